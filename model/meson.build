@@ -1,0 +1,15 @@
+sources += files(
+  'comparison.c',
+  'error.c',
+  'functions.c',
+  'merge.c',
+  'pattern.c',
+  'profile.c',
+  'selection.c',
+  'symbols.c',
+  'table.c',
+  'text.c',
+  'transform.c',
+  'tree.c',
+  'units.c',
+)

@@ -1,0 +1,140 @@
+#include "model/profile.h"
+
+#include "model/text.h"
+
+#include <math.h>
+
+/* More than this would be the file's doing, and nobody would read them. */
+enum { MOST_NOTES = 64, MOST_TEXT_BYTES = 2000 };
+
+static void clear_note(gpointer note)
+{
+    g_free(((Note *)note)->text);
+}
+
+static void clear_fact(gpointer data)
+{
+    Fact *fact = data;
+    g_free(fact->label);
+    g_free(fact->value);
+}
+
+static char *short_clean_text(Span text)
+{
+    return g_strstrip(text_clean(span_head(text, MOST_TEXT_BYTES)));
+}
+
+Profile *profile_new(const char *name)
+{
+    Profile *profile = g_new0(Profile, 1);
+    profile->name = short_clean_text(span_of(name));
+    profile->format = "";
+    profile->metrics = g_ptr_array_new_with_free_func(g_free);
+    profile->unit = unit_canonical(UNIT_SAMPLES);
+    profile->total = NAN;
+    profile->symbols = symbols_new();
+    profile->tree = tree_new();
+    profile->stated = g_array_new(false, false, sizeof(FunctionWeight));
+    profile->waits = g_array_new(false, false, sizeof(WaitSite));
+    profile->notes = g_array_new(false, false, sizeof(Note));
+    g_array_set_clear_func(profile->notes, clear_note);
+    profile->facts = g_array_new(false, false, sizeof(Fact));
+    g_array_set_clear_func(profile->facts, clear_fact);
+    return profile;
+}
+
+void profile_free(Profile *profile)
+{
+    while (profile) {
+        g_autofree Profile *freed = profile;
+        profile = freed->baseline;
+        g_array_unref(freed->facts);
+        g_array_unref(freed->notes);
+        g_array_unref(freed->waits);
+        g_array_unref(freed->stated);
+        g_clear_pointer(&freed->table, table_free);
+        tree_free(freed->tree);
+        symbols_free(freed->symbols);
+        g_ptr_array_unref(freed->metrics);
+        g_free(freed->metric);
+        g_free(freed->title);
+        g_free(freed->name);
+    }
+}
+
+void profile_note(Profile *profile, NoteKind kind, size_t line, const char *format, ...)
+{
+    if (profile->notes->len >= MOST_NOTES && kind != NOTE_SELECTION)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *raw = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+
+    g_autofree char *text = short_clean_text(span_of(raw));
+    for (guint i = 0; i < profile->notes->len; i++) {
+        if (g_str_equal(g_array_index(profile->notes, Note, i).text, text))
+            return;
+    }
+    const Note note = {g_steal_pointer(&text), kind, line};
+    g_array_append_val(profile->notes, note);
+}
+
+void profile_add_fact(Profile *profile, const char *label, Span value)
+{
+    for (guint i = 0; i < profile->facts->len; i++) {
+        if (g_str_equal(g_array_index(profile->facts, Fact, i).label, label))
+            return;
+    }
+    const Fact fact = {g_strdup(label), short_clean_text(value)};
+    g_array_append_val(profile->facts, fact);
+}
+
+void profile_set_title(Profile *profile, Span title)
+{
+    g_free(profile->title);
+    profile->title = short_clean_text(title);
+}
+
+void profile_set_unit(Profile *profile, const char *unit)
+{
+    profile->unit = unit_canonical(unit);
+    profile->unit_is_stated = true;
+}
+
+static CallTree *tree_of_rows(const Table *table)
+{
+    CallTree *tree = tree_new();
+    for (size_t row = 0; row < table->rows->len && table->chosen < table->columns->len; row++) {
+        const double value = table_value(table, row, table->chosen);
+        if (value > 0)
+            tree_add(tree, tree_child(tree, ROOT, table_row_at(table, row)->name), value);
+    }
+    return tree;
+}
+
+void profile_sum(Profile *profile)
+{
+    if (profile->table) {
+        tree_free(profile->tree);
+        profile->tree = tree_of_rows(profile->table);
+    }
+    tree_sum(profile->tree);
+}
+
+const char *profile_exceeded(const Profile *profile)
+{
+    if (profile->table && profile->table->exceeded)
+        return profile->table->exceeded;
+    return profile->symbols->exceeded ? profile->symbols->exceeded : profile->tree->exceeded;
+}
+
+bool profile_has_calls(const Profile *profile)
+{
+    for (NodeId node = 1; node < profile->tree->count; node++) {
+        const NodeId parent = profile_node(profile, node)->parent;
+        if (parent != ROOT && profile_frame(profile, parent)->kind < KIND_COMMAND)
+            return true;
+    }
+    return false;
+}

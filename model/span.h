@@ -1,0 +1,75 @@
+/* A borrowed run of bytes, which need not end in a NUL. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <string.h>
+
+typedef struct {
+    const char *data;
+    size_t length;
+} Span;
+
+#define SPAN(literal) ((Span){"" literal, sizeof(literal) - 1})
+
+/* For printf("%.*s", SPAN_ARGS(span)). */
+#define SPAN_ARGS(span) (int)(span).length, (span).data
+
+static inline Span span_of(const char *text)
+{
+    return (Span){text, strlen(text)};
+}
+
+static inline Span span_between(const char *start, const char *end)
+{
+    return (Span){start, (size_t)(end - start)};
+}
+
+static inline const char *span_end(Span span)
+{
+    return span.data + span.length;
+}
+
+/* The first `count` bytes, or all if there are fewer. */
+static inline Span span_head(Span span, size_t count)
+{
+    return (Span){span.data, count < span.length ? count : span.length};
+}
+
+/* What follows the first `count` bytes, which may be nothing. */
+static inline Span span_after(Span span, size_t count)
+{
+    return span_between(span_end(span_head(span, count)), span_end(span));
+}
+
+static inline bool span_equals(Span a, Span b)
+{
+    return a.length == b.length && memcmp(a.data, b.data, a.length) == 0;
+}
+
+static inline bool span_is(Span span, const char *text)
+{
+    return span_equals(span, span_of(text));
+}
+
+static inline bool span_starts_with(Span span, const char *prefix)
+{
+    return span_is(span_head(span, strlen(prefix)), prefix);
+}
+
+static inline bool span_ends_with(Span span, const char *suffix)
+{
+    const size_t length = strlen(suffix);
+    return length <= span.length && span_is(span_after(span, span.length - length), suffix);
+}
+
+/* The first place where `needle` stands, or NULL. */
+static inline const char *span_find(Span span, const char *needle)
+{
+    return memmem(span.data, span.length, needle, strlen(needle));
+}
+
+static inline bool span_contains(Span span, const char *needle)
+{
+    return span_find(span, needle) != NULL;
+}

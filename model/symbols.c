@@ -1,0 +1,174 @@
+#include "model/symbols.h"
+
+#include "model/limits.h"
+
+enum { FIRST_SLOTS = 256, SLOTS_PER_SYMBOL = 2 };
+
+static void allocate(Symbols *symbols, uint32_t slot_count)
+{
+    symbols->items = g_renew(Symbol, symbols->items, slot_count / SLOTS_PER_SYMBOL);
+    symbols->slots = g_new(SymbolSlot, slot_count);
+    memset(symbols->slots, 0xFF, slot_count * sizeof(SymbolSlot));
+    symbols->slot_mask = slot_count - 1;
+}
+
+Symbols *symbols_new(void)
+{
+    Symbols *symbols = g_new0(Symbols, 1);
+    symbols->strings = g_string_chunk_new(16384);
+    allocate(symbols, FIRST_SLOTS);
+    return symbols;
+}
+
+void symbols_free(Symbols *symbols)
+{
+    g_string_chunk_free(symbols->strings);
+    g_free(symbols->slots);
+    g_free(symbols->items);
+    g_free(symbols);
+}
+
+static inline uint64_t mix(uint64_t hash, uint64_t word)
+{
+    hash = (hash ^ word) * 0x9E3779B97F4A7C15U;
+    return hash ^ (hash >> 29);
+}
+
+static inline uint64_t word_at(const char *bytes)
+{
+    uint64_t word = 0;
+    memcpy(&word, bytes, sizeof word);
+    return word;
+}
+
+/* Seeded by the table's address, so that a file cannot be made of colliding names in advance. */
+static inline uint32_t hash_name(const Symbols *symbols, Span name)
+{
+    uint64_t hash = (uintptr_t)symbols + name.length;
+    uint64_t last = 0;
+    if (name.length >= sizeof last) {
+        for (size_t at = 0; at + sizeof last < name.length; at += sizeof last)
+            hash = mix(hash, word_at(name.data + at));
+        last = word_at(span_end(name) - sizeof last);
+    } else {
+        for (size_t at = 0; at < name.length; at++)
+            last = last << 8 | (unsigned char)name.data[at];
+    }
+    return (uint32_t)(mix(mix(hash, last), 0) >> 32);
+}
+
+/* The slot that holds the name, or the empty one where it belongs. */
+static inline SymbolSlot *find_slot(const Symbols *symbols, Span name, uint32_t hash,
+                                    bool is_command)
+{
+    for (uint32_t at = hash;; at++) {
+        SymbolSlot *slot = &symbols->slots[at & symbols->slot_mask];
+        if (slot->id == NO_SYMBOL)
+            return slot;
+        const Symbol *symbol = &symbols->items[slot->id];
+        if (slot->hash == hash && (symbol->kind == KIND_COMMAND) == is_command &&
+            span_equals(symbol_name(symbol), name))
+            return slot;
+    }
+}
+
+static void grow(Symbols *symbols)
+{
+    g_autofree SymbolSlot *old = symbols->slots;
+    const uint32_t old_count = symbols->slot_mask + 1;
+    allocate(symbols, old_count * 2);
+    for (uint32_t i = 0; i < old_count; i++) {
+        if (old[i].id == NO_SYMBOL)
+            continue;
+        uint32_t at = old[i].hash;
+        while (symbols->slots[at & symbols->slot_mask].id != NO_SYMBOL)
+            at++;
+        symbols->slots[at & symbols->slot_mask] = old[i];
+    }
+}
+
+static const char *limit_passed(const Symbols *symbols, Span name)
+{
+    if (name.length > LIMIT_NAME_BYTES)
+        return "a name is longer than the limit of 1 MiB";
+    if (symbols->bytes + name.length > LIMIT_ALL_NAMES_BYTES)
+        return "the names together are longer than the limit of 512 MiB";
+    return symbols->count >= LIMIT_NAMES ? "there are more names than the limit of 8 million"
+                                         : NULL;
+}
+
+static SymbolId add(Symbols *symbols, SymbolSlot *slot, uint32_t hash, Span name, FrameKind kind)
+{
+    const char *limit = limit_passed(symbols, name);
+    if (limit) {
+        symbols->exceeded = limit;
+        if (symbols->count > 0)
+            return 0;
+        name.length = 0; /* Callers still need an id that they can look up. */
+    }
+    const SymbolId id = symbols->count++;
+    symbols->bytes += name.length;
+    symbols->items[id] = (Symbol){
+        .name = g_string_chunk_insert_len(symbols->strings, name.data, (gssize)name.length),
+        .length = (uint32_t)name.length,
+        .kind = kind,
+    };
+    *slot = (SymbolSlot){hash, id};
+    if (symbols->count * SLOTS_PER_SYMBOL > symbols->slot_mask)
+        grow(symbols);
+    return id;
+}
+
+SymbolId symbols_intern(Symbols *symbols, Span name, FrameKind kind)
+{
+    const uint32_t hash = hash_name(symbols, name);
+    SymbolSlot *slot = find_slot(symbols, name, hash, kind == KIND_COMMAND);
+    return slot->id != NO_SYMBOL ? slot->id : add(symbols, slot, hash, name, kind);
+}
+
+SymbolId symbols_find(const Symbols *symbols, Span name, bool is_command)
+{
+    return find_slot(symbols, name, hash_name(symbols, name), is_command)->id;
+}
+
+void symbols_describe(Symbols *symbols, SymbolId id, FrameKind kind, Span module)
+{
+    Symbol *symbol = &symbols->items[id];
+    if (symbol->kind == KIND_UNSTATED && kind != KIND_COMMAND)
+        symbol->kind = kind;
+    if (!symbol->module && module.length > 0) {
+        g_autofree char *copy = g_strndup(module.data, MIN(module.length, 4096));
+        symbol->module = g_string_chunk_insert_const(symbols->strings, copy);
+    }
+}
+
+SymbolId symbols_intern_like(Symbols *symbols, Span name, Symbol like)
+{
+    const SymbolId id = symbols_intern(symbols, name, like.kind);
+    symbols_describe(symbols, id, like.kind, like.module ? span_of(like.module) : SPAN(""));
+    return id;
+}
+
+const char *kind_name(FrameKind kind)
+{
+    static const char *const names[KIND_COUNT] = {
+        [KIND_UNSTATED] = "other",
+        [KIND_KERNEL] = "kernel",
+        [KIND_PROGRAM] = "program",
+        [KIND_LIBRARY] = "library",
+        [KIND_JIT] = "JIT",
+        [KIND_INLINED] = "inlined",
+        [KIND_NO_SYMBOL] = "no symbol",
+        [KIND_COMMAND] = "command",
+        [KIND_PLACEHOLDER] = "not known",
+    };
+    return names[kind];
+}
+
+uint32_t name_stable_hash(const char *name)
+{
+    uint64_t hash = 0;
+    for (const char *at = name; *at; at++)
+        hash = mix(hash, (unsigned char)*at);
+    return (uint32_t)(mix(hash, 0) >> 32);
+}

@@ -1,0 +1,106 @@
+#include "model/table.h"
+
+#include "model/limits.h"
+
+#include <math.h>
+
+Table *table_new(void)
+{
+    Table *table = g_new0(Table, 1);
+    table->rows = g_array_new(false, false, sizeof(TableRow));
+    table->columns = g_ptr_array_new_with_free_func(g_free);
+    table->cells = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    table->row_of_symbol = g_array_new(false, true, sizeof(guint));
+    table->column_of_name = g_hash_table_new(g_str_hash, g_str_equal);
+    return table;
+}
+
+void table_free(Table *table)
+{
+    g_hash_table_unref(table->column_of_name);
+    g_array_unref(table->row_of_symbol);
+    g_ptr_array_unref(table->cells);
+    g_ptr_array_unref(table->columns);
+    g_array_unref(table->rows);
+    g_free(table);
+}
+
+size_t table_column(Table *table, const char *name)
+{
+    gpointer index = NULL;
+    if (g_hash_table_lookup_extended(table->column_of_name, name, NULL, &index))
+        return GPOINTER_TO_SIZE(index);
+    if (table->columns->len >= LIMIT_METRICS) {
+        table->exceeded = "there are more columns than the limit of 10,000";
+        return 0;
+    }
+    const size_t column = table->columns->len;
+    char *copy = g_strdup(name);
+    g_ptr_array_add(table->columns, copy);
+    g_ptr_array_add(table->cells, g_array_new(false, false, sizeof(double)));
+    g_hash_table_insert(table->column_of_name, copy, GSIZE_TO_POINTER(column));
+    return column;
+}
+
+size_t table_row(Table *table, SymbolId name)
+{
+    if (name >= table->row_of_symbol->len)
+        g_array_set_size(table->row_of_symbol, name + 1);
+    guint *number = &g_array_index(table->row_of_symbol, guint, name); /* from 1; 0 for none */
+    if (*number == 0) {
+        const TableRow row = {name, NULL};
+        g_array_append_val(table->rows, row);
+        *number = table->rows->len;
+    }
+    return *number - 1;
+}
+
+size_t table_find_row(const Table *table, SymbolId name)
+{
+    if (name >= table->row_of_symbol->len || g_array_index(table->row_of_symbol, guint, name) == 0)
+        return NO_ROW;
+    return g_array_index(table->row_of_symbol, guint, name) - 1;
+}
+
+void table_add(Table *table, size_t row, size_t column, double value)
+{
+    if (isnan(value) || table->exceeded)
+        return;
+    GArray *cells = table->cells->pdata[column];
+    for (const double empty = NAN; cells->len <= row; table->cell_count++)
+        g_array_append_val(cells, empty);
+    if (table->cell_count > LIMIT_TABLE_CELLS)
+        table->exceeded = "the table has more cells than the limit of 50 million";
+    double *cell = &g_array_index(cells, double, row);
+    *cell = isnan(*cell) ? value : *cell + value;
+}
+
+double table_value(const Table *table, size_t row, size_t column)
+{
+    const GArray *cells = table->cells->pdata[column];
+    return row < cells->len ? g_array_index(cells, double, row) : (double)NAN;
+}
+
+bool table_add_row(Table *table, SymbolId name, const Table *from, size_t row)
+{
+    const size_t known_rows = table->rows->len;
+    const size_t target = table_row(table, name);
+    const char *unit = table_row_at(from, row)->unit;
+    if (target < known_rows && table_row_at(table, target)->unit != unit)
+        return false;
+    table_row_at(table, target)->unit = unit;
+    for (size_t column = 0; column < from->columns->len; column++) {
+        table_add(table, target, table_column(table, from->columns->pdata[column]),
+                  table_value(from, row, column));
+    }
+    return true;
+}
+
+bool table_has_mixed_units(const Table *table)
+{
+    for (size_t row = 1; row < table->rows->len; row++) {
+        if (table_row_at(table, row)->unit != table_row_at(table, 0)->unit)
+            return true;
+    }
+    return false;
+}

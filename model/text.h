@@ -1,0 +1,11 @@
+/* Makes other people's bytes safe to show anywhere. */
+#pragma once
+
+#include "model/span.h"
+
+/* True if `text` is printable ASCII, which text_clean() would not change. */
+bool text_is_plain(Span text);
+
+/* A copy that is one line of valid UTF-8, legal in XML and inert on a terminal. Tabs and line ends
+ * become spaces; bad bytes, other controls and direction overrides become U+FFFD. */
+char *text_clean(Span text);

@@ -1,0 +1,36 @@
+/* Operations that make a new call tree from an old one. */
+#pragma once
+
+#include "model/tree.h"
+
+typedef struct {
+    CallTree *tree; /* summed */
+    /* For each old node, the new one that took its self weight, or NO_NODE if that was dropped. */
+    NodeId *moved_to;
+} Transformed;
+
+void transformed_clear(Transformed *transformed);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Transformed, transformed_clear)
+
+/* `renamed` and `matches` are indexed by SymbolId. */
+Transformed transform_rename(const CallTree *tree, const SymbolId *renamed);
+
+/* Keeps the stacks that pass through a match, or with `keep` false those that do not. */
+Transformed transform_filter(const CallTree *tree, const bool *matches, bool keep);
+
+/* Drops matching frames, whose weight goes to their callers. A stack with no frame left is lost. */
+Transformed transform_hide(const CallTree *tree, const bool *matches);
+
+/* Starts each stack at its outermost match, and drops those with none. */
+Transformed transform_root(const CallTree *tree, const bool *matches);
+
+/* Makes one frame of a function that calls itself, directly or through others: a;f;g;f;h is a;f;h.
+ */
+Transformed transform_collapse_recursion(const CallTree *tree, uint32_t symbol_count);
+
+/* Merges stacks from the leaf. A new path is followed only while it weighs at least `least`, which
+ * spares a chart the paths too thin to draw; with 0 the result is whole. */
+Transformed transform_reverse(const CallTree *tree, double least);
+
+/* Sums the callees that weigh less than `least` in one frame of `stand_in`. */
+Transformed transform_prune(const CallTree *tree, double least, SymbolId stand_in);

@@ -1,0 +1,176 @@
+#include "model/tree.h"
+
+#include "model/limits.h"
+
+enum { FIRST_CAPACITY = 256 };
+
+static const char OUT_OF_MEMORY[] = "there are more call paths than the memory limit allows";
+
+CallTree *tree_new(void)
+{
+    CallTree *tree = g_new0(CallTree, 1);
+    tree->capacity = FIRST_CAPACITY;
+    tree->nodes = g_new(Node, FIRST_CAPACITY);
+    tree->nodes[tree->count++] = (Node){NO_NODE, NO_SYMBOL, NO_NODE, NO_NODE, 0, 0};
+    tree->slots = g_new0(NodeId, FIRST_CAPACITY);
+    tree->slot_mask = FIRST_CAPACITY - 1;
+    return tree;
+}
+
+void tree_free(CallTree *tree)
+{
+    g_free(tree->nodes);
+    g_free(tree->slots);
+    g_free(tree);
+}
+
+/* The slot that holds the call, or the empty one where it belongs. */
+static NodeId *find_slot(const CallTree *tree, NodeId parent, SymbolId symbol)
+{
+    const uint64_t key = (uint64_t)parent << 32 | symbol;
+    for (uint32_t at = (uint32_t)((key ^ key >> 27) * 0x9E3779B97F4A7C15U >> 32);; at++) {
+        NodeId *slot = &tree->slots[at & tree->slot_mask];
+        const Node *node = &tree->nodes[*slot];
+        if (*slot == ROOT || (node->parent == parent && node->symbol == symbol))
+            return slot;
+    }
+}
+
+/* Most callers have one callee, and input tends to repeat the newest. So the newest child is
+ * compared directly, and enters the hash table only when a newer one takes its place. */
+NodeId tree_find_child(const CallTree *tree, NodeId parent, SymbolId symbol)
+{
+    const NodeId newest = tree->nodes[parent].first_child;
+    if (newest == NO_NODE || tree->nodes[newest].symbol == symbol)
+        return newest;
+    if (tree->nodes[newest].next_sibling == NO_NODE)
+        return NO_NODE;
+    const NodeId older = *find_slot(tree, parent, symbol);
+    return older == ROOT ? NO_NODE : older;
+}
+
+static void enter_slot(CallTree *tree, NodeId node)
+{
+    *find_slot(tree, tree->nodes[node].parent, tree->nodes[node].symbol) = node;
+}
+
+static bool grow_slots(CallTree *tree)
+{
+    const uint32_t slot_count = (tree->slot_mask + 1) * 4;
+    NodeId *slots = g_try_new0(NodeId, slot_count);
+    if (!slots)
+        return false;
+    g_free(tree->slots);
+    tree->slots = slots;
+    tree->slot_mask = slot_count - 1;
+    for (NodeId node = 1; node < tree->count; node++) {
+        if (tree->nodes[node].next_sibling != NO_NODE)
+            enter_slot(tree, tree->nodes[node].next_sibling);
+    }
+    return true;
+}
+
+static bool grow_nodes(CallTree *tree)
+{
+    const uint32_t capacity = MIN(tree->capacity * 2, (uint32_t)LIMIT_CALL_PATHS + 1);
+    Node *nodes = g_try_renew(Node, tree->nodes, capacity);
+    if (!nodes)
+        return false;
+    tree->nodes = nodes;
+    tree->capacity = capacity;
+    return true;
+}
+
+static bool make_room(CallTree *tree)
+{
+    if (tree->exceeded)
+        return false;
+    if (tree->count > LIMIT_CALL_PATHS)
+        tree->exceeded = "there are more call paths than the limit of 50 million";
+    else if ((tree->count == tree->capacity && !grow_nodes(tree)) ||
+             (tree->slots_used > tree->slot_mask / 2 && !grow_slots(tree)))
+        tree->exceeded = OUT_OF_MEMORY;
+    return !tree->exceeded;
+}
+
+NodeId tree_child(CallTree *tree, NodeId parent, SymbolId symbol)
+{
+    const NodeId found = tree_find_child(tree, parent, symbol);
+    if (found != NO_NODE)
+        return found;
+    if (!make_room(tree))
+        return parent;
+    const NodeId sibling = tree->nodes[parent].first_child;
+    if (sibling != NO_NODE) {
+        enter_slot(tree, sibling);
+        tree->slots_used++;
+    }
+    const NodeId child = tree->count++;
+    tree->nodes[child] = (Node){parent, symbol, NO_NODE, sibling, 0, 0};
+    tree->nodes[parent].first_child = child;
+    return child;
+}
+
+void tree_sum(CallTree *tree)
+{
+    Node *nodes = tree->nodes;
+    for (NodeId node = 0; node < tree->count; node++)
+        nodes[node].total = nodes[node].self;
+    for (NodeId node = tree->count - 1; node > ROOT; node--)
+        nodes[nodes[node].parent].total += nodes[node].total;
+}
+
+uint32_t tree_depth(const CallTree *tree)
+{
+    g_autofree uint32_t *depths = g_new(uint32_t, tree->count);
+    uint32_t deepest = depths[ROOT] = 0;
+    for (NodeId node = 1; node < tree->count; node++) {
+        depths[node] = depths[tree->nodes[node].parent] + 1;
+        deepest = MAX(deepest, depths[node]);
+    }
+    return deepest;
+}
+
+typedef struct {
+    const Node *nodes;
+    const Symbol *symbols;
+    SiblingOrder order;
+} Sorting;
+
+static int compare_siblings(gconstpointer left, gconstpointer right, gpointer data)
+{
+    const Sorting *sorting = data;
+    const Node *a = &sorting->nodes[*(const NodeId *)left];
+    const Node *b = &sorting->nodes[*(const NodeId *)right];
+    if (sorting->order == ORDER_WEIGHT && a->total != b->total)
+        return a->total > b->total ? -1 : 1;
+    const int by_name = strcmp(sorting->symbols[a->symbol].name, sorting->symbols[b->symbol].name);
+    return by_name ? by_name : (a > b) - (a < b);
+}
+
+double tree_children(const CallTree *tree, const Symbols *symbols, NodeId parent,
+                     SiblingOrder order, double least, GArray *children)
+{
+    const Node *nodes = tree->nodes;
+    double others = 0;
+    g_array_set_size(children, 0);
+    for (NodeId at = nodes[parent].first_child; at != NO_NODE; at = nodes[at].next_sibling) {
+        if (nodes[at].total >= least && nodes[at].total > 0)
+            g_array_append_val(children, at);
+        else
+            others += nodes[at].total;
+    }
+    Sorting sorting = {nodes, symbols->items, order};
+    g_array_sort_with_data(children, compare_siblings, &sorting);
+    return others;
+}
+
+void tree_path(const CallTree *tree, NodeId node, GArray *path)
+{
+    guint depth = 0;
+    for (NodeId at = node; at != ROOT; at = tree->nodes[at].parent)
+        depth++;
+    g_array_set_size(path, depth);
+    for (NodeId at = node; at != ROOT; at = tree->nodes[at].parent)
+        g_array_index(path, NodeId, --depth) = at;
+}
