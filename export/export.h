@@ -1,0 +1,20 @@
+/* The model as text. Each function appends to `out`. */
+#pragma once
+
+#include "model/comparison.h"
+
+/* Folded stacks, sorted bytewise. `header` adds the `# unit:` and `# samples:` lines. */
+void export_folded(const Profile *profile, bool header, GString *out);
+
+typedef struct {
+    bool json;
+    size_t top;       /* at most this many rows; 0 for all */
+    double min_share; /* in percent of the total; 0 for all */
+} TableOptions;
+
+/* The functions or rows of a profile, largest first. `comparison` may be NULL. */
+void export_table(const Profile *profile, const Comparison *comparison, TableOptions options,
+                  GString *out);
+
+/* What was read. */
+void export_info(const Profile *profile, bool json, GString *out);

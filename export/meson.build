@@ -1,0 +1,6 @@
+sources += files(
+  'folded.c',
+  'info.c',
+  'json.c',
+  'table.c',
+)

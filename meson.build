@@ -1,0 +1,74 @@
+project(
+  'flamepress',
+  'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>= 0.61',
+  default_options: ['c_std=c11', 'buildtype=release', 'warning_level=3'],
+)
+
+cc = meson.get_compiler('c')
+fs = import('fs')
+
+# Fused multiply-add would make the bytes of a figure depend on the processor.
+add_project_arguments('-D_GNU_SOURCE', '-ffp-contract=off', language: 'c')
+strict_warnings = cc.get_supported_arguments(
+  '-Wconversion',
+  '-Wdouble-promotion',
+  '-Wformat=2',
+  '-Wmissing-prototypes',
+  '-Wshadow',
+  '-Wstrict-prototypes',
+  '-Wundef',
+  '-Wvla',
+  '-Wwrite-strings',
+)
+
+libraries = [cc.find_library('m'), cc.find_library('iberty'), dependency('threads')]
+foreach name : [
+  'cairo',
+  'cairo-ft',
+  'expat',
+  'fontconfig',
+  'freetype2',
+  'glib-2.0',
+  'json-c',
+  'libarchive',
+  'libpng',
+  'libprotobuf-c',
+  'pangocairo',
+  'pangofc',
+]
+  libraries += dependency(name, include_type: 'system')
+endforeach
+
+# Each folder adds its files to these.
+sources = []
+generated_headers = []
+subdir('model')
+subdir('parsers')
+subdir('export')
+
+core = static_library(
+  'flamepress-core',
+  sources,
+  generated_headers,
+  c_args: strict_warnings,
+  dependencies: libraries,
+)
+core_dependency = declare_dependency(
+  link_with: core,
+  sources: generated_headers,
+  include_directories: '.',
+  dependencies: libraries,
+)
+
+flamepress = executable(
+  'flamepress',
+  'cli/main.c',
+  c_args: strict_warnings,
+  dependencies: core_dependency,
+  install: true,
+)
+
+subdir('tests')

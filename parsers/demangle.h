@@ -1,0 +1,8 @@
+/* Mangled C++ and Rust names, through libiberty. */
+#pragma once
+
+#include "model/span.h"
+
+/* The readable form of `name`, or NULL if it is not mangled. A leading "module`" and a trailing
+ * "@plt" are kept. Free with g_free(). */
+char *demangle(Span name);

@@ -1,0 +1,265 @@
+/* Folded stacks: `root;child;leaf 12`, and with two weights the input of a differential graph. */
+#include "model/limits.h"
+#include "parsers/batch.h"
+#include "parsers/detect.h"
+
+#include <math.h>
+
+enum { TALLY_TWO_WEIGHTS, TALLY_SAMPLES };
+
+/* The kernel's limit. A longer run of plain words is a sentence and no thread's name. */
+enum { LONGEST_COMMAND = 15 };
+
+static bool is_prose(Span stack)
+{
+    size_t spaces = 0;
+    for (size_t i = 0; i < stack.length; i++) {
+        const char c = stack.data[i];
+        const bool ends_clause = i + 1 == stack.length || stack.data[i + 1] == ' ';
+        spaces += c == ' ';
+        if (!g_ascii_isalnum(c) && c != ' ' && c != '\'' && c != '-' &&
+            !(ends_clause && strchr(".,:?!", c)))
+            return false;
+    }
+    return spaces >= 2 && stack.length > LONGEST_COMMAND;
+}
+
+/* In a sentence or a line of code, a space follows each `;`. */
+static bool has_frames(Span stack)
+{
+    for (const char *at = span_find(stack, ";"); at; at = span_find(stack, ";")) {
+        stack = span_between(at + 1, span_end(stack));
+        if (stack.length > 0 && stack.data[0] != ' ')
+            return true;
+    }
+    return false;
+}
+
+typedef enum {
+    LINE_EMPTY,  /* or a comment */
+    LINE_OTHER,  /* not data */
+    LINE_BROKEN, /* may have been meant as data */
+    LINE_STACK,
+} LineKind;
+
+static LineKind split_line(Span line, Span *stack, double *weight)
+{
+    *stack = span_trim_start(line);
+    Span last = {0};
+    if (span_starts_with(*stack, "#") || !take_last_word(stack, &last))
+        return LINE_EMPTY;
+    if (stack->length > 0 && parse_number(last, weight))
+        return is_prose(*stack) ? LINE_BROKEN : LINE_STACK;
+    const bool has_odd_weight = is_digit(span_end(last)[-1]) && !is_prose(span_trim(line));
+    return has_frames(line) || has_odd_weight ? LINE_BROKEN : LINE_OTHER;
+}
+
+static bool take_weight(Span *stack, double *weight)
+{
+    Span rest = *stack;
+    Span last = {0};
+    if (!take_last_word(&rest, &last) || rest.length == 0 || !parse_number(last, weight))
+        return false;
+    *stack = rest;
+    return true;
+}
+
+static Sniff sniff_folded(Span head)
+{
+    size_t counts[LINE_STACK + 1] = {0};
+    size_t deep_stacks = 0;
+    if (memchr(head.data, '\0', span_head(head, 4096).length))
+        return SNIFF_NO;
+    for (Span line; take_line(&head, &line);) {
+        Span stack = {0};
+        double weight = 0;
+        const bool is_unfinished = head.length == 0 && line.length > DETECT_HEAD_BYTES / 2;
+        const LineKind kind = split_line(line, &stack, &weight);
+        if (is_unfinished && kind != LINE_STACK)
+            return has_frames(line) || deep_stacks > 0 ? SNIFF_POSSIBLE : SNIFF_NO;
+        counts[kind]++;
+        deep_stacks += kind == LINE_STACK && has_frames(stack);
+    }
+    const size_t failures = counts[LINE_OTHER] + counts[LINE_BROKEN];
+    if (deep_stacks == 0)
+        return counts[LINE_STACK] > 0 && failures == 0 ? SNIFF_POSSIBLE : SNIFF_NO;
+    if (counts[LINE_STACK] > failures)
+        return SNIFF_LIKELY;
+    /* A few stacks in a longer message. */
+    return deep_stacks >= 2 && deep_stacks > counts[LINE_BROKEN] && deep_stacks * 5 > failures
+               ? SNIFF_POSSIBLE
+               : SNIFF_NO;
+}
+
+static size_t common_length(Span a, Span b)
+{
+    const size_t shorter = MIN(a.length, b.length);
+    size_t length = 0;
+    while (length + 8 <= shorter && memcmp(a.data + length, b.data + length, 8) == 0)
+        length += 8;
+    while (length < shorter && a.data[length] == b.data[length])
+        length++;
+    return length;
+}
+
+/* Sorted lines begin alike, so only the frames after the common part are looked up. */
+typedef struct {
+    Span text;
+    GArray *frame_ends; /* uint32_t: the offset of the `;` or the end after each frame */
+} PreviousStack;
+
+static uint32_t count_shared_frames(const PreviousStack *previous, Span stack)
+{
+    const size_t common = common_length(previous->text, stack);
+    uint32_t shared = previous->frame_ends->len;
+    while (shared > 0 && g_array_index(previous->frame_ends, uint32_t, shared - 1) >= common)
+        shared--;
+    return shared;
+}
+
+static void add_stack(Batch *batch, PreviousStack *previous, Span stack, double weight)
+{
+    GArray *ends = previous->frame_ends;
+    const uint32_t shared = count_shared_frames(previous, stack);
+    g_array_set_size(ends, shared);
+    Span rest = span_after(stack, shared ? g_array_index(ends, uint32_t, shared - 1) + 1 : 0);
+    for (Span frame; ends->len <= LIMIT_STACK_FRAMES && take_field(&rest, ';', &frame);) {
+        const bool is_only_frame = ends->len == 0 && !rest.data;
+        if (frame.length == 0 && !is_only_frame)
+            continue;
+        batch_push(batch, symbols_intern(batch->spellings.spelled, frame, KIND_UNSTATED));
+        const uint32_t end = (uint32_t)(span_end(frame) - stack.data);
+        g_array_append_val(ends, end);
+    }
+    previous->text = stack;
+    batch_add_stack(batch, (BatchStack){shared, ends->len - shared, NO_SYMBOL, weight, NAN});
+}
+
+static bool take_header(Span *line, const char *key)
+{
+    Span rest = span_trim_start(*line);
+    if (!take_prefix(&rest, "#"))
+        return false;
+    rest = span_trim_start(rest);
+    if (!span_is_caseless(span_head(rest, strlen(key)), key))
+        return false;
+    *line = span_trim_start(span_after(rest, strlen(key)));
+    return true;
+}
+
+/* Files that were joined with `cat` have a header each. Their units are offered as metrics, so that
+ * two different ones are noticed. */
+static void parse_comment(Batch *batch, Span line)
+{
+    double samples = 0;
+    if (take_header(&line, "unit:"))
+        symbols_intern(batch->metrics, line, KIND_UNSTATED);
+    else if (take_header(&line, "samples:") && parse_number(line, &samples))
+        batch->tallies[TALLY_SAMPLES] += samples;
+}
+
+static void parse_block(Batch *batch, Span block)
+{
+    g_autoptr(GArray) frame_ends = g_array_new(false, false, sizeof(uint32_t));
+    PreviousStack previous = {SPAN(""), frame_ends};
+    bool all_have_two_weights = true;
+    for (Span line; take_line(&block, &line);) {
+        batch->line++;
+        Span stack = {0};
+        double weight = 0;
+        const LineKind kind = split_line(line, &stack, &weight);
+        if (kind == LINE_STACK) {
+            add_stack(batch, &previous, stack, weight);
+            all_have_two_weights = all_have_two_weights && take_weight(&stack, &weight);
+            batch->tallies[TALLY_TWO_WEIGHTS] += all_have_two_weights;
+        } else if (kind == LINE_BROKEN) {
+            batch_skip_line(batch, batch->line);
+        } else if (kind == LINE_EMPTY) {
+            parse_comment(batch, line);
+        }
+    }
+}
+
+static void adopt_stated_unit(Reader *reader)
+{
+    Profile *profile = reader->profile;
+    const GPtrArray *units = profile->metrics;
+    reader->line = 0;
+    if (units->len > 1) {
+        reader_fail(reader, "has stacks in %s and in %s, which cannot be added; keep them apart",
+                    (const char *)units->pdata[0], (const char *)units->pdata[1]);
+    }
+    if (units->len > 0)
+        profile_set_unit(profile, units->pdata[0]);
+    g_ptr_array_set_size(profile->metrics, 0);
+    g_clear_pointer(&profile->metric, g_free);
+}
+
+static void read_folded(Reader *reader)
+{
+    static const BatchFormat format = {cut_after_lines, parse_block};
+    const BatchTotals totals = read_stacks(reader, &format);
+    adopt_stated_unit(reader);
+    reader->profile->samples = totals.tallies[TALLY_SAMPLES];
+    if (totals.stacks > 0 && totals.tallies[TALLY_TWO_WEIGHTS] == (double)totals.stacks) {
+        profile_note(reader->profile, NOTE_DAMAGE, 0,
+                     "Every line ends in two numbers, and only the last was taken as a weight; "
+                     "for before and after, use --from folded-diff.");
+    }
+}
+
+static void add_both_sides(Reader *reader, Span stack, double before, double after)
+{
+    Profile *profile = reader->profile;
+    Profile *baseline = profile->baseline;
+    NodeId new_node = ROOT;
+    NodeId old_node = ROOT;
+    for (Span name; take_field(&stack, ';', &name);) {
+        const SymbolId symbol = reader_frame(reader, name, KIND_UNSTATED, SPAN(""));
+        const Symbol *frame = profile_symbol(profile, symbol);
+        if (after > 0)
+            new_node = tree_child(profile->tree, new_node, symbol);
+        if (before > 0) {
+            old_node =
+                tree_child(baseline->tree, old_node,
+                           symbols_intern_like(baseline->symbols, symbol_name(frame), *frame));
+        }
+    }
+    tree_add(profile->tree, new_node, after);
+    tree_add(baseline->tree, old_node, before);
+}
+
+static void read_folded_diff(Reader *reader)
+{
+    Profile *profile = reader->profile;
+    profile->baseline = profile_new("before");
+    profile->baseline->format = profile->format;
+    for (Span line; reader_next_line(reader, &line);) {
+        Span stack = {0};
+        double before = 0;
+        double after = 0;
+        const LineKind kind = split_line(line, &stack, &after);
+        if (kind == LINE_STACK && take_weight(&stack, &before))
+            add_both_sides(reader, stack, before, after);
+        else if (kind >= LINE_BROKEN)
+            reader_skip_line(reader);
+        else if (take_header(&line, "unit:"))
+            reader_offer_metric(reader, line);
+    }
+    adopt_stated_unit(reader);
+    if (profile->unit_is_stated)
+        profile_set_unit(profile->baseline, profile->unit);
+}
+
+const Format folded_format = {
+    .name = "folded",
+    .summary = "root;child;leaf 12",
+    .sniff = sniff_folded,
+    .read = read_folded,
+};
+
+const Format folded_diff_format = {
+    .name = "folded-diff",
+    .summary = "root;leaf BEFORE AFTER (only with --from)",
+    .read = read_folded_diff,
+};

@@ -1,0 +1,49 @@
+/* The input formats. Adding one takes a descriptor, a line here and a row in format.c. */
+#pragma once
+
+#include "parsers/reader.h"
+
+/* How sure a format is of the start of an input. The surest wins, and of equals the earlier row. */
+typedef enum {
+    SNIFF_NO,
+    SNIFF_POSSIBLE, /* nothing speaks against it, but its grammar takes almost anything */
+    SNIFF_LIKELY,   /* the lines fit its grammar */
+    SNIFF_STRONG,   /* they fit a grammar that other text does not meet by chance */
+    SNIFF_CERTAIN,  /* it has the format's magic number or banner */
+} Sniff;
+
+typedef struct {
+    const char *name;
+    const char *summary;
+    bool is_binary; /* it gets the bytes as they are; text is stripped as parsers/paste.h says */
+    /* `head` is at least 64 KiB, or all of the input. It ends with a line, unless that line would
+     * take it past 1 MiB. Prose may stand before and after the data. NULL if the format is read
+     * only by name. Every run calls most of these, so they must be quick. */
+    Sniff (*sniff)(Span head);
+    void (*read)(Reader *reader);
+} Format;
+
+extern const Format bcc_format;
+extern const Format bpftrace_format;
+extern const Format cpuprofile_format;
+extern const Format dtrace_format;
+extern const Format flame_svg_format;
+extern const Format flame_text_format;
+extern const Format folded_diff_format;
+extern const Format folded_format;
+extern const Format ftrace_format;
+extern const Format ftrace_graph_format;
+extern const Format latency_stats_format;
+extern const Format perf_data_format;
+extern const Format perf_report_format;
+extern const Format perf_script_format;
+extern const Format perf_stat_format;
+extern const Format pprof_format;
+extern const Format speedscope_format;
+extern const Format table_format;
+
+/* Ends with NULL. */
+extern const Format *const FORMATS[];
+
+/* NULL if there is none of that name. */
+const Format *format_named(const char *name);

@@ -1,0 +1,25 @@
+sources += files(
+  'batch.c',
+  'blocks.c',
+  'decompress.c',
+  'demangle.c',
+  'detect.c',
+  'folded.c',
+  'foreign.c',
+  'format.c',
+  'names.c',
+  'paste.c',
+  'perf_common.c',
+  'perf_script.c',
+  'perf_script_line.c',
+  'read.c',
+  'reader.c',
+  'scan.c',
+  'stream.c',
+)
+
+subdir('perf_report')
+subdir('pictures')
+subdir('profiles')
+subdir('tables')
+subdir('tracers')

@@ -1,0 +1,178 @@
+#include "parsers/perf_script_line.h"
+
+#include "parsers/names.h"
+
+#include <math.h>
+
+enum {
+    ADDRESS_COLUMNS = 16,
+    PERIOD_COLUMNS = 10, /* a process id has 5 or 7, which is all that tells the two apart */
+    MOST_HEADER_WORDS = 16,
+};
+
+static bool is_time(Span word, double *seconds)
+{
+    return is_digit(word.data[0]) && take_suffix(&word, ":") && span_contains(word, ".") &&
+           parse_number(word, seconds);
+}
+
+static bool is_event(Span word)
+{
+    return word.length > 1 && span_end(word)[-1] == ':' && span_end(word)[-2] != ':';
+}
+
+static bool is_cpu(Span word)
+{
+    return take_prefix(&word, "[") && take_suffix(&word, "]") &&
+           (span_is_digits(word) || span_is(word, "-01"));
+}
+
+static bool is_process_id(Span word)
+{
+    for (Span id; take_field(&word, '/', &id);) {
+        if (!span_is_digits(id) && !span_is(id, "-1"))
+            return false;
+    }
+    return true;
+}
+
+static bool is_misc_flags(Span word)
+{
+    return word.length == 1 && strchr("KUHGg", word.data[0]);
+}
+
+/* Removes the last word if it passes `test`. */
+static bool drop_last(Span *text, bool (*test)(Span))
+{
+    Span rest = *text;
+    Span word = {0};
+    if (!take_last_word(&rest, &word) || !test(word))
+        return false;
+    *text = rest;
+    return true;
+}
+
+static Span command_of(Span text)
+{
+    Span without_flags = text;
+    if (drop_last(&without_flags, is_misc_flags) &&
+        (drop_last(&without_flags, is_cpu) || drop_last(&without_flags, is_process_id)))
+        drop_last(&text, is_misc_flags);
+    drop_last(&text, is_cpu);
+    drop_last(&text, is_process_id);
+    return span_trim(text);
+}
+
+static void parse_after_time(Span rest, PerfHeader *header)
+{
+    Span word = {0};
+    header->rest = rest;
+    if (take_word(&rest, &word) && span_is_digits(word)) {
+        Span next = {0};
+        Span after = rest;
+        /* With neither period nor event, the number is the address of a frame. */
+        if (take_word(&after, &next) && !is_event(next) && !span_is_hex(next))
+            return;
+        parse_number(word, &header->period);
+        header->rest = rest;
+    }
+    rest = header->rest;
+    if (take_word(&rest, &word) && is_event(word)) {
+        header->event = span_head(word, word.length - 1);
+        header->rest = rest;
+    }
+}
+
+/* With no time between them, a last number is the period if it is set wide, or follows the CPU. */
+static Span take_period(Span text, PerfHeader *header)
+{
+    Span before = text;
+    Span word = {0};
+    if (!take_last_word(&before, &word) || !span_is_digits(word))
+        return text;
+    const size_t columns = (size_t)(span_end(word) - span_end(before));
+    Span before_cpu = before;
+    if (columns < PERIOD_COLUMNS + (before.length > 0) && !drop_last(&before_cpu, is_cpu))
+        return text;
+    parse_number(word, &header->period);
+    return before;
+}
+
+static void parse_without_time(Span line, Span event, PerfHeader *header)
+{
+    if (event.length > 0) {
+        header->event = span_head(event, event.length - 1);
+        header->rest = span_between(span_end(event), span_end(line));
+        line = span_between(line.data, event.data);
+    }
+    const Span before_period = take_period(line, header);
+    header->command = command_of(before_period);
+    const bool has_numbers = header->command.length < span_trim(line).length;
+    header->is_marked = event.length > 0 && has_numbers && header->command.length <= 16 &&
+                        g_ascii_islower(event.data[0]);
+}
+
+PerfHeader perf_parse_header(Span line)
+{
+    PerfHeader header = {SPAN(""), NAN, NAN, SPAN(""), SPAN(""), false};
+    Span rest = line;
+    Span event = SPAN("");
+    Span word = {0};
+    for (int count = 0; count < MOST_HEADER_WORDS && take_word(&rest, &word); count++) {
+        if (span_end(word)[-1] != ':')
+            continue;
+        if (is_time(word, &header.seconds)) {
+            header.command = command_of(span_between(line.data, word.data));
+            header.is_marked = true;
+            parse_after_time(rest, &header);
+            return header;
+        }
+        /* A command such as `tmux: server` may come before the event. */
+        if (is_event(word) && count > 0 && event.length == 0)
+            event = word;
+    }
+    parse_without_time(line, event, &header);
+    return header;
+}
+
+/* The `(` that the last `)` of `text` closes, or NULL. */
+static const char *opening_parenthesis(Span text)
+{
+    size_t depth = 0;
+    for (const char *at = span_end(text); at-- > text.data;) {
+        depth += *at == ')';
+        if (*at == '(' && --depth == 0)
+            return at;
+    }
+    return NULL;
+}
+
+static const char *module_start(Span text)
+{
+    if (text.length < 3 || span_end(text)[-1] != ')')
+        return NULL;
+    const char *open = memrchr(text.data, '(', text.length);
+    const bool is_plain = open && (open[1] == '/' || open[1] == '[');
+    open = is_plain ? open : opening_parenthesis(text);
+    return open && (open == text.data || open[-1] == ' ') ? open : NULL;
+}
+
+bool perf_parse_frame(Span line, PerfFrame *frame)
+{
+    /* perf's own layout: a tab, the address in a column of fixed width, a space. */
+    if (line.length > ADDRESS_COLUMNS + 2 && line.data[0] == '\t' &&
+        line.data[ADDRESS_COLUMNS + 1] == ' ' && g_ascii_isxdigit(line.data[ADDRESS_COLUMNS]) &&
+        (line.data[1] == ' ' ? line.data[2] == ' ' && line.data[3] == ' ' && line.data[4] == ' '
+                             : span_starts_with(line, "\tffff"))) {
+        frame->address = (Span){line.data + 1, ADDRESS_COLUMNS};
+        line = span_after(line, ADDRESS_COLUMNS + 2);
+    } else if (take_word(&line, &frame->address) && span_is_hex(frame->address)) {
+        line = span_trim_start(line);
+    } else {
+        return false;
+    }
+    const char *open = module_start(line);
+    frame->module = open ? span_between(open + 1, span_end(line) - 1) : SPAN("");
+    frame->symbol = name_without_offset(open ? span_trim_end(span_between(line.data, open)) : line);
+    return true;
+}

@@ -1,0 +1,4 @@
+sources += files(
+  'flame_svg.c',
+  'flame_text.c',
+)

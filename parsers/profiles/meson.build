@@ -1,0 +1,6 @@
+sources += files(
+  'cpuprofile.c',
+  'perf_data.c',
+  'pprof.c',
+  'speedscope.c',
+)

@@ -1,0 +1,189 @@
+#include "parsers/read.h"
+
+#include "model/error.h"
+#include "model/limits.h"
+#include "parsers/decompress.h"
+#include "parsers/detect.h"
+#include "parsers/foreign.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <math.h>
+#include <unistd.h>
+
+static bool is_empty(Span head)
+{
+    for (size_t i = 0; i < head.length; i++) {
+        if (!g_ascii_isspace(head.data[i]))
+            return false;
+    }
+    return head.length < DETECT_HEAD_BYTES;
+}
+
+static bool choose_format(Stream *stream, const ReadOptions *options, Detection *detection,
+                          GError **error)
+{
+    const Span head = stream_peek(stream, DETECT_HEAD_BYTES);
+    if (stream_pass_error(stream, error))
+        return false;
+    if (is_empty(head))
+        return fail(error, ERROR_INPUT, "is empty; check that the profiler recorded something");
+    const char *advice = foreign_format_advice(head);
+    if (advice)
+        return fail(error, ERROR_INPUT, "%s", advice);
+    *detection = detect(head, options->format ? format_named(options->format) : NULL);
+    return detection->format ||
+           fail(error, ERROR_INPUT,
+                "is in no format that flamepress knows; `flamepress --help` lists them, and "
+                "--from names one");
+}
+
+static void check_choices(Reader *reader)
+{
+    const ReadOptions *options = reader->options;
+    Profile *profile = reader->profile;
+    if (options->metric && !profile->metric) {
+        g_autoptr(GString) names = g_string_new(NULL);
+        for (guint i = 0; i < MIN(profile->metrics->len, 30); i++)
+            g_string_append_printf(names, "%s%s", i ? ", " : "",
+                                   (char *)profile->metrics->pdata[i]);
+        reader_fail(reader, "has no metric “%s”; %s%s", options->metric,
+                    names->len ? "it has " : "leave out --metric", names->str);
+    }
+    if (options->has_window && !reader->saw_time)
+        reader_fail(reader, "has no times in its records; leave out --time");
+    if (options->has_window && isinf(options->to_seconds)) {
+        profile_note(profile, NOTE_SELECTION, 0, "Only the time from %s s on.",
+                     number_grouped(options->from_seconds).text);
+    } else if (options->has_window) {
+        profile_note(profile, NOTE_SELECTION, 0, "Only the time from %s s to %s s.",
+                     number_grouped(options->from_seconds).text,
+                     number_grouped(options->to_seconds).text);
+    }
+}
+
+static void settle_unit_and_total(const Reader *reader, Profile *profile)
+{
+    const char *unit = reader->options->unit;
+    if (unit && !profile->unit_is_stated) {
+        profile_set_unit(profile, unit);
+    } else if (unit && unit_canonical(unit) != profile->unit) {
+        profile_note(profile, NOTE_DAMAGE, 0,
+                     "The input states its unit, %s, so --unit is not used.", profile->unit);
+    }
+    profile_sum(profile);
+    if (reader->has_no_total || (profile->table && table_has_mixed_units(profile->table)))
+        profile->total = NAN;
+    else if (!(profile->total > 0))
+        profile->total = tree_total(profile->tree);
+}
+
+static void check_content(Reader *reader)
+{
+    const Profile *profile = reader->profile;
+    const double weight = tree_total(profile->tree);
+    if (!(weight > 0) && reader->options->has_window) {
+        reader_fail(reader,
+                    "has no records in that time; --time counts seconds from the first one");
+    } else if (!(weight > 0)) {
+        reader->line = reader->unreadable_count ? reader->first_unreadable : 0;
+        reader_fail(reader,
+                    "has nothing to draw when read as %s; check that the profiler recorded "
+                    "something, or name another format with --from",
+                    profile->format);
+    } else if (isinf(weight) || isinf(profile->total)) {
+        reader_fail(reader, "has weights too large to add up");
+    } else if (profile->tree->count > LIMIT_STACK_FRAMES &&
+               tree_depth(profile->tree) > LIMIT_STACK_FRAMES) {
+        reader_fail(reader, LIMIT_STACK_MESSAGE);
+    }
+}
+
+static void finish(Reader *reader)
+{
+    Profile *profile = reader->profile;
+    reader->line = 0;
+    if (reader_failed(reader))
+        return;
+    check_choices(reader);
+    for (Profile *side = profile; side; side = side->baseline)
+        settle_unit_and_total(reader, side);
+    check_content(reader);
+    if (reader->unreadable_count > 0) {
+        profile_note(profile, NOTE_DAMAGE, reader->first_unreadable,
+                     "%s %s not be read and %s left out.",
+                     number_grouped((double)reader->unreadable_count).text,
+                     reader->unreadable_count == 1 ? "line could" : "lines could",
+                     reader->unreadable_count == 1 ? "is" : "are");
+    }
+}
+
+/* Sets `line` along with `error`. */
+static bool read_stream(Stream *given, const char *path, const ReadOptions *options,
+                        Profile *profile, size_t *line, GError **error)
+{
+    g_autoptr(Stream) stream = stream_decompressed(given);
+    Detection detection = {0};
+    if (!choose_format(stream, options, &detection, error))
+        return false;
+    if (detection.is_dressed)
+        stream = stream_stripped(stream, detection.region);
+    if (detection.has_data_outside) {
+        profile_note(profile, NOTE_DAMAGE, 0,
+                     "Only the %s lines were read; others look like data too.",
+                     detection.region.fenced ? "fenced" : "quoted");
+    }
+
+    g_auto(Reader) reader;
+    reader_init(&reader, stream, options, profile);
+    reader.path = stream == given ? path : NULL;
+    profile->format = detection.format->name;
+    detection.format->read(&reader);
+    if (stream_pass_error(stream, error))
+        return false;
+    finish(&reader);
+    *line = reader.failure_line;
+    return !reader_failed(&reader) || fail(error, ERROR_INPUT, "%s", reader.failure);
+}
+
+static Profile *read_named(Stream *stream, const char *name, const char *path,
+                           const ReadOptions *options, GError **error)
+{
+    g_autofree char *base_name = g_path_get_basename(name);
+    g_autoptr(Profile) profile = profile_new(base_name);
+    size_t line = 0;
+    if (read_stream(stream, path, options, profile, &line, error))
+        return g_steal_pointer(&profile);
+    if (line > 0)
+        g_prefix_error(error, "%s:%zu: ", name, line);
+    else
+        g_prefix_error(error, "%s: ", name);
+    return NULL;
+}
+
+const char *input_display_name(const char *path)
+{
+    return g_str_equal(path, "-") ? PROFILE_STANDARD_INPUT : path;
+}
+
+Profile *read_profile(const char *path, const ReadOptions *options, GError **error)
+{
+    const bool is_standard = g_str_equal(path, "-");
+    const int descriptor =
+        is_standard ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0) {
+        fail(error, ERROR_INPUT, "%s: cannot be opened: %s", input_display_name(path),
+             g_strerror(errno));
+        return NULL;
+    }
+    const bool can_reopen = !is_standard && g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
+                            !g_str_has_prefix(path, "/dev/");
+    return read_named(stream_from_descriptor(descriptor, options->progress),
+                      input_display_name(path), can_reopen ? path : NULL, options, error);
+}
+
+Profile *read_profile_from_memory(Span bytes, const char *name, const ReadOptions *options,
+                                  GError **error)
+{
+    return read_named(stream_from_memory(bytes), name, NULL, options, error);
+}

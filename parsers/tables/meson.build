@@ -1,0 +1,5 @@
+sources += files(
+  'latency_stats.c',
+  'perf_stat.c',
+  'table.c',
+)

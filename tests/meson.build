@@ -1,0 +1,35 @@
+cmocka = dependency('cmocka', required: get_option('tests'), include_type: 'system')
+if not cmocka.found()
+  subdir_done()
+endif
+
+test_files = []
+subdir('core')
+subdir('perf_report')
+subdir('pictures')
+subdir('profiles')
+subdir('tables')
+subdir('tracers')
+
+test_arguments = [
+  '-DSOURCE_ROOT="@0@"'.format(meson.project_source_root()),
+  '-DPROGRAM="@0@"'.format(flamepress.full_path()),
+  '-Wno-unused-parameter',
+]
+support = static_library(
+  'test-support',
+  'support.c',
+  c_args: test_arguments,
+  dependencies: [core_dependency, cmocka],
+)
+
+foreach file : test_files
+  program = executable(
+    fs.stem(file),
+    file,
+    c_args: test_arguments,
+    link_with: support,
+    dependencies: [core_dependency, cmocka],
+  )
+  test(fs.stem(file), program, depends: flamepress, timeout: 300)
+endforeach

@@ -1,0 +1,55 @@
+/* What most tests need. Include this in place of cmocka.h. */
+#pragma once
+
+#include "parsers/read.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdint.h>
+
+/* cmocka needs the three above, and has a macro with the name of a function in model/error.h. */
+#include <cmocka.h>
+#undef fail
+
+#include <math.h>
+
+#define assert_near(got, want, slack)                                                              \
+    do {                                                                                           \
+        const double got_ = (got);                                                                 \
+        if (!(fabs(got_ - (want)) <= (slack))) {                                                   \
+            print_error("%s is %.15g, not %.15g\n", #got, got_, (double)(want));                   \
+            _fail(__FILE__, __LINE__);                                                             \
+        }                                                                                          \
+    } while (0)
+
+#define assert_contains(text, part)                                                                \
+    do {                                                                                           \
+        const char *text_ = (text);                                                                \
+        if (!strstr(text_, (part))) {                                                              \
+            print_error("“%s” is not in “%.2000s”\n", (part), text_);                              \
+            _fail(__FILE__, __LINE__);                                                             \
+        }                                                                                          \
+    } while (0)
+
+/* These read text as a file called "input", and fail the test if that does not work. */
+Profile *read_text(const char *text);
+Profile *read_text_with(const char *text, ReadOptions options);
+
+/* The message with which reading fails. */
+char *read_error(const char *text, ReadOptions options);
+
+/* `path` is relative to the top of the source tree. */
+Profile *read_source_file(const char *path, ReadOptions options);
+
+char *folded_text(const Profile *profile);
+void assert_folded(const Profile *profile, const char *expected);
+void assert_reads_as(const char *text, const char *format, const char *folded);
+
+/* The first note of that kind which contains `part`, or NULL. */
+const Note *find_note(const Profile *profile, NoteKind kind, const char *part);
+
+/* Of a function or a row, which must exist. */
+FunctionWeight weight_of(const Profile *profile, const char *name);
+
+/* Seeded folded stacks with recursion, long chains, long names and weights of every size. */
+char *random_folded(uint32_t seed, int stack_count);
