@@ -12,4 +12,5 @@ sources += files(
   'transform.c',
   'tree.c',
   'units.c',
+  'waits.c',
 )

@@ -1,4 +1,5 @@
 sources += files(
   'flame_svg.c',
   'flame_text.c',
+  'tooltip.c',
 )

@@ -1,0 +1,25 @@
+/* The places where tasks waited, each with a short name that is its own. */
+#pragma once
+
+#include "model/profile.h"
+
+typedef enum {
+    WAITS_BY_TOTAL,
+    WAITS_BY_COUNT,
+    WAITS_BY_LONGEST,
+} WaitOrder;
+
+typedef struct {
+    WaitSite site;
+    SymbolId leaf;
+    /* The caller that sets this site apart from the others with its leaf, followed by a number
+     * where no caller does. NULL for a stack of one frame. No two sites have both names alike. */
+    char *caller;
+} NamedWait;
+
+/* NamedWait: `profile->waits` with the sites of one stack merged, largest first. The names do not
+ * depend on `order`. Unreferencing the array frees them. */
+GArray *waits_rank(const Profile *profile, WaitOrder order);
+
+/* "leaf from caller". */
+char *wait_label(const Profile *profile, const NamedWait *wait);

@@ -1,0 +1,31 @@
+/* Numbers as people and locales write them: `1,234.5`, `1.234,5`, `1 234`, `−3`, `12 ms`, `5%`. */
+#pragma once
+
+#include "model/span.h"
+
+typedef enum {
+    MARK_POINT,
+    MARK_COMMA,
+} DecimalMark;
+
+enum { MARK_COUNT = MARK_COMMA + 1 };
+
+typedef struct {
+    double value[MARK_COUNT]; /* by each decimal mark; NAN where it is no number with that one */
+    Span digits;              /* with their marks */
+    Span unit;                /* one short word after the digits, or empty */
+} WrittenNumber;
+
+/* False unless all of `text` is a number by at least one of the marks. */
+bool written_number_parse(Span text, WrittenNumber *number);
+
+/* The value by `mark` if it has one, else by the other. */
+double written_number_value(const WrittenNumber *number, DecimalMark mark);
+
+/* True for the likes of `1.234`, which has a different value by each mark. */
+bool written_number_is_ambiguous(const WrittenNumber *number);
+
+static inline DecimalMark decimal_mark_of(char character)
+{
+    return character == ',' ? MARK_COMMA : MARK_POINT;
+}
