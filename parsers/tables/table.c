@@ -1,8 +1,197 @@
-#include "parsers/format.h"
+/* Markdown, CSV and TSV with a column of names and columns of numbers. */
+#include "model/limits.h"
+#include "parsers/detect.h"
+#include "parsers/tables/sheet.h"
+
+enum { MOST_LINES_IN_A_ROW = 50 };
+
+/* Reading the lines below the header. */
+typedef struct {
+    Sheet *sheet;
+    Cells *cells;
+    GString *header;
+    GString *joined;      /* a row with line ends in a quoted cell */
+    bool follows_gap;     /* the last line was no row */
+    size_t second_header; /* the line of what may start another table, or 0 */
+} Body;
+
+static Sniff sniff_table(Span head)
+{
+    return table_layout_find(head, false).score;
+}
+
+/* We write `'` before a name that a spreadsheet would take for a formula. */
+static Span without_guard(Span name)
+{
+    Span rest = name;
+    const bool is_guarded = take_prefix(&rest, "'") && span_trim(rest).length > 0 &&
+                            strchr("=+-@\"", span_trim(rest).data[0]);
+    return is_guarded ? rest : name;
+}
+
+static SymbolId count_name(Sheet *sheet, Span name)
+{
+    const SymbolId id =
+        reader_row_name(sheet->reader, name.length > 0 ? without_guard(name) : SPAN(NAME_UNKNOWN));
+    if (id >= sheet->repeats->len) {
+        g_array_set_size(sheet->repeats, id + 1);
+        const SummaryRow row = {id, sheet->is_own ? LABEL_NAME : row_label(name)};
+        if (row.label != LABEL_NAME)
+            g_array_append_val(sheet->summaries, row);
+    }
+    g_array_index(sheet->repeats, guint, id)++;
+    return id;
+}
+
+static void add_row(Sheet *sheet, const Cells *cells)
+{
+    Reader *reader = sheet->reader;
+    const SymbolId name = count_name(sheet, cell_at(cells, sheet->name_cell));
+    for (size_t i = 0; i < sheet->columns->len; i++) {
+        Column *column = sheet_column(sheet, i);
+        WrittenNumber number;
+        if (column->cell >= cells->items->len)
+            break;
+        if (!written_number_parse(cell_at(cells, column->cell), &number))
+            continue;
+        column_take(column, &number, reader->line);
+        for (int mark = 0; mark < MARK_COUNT; mark++)
+            table_add(sheet->sums[mark], name, i, written_number_value(&number, mark));
+    }
+    if (sheet->sums[MARK_POINT]->exceeded)
+        reader_fail(reader, "%s", sheet->sums[MARK_POINT]->exceeded);
+}
+
+/* `Recorded on May 5, 2024` has two cells too, but its comma is a writer's. */
+static bool is_sentence(const Body *body, Span line)
+{
+    const char separator = body->sheet->layout.separator;
+    const char *spaced = separator == ',' ? ", " : "; ";
+    return (separator == ',' || separator == ';') && !span_contains(line, "\"") &&
+           span_contains(line, spaced) && !strstr(body->header->str, spaced) &&
+           body->header->len > 0 && body->follows_gap &&
+           span_contains(cell_at(body->cells, 0), " ");
+}
+
+static void read_row(const Body *body, Span line)
+{
+    Sheet *sheet = body->sheet;
+    const Span weight = cell_at(body->cells, sheet_column(sheet, sheet->chosen)->cell);
+    WrittenNumber number;
+    if (is_sentence(body, line)) {
+        reader_skip_line(sheet->reader);
+    } else if (body->cells->items->len > sheet->layout.width) {
+        const char separator[] = {sheet->layout.separator, '\0'};
+        reader_fail(sheet->reader,
+                    "this row has %u cells, but the table has %zu columns; %s a name or a number "
+                    "that has “%s” in it",
+                    body->cells->items->len, sheet->layout.width,
+                    separator[0] == SEPARATOR_MARKDOWN ? "escape" : "quote",
+                    separator[0] == '\t' ? "\\t" : separator);
+    } else if (written_number_parse(weight, &number) || cell_is_missing(weight)) {
+        add_row(sheet, body->cells);
+    } else {
+        reader_skip_line(sheet->reader);
+    }
+}
+
+/* Reads on to the quote that closes a cell. */
+static LineShape join_lines(const Body *body, Span *line)
+{
+    Reader *reader = body->sheet->reader;
+    const size_t first_line = reader->line;
+    GString *joined = g_string_truncate(body->joined, 0);
+    g_string_append_len(joined, line->data, (gssize)line->length);
+    Span next = {0};
+    while (reader->line - first_line < MOST_LINES_IN_A_ROW && joined->len < LIMIT_NAME_BYTES &&
+           reader_next_line(reader, &next)) {
+        g_string_append_len(g_string_append_c(joined, ' '), next.data, (gssize)next.length);
+        *line = (Span){joined->str, joined->len};
+        const LineShape shape = line_shape(body->cells, *line, body->sheet->layout.separator);
+        if (!body->cells->is_unclosed)
+            return shape;
+    }
+    reader->line = first_line;
+    reader_fail(reader, "a quoted cell is never closed; close it, or remove its quote");
+    *line = SPAN("");
+    return SHAPE_NOTHING;
+}
+
+/* A row that lost its separator or its numbers, as when a file is cut. */
+static bool is_stray(const Body *body, Span line)
+{
+    Span last = {0};
+    return !span_starts_with(line, "#") && take_last_word(&line, &last) &&
+           (!body->follows_gap && (line.length == 0 || is_digit(last.data[0])));
+}
+
+/* False at the first row of another table. */
+static bool read_line(Body *body, Span line)
+{
+    Sheet *sheet = body->sheet;
+    LineShape shape = line_shape(body->cells, line, sheet->layout.separator);
+    if (body->cells->is_unclosed)
+        shape = join_lines(body, &line);
+    if (body->header->len > 0 && span_is(line, body->header->str)) {
+        body->second_header = 0;
+        return true;
+    }
+    if (shape == SHAPE_ROW && body->second_header > 0)
+        return false;
+    if (shape == SHAPE_ROW)
+        read_row(body, line);
+    else if (shape == SHAPE_WORDS && body->follows_gap)
+        body->second_header = sheet->reader->line;
+    else if (shape == SHAPE_WORDS && !span_starts_with(line, "#"))
+        reader_skip_line(sheet->reader);
+    else if (shape == SHAPE_PROSE && !sheet_take_total_line(sheet, line) && is_stray(body, line))
+        reader_skip_line(sheet->reader);
+    if (!line_is_rule(line))
+        body->follows_gap = shape <= SHAPE_PROSE || (shape == SHAPE_WORDS && body->follows_gap);
+    return true;
+}
+
+static void read_body(Sheet *sheet)
+{
+    Reader *reader = sheet->reader;
+    const Span heading_line = sheet->layout.header;
+    g_autoptr(GString) header = g_string_new_len(heading_line.data, (gssize)heading_line.length);
+    g_autoptr(GString) joined = g_string_new(NULL);
+    g_auto(Cells) cells;
+    cells_init(&cells);
+    Body body = {.sheet = sheet, .cells = &cells, .header = header, .joined = joined};
+    for (Span line; reader_next_line(reader, &line);) {
+        if (reader->line > sheet->layout.lines_before_body && !read_line(&body, line)) {
+            profile_note(reader->profile, NOTE_DAMAGE, body.second_header,
+                         "Only the first table was read.");
+            return;
+        }
+    }
+}
 
 static void read_table(Reader *reader)
 {
-    reader_fail(reader, "this format is not read yet");
+    const TableLayout layout =
+        table_layout_find(stream_peek(reader->cutter.stream, DETECT_HEAD_BYTES), true);
+    if (layout.rows == 0) {
+        reader_fail(reader, "has no rows with a name and a number; separate the columns with "
+                            "commas, semicolons, tabs or |");
+        return;
+    }
+    if (layout.width > LIMIT_METRICS) {
+        reader_fail(reader, "there are more columns than the limit of 10,000");
+        return;
+    }
+    g_auto(Sheet) sheet;
+    sheet_init(&sheet, reader, layout);
+    read_body(&sheet);
+    if (!reader_failed(reader))
+        sheet_finish(&sheet);
 }
 
-const Format table_format = {.name = "table", .summary = "", .read = read_table};
+const Format table_format = {
+    .name = "table",
+    .summary = "Markdown, CSV or TSV with names and numbers",
+    .sniff = sniff_table,
+    .read = read_table,
+};

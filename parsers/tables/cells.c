@@ -1,0 +1,145 @@
+#include "parsers/tables/cells.h"
+
+#include "model/limits.h"
+#include "parsers/scan.h"
+
+void cells_init(Cells *cells)
+{
+    *cells = (Cells){g_array_new(false, false, sizeof(Span)), g_string_new(NULL), false};
+}
+
+void cells_clear(Cells *cells)
+{
+    g_array_unref(cells->items);
+    g_string_free(cells->storage, true);
+}
+
+static Span stored_since(const Cells *cells, size_t start)
+{
+    return span_trim((Span){cells->storage->str + start, cells->storage->len - start});
+}
+
+/* `*rest` starts after the opening quote. False if text follows the closing one, as in `"a" b`. */
+static bool take_quoted(Cells *cells, Span *rest, char separator, Span *cell)
+{
+    const size_t start = cells->storage->len;
+    Span after = *rest;
+    for (Span part; take_field(&after, '"', &part);) {
+        g_string_append_len(cells->storage, part.data, (gssize)part.length);
+        cells->is_unclosed = !after.data;
+        if (!after.data || !take_prefix(&after, "\""))
+            break;
+        g_string_append_c(cells->storage, '"');
+    }
+    Span excess = SPAN("");
+    take_field(&after, separator, &excess);
+    if (span_trim(excess).length > 0) {
+        g_string_truncate(cells->storage, start);
+        return false;
+    }
+    *cell = stored_since(cells, start);
+    *rest = after;
+    return true;
+}
+
+static Span take_delimited(Cells *cells, Span *rest, char separator)
+{
+    Span cell = {0};
+    Span inside = *rest;
+    while (take_prefix(&inside, " "))
+        continue;
+    if (take_prefix(&inside, "\"") && take_quoted(cells, &inside, separator, &cell))
+        *rest = inside;
+    else
+        take_field(rest, separator, &cell);
+    return span_trim(cell);
+}
+
+static Span take_aligned(Span *rest)
+{
+    const Span text = span_trim_start(*rest);
+    const char *gap = span_find(text, "  ");
+    *rest = gap ? span_between(gap, span_end(text)) : (Span){NULL, 0};
+    return gap ? span_between(text.data, gap) : text;
+}
+
+/* Not `_` and `__`, which are more likely part of a function's name. */
+static bool take_markup(Span *cell, const char *mark)
+{
+    return cell->length > 2 * strlen(mark) && span_ends_with(*cell, mark) &&
+           take_prefix(cell, mark) && take_suffix(cell, mark);
+}
+
+static char take_markdown_character(Span *text)
+{
+    if (take_prefix(text, "&lt;"))
+        return '<';
+    if (take_prefix(text, "&gt;"))
+        return '>';
+    if (take_prefix(text, "&amp;"))
+        return '&';
+    const size_t escape =
+        text->length > 1 && text->data[0] == '\\' && g_ascii_ispunct(text->data[1]);
+    const char character = text->data[escape];
+    *text = span_after(*text, escape + 1);
+    return character;
+}
+
+static Span take_markdown(Cells *cells, Span *rest)
+{
+    size_t length = 0;
+    while (length < rest->length && rest->data[length] != '|')
+        length += rest->data[length] == '\\' ? 2 : 1;
+    Span cell = span_trim(span_head(*rest, length));
+    *rest = length < rest->length ? span_after(*rest, length + 1) : (Span){NULL, 0};
+    take_markup(&cell, "**");
+    take_markup(&cell, "*");
+    take_markup(&cell, "`");
+    const size_t start = cells->storage->len;
+    while (cell.length > 0)
+        g_string_append_c(cells->storage, take_markdown_character(&cell));
+    return stored_since(cells, start);
+}
+
+void cells_cut(Cells *cells, Span line, char separator)
+{
+    /* Room for the whole line, so that stored cells never move. */
+    g_string_truncate(g_string_set_size(cells->storage, line.length + 1), 0);
+    g_array_set_size(cells->items, 0);
+    cells->is_unclosed = false;
+    if (separator == SEPARATOR_MARKDOWN) {
+        line = span_trim_start(line);
+        take_prefix(&line, "|");
+    }
+    guint filled = 0;
+    while (line.data && cells->items->len <= LIMIT_METRICS) {
+        const Span cell = separator == SEPARATOR_MARKDOWN ? take_markdown(cells, &line)
+                          : separator == SEPARATOR_ALIGNED
+                              ? take_aligned(&line)
+                              : take_delimited(cells, &line, separator);
+        g_array_append_val(cells->items, cell);
+        filled = cell.length > 0 ? cells->items->len : filled;
+    }
+    if (filled < cells->items->len)
+        g_array_set_size(cells->items, filled);
+}
+
+bool cell_is_missing(Span cell)
+{
+    static const char *const marks[] = {"",    "-",    "--", "–",   "—",
+                                        "n/a", "#n/a", "na", "nan", "null"};
+    for (size_t i = 0; i < G_N_ELEMENTS(marks); i++) {
+        if (span_is_caseless(cell, marks[i]))
+            return true;
+    }
+    return false;
+}
+
+bool line_is_rule(Span line)
+{
+    for (size_t i = 0; i < line.length; i++) {
+        if (line.data[i] == '\0' || !strchr("-=:|+ \t", line.data[i]))
+            return false;
+    }
+    return span_contains(line, "-") || span_contains(line, "=");
+}

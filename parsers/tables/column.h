@@ -1,0 +1,43 @@
+/* A column of numbers while it is read. Which decimal mark it has is known only at its end, so it
+ * is summed by both. */
+#pragma once
+
+#include "parsers/reader.h"
+#include "parsers/tables/headings.h"
+#include "parsers/tables/written_number.h"
+
+enum { EXAMPLE_BYTES = 32 };
+
+/* A cell that a message may quote. */
+typedef struct {
+    size_t line;                      /* 0 if there was none */
+    char text[3 * EXAMPLE_BYTES + 1]; /* a bad byte becomes three */
+} Example;
+
+typedef struct {
+    char *heading;
+    size_t cell; /* its place in a row */
+    ColumnRole role;
+    const char *unit; /* from the heading or the first cell that has one; or NULL */
+    bool has_unit_in_heading;
+
+    Example against[MARK_COUNT]; /* a cell that is no number by that mark */
+    Example ambiguous;
+    Example negative;
+    Example bare;         /* one with no unit */
+    Example other_unit;   /* one that cannot be converted to `unit` */
+    bool has_short_whole; /* `75` */
+    bool has_long_whole;  /* `1075`, which a writer that groups digits would have grouped */
+    bool has_final_zero;  /* `12.400` */
+} Column;
+
+/* Takes note of a cell's shape, and converts it to the column's unit. */
+void column_take(Column *column, WrittenNumber *number, size_t line);
+
+/* These say which decimal mark the cells have, and are false if they cannot tell. The first is
+ * proof; the second goes by how programs print numbers. */
+bool column_proves_mark(const Column *column, DecimalMark *mark);
+bool column_suggests_mark(const Column *column, DecimalMark *mark);
+
+/* Fails the reading if the column, read by `mark`, cannot be drawn. */
+void column_check(const Column *column, DecimalMark mark, Reader *reader);

@@ -1,0 +1,145 @@
+#include "parsers/tables/headings.h"
+
+#include "model/units.h"
+#include "parsers/scan.h"
+
+enum { LONGEST_HEADING = 200, LONGEST_LABEL = 40 };
+
+/* The place of `word`, from 1, in a list of words that spaces separate; 0 if it is not there. */
+static int place_in(const char *list, Span word)
+{
+    Span rest = span_of(list);
+    int place = 1;
+    for (Span listed; take_word(&rest, &listed); place++) {
+        if (listed.length == word.length &&
+            g_ascii_strncasecmp(listed.data, word.data, word.length) == 0)
+            return place;
+    }
+    return 0;
+}
+
+static bool is_in_word(char c)
+{
+    return g_ascii_isalnum(c) || (unsigned char)c >= 0x80;
+}
+
+/* The next run of letters and digits, or a `%` or a `/`. */
+static bool take_term(Span *text, Span *term)
+{
+    while (text->length > 0 && !is_in_word(text->data[0]) && text->data[0] != '%' &&
+           text->data[0] != '/')
+        *text = span_after(*text, 1);
+    size_t length = 0;
+    while (length < text->length && is_in_word(text->data[length]))
+        length++;
+    *term = span_head(*text, MAX(length, 1));
+    *text = span_after(*text, term->length);
+    return term->length > 0;
+}
+
+static Span find_term(Span heading, const char *list)
+{
+    heading = span_head(heading, LONGEST_HEADING);
+    for (Span term; take_term(&heading, &term);) {
+        if (place_in(list, term))
+            return term;
+    }
+    return SPAN("");
+}
+
+static bool has_term(Span heading, const char *list)
+{
+    return find_term(heading, list).length > 0;
+}
+
+#define COUNTED_THINGS "samples events calls hits cycles instructions requests allocations"
+#define MEASURES                                                                                   \
+    "ns nsec nsecs nanoseconds us µs μs usec usecs microseconds ms msec msecs milliseconds sec " \
+    "secs seconds bytes kB MB GB KiB MiB GiB % percent"
+
+ColumnRole heading_role(Span heading)
+{
+    if (has_term(heading, "pid tid ppid tgid uid id rank timestamp") ||
+        place_in("# no no. nr nr. index row line year date port address addr prio priority",
+                 heading))
+        return ROLE_IDENTIFIER;
+    if (has_term(heading, "avg average mean median min minimum max maximum stddev stdev std p50 "
+                          "p75 p90 p95 p99 p999 per / rate ratio change delta diff"))
+        return ROLE_STATISTIC;
+    if (has_term(heading, "inclusive incl children cum cumulative cumtime"))
+        return ROLE_OVERLAPS;
+    if (has_term(heading, "% percent percentage pct share"))
+        return ROLE_SHARE;
+    if (has_term(heading, "count counts ncalls occurrences " COUNTED_THINGS) &&
+        !has_term(heading, MEASURES))
+        return ROLE_COUNT;
+    return place_in("cpu core node socket thread", heading) ? ROLE_DOUBTFUL : ROLE_AMOUNT;
+}
+
+static Span bracketed_end(Span heading)
+{
+    const char opening = span_ends_with(heading, "]") ? '[' : '(';
+    if (!take_suffix(&heading, "]") && !take_suffix(&heading, ")"))
+        return SPAN("");
+    const char *start = memrchr(heading.data, opening, heading.length);
+    Span inside = start ? span_trim(span_between(start + 1, span_end(heading))) : SPAN("");
+    take_prefix(&inside, "in ");
+    return inside;
+}
+
+static const char *unit_of(Span word, bool in_lower_case)
+{
+    g_autofree char *text = in_lower_case ? g_ascii_strdown(word.data, (gssize)word.length)
+                                          : g_strndup(word.data, word.length);
+    return unit_canonical(text);
+}
+
+const char *heading_unit(Span heading)
+{
+    const Span inside = bracketed_end(heading);
+    const bool is_rate = span_contains(inside, "/");
+    const Span measure = is_rate ? inside : find_term(heading, MEASURES);
+    if (measure.length > 0)
+        return unit_of(measure, place_in("ms", measure));
+    if (place_in("s", inside) || span_ends_with(heading, "_s") || span_ends_with(heading, "_S"))
+        return unit_canonical(UNIT_SECONDS);
+    if (span_is(inside, "B"))
+        return unit_canonical(UNIT_BYTES);
+    if (place_in("min h J mJ W mW Hz MHz GHz TB TiB", inside))
+        return unit_of(inside, false);
+    const Span thing = find_term(heading, COUNTED_THINGS);
+    return thing.length > 0 ? unit_of(thing, true) : NULL;
+}
+
+int heading_name_rank(Span heading)
+{
+    static const char *const worst_first =
+        "module category label key process comm command thread task name tracepoint syscall event "
+        "method func symbol function";
+    int rank = 0;
+    heading = span_head(heading, LONGEST_HEADING);
+    for (Span term; take_term(&heading, &term);)
+        rank = MAX(rank, place_in(worst_first, term));
+    return rank;
+}
+
+RowLabel row_label(Span name)
+{
+    if (name.length > LONGEST_LABEL)
+        return LABEL_NAME;
+    take_suffix(&name, ":");
+    Span first = {0};
+    if (!take_word(&name, &first))
+        return LABEL_MAYBE_TOTAL;
+    if (!strchr("agmost", g_ascii_tolower(first.data[0])))
+        return LABEL_NAME;
+    name = span_trim(name);
+    if ((place_in("total totals gesamt gesamtergebnis", first) && name.length == 0) ||
+        (place_in("grand", first) && place_in("total", name)))
+        return LABEL_TOTAL;
+    if (place_in("total sum summe somme totale totaal all overall", first))
+        return LABEL_MAYBE_TOTAL;
+    const bool is_average = g_ascii_isupper(first.data[0]) && place_in("average mean", first);
+    return place_in("subtotal sub-total", first) || (is_average && name.length == 0) ? LABEL_SUMMARY
+                                                                                     : LABEL_NAME;
+}

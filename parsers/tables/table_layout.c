@@ -1,0 +1,190 @@
+#include "parsers/tables/table_layout.h"
+
+#include "parsers/tables/headings.h"
+
+enum { LINES_LOOKED_AT = 300, LONGEST_HEADING = 80 };
+
+static bool is_padding(char c)
+{
+    return c != '\0' && strchr(" \t,;.\"*#|", c);
+}
+
+bool parse_total_line(Span line, WrittenNumber *total)
+{
+    while (line.length > 0 && is_padding(line.data[0]))
+        line = span_after(line, 1);
+    if (!span_is_caseless(span_head(line, strlen("total")), "total"))
+        return false;
+    while (is_padding(span_end(line)[-1]))
+        line.length--;
+    Span label = {0};
+    take_field(&line, ':', &label);
+    if (!line.data)
+        return false;
+    while (take_prefix(&line, " ") || take_prefix(&line, "*"))
+        continue;
+    return written_number_parse(line, total);
+}
+
+LineShape line_shape(Cells *cells, Span line, char separator)
+{
+    cells_cut(cells, line, separator);
+    if (cells->items->len == 0 || line_is_rule(line))
+        return SHAPE_NOTHING;
+    WrittenNumber number;
+    if (cells->items->len == 1 || parse_total_line(line, &number))
+        return SHAPE_PROSE;
+    bool has_missing = false;
+    for (size_t i = cells->items->len; i-- > 0;) {
+        const Span cell = cell_at(cells, i);
+        if (written_number_parse(cell, &number))
+            return span_starts_with(line, "# ") ? SHAPE_PROSE : SHAPE_ROW;
+        has_missing |= cell.length > 0 && cell_is_missing(cell);
+    }
+    return has_missing ? SHAPE_ROW : SHAPE_WORDS;
+}
+
+/* Not a sentence, a line of code, or a folded stack with its weight. */
+static bool could_be_header(const Cells *cells, char separator)
+{
+    size_t filled = 0;
+    for (size_t i = 0; i < cells->items->len; i++) {
+        const Span cell = cell_at(cells, i);
+        if (cell.length > LONGEST_HEADING || span_contains(cell, "{") || span_contains(cell, "=") ||
+            span_contains(cell, "\""))
+            return false;
+        filled += cell.length > 0;
+    }
+    Span last = cell_at(cells, cells->items->len - 1);
+    Span weight = {0};
+    double value = 0;
+    const bool is_folded =
+        separator == ';' && take_last_word(&last, &weight) && parse_number(weight, &value);
+    return filled > 0 && !is_folded;
+}
+
+/* Headings may be numbers, as in `Function,2023,2024`. */
+static bool is_numbered_header(const Cells *cells, Span following)
+{
+    Span next = {0};
+    if (take_line(&following, &next) && line_is_rule(next) && span_contains(next, "|"))
+        return true;
+    const Span first = cell_at(cells, 0);
+    for (size_t i = 0; i < first.length; i++) {
+        if (!g_ascii_isalpha(first.data[i]))
+            return false;
+    }
+    return heading_name_rank(first) > 0;
+}
+
+static void find_header(TableLayout *layout, Cells *cells, Span head)
+{
+    Span rest = head;
+    Span line = {0};
+    for (size_t number = 0; number < LINES_LOOKED_AT && take_line(&rest, &line); number++) {
+        const LineShape shape = line_shape(cells, line, layout->separator);
+        WrittenNumber total;
+        const bool has_header = layout->header.length > 0;
+        const bool is_header = shape == SHAPE_WORDS || (shape == SHAPE_ROW && !has_header &&
+                                                        is_numbered_header(cells, rest));
+        if (is_header && could_be_header(cells, layout->separator)) {
+            layout->above = span_between(head.data, line.data);
+            layout->header = line;
+            layout->width = cells->items->len;
+            layout->body = rest;
+            layout->lines_before_body = number + 1;
+        } else if (shape == SHAPE_ROW && has_header) {
+            return;
+        } else if (shape != SHAPE_NOTHING && !parse_total_line(line, &total)) {
+            layout->header = SPAN("");
+        }
+    }
+    *layout = (TableLayout){layout->separator, SPAN(""), SPAN(""), .body = head};
+}
+
+static bool has_name(const Cells *cells)
+{
+    WrittenNumber number;
+    for (size_t i = 0; i < cells->items->len; i++) {
+        const Span cell = cell_at(cells, i);
+        if (cell.length > 0 && !written_number_parse(cell, &number))
+            return true;
+    }
+    return false;
+}
+
+typedef struct {
+    size_t even;    /* rows of the table's width */
+    size_t named;   /* rows with a cell of text */
+    size_t misfits; /* other lines of several cells */
+    size_t prose;
+} Tally;
+
+static Tally tally_body(TableLayout *layout, Cells *cells)
+{
+    Tally tally = {0};
+    Span rest = layout->body;
+    Span line = {0};
+    for (size_t number = 0; number < LINES_LOOKED_AT && take_line(&rest, &line); number++) {
+        const LineShape shape = line_shape(cells, line, layout->separator);
+        tally.prose += shape == SHAPE_PROSE;
+        tally.misfits += shape == SHAPE_WORDS;
+        if (shape != SHAPE_ROW)
+            continue;
+        layout->width = layout->width ? layout->width : cells->items->len;
+        layout->rows++;
+        tally.even += cells->items->len == layout->width;
+        tally.named += has_name(cells);
+    }
+    layout->body = span_between(layout->body.data, rest.data);
+    return tally;
+}
+
+static Sniff score_of(const TableLayout *layout, Tally tally)
+{
+    const size_t others = tally.misfits + tally.prose;
+    if (tally.named == 0)
+        return SNIFF_NO;
+    if (layout->header.length == 0) {
+        /* A name, a tab and a number are folded stacks. */
+        const bool is_folded = layout->separator == '\t' && layout->width == 2;
+        return tally.even >= 2 && tally.even == layout->rows && others == 0 && !is_folded
+                   ? SNIFF_POSSIBLE
+                   : SNIFF_NO;
+    }
+    Span body = layout->body;
+    Span first = {0};
+    if (layout->separator == SEPARATOR_MARKDOWN && take_line(&body, &first) && line_is_rule(first))
+        return SNIFF_LIKELY;
+    if (layout->rows == 1)
+        return others == 0 && layout->above.length == 0 ? SNIFF_POSSIBLE : SNIFF_NO;
+    if (layout->rows > others)
+        return SNIFF_LIKELY;
+    return tally.even >= tally.misfits && tally.even * 4 >= others ? SNIFF_POSSIBLE : SNIFF_NO;
+}
+
+static bool is_better(const TableLayout *layout, const TableLayout *than)
+{
+    return layout->score != than->score ? layout->score > than->score
+                                        : layout->score == SNIFF_NO && layout->rows > than->rows;
+}
+
+TableLayout table_layout_find(Span head, bool takes_aligned)
+{
+    /* The rarer a separator is in names and numbers, the earlier. */
+    static const char separators[] = {'\t', SEPARATOR_MARKDOWN, ';', ',', SEPARATOR_ALIGNED};
+    g_auto(Cells) cells;
+    cells_init(&cells);
+    TableLayout best = {0};
+    for (size_t i = 0; i < G_N_ELEMENTS(separators) && best.score < SNIFF_LIKELY; i++) {
+        if (!memchr(head.data, separators[i], head.length) ||
+            (separators[i] == SEPARATOR_ALIGNED && (!takes_aligned || best.score > SNIFF_NO)))
+            continue;
+        TableLayout layout = {.separator = separators[i]};
+        find_header(&layout, &cells, head);
+        layout.score = score_of(&layout, tally_body(&layout, &cells));
+        if (is_better(&layout, &best))
+            best = layout;
+    }
+    return best;
+}
