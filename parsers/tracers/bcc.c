@@ -1,8 +1,233 @@
+/* The stacks of BCC's profile, offcputime, stackcount, wakeuptime and offwaketime: frames, maybe a
+ * command, then a value alone on its line. */
 #include "parsers/format.h"
+#include "parsers/tracers/printed_stack.h"
+
+/* offcputime and profile indent a value this much further than its frames; stackcount by half. */
+enum { VALUE_STEP = 4 };
+
+typedef enum {
+    LINE_EMPTY,
+    LINE_REMARK,
+    LINE_BANNER,
+    LINE_DELIMITER, /* `--`, between the kernel's frames and the program's */
+    LINE_FRAME,
+    LINE_COMMAND,
+    LINE_VALUE,
+} LineKind;
+
+typedef struct {
+    LineKind kind;
+    size_t indent;
+    Span text;
+    double value;
+} Line;
+
+/* Some versions print Python's bytes as `b'name'`, which an offset or a pid may follow. */
+static Span without_bytes_quotes(Span text)
+{
+    const char *close = memrchr(text.data, '\'', text.length);
+    return span_starts_with(text, "b'") && close > text.data + 1
+               ? span_between(text.data + 2, close)
+               : text;
+}
+
+static bool take_pid(Span *text, const char *open, const char *close)
+{
+    Span rest = *text;
+    Span pid = {0};
+    if (!take_last_word(&rest, &pid) || rest.length == 0 || !take_prefix(&pid, open) ||
+        !take_suffix(&pid, close) || !span_is_digits(pid))
+        return false;
+    *text = rest;
+    return true;
+}
+
+static LineKind classify_text(Span *text)
+{
+    if ((span_starts_with(*text, "Tracing ") || span_starts_with(*text, "Sampling at ")) &&
+        (span_contains(*text, " stack") || span_contains(*text, " functions for ") ||
+         span_contains(*text, "off-CPU") || span_contains(*text, " Hertz ")))
+        return LINE_BANNER;
+    if (span_is(*text, "--") || (span_starts_with(*text, "-") && span_ends_with(*text, "-")))
+        return LINE_DELIMITER;
+    if (take_prefix(text, "waker: ") || take_prefix(text, "target: ")) {
+        take_pid(text, "", "");
+        return LINE_COMMAND;
+    }
+    if (span_starts_with(*text, "- ") && take_pid(text, "(", ")") && take_prefix(text, "-"))
+        return LINE_COMMAND;
+    if (take_pid(text, "[", "]"))
+        return LINE_COMMAND;
+    return is_remark(*text) ? LINE_REMARK : LINE_FRAME;
+}
+
+static Line classify(Span text)
+{
+    Line line = {.indent = take_indent(&text)};
+    if (span_is_digits(text) && parse_number(text, &line.value))
+        line.kind = LINE_VALUE;
+    else if (text.length > 0)
+        line.kind = classify_text(&text);
+    line.text = span_trim_start(text);
+    return line;
+}
+
+static Sniff sniff_bcc(Span head)
+{
+    size_t stacks = 0;
+    size_t stack_lines = 0;
+    size_t lines = 0;
+    size_t run = 0;
+    bool has_banner = false;
+    Line previous = {0};
+    for (Span text; take_line(&head, &text);) {
+        const Line line = classify(text);
+        if (line.kind == LINE_EMPTY)
+            continue;
+        if (line.kind == LINE_VALUE && previous.kind >= LINE_FRAME && previous.kind != LINE_VALUE) {
+            if (span_contains(previous.text, "`"))
+                return SNIFF_NO;
+            if (has_banner || (previous.kind == LINE_COMMAND && run > 0))
+                return SNIFF_STRONG;
+            const bool is_stepped = previous.indent > 0 && line.indent > previous.indent;
+            stacks += is_stepped && run > 1;
+            stack_lines += is_stepped ? run + 1 : 0;
+        }
+        const bool continues = line.kind >= LINE_DELIMITER && line.kind != LINE_VALUE &&
+                               !span_starts_with(line.text, "0x");
+        run = continues ? run + (line.kind == LINE_FRAME) : 0;
+        has_banner |= line.kind == LINE_BANNER;
+        lines++;
+        previous = line;
+    }
+    if (stacks == 0 || stack_lines * 2 < lines)
+        return SNIFF_NO;
+    return stacks > 1 ? SNIFF_LIKELY : SNIFF_POSSIBLE;
+}
+
+typedef struct {
+    Reader *reader;
+    PrintedStack stack;
+    Line last;          /* of the stack so far; its text is gone */
+    size_t indent;      /* of the frames of the last whole stack */
+    bool follows_empty; /* an empty line has come since `last` */
+    bool is_kernel_only;
+    bool names_commands; /* every stack ends in one, which old versions do not mark */
+} Parser;
+
+static void drop_stack(Parser *parser)
+{
+    const bool was_data = parser->last.kind == LINE_COMMAND ||
+                          (parser->indent > 0 && parser->last.indent == parser->indent);
+    if (parser->stack.frames->len > 0 && was_data)
+        profile_note(parser->reader->profile, NOTE_DAMAGE, parser->reader->line, NOTE_CUT_STACK);
+    printed_stack_reset(&parser->stack);
+}
+
+static void read_banner(Parser *parser, Span text)
+{
+    Profile *profile = parser->reader->profile;
+    const char *unit = unit_canonical(span_contains(text, "(us)")          ? UNIT_MICROSECONDS
+                                      : span_starts_with(text, "Sampling") ? UNIT_SAMPLES
+                                                                           : "events");
+    if (profile->unit_is_stated && unit != profile->unit) {
+        reader_fail(parser->reader,
+                    "has stacks in %s and in %s, which cannot be added; keep them apart",
+                    profile->unit, unit);
+    }
+    profile_set_unit(profile, unit);
+    parser->is_kernel_only = span_contains(text, "by kernel stack");
+    parser->names_commands = span_contains(text, "off-CPU time");
+}
+
+/* `WARNING: 12 stack traces lost and could not be displayed.` */
+static void read_warning(Profile *profile, Span text)
+{
+    Span count = {0};
+    if (take_prefix(&text, "WARNING:") && take_word(&text, &count) && span_is_digits(count) &&
+        span_starts_with(text, " stack traces"))
+        profile_note(profile, NOTE_LIMIT, 0, "BCC could not record %.*s of the stacks.",
+                     SPAN_ARGS(count));
+}
+
+/* Whether the lines so far were not the start of the stack that `line` belongs to. */
+static bool starts_afresh(const Parser *parser, const Line *line)
+{
+    const Line *last = &parser->last;
+    if (last->indent == 0 && line->indent > 0)
+        return true;
+    return parser->follows_empty && line->kind == LINE_FRAME && last->kind != LINE_DELIMITER &&
+           (line->indent != last->indent || line->indent == 0 ||
+            (last->kind == LINE_COMMAND && parser->stack.frames->len > 1));
+}
+
+static SymbolId symbol_of(Reader *reader, const Line *line)
+{
+    Span text = without_bytes_quotes(line->text);
+    if (line->kind == LINE_COMMAND)
+        return reader_frame(reader, text, KIND_COMMAND, SPAN(""));
+    Span rest = text;
+    Span number = {0};
+    if (take_prefix(&rest, "#") && take_word(&rest, &number) && span_is_digits(number))
+        text = span_trim_start(rest);
+    return printed_frame(reader, text);
+}
+
+static void read_value(Parser *parser, const Line *line)
+{
+    PrintedStack *stack = &parser->stack;
+    GArray *frames = stack->frames;
+    if (frames->len == 0 && line->indent == 0) {
+        reader_skip_line(parser->reader);
+        return;
+    }
+    if (frames->len > 0 && parser->last.kind == LINE_FRAME) {
+        SymbolId *outermost = &g_array_index(frames, SymbolId, frames->len - 1);
+        const Span name = symbol_name(profile_symbol(parser->reader->profile, *outermost));
+        if (parser->names_commands || line->indent == parser->last.indent + VALUE_STEP)
+            *outermost = reader_frame(parser->reader, name, KIND_COMMAND, SPAN(""));
+    }
+    if (parser->is_kernel_only)
+        printed_stack_mark_kernel(stack);
+    parser->indent = parser->last.indent;
+    printed_stack_settle(stack);
+    printed_stack_add(stack, line->value);
+}
+
+static void read_line(Parser *parser, const Line *line)
+{
+    if (line->kind <= LINE_BANNER || starts_afresh(parser, line))
+        drop_stack(parser);
+    if (line->kind == LINE_REMARK)
+        read_warning(parser->reader->profile, line->text);
+    else if (line->kind == LINE_BANNER)
+        read_banner(parser, line->text);
+    else if (line->kind == LINE_VALUE)
+        read_value(parser, line);
+    else if (line->kind != LINE_DELIMITER)
+        printed_stack_push(&parser->stack, symbol_of(parser->reader, line));
+    else if (span_is(line->text, "--"))
+        printed_stack_mark_kernel(&parser->stack);
+    parser->last = *line;
+}
 
 static void read_bcc(Reader *reader)
 {
-    reader_fail(reader, "this format is not read yet");
+    Parser parser = {.reader = reader, .stack = printed_stack_new(reader)};
+    for (Span text; reader_next_line(reader, &text);) {
+        const Line line = classify(text);
+        if (line.kind != LINE_EMPTY)
+            read_line(&parser, &line);
+        parser.follows_empty = line.kind == LINE_EMPTY;
+    }
+    drop_stack(&parser);
+    printed_stack_clear(&parser.stack);
 }
 
-const Format bcc_format = {.name = "bcc", .summary = "", .read = read_bcc};
+const Format bcc_format = {
+    .name = "bcc",
+    .summary = "stacks from BCC's profile, offcputime or stackcount",
+    .sniff = sniff_bcc,
+    .read = read_bcc,
+};

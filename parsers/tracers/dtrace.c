@@ -1,8 +1,206 @@
+/* DTrace's aggregations by stack() or ustack(): module`function+0x1c, then a value. Other keys,
+ * such as execname, stand on a line above the frames or before the value. */
 #include "parsers/format.h"
+#include "parsers/tracers/printed_stack.h"
+
+enum { KEY_INDENT = 2, FRAME_INDENT = 14 };
+
+static bool is_address(Span text)
+{
+    return take_prefix(&text, "0x") && span_is_hex(text);
+}
+
+/* Markdown's backticks come in pairs. Frames from a ustack helper or jstack() have none. */
+static bool is_native_frame(Span text)
+{
+    Span module = {0};
+    Span function = text;
+    take_field(&function, '`', &module);
+    if (!function.data)
+        return is_address(text);
+    return function.length > 0 && !is_blank(function.data[0]) && !span_ends_with(module, " ") &&
+           !span_contains(function, "`");
+}
+
+static bool parse_value(Span text, double *value)
+{
+    return span_is_digits(text) && parse_number(text, value);
+}
+
+static bool is_distribution(Span text)
+{
+    return span_starts_with(text, "value") && span_contains(text, "- Distribution -");
+}
+
+static Sniff sniff_dtrace(Span head)
+{
+    bool has_module = false;
+    bool has_address = false;
+    size_t frame_indent = 0;
+    for (Span text; take_line(&head, &text);) {
+        const size_t indent = take_indent(&text);
+        const bool is_frame = is_native_frame(text);
+        Span last = {0};
+        if (is_frame) {
+            has_module |= !is_address(text);
+            has_address |= indent >= FRAME_INDENT;
+            frame_indent = indent;
+        } else if ((has_module || has_address) &&
+                   (is_distribution(text) ||
+                    (take_last_word(&text, &last) && span_is_digits(last) &&
+                     (text.length == 0 || indent < frame_indent)))) {
+            return has_module ? SNIFF_STRONG : SNIFF_LIKELY;
+        } else if (last.length > 0 && indent != frame_indent) {
+            has_module = has_address = false;
+        }
+    }
+    return SNIFF_NO;
+}
+
+typedef struct {
+    Reader *reader;
+    PrintedStack stack;
+    size_t frame_indent;
+    bool has_native_frames;
+    GString *key;    /* the line above the frames, if it may be one */
+    bool key_is_row; /* if no frames follow, it is the row of another aggregation */
+} Parser;
+
+static SymbolId frame_symbol(Reader *reader, Span text)
+{
+    text = name_without_offset(text);
+    const char *tick = span_find(text, "`");
+    const bool has_no_symbol = tick && is_address(span_between(tick + 1, span_end(text)));
+    return reader_frame(reader, text, has_no_symbol ? KIND_NO_SYMBOL : KIND_UNSTATED, SPAN(""));
+}
+
+/* Only a frame's callers tell the kernel's `zfs` from a program of that name, so this comes last.
+ */
+static void describe_modules(const PrintedStack *stack)
+{
+    Symbols *symbols = stack->reader->profile->symbols;
+    for (guint i = 0; i < stack->frames->len; i++) {
+        const SymbolId id = g_array_index(stack->frames, SymbolId, i);
+        const Symbol *frame = &symbols->items[id];
+        const char *tick = frame->module ? NULL : strchr(frame->name, '`');
+        if (tick) {
+            const Span module = span_between(frame->name, tick);
+            symbols_describe(symbols, id, kind_of_module(module), module);
+        }
+    }
+}
+
+static void reset(Parser *parser)
+{
+    printed_stack_reset(&parser->stack);
+    parser->has_native_frames = false;
+    parser->key_is_row = false;
+    g_string_truncate(parser->key, 0);
+}
+
+static void drop_stack(Parser *parser)
+{
+    if (parser->has_native_frames)
+        profile_note(parser->reader->profile, NOTE_DAMAGE, parser->reader->line, NOTE_CUT_STACK);
+    else if (parser->key_is_row)
+        reader_skip_line(parser->reader);
+    reset(parser);
+}
+
+/* Several keys on a line are padded apart. */
+static void push_key(Parser *parser, Span key)
+{
+    g_autoptr(GString) name = g_string_new(NULL);
+    for (Span word; take_word(&key, &word);)
+        g_string_append_printf(name, "%s%.*s", name->len ? " " : "", SPAN_ARGS(word));
+    if (name->len > 0) {
+        printed_stack_push(&parser->stack, reader_frame(parser->reader, span_of(name->str),
+                                                        KIND_COMMAND, SPAN("")));
+    }
+}
+
+static void add_stack(Parser *parser, Span last_key, double value)
+{
+    printed_stack_settle(&parser->stack);
+    describe_modules(&parser->stack);
+    push_key(parser, last_key);
+    push_key(parser, (Span){parser->key->str, parser->key->len});
+    printed_stack_add(&parser->stack, value);
+    reset(parser);
+}
+
+/* `CPU ID FUNCTION:NAME`, and under it the probe that fired. */
+static bool is_probe_line(Span text)
+{
+    Span first = {0};
+    return span_ends_with(text, "FUNCTION:NAME") ||
+           (take_word(&text, &first) && span_is_digits(first) && span_contains(text, ":"));
+}
+
+static void read_other(Parser *parser, Span text, size_t indent)
+{
+    Span key = text;
+    Span last = {0};
+    double value = 0;
+    const bool has_value = take_last_word(&key, &last) && parse_value(last, &value);
+    const bool is_keyed = indent + FRAME_INDENT == parser->frame_indent + KEY_INDENT;
+    if (parser->stack.frames->len > 0 && has_value && is_keyed) {
+        add_stack(parser, key, value);
+        return;
+    }
+    drop_stack(parser);
+    parser->key_is_row = is_keyed && has_value;
+    if (span_starts_with(text, "dtrace: ") && span_contains(text, " drop"))
+        profile_note(parser->reader->profile, NOTE_LIMIT, 0, "DTrace dropped some records.");
+    else if (is_keyed && !is_probe_line(text) && !is_remark(text))
+        g_string_append_len(parser->key, text.data, (gssize)text.length);
+}
+
+static void read_line(Parser *parser, Span text, size_t indent)
+{
+    double value = 0;
+    const bool has_frames = parser->stack.frames->len > 0;
+    if (is_native_frame(text)) {
+        parser->frame_indent = indent;
+        parser->has_native_frames = true;
+        printed_stack_push(&parser->stack, frame_symbol(parser->reader, text));
+    } else if (parse_value(text, &value)) {
+        /* stack() is empty while the program runs, and ustack() in a kernel thread. */
+        if (has_frames || indent > 0)
+            add_stack(parser, SPAN(""), value);
+        else
+            reader_skip_line(parser->reader);
+    } else if (is_distribution(text) && has_frames) {
+        reader_fail(parser->reader,
+                    "has a distribution for each stack; aggregate with count() or sum()");
+    } else if (indent == parser->frame_indent && !is_probe_line(text) &&
+               (indent > 0 || !is_remark(text))) {
+        printed_stack_push(&parser->stack, frame_symbol(parser->reader, text));
+    } else {
+        read_other(parser, text, indent);
+    }
+}
 
 static void read_dtrace(Reader *reader)
 {
-    reader_fail(reader, "this format is not read yet");
+    g_autoptr(GString) key = g_string_new(NULL);
+    Parser parser = {reader, printed_stack_new(reader), FRAME_INDENT, false, key, false};
+    for (Span text; reader_next_line(reader, &text);) {
+        const size_t indent = take_indent(&text);
+        if (text.length > 0)
+            read_line(&parser, text, indent);
+        else if (parser.has_native_frames || (parser.stack.parts > 0 && parser.frame_indent > 0))
+            printed_stack_end_part(&parser.stack);
+        else if (parser.stack.parts > 0)
+            reset(&parser);
+    }
+    drop_stack(&parser);
+    printed_stack_clear(&parser.stack);
 }
 
-const Format dtrace_format = {.name = "dtrace", .summary = "", .read = read_dtrace};
+const Format dtrace_format = {
+    .name = "dtrace",
+    .summary = "DTrace's aggregations of stack() or ustack()",
+    .sniff = sniff_dtrace,
+    .read = read_dtrace,
+};

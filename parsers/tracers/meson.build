@@ -1,7 +1,11 @@
 sources += files(
   'bcc.c',
   'bpftrace.c',
+  'bpftrace_line.c',
   'dtrace.c',
   'ftrace.c',
   'ftrace_graph.c',
+  'ftrace_graph_line.c',
+  'ftrace_line.c',
+  'printed_stack.c',
 )

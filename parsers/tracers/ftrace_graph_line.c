@@ -1,0 +1,119 @@
+#include "parsers/tracers/ftrace_graph_line.h"
+
+#include <math.h>
+
+enum { WIDEST_COLUMN = 48, MOST_COLUMNS = 6, INDENT = 2 };
+
+static bool parse_task(Span text, uint32_t *pid)
+{
+    text = span_trim(text);
+    const char *dash = memrchr(text.data, '-', text.length);
+    Span digits = span_between(dash ? dash + 1 : span_end(text), span_end(text));
+    return span_is_digits(digits) && ftrace_take_id(&digits, pid);
+}
+
+static bool take_cpu(Span *text, GraphLine *line)
+{
+    Span rest = span_trim_start(*text);
+    uint32_t cpu = 0;
+    if (!ftrace_take_id(&rest, &cpu) || cpu >= FTRACE_MOST_CPUS || !take_prefix(&rest, ")"))
+        return false;
+    line->cpu = cpu;
+    line->microseconds = NAN; /* That was the relative time. */
+    *text = rest;
+    return true;
+}
+
+static bool parse_duration(Span text, double *microseconds)
+{
+    if (!take_suffix(&text, "us") || text.length == 0)
+        return false;
+    if (strchr("+!#*@$", text.data[0]))
+        text = span_after(text, 1);
+    return parse_number(span_trim(text), microseconds);
+}
+
+static bool take_column(Span *text, GraphLine *line)
+{
+    const char *bar = memchr(text->data, '|', span_head(*text, WIDEST_COLUMN).length);
+    if (!bar)
+        return false;
+    const Span column = span_trim(span_between(text->data, bar));
+    if (column.length == 0) {
+        line->microseconds = NAN;
+    } else if (span_starts_with(column, "/*")) {
+        return false;
+    } else if (!parse_duration(column, &line->microseconds) &&
+               !parse_number(column, &line->seconds) && !parse_task(column, &line->pid)) {
+        const bool is_flags = column.length <= strlen("d..1.") && !span_contains(column, "(");
+        if (!is_flags)
+            return false;
+    }
+    *text = span_between(bar + 1, span_end(*text));
+    return true;
+}
+
+static bool parse_switch(Span text, GraphLine *line)
+{
+    const char *arrow = span_find(text, " => ");
+    return arrow && parse_task(span_between(text.data, arrow), &line->previous_pid) &&
+           parse_task(span_between(arrow + strlen(" => "), span_end(text)), &line->pid);
+}
+
+/* Arguments, return values and callers may stand in the parentheses and in comments. */
+static GraphLineKind parse_call(Span text, GraphLine *line)
+{
+    if (take_prefix(&text, "}")) {
+        text = span_trim_start(text);
+        line->function = take_prefix(&text, "/* ") && span_contains(text, "*/") ? text : SPAN("");
+        return GRAPH_EXIT;
+    }
+    if (span_starts_with(text, "/*") || span_contains(text, "====="))
+        return GRAPH_OTHER;
+    if (text.length == 0 || !(g_ascii_isalnum(text.data[0]) || text.data[0] == '_'))
+        return GRAPH_BROKEN;
+    line->function = text;
+    if (span_contains(text, ");"))
+        return GRAPH_LEAF;
+    return span_contains(text, ") {") || span_contains(text, "*/ {") ? GRAPH_ENTRY : GRAPH_BROKEN;
+}
+
+/* trace-cmd prints calls as events, among any others. */
+static bool take_record(Span *text, GraphLine *line)
+{
+    FtraceRecord record;
+    if (!span_contains(*text, "funcgraph_e") || !ftrace_parse_record(*text, &record) ||
+        !(take_prefix(&record.rest, "funcgraph_entry:") ||
+          take_prefix(&record.rest, "funcgraph_exit:")))
+        return false;
+    line->seconds = record.seconds;
+    line->cpu = record.cpu;
+    line->pid = record.pid;
+    *text = record.rest;
+    return true;
+}
+
+GraphLine graph_parse_line(Span text)
+{
+    GraphLine line = {GRAPH_OTHER, NAN, NAN, 0, GRAPH_UNSTATED, 0, GRAPH_UNSTATED, SPAN("")};
+    bool has_cpu = take_record(&text, &line);
+    size_t columns = 0;
+    for (; columns < MOST_COLUMNS; columns++) {
+        has_cpu = has_cpu || take_cpu(&text, &line);
+        if (!take_column(&text, &line))
+            break;
+    }
+    const Span call = span_trim_start(text);
+    const size_t indent = text.length - call.length;
+    if (columns == 0 && has_cpu && parse_switch(call, &line)) {
+        line.kind = GRAPH_SWITCH;
+    } else if (columns > 0 || has_cpu) {
+        line.kind = parse_call(call, &line);
+        line.depth = indent >= INDENT ? (uint32_t)(indent / INDENT - 1) : GRAPH_UNSTATED;
+    }
+    /* A numbered list and a Markdown table each begin like a line of the trace. */
+    const bool is_surely_trace = !isnan(line.microseconds) || (has_cpu && columns > 0);
+    if (line.kind == GRAPH_BROKEN && !is_surely_trace)
+        line.kind = GRAPH_OTHER;
+    return line;
+}
