@@ -1,6 +1,7 @@
 sources += files(
   'cells.c',
   'column.c',
+  'counter_line.c',
   'headings.c',
   'latency_stats.c',
   'perf_stat.c',

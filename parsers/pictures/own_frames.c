@@ -1,0 +1,217 @@
+/* Reads back the layer of frames that render/ adds to our own SVG. */
+#include "model/transform.h"
+#include "parsers/pictures/flame_svg.h"
+#include "parsers/pictures/inclusive.h"
+#include "parsers/pictures/tooltip.h"
+
+#include <math.h>
+
+typedef struct {
+    Reader *reader;
+    const SvgDocument *document;
+    GArray *callers; /* NodeId: the last frame at each depth */
+    bool is_reversed;
+    bool has_pale;
+    bool has_cut;
+} Panel;
+
+static FrameKind kind_named(Span name)
+{
+    for (int kind = 0; kind < KIND_COUNT; kind++) {
+        if (span_is(name, kind_name((FrameKind)kind)))
+            return (FrameKind)kind;
+    }
+    return KIND_UNSTATED;
+}
+
+static Span attribute_text(const SvgDocument *document, size_t index, const char *name)
+{
+    const char *value = svg_attribute(document, index, name);
+    return span_of(value ? value : "");
+}
+
+static NodeId add_frame(const Panel *panel, NodeId parent, Span name, FrameKind kind, double weight)
+{
+    CallTree *tree = panel->reader->profile->tree;
+    const NodeId node = tree_child(tree, parent, reader_frame(panel->reader, name, kind, SPAN("")));
+    tree_add(tree, node, weight);
+    return node;
+}
+
+/* What was not drawn beyond a frame: its callees, or in a reversed picture its callers. */
+static NodeId add_undrawn(const Panel *panel, NodeId parent, double weight)
+{
+    return add_frame(panel, parent,
+                     panel->is_reversed ? SPAN(NAME_TRUNCATED) : SPAN(NAME_NOT_LISTED),
+                     KIND_PLACEHOLDER, weight);
+}
+
+/* The frames that a compacted row stands for before its own. NO_NODE if they cannot be read. */
+static NodeId add_compacted(const Panel *panel, NodeId parent, Span lines)
+{
+    for (Span line; take_line(&lines, &line);) {
+        Span figure = {0};
+        Span kind = {0};
+        double weight = 0;
+        if (!take_field(&line, '\t', &figure) || !take_field(&line, '\t', &kind) || !line.data ||
+            !parse_number(figure, &weight))
+            return NO_NODE;
+        parent = add_frame(panel, parent, line, kind_named(kind), weight);
+    }
+    return parent;
+}
+
+static bool find_name(const SvgDocument *document, size_t group, Span *name)
+{
+    Tooltip tooltip;
+    const bool has_title =
+        group + 1 < document->elements->len && svg_element(document, group + 1)->tag == TAG_TITLE;
+    if (!has_title || !tooltip_parse(span_of(svg_element(document, group + 1)->text), &tooltip))
+        return false;
+    *name = tooltip.name;
+    return true;
+}
+
+/* NO_NODE if the frame cannot be read. */
+static NodeId add_group(Panel *panel, size_t group, NodeId parent)
+{
+    const SvgDocument *document = panel->document;
+    const double weight = svg_number(document, group, "data-weight");
+    Span name = {0};
+    if (!(weight >= 0))
+        return NO_NODE;
+    if (svg_attribute(document, group, "data-pale")) {
+        panel->has_pale = true;
+        return add_undrawn(panel, parent, weight);
+    }
+    if (!find_name(document, group, &name))
+        return NO_NODE;
+    parent = add_compacted(panel, parent, attribute_text(document, group, "data-through"));
+    if (parent == NO_NODE)
+        return NO_NODE;
+    const NodeId node = add_frame(panel, parent, name,
+                                  kind_named(attribute_text(document, group, "data-kind")), weight);
+    const double self = svg_number(document, group, "data-self");
+    if (svg_attribute(document, group, "data-cut") && self >= 0 && self < weight) {
+        panel->has_cut = true;
+        add_undrawn(panel, node, weight - self);
+    }
+    return node;
+}
+
+static bool read_group(Panel *panel, size_t group)
+{
+    GArray *callers = panel->callers;
+    const double depth = svg_number(panel->document, group, "data-depth");
+    if (!(depth >= 0 && depth <= callers->len))
+        return false;
+    g_array_set_size(callers, (guint)depth);
+    const NodeId parent = callers->len ? g_array_index(callers, NodeId, callers->len - 1) : ROOT;
+    const NodeId node = add_group(panel, group, parent);
+    if (node != NO_NODE)
+        g_array_append_val(callers, node);
+    return node != NO_NODE;
+}
+
+static void read_facts(Profile *profile, const SvgDocument *document, size_t layer)
+{
+    const char *unit = svg_attribute(document, layer, "data-unit");
+    if (unit)
+        profile_set_unit(profile, unit);
+    profile->total = svg_number(document, layer, "data-total");
+    profile->samples = fmax(svg_number(document, layer, "data-samples"), 0);
+    const Span title = attribute_text(document, layer, "data-title");
+    if (title.length > 0)
+        profile_set_title(profile, title);
+}
+
+static void note_losses(const Panel *panel)
+{
+    const char *lost = panel->has_pale && panel->has_cut ? "thin frames and the tops of towers"
+                       : panel->has_pale                 ? "thin frames"
+                                                         : "the tops of towers";
+    if (panel->has_pale || panel->has_cut) {
+        profile_note(panel->reader->profile, NOTE_LIMIT, 0, "The picture left out %s: see %s.",
+                     lost, panel->is_reversed ? NAME_TRUNCATED : NAME_NOT_LISTED);
+    }
+}
+
+static void restore_order(Profile *profile)
+{
+    g_auto(Transformed) restored = transform_reverse(profile->tree, 0);
+    tree_free(profile->tree);
+    profile->tree = g_steal_pointer(&restored.tree);
+}
+
+static void read_panel(Reader *reader, const SvgDocument *document, size_t layer)
+{
+    Profile *profile = reader->profile;
+    g_autoptr(GArray) callers = g_array_new(false, false, sizeof(NodeId));
+    Panel panel = {reader, document, callers,
+                   .is_reversed = svg_attribute(document, layer, "data-reversed") != NULL};
+    read_facts(profile, document, layer);
+    bool is_sound = true;
+    const size_t end = svg_skip(document, layer);
+    for (size_t i = layer + 1; i < end && !reader_failed(reader); i++) {
+        if (svg_attribute(document, i, "data-depth"))
+            is_sound &= read_group(&panel, i);
+    }
+    if (reader_failed(reader))
+        return;
+    if (tree_subtract_callees(profile->tree, 0) > 0 || !is_sound)
+        profile_note(profile, NOTE_DAMAGE, 0, "Some frames of the picture are damaged.");
+    note_losses(&panel);
+    profile_sum(profile);
+    if (profile->total < tree_total(profile->tree))
+        profile->total = NAN;
+    if (panel.is_reversed)
+        restore_order(profile);
+}
+
+/* The indices of the layers, one for each panel. */
+static GArray *find_layers(const SvgDocument *document)
+{
+    GArray *layers = g_array_new(false, false, sizeof(size_t));
+    for (size_t i = 0; i < document->elements->len; i++) {
+        const Span chart = attribute_text(document, i, "data-chart");
+        if (span_is(attribute_text(document, i, "class"), "flamepress-frames") &&
+            (span_is(chart, "flame") || span_is(chart, "icicle")))
+            g_array_append_val(layers, i);
+    }
+    return layers;
+}
+
+/* The layer of the panel that --metric names, or of the first. */
+static size_t choose_panel(Reader *reader, const SvgDocument *document, const GArray *layers)
+{
+    Profile *profile = reader->profile;
+    guint chosen = 0;
+    for (guint i = 0; i < layers->len && !reader_failed(reader); i++) {
+        const char *title = svg_attribute(document, g_array_index(layers, size_t, i), "data-title");
+        const bool has_own_title =
+            title && !g_ptr_array_find_with_equal_func(profile->metrics, title, g_str_equal, NULL);
+        g_autofree char *name =
+            has_own_title ? g_strdup(title) : g_strdup_printf("panel %u", i + 1);
+        if (reader_offer_metric(reader, span_of(name)))
+            chosen = i;
+    }
+    profile_note(profile, NOTE_LIMIT, 0, "This is panel %u of %u; --metric chooses.", chosen + 1,
+                 layers->len);
+    return g_array_index(layers, size_t, chosen);
+}
+
+void read_own_frames(Reader *reader, const SvgDocument *document)
+{
+    g_autoptr(GArray) layers = find_layers(document);
+    if (layers->len == 0) {
+        reader_fail(reader,
+                    "has no flame graph, and only flame graphs and icicles can be read back; "
+                    "name the profile that it was drawn from");
+        return;
+    }
+    const size_t first = g_array_index(layers, size_t, 0);
+    const Span metric = attribute_text(document, first, "data-metric");
+    if (layers->len == 1 && metric.length > 0)
+        reader_offer_metric(reader, metric);
+    read_panel(reader, document, layers->len == 1 ? first : choose_panel(reader, document, layers));
+}

@@ -1,0 +1,22 @@
+/* One counter as `perf stat` prints it: plain, with -x, or with -j. */
+#pragma once
+
+#include "parsers/tables/written_number.h"
+
+typedef struct {
+    double seconds; /* the end of its interval; NAN without -I */
+    Span place;     /* the CPU, core, socket or thread; empty for all together */
+    bool is_counted;
+    WrittenNumber value;
+    Span unit;
+    Span event;
+    Span qualifier; /* a cgroup or a PMU; or empty */
+    bool is_scaled; /* it ran for part of the time, and perf made up for the rest */
+    bool is_mean;   /* of several runs */
+    /* It has marks that only perf leaves. Other lines of a number and a word fit the grammar too.
+     */
+    bool is_distinctive;
+} CounterLine;
+
+/* The spans point into `line`. */
+bool counter_line_parse(Span line, CounterLine *counter);
