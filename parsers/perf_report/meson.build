@@ -1,3 +1,17 @@
 sources += files(
+  'bottom_up.c',
+  'chains.c',
+  'collapsed.c',
+  'columns.c',
+  'disjoint.c',
+  'parse.c',
   'perf_report.c',
+  'rebuild.c',
+  'report.c',
+  'roots.c',
+  'rounding.c',
+  'style.c',
+  'tokens.c',
+  'top_down.c',
+  'weights.c',
 )

@@ -1,0 +1,14 @@
+/* Finding perf's lines again in text whose white space has been collapsed, as by a web page. */
+#pragma once
+
+#include "model/span.h"
+
+/* Whether a line near the start of `text` holds what perf prints on several. */
+bool text_is_collapsed(Span text);
+
+/* Takes what was one line from the front of `*text`, which is not empty and ends in no blank. Lines
+ * of bars alone stay with the line after them. */
+Span take_collapsed_line(Span *text, bool has_symbols, bool has_folded);
+
+/* The name at the front of `text`: a word, with those after it that cannot be names themselves. */
+Span leading_name(Span text);
