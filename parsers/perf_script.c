@@ -22,6 +22,17 @@ typedef struct {
     PerfFrame frame;
 } Line;
 
+/* A line of prose can begin with `add` or `a`, and with -F period a header is a number alone. */
+static bool is_pasted_frame(Span text, const PerfFrame *frame)
+{
+    enum { WIDEST_PERIOD = 11 };
+    if (span_contains(text, "+0x") || perf_names_module(frame))
+        return true;
+    if (text.length <= WIDEST_PERIOD && span_is_digits(span_trim_start(text)))
+        return false;
+    return frame->address.length >= 4 && (frame->module.length > 0 || is_blank(text.data[0]));
+}
+
 /* perf indents frames with a tab. After a paste they may have spaces or nothing, and then a command
  * like `cc1` or `dd` has to be told from an address. */
 static inline void classify(Span text, Line *line)
@@ -35,9 +46,7 @@ static inline void classify(Span text, Line *line)
         line->kind = LINE_COMMENT;
     } else if ((line->header = perf_parse_header(text)).is_marked) {
         line->kind = LINE_HEADER;
-    } else if (perf_parse_frame(text, &line->frame) &&
-               (line->frame.module.length > 0 || span_contains(text, "+0x") ||
-                (is_blank(text.data[0]) && line->frame.address.length >= 4))) {
+    } else if (perf_parse_frame(text, &line->frame) && is_pasted_frame(text, &line->frame)) {
         line->kind = LINE_FRAME;
     } else {
         line->kind = LINE_OTHER;
@@ -63,16 +72,6 @@ static SymbolId spell_frame(Batch *batch, const PerfFrame *frame)
     return spellings_add(&batch->spellings, span_of(name), KIND_NO_SYMBOL, SPAN(""));
 }
 
-/* Without -g, the one frame of a sample stands on its header's line. */
-static void push_frame_of_header(Sample *sample)
-{
-    PerfFrame frame;
-    const Span rest = span_trim_start(sample->header.rest);
-    const bool is_tracepoint = span_contains(rest, "=") && !span_ends_with(rest, ")");
-    if (!is_tracepoint && perf_parse_frame(rest, &frame))
-        batch_push(sample->batch, spell_frame(sample->batch, &frame));
-}
-
 static void reverse(SymbolId *frames, size_t count)
 {
     for (size_t i = 0; i < count / 2; i++) {
@@ -92,8 +91,9 @@ static void close_sample(Sample *sample)
         return;
     }
     sample->is_open = false;
-    if (!has_frames)
-        push_frame_of_header(sample);
+    PerfFrame frame;
+    if (!has_frames && perf_parse_header_frame(header->rest, &frame))
+        batch_push(batch, spell_frame(batch, &frame));
     if (header->command.length > 0)
         batch_push(batch, symbols_intern(batch->spellings.spelled, header->command, KIND_COMMAND));
     if (batch->frame_count == sample->first_frame)
@@ -137,9 +137,12 @@ static void open_sample(Sample *sample, PerfHeader header)
     *sample = (Sample){batch, !read_side_record(batch, &header), header, batch->frame_count, false};
 }
 
-static void read_frame(Sample *sample, const PerfFrame *frame, bool has_headers)
+static void read_frame(Sample *sample, Span text, const PerfFrame *frame, bool has_headers)
 {
-    if (!sample->is_open && !has_headers)
+    /* A kernel address fills its column, so a tab that became a space looks the same. */
+    const bool is_lone = perf_frame_is_sample(text, frame) &&
+                         (sample->header.command.length == 0 || text.data[1] == ' ');
+    if (!has_headers && (!sample->is_open || is_lone))
         open_sample(sample, perf_parse_header(SPAN("")));
     if (!sample->is_open || (has_headers && !sample->header.is_marked)) {
         batch_skip_line(sample->batch, sample->batch->line);
@@ -151,8 +154,9 @@ static void read_frame(Sample *sample, const PerfFrame *frame, bool has_headers)
 
 static void read_other(Sample *sample, Span text, const PerfHeader *header)
 {
-    /* -F +srcline puts `  file.c:12` under each frame. */
     const bool in_sample = sample->is_open && (sample->header.is_marked || sample->has_modules);
+    if (in_sample && perf_is_source_line(text))
+        return;
     if (in_sample && text.data[0] == '\t')
         batch_skip_line(sample->batch, sample->batch->line);
     else if (!in_sample || !is_blank(text.data[0]))
@@ -186,7 +190,7 @@ static void parse_block(Batch *batch, Span block)
             if (line.kind == LINE_FRAME)
                 drop_sample(&sample);
         } else if (line.kind == LINE_FRAME) {
-            read_frame(&sample, &line.frame, has_headers);
+            read_frame(&sample, text, &line.frame, has_headers);
         } else if (line.kind == LINE_HEADER) {
             has_headers = true;
             open_sample(&sample, line.header);
@@ -200,22 +204,37 @@ static void parse_block(Batch *batch, Span block)
     close_sample(&sample);
 }
 
-/* Before the last header or, if there is none to be told, after the last empty line. */
+/* Before the last header or, if there is none to be told, after the last empty line or, with
+ * none of those either, before the last frame that is a sample. */
 static size_t cut_between_samples(Span text)
 {
     size_t after_empty = 0;
+    size_t lone_frame = 0;
     for (size_t end = text.length; end > 0;) {
         const char *newline = memrchr(text.data, '\n', end - 1);
         const size_t start = newline ? (size_t)(newline - text.data) + 1 : 0;
         Line line;
-        classify(span_trim_end((Span){text.data + start, end - 1 - start}), &line);
+        const Span line_text = span_trim_end((Span){text.data + start, end - 1 - start});
+        classify(line_text, &line);
+        if (line.kind == LINE_FRAME && lone_frame == 0 &&
+            perf_frame_is_sample(line_text, &line.frame))
+            lone_frame = start;
         if (line.kind == LINE_HEADER)
             return start;
         if (line.kind == LINE_EMPTY && after_empty == 0)
             after_empty = end;
         end = start;
     }
-    return after_empty;
+    return after_empty ? after_empty : lone_frame;
+}
+
+static bool is_telling_header(const PerfHeader *header)
+{
+    PerfFrame frame;
+    if (!isnan(header->period) && header->event.length > 0)
+        return true;
+    return perf_parse_header_frame(header->rest, &frame) && frame.address.length >= 4 &&
+           perf_names_module(&frame);
 }
 
 static Sniff sniff_perf_script(Span head)
@@ -223,23 +242,27 @@ static Sniff sniff_perf_script(Span head)
     size_t counts[LINE_OTHER + 1] = {0};
     size_t telling_lines = 0;
     size_t tracepoints = 0;
+    size_t frames = 0;
     Line line = {0};
     for (Span text; telling_lines < 50 && take_line(&head, &text);) {
         const bool follows_header = line.kind == LINE_HEADER;
         classify(text, &line);
         counts[line.kind]++;
         tracepoints += line.kind == LINE_HEADER && span_contains(line.header.event, ":");
+        PerfFrame frame;
+        frames += line.kind == LINE_FRAME ||
+                  (line.kind == LINE_HEADER && perf_parse_header_frame(line.header.rest, &frame));
         if (line.kind == LINE_FRAME)
             telling_lines += follows_header || (is_blank(text.data[0]) && line.frame.module.length);
         else if (line.kind == LINE_HEADER)
-            telling_lines += !isnan(line.header.period) && line.header.event.length > 0;
+            telling_lines += is_telling_header(&line.header);
     }
     const size_t fitting = counts[LINE_FRAME] + counts[LINE_HEADER];
     if (telling_lines > 0 && counts[LINE_HEADER] > 0)
         return SNIFF_STRONG;
     if ((telling_lines > 1 || tracepoints > 0) && fitting >= counts[LINE_OTHER])
         return SNIFF_LIKELY;
-    return fitting > 2 * counts[LINE_OTHER] && counts[LINE_FRAME] > 2 ? SNIFF_POSSIBLE : SNIFF_NO;
+    return fitting > 2 * counts[LINE_OTHER] && frames > 2 ? SNIFF_POSSIBLE : SNIFF_NO;
 }
 
 static void read_perf_script(Reader *reader)

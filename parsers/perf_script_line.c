@@ -8,6 +8,8 @@ enum {
     ADDRESS_COLUMNS = 16,
     PERIOD_COLUMNS = 10, /* a process id has 5 or 7, which is all that tells the two apart */
     MOST_HEADER_WORDS = 16,
+    LONGEST_COMMAND = 16,
+    TIME_DECIMALS = 6,
 };
 
 static bool is_time(Span word, double *seconds)
@@ -19,6 +21,36 @@ static bool is_time(Span word, double *seconds)
 static bool is_event(Span word)
 {
     return word.length > 1 && span_end(word)[-1] == ':' && span_end(word)[-2] != ':';
+}
+
+static bool is_common_event(Span event)
+{
+    static const char *const names[] = {"cycles", "instructions", "branches",  "faults",
+                                        "cs",     "migrations",   "cpu-clock", "task-clock"};
+    Span name = {0};
+    take_field(&event, ':', &name);
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        if (span_is(name, names[i]))
+            return true;
+    }
+    return false;
+}
+
+/* Any other event is more than a plain word, as `samples` is in "Here are 2 samples:". */
+static bool is_likely_event(Span event)
+{
+    size_t letters = 0;
+    while (letters < event.length && g_ascii_isalpha(event.data[letters]))
+        letters++;
+    return letters > 0 && (letters < event.length || is_common_event(event));
+}
+
+/* perf sets an address flush right in a column of its own. `before` is where the last word ended.
+ */
+static bool fills_address_column(const char *before, Span word)
+{
+    return span_end(word) - before > ADDRESS_COLUMNS && word.length <= ADDRESS_COLUMNS &&
+           span_is_hex(word);
 }
 
 static bool is_cpu(Span word)
@@ -108,8 +140,16 @@ static void parse_without_time(Span line, Span event, PerfHeader *header)
     const Span before_period = take_period(line, header);
     header->command = command_of(before_period);
     const bool has_numbers = header->command.length < span_trim(line).length;
-    header->is_marked = event.length > 0 && has_numbers && header->command.length <= 16 &&
-                        g_ascii_islower(event.data[0]);
+    const bool is_telling = event.length == 0 ? header->rest.length > 0
+                            : has_numbers     ? is_likely_event(header->event)
+                                              : is_common_event(header->event);
+    header->is_marked = is_telling && header->command.length <= LONGEST_COMMAND;
+}
+
+/* Prose has "version 6.1:" and "at 10.30:". */
+static bool is_full_time(Span word)
+{
+    return span_end(word) - span_find(word, ".") > TIME_DECIMALS + 1;
 }
 
 PerfHeader perf_parse_header(Span line)
@@ -118,17 +158,25 @@ PerfHeader perf_parse_header(Span line)
     Span rest = line;
     Span event = SPAN("");
     Span word = {0};
+    const char *before = line.data;
     for (int count = 0; count < MOST_HEADER_WORDS && take_word(&rest, &word); count++) {
+        if (count > 0 && event.length == 0 && rest.length > 0 &&
+            fills_address_column(before, word)) {
+            header.rest = span_between(before, span_end(line));
+            line = span_between(line.data, before);
+            break;
+        }
+        before = span_end(word);
         if (span_end(word)[-1] != ':')
             continue;
         if (is_time(word, &header.seconds)) {
             header.command = command_of(span_between(line.data, word.data));
-            header.is_marked = true;
             parse_after_time(rest, &header);
+            header.is_marked = is_full_time(word) || is_likely_event(header.event);
             return header;
         }
         /* A command such as `tmux: server` may come before the event. */
-        if (is_event(word) && count > 0 && event.length == 0)
+        if (is_event(word) && event.length == 0 && (count > 0 || is_common_event(word)))
             event = word;
     }
     parse_without_time(line, event, &header);
@@ -175,4 +223,40 @@ bool perf_parse_frame(Span line, PerfFrame *frame)
     frame->module = open ? span_between(open + 1, span_end(line) - 1) : SPAN("");
     frame->symbol = name_without_offset(open ? span_trim_end(span_between(line.data, open)) : line);
     return true;
+}
+
+bool perf_parse_header_frame(Span rest, PerfFrame *frame)
+{
+    static const char *const later_fields[] = {" ilen: ", " insn: ", " => "};
+    for (size_t i = 0; i < G_N_ELEMENTS(later_fields); i++) {
+        const char *field = span_find(rest, later_fields[i]);
+        rest = field ? span_trim_end(span_between(rest.data, field)) : rest;
+    }
+    /* A data address or the fields of a tracepoint may come first. */
+    const char *last_address = NULL;
+    const char *before = rest.data;
+    for (Span text = rest, word; take_word(&text, &word); before = text.data) {
+        if (fills_address_column(before, word))
+            last_address = word.data;
+    }
+    if (last_address && perf_parse_frame(span_between(last_address, span_end(rest)), frame) &&
+        perf_names_module(frame))
+        return true;
+    const bool is_tracepoint = span_contains(rest, "=") && !span_ends_with(rest, ")");
+    return !is_tracepoint && perf_parse_frame(span_trim_start(rest), frame);
+}
+
+bool perf_frame_is_sample(Span line, const PerfFrame *frame)
+{
+    return line.data[0] == ' ' && span_end(frame->address) - line.data == ADDRESS_COLUMNS + 1;
+}
+
+bool perf_is_source_line(Span line)
+{
+    Span word = {0};
+    if (!take_word(&line, &word) || (line.length > 0 && !span_is(line, " (inlined)")))
+        return false;
+    const char *colon = memrchr(word.data, ':', word.length);
+    return colon ? span_is_digits(span_between(colon + 1, span_end(word)))
+                 : span_ends_with(word, "]");
 }

@@ -2,69 +2,12 @@
  * CPU or, where the trace has stacks, `command;callers;event`. */
 #include "model/limits.h"
 #include "parsers/format.h"
+#include "parsers/tracers/ftrace_body.h"
 #include "parsers/tracers/ftrace_line.h"
 
 #include <math.h>
 
 #define METRIC_ALL_CPUS "count"
-
-typedef enum {
-    BODY_UNREADABLE,
-    BODY_EVENT,         /* sched_switch: ... */
-    BODY_SYSCALL_ENTER, /* sys_read(fd: 3) */
-    BODY_SYSCALL_EXIT,  /* sys_read -> 0x1 */
-    BODY_FUNCTION,      /* vfs_read <-ksys_read */
-    BODY_BARE_NAME,     /* a function without its caller, or a line that is cut */
-    BODY_KERNEL_STACK,
-    BODY_USER_STACK,
-} BodyKind;
-
-typedef struct {
-    BodyKind kind;
-    Span text; /* an event's name; for a function, whatever begins with its name */
-} Body;
-
-static Span leading_name(Span text)
-{
-    size_t length = 0;
-    while (length < text.length && (g_ascii_isalnum(text.data[length]) ||
-                                    text.data[length] == '_' || text.data[length] == '.'))
-        length++;
-    return span_head(text, length);
-}
-
-/* trace-cmd prints stacks and function calls as events. */
-static Body parse_event(Span name, Span fields)
-{
-    if (fields.length > 0 && !is_blank(fields.data[0]))
-        return (Body){BODY_UNREADABLE, name};
-    if (span_is(name, "kernel_stack"))
-        return (Body){BODY_KERNEL_STACK, name};
-    if (span_is(name, "user_stack"))
-        return (Body){BODY_USER_STACK, name};
-    if (span_is(name, "function") && fields.length > 0)
-        return (Body){BODY_FUNCTION, span_trim_start(fields)};
-    return (Body){BODY_EVENT, name};
-}
-
-static Body parse_body(Span text)
-{
-    Span name = leading_name(text);
-    Span rest = span_after(text, name.length);
-    if (name.length > 0 && take_prefix(&rest, ":"))
-        return parse_event(name, rest);
-    if (span_starts_with(text, "<stack trace"))
-        return (Body){BODY_KERNEL_STACK, text};
-    if (span_starts_with(text, "<user stack trace"))
-        return (Body){BODY_USER_STACK, text};
-    if (name.length > 0 && span_contains(rest, " <-"))
-        return (Body){BODY_FUNCTION, text};
-    if (span_starts_with(rest, "(") && take_prefix(&name, "sys_"))
-        return (Body){BODY_SYSCALL_ENTER, name};
-    if (span_starts_with(rest, " -> ") && take_prefix(&name, "sys_"))
-        return (Body){BODY_SYSCALL_EXIT, name};
-    return (Body){name.length > 0 ? BODY_BARE_NAME : BODY_UNREADABLE, text};
-}
 
 static Sniff sniff_ftrace(Span head)
 {
@@ -77,7 +20,7 @@ static Sniff sniff_ftrace(Span head)
             continue;
         if (span_starts_with(record.rest, "funcgraph_"))
             return SNIFF_POSSIBLE;
-        records += parse_body(record.rest).kind != BODY_UNREADABLE;
+        records += ftrace_parse_body(record.rest).kind != BODY_UNREADABLE;
     }
     return records > 0 || has_banner ? SNIFF_STRONG : SNIFF_NO;
 }
@@ -150,24 +93,30 @@ static void open_event(Trace *trace, Cpu *cpu, const FtraceRecord *record, bool 
     cpu->command = reader_frame(trace->reader, record->command, KIND_COMMAND, SPAN(""));
 }
 
-/* System calls get the names of their events, which is how trace-cmd prints them. */
-static SymbolId event_symbol(Reader *reader, Body body)
+static void read_frame(Trace *trace, Span text)
 {
-    if (body.kind == BODY_FUNCTION || body.kind == BODY_BARE_NAME)
-        return ftrace_function(reader, body.text);
-    if (body.kind == BODY_EVENT)
-        return reader_frame(reader, body.text, KIND_UNSTATED, SPAN(""));
-    char name[128];
-    char *call = g_stpcpy(name, body.kind == BODY_SYSCALL_ENTER ? "sys_enter_" : "sys_exit_");
-    const Span text = span_head(body.text, sizeof name - (size_t)(call - name));
-    memcpy(call, text.data, text.length);
-    return reader_frame(reader, span_between(name, call + text.length), KIND_UNSTATED, SPAN(""));
+    Cpu *cpu = trace->cpus->len > 0 ? &g_array_index(trace->cpus, Cpu, trace->last_cpu) : NULL;
+    if (!cpu || cpu->last_part < BODY_KERNEL_STACK) {
+        reader_skip_line(trace->reader);
+        return;
+    }
+    if (span_is(text, "0x0"))
+        return; /* trace-cmd also prints the unused slots of a user stack. */
+    const SymbolId frame = cpu->last_part == BODY_USER_STACK
+                               ? ftrace_user_frame(trace->reader, text)
+                               : ftrace_function(trace->reader, text);
+    /* The function tracer's stacks begin with the function that was traced. */
+    if (cpu->frames->len != 1 || g_array_index(cpu->frames, SymbolId, 0) != frame)
+        g_array_append_val(cpu->frames, frame);
+    if (cpu->frames->len > LIMIT_STACK_FRAMES)
+        reader_fail(trace->reader, LIMIT_STACK_MESSAGE);
+    trace->has_stacks = true;
 }
 
 static void read_record(Trace *trace, const FtraceRecord *record)
 {
     Reader *reader = trace->reader;
-    const Body body = parse_body(record->rest);
+    Body body = ftrace_parse_body(record->rest);
     trace->has_bare_names |= body.kind == BODY_BARE_NAME && !trace->has_records;
     trace->has_records = true;
     if (body.kind == BODY_UNREADABLE || (body.kind == BODY_BARE_NAME && !trace->has_bare_names)) {
@@ -181,39 +130,14 @@ static void read_record(Trace *trace, const FtraceRecord *record)
         open_event(trace, cpu, record, is_in_window);
     cpu->last_part = body.kind;
     trace->last_cpu = record->cpu;
+    if (is_stack && take_prefix(&body.text, "=> "))
+        read_frame(trace, body.text);
     if (is_stack)
         return;
-    const SymbolId event = event_symbol(reader, body);
+    const SymbolId event = ftrace_event(reader, body);
     g_array_append_val(cpu->frames, event);
     if (is_in_window)
         tree_add(trace->counts, tree_child(trace->counts, cpu->counts, event), 1);
-}
-
-/* `/lib/libc.so.6[+0x8a1c]`, `<00007f3a5c08a1c0>`, `??`, or from trace-cmd `name (7f3a5c08a1c0)`.
- */
-static SymbolId user_frame(Reader *reader, Span text)
-{
-    const char *offset = span_find(text, "[+0x");
-    const Span module = offset ? span_between(text.data, offset) : SPAN("");
-    const Span name = offset ? SPAN("") : leading_name(text);
-    return reader_frame(reader, name.length > 0 ? name : SPAN(NAME_UNKNOWN), KIND_UNSTATED, module);
-}
-
-static void read_frame(Trace *trace, Span text)
-{
-    Cpu *cpu = trace->cpus->len > 0 ? &g_array_index(trace->cpus, Cpu, trace->last_cpu) : NULL;
-    if (!cpu || cpu->last_part < BODY_KERNEL_STACK) {
-        reader_skip_line(trace->reader);
-        return;
-    }
-    const SymbolId frame = cpu->last_part == BODY_USER_STACK ? user_frame(trace->reader, text)
-                                                             : ftrace_function(trace->reader, text);
-    /* The function tracer's stacks begin with the function that was traced. */
-    if (cpu->frames->len != 1 || g_array_index(cpu->frames, SymbolId, 0) != frame)
-        g_array_append_val(cpu->frames, frame);
-    if (cpu->frames->len > LIMIT_STACK_FRAMES)
-        reader_fail(trace->reader, LIMIT_STACK_MESSAGE);
-    trace->has_stacks = true;
 }
 
 /* It has a `comm-pid` or a `[cpu]`, as the head or the tail of a record would. */

@@ -80,6 +80,16 @@ static bool parse_from_pid(Span text, FtraceRecord *record)
     return true;
 }
 
+/* trace-cmd's padding tells `instance:    sh` from a command such as `tmux: server`. */
+static Span without_instance(Span task)
+{
+    for (size_t at = task.length; at >= strlen(":  "); at--) {
+        if (task.data[at - 1] == ' ' && span_ends_with(span_head(task, at), ":  "))
+            return span_trim_start(span_after(task, at));
+    }
+    return task;
+}
+
 bool ftrace_parse_record(Span line, FtraceRecord *record)
 {
     line = span_trim_start(line);
@@ -88,7 +98,7 @@ bool ftrace_parse_record(Span line, FtraceRecord *record)
         return false;
     for (const char *dash = line.data; dash < end; dash++) {
         if (*dash == '-' && parse_from_pid(span_between(dash + 1, span_end(line)), record)) {
-            record->command = span_between(line.data, dash);
+            record->command = without_instance(span_between(line.data, dash));
             return true;
         }
     }

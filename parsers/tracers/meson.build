@@ -4,6 +4,7 @@ sources += files(
   'bpftrace_line.c',
   'dtrace.c',
   'ftrace.c',
+  'ftrace_body.c',
   'ftrace_graph.c',
   'ftrace_graph_line.c',
   'ftrace_line.c',

@@ -1,2 +1,9 @@
 test_files += files(
+  'test_bcc.c',
+  'test_bpftrace.c',
+  'test_dtrace.c',
+  'test_folded.c',
+  'test_ftrace.c',
+  'test_ftrace_graph.c',
+  'test_perf_script.c',
 )
