@@ -96,6 +96,9 @@ static Sniff sniff_bcc(Span head)
         }
         const bool continues = line.kind >= LINE_DELIMITER && line.kind != LINE_VALUE &&
                                !span_starts_with(line.text, "0x");
+        if (line.kind == LINE_FRAME && previous.kind == LINE_FRAME &&
+            line.indent != previous.indent)
+            run = 0;
         run = continues ? run + (line.kind == LINE_FRAME) : 0;
         has_banner |= line.kind == LINE_BANNER;
         lines++;

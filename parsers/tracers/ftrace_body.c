@@ -41,7 +41,8 @@ Body ftrace_parse_body(Span text)
         return (Body){BODY_SYSCALL_ENTER, name};
     if (span_starts_with(rest, " -> ") && take_prefix(&name, "sys_"))
         return (Body){BODY_SYSCALL_EXIT, name};
-    return (Body){name.length > 0 ? BODY_BARE_NAME : BODY_UNREADABLE, text};
+    const bool is_name = name.length > 0 && !span_is_digits(name);
+    return (Body){is_name ? BODY_BARE_NAME : BODY_UNREADABLE, text};
 }
 
 SymbolId ftrace_event(Reader *reader, Body body)

@@ -45,7 +45,8 @@ static bool take_cpu_and_flags(Span *text, uint32_t *cpu)
     Span flags = {0};
     if (text->length > 0 && !is_digit(text->data[0]))
         take_word(text, &flags);
-    return flags.length <= LONGEST_FLAGS;
+    /* In `Thread-1 12/13 5.000000:`, perf prints no CPU and no flags. */
+    return flags.length == 0 || (flags.length <= LONGEST_FLAGS && flags.data[0] != '/');
 }
 
 static bool take_time(Span *text, double *seconds)

@@ -70,6 +70,14 @@ static void trace_cmd_adds_instances_and_empty_slots(void **state)
                     "ftrace", "tmux: server;[unknown];vfs_write;kmalloc 1\n");
 }
 
+static void perf_script_is_not_mistaken_for_it(void **state)
+{
+    assert_reads_as("Thread-1 12/13 5.000000: cycles:\n\t11c6 main (/bin/a)\n", "perf-script",
+                    "Thread-1;main 1\n");
+    assert_reads_as("Thread-1 [001] 5.000000: 7 cycles:\n\t11c6 main (/bin/a)\n", "perf-script",
+                    "Thread-1;main 7\n");
+}
+
 static void losses_are_noted(void **state)
 {
     g_autoptr(Profile) profile = read_text("# entries-in-buffer/entries-written: 1/11   #P:2\n"
@@ -94,6 +102,7 @@ int main(void)
         cmocka_unit_test(functions_and_system_calls_are_named),
         cmocka_unit_test(stacks_join_the_event_of_their_cpu),
         cmocka_unit_test(trace_cmd_adds_instances_and_empty_slots),
+        cmocka_unit_test(perf_script_is_not_mistaken_for_it),
         cmocka_unit_test(losses_are_noted),
         cmocka_unit_test(cut_lines_are_no_events),
     };
