@@ -1,0 +1,35 @@
+/* Faces, and text turned into their glyphs. */
+#pragma once
+
+#include "fonts/measure.h"
+
+#include <cairo.h>
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct Fonts Fonts;
+
+/* Keeps the user's language from choosing fallback faces. To be called before any thread starts. */
+void fonts_ignore_locale(void);
+
+/* `family` may be NULL for the default. Returns NULL if it is not installed. */
+Fonts *fonts_new(const char *family);
+void fonts_free(Fonts *fonts);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Fonts, fonts_free)
+
+Measurer *fonts_measurer(Fonts *fonts);
+const char *fonts_family(const Fonts *fonts);
+
+typedef struct {
+    cairo_font_face_t *face;
+    unsigned long index;
+    double x; /* in ems, from the start of the baseline */
+    double y;
+} Glyph;
+
+/* An array of Glyph, valid until the next call on `fonts`. */
+const GArray *fonts_shape(Fonts *fonts, const char *text, Face face);
+
+/* No hinting, so that glyphs keep the measured advances. */
+cairo_font_options_t *fonts_options_new(void);

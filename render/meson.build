@@ -1,0 +1,7 @@
+sources += files(
+  'glyph_masks.c',
+  'painter.c',
+  'pdf.c',
+  'png.c',
+  'svg.c',
+)

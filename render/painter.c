@@ -1,0 +1,146 @@
+#include "render/painter.h"
+
+#include <math.h>
+
+static void set_color(cairo_t *cairo, Color color)
+{
+    cairo_set_source_rgb(cairo, (color >> 16 & 0xFF) / 255.0, (color >> 8 & 0xFF) / 255.0,
+                         (color & 0xFF) / 255.0);
+}
+
+/* A shared edge must round the same way from both sides, whatever its last bits. */
+static double nearest_pixel(double position)
+{
+    return floor(position + 0.501);
+}
+
+static void add_rect(const Painter *painter, Box box)
+{
+    const double scale = painter->pixels_per_point;
+    if (scale == 0) {
+        cairo_rectangle(painter->cairo, box.x, box.y, box.width, box.height);
+        return;
+    }
+    const double left = nearest_pixel(box.x * scale);
+    const double top = nearest_pixel(box.y * scale);
+    cairo_rectangle(painter->cairo, left, top,
+                    fmax(nearest_pixel((box.x + box.width) * scale) - left, 1),
+                    fmax(nearest_pixel((box.y + box.height) * scale) - top, 1));
+}
+
+static void add_step(cairo_t *cairo, const PathStep *step)
+{
+    switch (step->kind) {
+    case STEP_MOVE:
+        cairo_move_to(cairo, step->to.x, step->to.y);
+        break;
+    case STEP_LINE:
+        cairo_line_to(cairo, step->to.x, step->to.y);
+        break;
+    case STEP_CURVE:
+        cairo_curve_to(cairo, step->controls[0].x, step->controls[0].y, step->controls[1].x,
+                       step->controls[1].y, step->to.x, step->to.y);
+        break;
+    case STEP_CLOSE:
+        cairo_close_path(cairo);
+        break;
+    }
+}
+
+static void paint_path(const Painter *painter, const Drawing *page, const PathItem *path)
+{
+    cairo_t *cairo = painter->cairo;
+    cairo_save(cairo);
+    if (painter->pixels_per_point > 0)
+        cairo_scale(cairo, painter->pixels_per_point, painter->pixels_per_point);
+    for (size_t i = 0; i < path->step_count; i++)
+        add_step(cairo, &g_array_index(page->steps, PathStep, path->first_step + i));
+    const double width = path->stroke.width;
+    if (width > 0) {
+        const double dots[] = {fmax(width, 1), fmax(0.8 * width, 1.6)};
+        cairo_set_dash(cairo, dots, path->stroke.is_dotted ? 2 : 0, 0);
+        cairo_set_line_width(cairo, width);
+        cairo_set_line_join(cairo, CAIRO_LINE_JOIN_ROUND);
+        cairo_stroke(cairo);
+    } else {
+        cairo_fill(cairo);
+    }
+    cairo_restore(cairo);
+}
+
+static void show_glyphs(cairo_t *cairo, const GArray *glyphs, const TextItem *text)
+{
+    g_autofree cairo_glyph_t *placed = g_new(cairo_glyph_t, glyphs->len + 1);
+    cairo_set_font_size(cairo, text->size);
+    int count = 0;
+    for (guint i = 0; i < glyphs->len; i++) {
+        const Glyph *glyph = &g_array_index(glyphs, Glyph, i);
+        placed[count++] = (cairo_glyph_t){glyph->index, text->origin.x + glyph->x * text->size,
+                                          text->origin.y + glyph->y * text->size};
+        if (i + 1 == glyphs->len || glyph[1].face != glyph->face) {
+            cairo_set_font_face(cairo, glyph->face);
+            cairo_show_glyphs(cairo, placed, count);
+            count = 0;
+        }
+    }
+}
+
+static void paint_text(const Painter *painter, const TextItem *text)
+{
+    const GArray *glyphs = fonts_shape(painter->fonts, text->text, text->face);
+    const double scale = painter->pixels_per_point;
+    if (scale == 0) {
+        show_glyphs(painter->cairo, glyphs, text);
+        return;
+    }
+    const Point origin = {text->origin.x * scale, nearest_pixel(text->origin.y * scale)};
+    glyph_masks_paint(painter->masks, painter->cairo, glyphs, origin, text->size * scale);
+}
+
+static bool continues_fill(const Drawing *page, ItemId id)
+{
+    return id < page->items->len && drawing_item(page, id)->kind == ITEM_RECT &&
+           drawing_item(page, id)->color == drawing_item(page, id - 1)->color;
+}
+
+void paint_page(const Painter *painter, const Scene *scene, const Drawing *page)
+{
+    cairo_t *cairo = painter->cairo;
+    cairo_font_options_t *options = fonts_options_new();
+    cairo_set_font_options(cairo, options);
+    cairo_font_options_destroy(options);
+    /* Without a background, Cairo's PDF analysis takes time quadratic in the number of shapes. */
+    set_color(cairo, scene->background);
+    cairo_paint(cairo);
+
+    for (ItemId id = 0; id < page->items->len; id++) {
+        const Item *item = drawing_item(page, id);
+        set_color(cairo, item->color);
+        if (item->kind == ITEM_RECT) {
+            add_rect(painter, item->rect);
+            if (!continues_fill(page, id + 1))
+                cairo_fill(cairo);
+        } else if (item->kind == ITEM_PATH) {
+            paint_path(painter, page, &item->path);
+        } else if (painter->fonts) {
+            paint_text(painter, &item->text);
+        }
+    }
+}
+
+cairo_status_t write_to_string(void *string, const unsigned char *bytes, unsigned int length)
+{
+    g_string_append_len(string, (const char *)bytes, length);
+    return CAIRO_STATUS_SUCCESS;
+}
+
+const char *finish_painting(cairo_t *cairo)
+{
+    cairo_surface_t *surface = cairo_get_target(cairo);
+    cairo_surface_finish(surface);
+    const cairo_status_t status =
+        cairo_status(cairo) ? cairo_status(cairo) : cairo_surface_status(surface);
+    cairo_destroy(cairo);
+    cairo_surface_destroy(surface);
+    return status ? cairo_status_to_string(status) : NULL;
+}
