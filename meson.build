@@ -42,12 +42,21 @@ foreach name : [
   libraries += dependency(name, include_type: 'system')
 endforeach
 
+config = configuration_data()
+config.set_quoted('VERSION', meson.project_version())
+
 # Each folder adds its files to these.
 sources = []
 generated_headers = []
 subdir('model')
 subdir('parsers')
 subdir('export')
+subdir('fonts')
+subdir('layout')
+subdir('render')
+subdir('cli')
+
+configure_file(output: 'config.h', configuration: config)
 
 core = static_library(
   'flamepress-core',

@@ -1,42 +1,65 @@
+#include "cli/drawing.h"
+#include "cli/help.h"
+#include "cli/inputs.h"
+#include "cli/messages.h"
+#include "cli/safe_write.h"
+#include "config.h"
 #include "export/export.h"
-#include "parsers/read.h"
+#include "model/error.h"
 
-#include <stdio.h>
+enum { EXIT_DONE, EXIT_FAILED, EXIT_USAGE };
 
+static void write_text(const Settings *settings, const Inputs *inputs, GString *out)
+{
+    const ChartOptions *options = &settings->chart_options;
+    const Profile *profile = inputs->profiles->pdata[0];
+    if (settings->command == COMMAND_FOLD)
+        export_folded(profile, settings->header, out);
+    else if (settings->command == COMMAND_TABLE)
+        export_table(profile, inputs->comparison,
+                     (TableOptions){settings->json, options->top, options->min_share}, out);
+    else
+        export_info(profile, settings->json, out);
+}
+
+static bool run_command(const Settings *settings, GError **error)
+{
+    const bool draws = settings->command & (COMMAND_FIGURE | COMMAND_REPORT);
+    g_autoptr(GArray) outputs = outputs_plan(settings, error);
+    g_autoptr(Fonts) fonts = outputs && draws ? drawing_open_fonts(settings, error) : NULL;
+    g_auto(Inputs) inputs = {0};
+    if (*error || !inputs_load(&inputs, settings, error))
+        return false;
+    if (draws)
+        return drawing_run(settings, fonts, inputs_subject(&inputs), outputs, error) &&
+               safe_write(outputs, error);
+
+    if (settings->command == COMMAND_FOLD && settings->chart_options.min_share > 0)
+        selection_prune(inputs.profiles->pdata[0], settings->chart_options.min_share);
+    for (guint i = 0; i < outputs->len; i++)
+        write_text(settings, &inputs, g_array_index(outputs, Output, i).bytes);
+    return safe_write(outputs, error);
+}
+
+static bool print_about(const Settings *settings, GError **error)
+{
+    g_autoptr(GString) text = g_string_new(settings->help ? "" : "flamepress " VERSION "\n");
+    if (settings->help)
+        help_write(text);
+    g_autoptr(GArray) outputs = g_array_new(false, false, sizeof(Output));
+    g_array_append_vals(outputs, &(Output){.bytes = text}, 1);
+    return safe_write(outputs, error);
+}
+
+/* The locale is never set, so that no output depends on it. */
 int main(int argc, char **argv)
 {
-    ReadOptions options = {0};
-    gboolean json = false;
-    const char *mark = "";
-    const GOptionEntry entries[] = {
-        {"from", 0, 0, G_OPTION_ARG_FILENAME, &options.format, NULL, NULL},
-        {"metric", 0, 0, G_OPTION_ARG_FILENAME, &options.metric, NULL, NULL},
-        {"decimal-mark", 0, 0, G_OPTION_ARG_FILENAME, &mark, NULL, NULL},
-        {"json", 0, 0, G_OPTION_ARG_NONE, &json, NULL, NULL},
-        {0},
-    };
-    g_autoptr(GOptionContext) context = g_option_context_new("fold|table|info [INPUT]");
-    g_option_context_add_main_entries(context, entries, NULL);
-    if (!g_option_context_parse(context, &argc, &argv, NULL) || argc < 2)
-        return 2;
-    options.decimal_mark = mark[0];
+    fonts_ignore_locale();
     g_autoptr(GError) error = NULL;
-    g_autoptr(Profile) profile = read_profile(argc > 2 ? argv[2] : "-", &options, &error);
-    if (!profile) {
-        fprintf(stderr, "flamepress: %s\n", error->message);
-        return 1;
-    }
-    for (guint i = 0; i < profile->notes->len; i++) {
-        const Note *note = &g_array_index(profile->notes, Note, i);
-        if (note->kind == NOTE_DAMAGE)
-            fprintf(stderr, "flamepress: %s:%zu: %s\n", profile->name, note->line, note->text);
-    }
-    g_autoptr(GString) out = g_string_new(NULL);
-    if (g_str_equal(argv[1], "fold"))
-        export_folded(profile, false, out);
-    else if (g_str_equal(argv[1], "table"))
-        export_table(profile, NULL, (TableOptions){.json = json}, out);
-    else
-        export_info(profile, json, out);
-    return fputs(out->str, stdout) < 0;
+    g_auto(Settings) settings;
+    if (settings_parse(&settings, argc, argv, &error) &&
+        (settings.help || settings.version ? print_about : run_command)(&settings, &error))
+        return EXIT_DONE;
+    complain("%s", error->message);
+    return error->code == ERROR_USAGE ? EXIT_USAGE : EXIT_FAILED;
 }

@@ -1,4 +1,5 @@
 sources += files(
+  'dot.c',
   'folded.c',
   'info.c',
   'json.c',

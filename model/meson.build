@@ -1,4 +1,5 @@
 sources += files(
+  'call_graph.c',
   'comparison.c',
   'error.c',
   'functions.c',

@@ -55,6 +55,7 @@ struct Profile {
     double total;
     double samples; /* how many were taken, or 0 if that is not known */
     bool samples_are_rounded;
+    bool is_reversed; /* stacks run from the leaf to the callers */
 
     Symbols *symbols;
     CallTree *tree; /* for a table: the chosen column, as stacks of one frame */

@@ -4,12 +4,16 @@ if not cmocka.found()
 endif
 
 test_files = []
+subdir('bars')
 subdir('core')
+subdir('graph')
+subdir('layout')
 subdir('perf_report')
 subdir('pictures')
 subdir('profiles')
 subdir('tables')
 subdir('tracers')
+subdir('tree')
 
 test_arguments = [
   '-DSOURCE_ROOT="@0@"'.format(meson.project_source_root()),
@@ -18,6 +22,7 @@ test_arguments = [
 ]
 support = static_library(
   'test-support',
+  'scenes.c',
   'support.c',
   c_args: test_arguments,
   dependencies: [core_dependency, cmocka],

@@ -1,0 +1,12 @@
+/* The commands that draw: the charts and the report. */
+#pragma once
+
+#include "cli/outputs.h"
+#include "fonts/fonts.h"
+
+/* A --font that is not installed is a usage error. */
+Fonts *drawing_open_fonts(const Settings *settings, GError **error);
+
+/* Fills the bytes of each of `outputs` (Output). */
+bool drawing_run(const Settings *settings, Fonts *fonts, Subject subject, GArray *outputs,
+                 GError **error);

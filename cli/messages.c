@@ -1,0 +1,45 @@
+#include "cli/messages.h"
+
+#include "model/text.h"
+#include "model/units.h"
+
+#include <stdio.h>
+
+#define ERASE_LINE "\r\033[K"
+
+static gint64 next_showing; /* in microseconds; 0 before reading starts */
+static bool is_showing;
+
+void complain(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *clean = text_clean(span_of(message));
+    progress_clear();
+    fprintf(stderr, "flamepress: %s\n", clean);
+}
+
+void progress_show(uint64_t done, uint64_t size)
+{
+    const gint64 now = g_get_monotonic_time();
+    if (next_showing == 0)
+        next_showing = now + G_USEC_PER_SEC;
+    if (now < next_showing)
+        return;
+    next_showing = now + G_USEC_PER_SEC / 5;
+    is_showing = true;
+    fprintf(stderr, ERASE_LINE "flamepress: read %s",
+            number_with_unit((double)done, UNIT_BYTES).text);
+    if (size > 0)
+        fprintf(stderr, " of %s", number_with_unit((double)size, UNIT_BYTES).text);
+}
+
+void progress_clear(void)
+{
+    if (is_showing)
+        fputs(ERASE_LINE, stderr);
+    is_showing = false;
+    next_showing = 0;
+}

@@ -1,0 +1,14 @@
+/* All that goes to standard error. */
+#pragma once
+
+#include <glib.h>
+#include <stdint.h>
+
+/* Prints `flamepress: ` and the message, made safe for a terminal. */
+void complain(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+/* A ProgressFunc, which shows a line once reading has taken a second. */
+void progress_show(uint64_t done, uint64_t size);
+
+/* Takes that line away, and starts the second anew. */
+void progress_clear(void);

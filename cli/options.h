@@ -1,0 +1,29 @@
+/* The table of options, from which come parsing, --help and the test of the manual. */
+#pragma once
+
+#include "cli/settings.h"
+
+typedef enum {
+    GROUP_READ,
+    GROUP_SELECT,
+    GROUP_DRAW,
+    GROUP_WRITE,
+} OptionGroup;
+
+typedef struct Option Option;
+struct Option {
+    const char *name;
+    const char *argument; /* its name in the help, or the choices between `|`; NULL for a flag */
+    const char *help;
+    OptionGroup group;
+    unsigned commands; /* Command: those that honour it */
+    /* Returns false for a bad value; `error` may then say more than the option's name would. */
+    bool (*apply)(Settings *settings, const Option *option, const char *value, GError **error);
+    size_t field;  /* the offset in Settings, for an `apply` that serves several options */
+    Honours needs; /* of the chart, where the command is one */
+    char letter;
+    bool is_unquoted; /* left out of a report: it changes no content, or may hold what is private */
+};
+
+/* Ends with a NULL name. */
+extern const Option OPTIONS[];

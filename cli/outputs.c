@@ -1,0 +1,111 @@
+#include "cli/outputs.h"
+
+#include "model/error.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static OutputFormat format_of_extension(const char *path)
+{
+    static const char *const extensions[] = {
+        [OUTPUT_SVG] = ".svg", [OUTPUT_PDF] = ".pdf", [OUTPUT_PNG] = ".png", [OUTPUT_DOT] = ".dot"};
+    const char *extension = path ? strrchr(path, '.') : NULL;
+    for (OutputFormat format = OUTPUT_SVG; extension && format <= OUTPUT_DOT; format++) {
+        if (g_ascii_strcasecmp(extension, extensions[format]) == 0)
+            return format;
+    }
+    return OUTPUT_TEXT;
+}
+
+static bool is_stream(const char *path)
+{
+    struct stat status;
+    return !path || g_str_has_prefix(path, "/dev/std") ||
+           (stat(path, &status) == 0 && !S_ISREG(status.st_mode));
+}
+
+static bool choose_format(const Settings *settings, Output *output, GError **error)
+{
+    const OutputFormat named = format_of_extension(output->path);
+    if (!(settings->command & (COMMAND_FIGURE | COMMAND_REPORT))) {
+        return named == OUTPUT_TEXT ||
+               fail(error, ERROR_USAGE, "%s writes text, which %s is not; name another file",
+                    settings->command_name, output->path);
+    }
+    const bool is_report = settings->command == COMMAND_REPORT;
+    output->format = named ? named : settings->to;
+    if (!output->format && is_stream(output->path))
+        output->format = is_report ? OUTPUT_PDF : OUTPUT_SVG;
+    if (!output->format)
+        return fail(error, ERROR_USAGE,
+                    "%s names no format; end it in .svg, .pdf or .png, or add --to", output->path);
+    if (is_report && output->format != OUTPUT_PDF)
+        return fail(error, ERROR_USAGE, "a report is a PDF; name a file that ends in .pdf");
+    if (output->format == OUTPUT_DOT &&
+        (settings->chart != &graph_chart || (settings->inputs->len > 1 && !settings->merge)))
+        return fail(error, ERROR_USAGE,
+                    "DOT is for the call graph of one input; use `flamepress graph`");
+    return output->path || !isatty(STDOUT_FILENO) ||
+           fail(error, ERROR_USAGE,
+                "a terminal cannot show a figure; add -o FILE.%s, or see flamepress --help",
+                is_report ? "pdf" : "svg");
+}
+
+static bool is_file(const char *input, const struct stat *file)
+{
+    struct stat status;
+    if (!input ||
+        (g_str_equal(input, "-") ? fstat(STDIN_FILENO, &status) : stat(input, &status)) != 0)
+        return false;
+    return status.st_dev == file->st_dev && status.st_ino == file->st_ino;
+}
+
+static bool check_not_input(const Settings *settings, const char *path, GError **error)
+{
+    struct stat file;
+    if (stat(path, &file) != 0 || !S_ISREG(file.st_mode))
+        return true;
+    bool is_input = is_file(settings->baseline, &file);
+    for (guint i = 0; i < settings->inputs->len; i++)
+        is_input = is_input || is_file(settings->inputs->pdata[i], &file);
+    return !is_input || fail(error, ERROR_USAGE,
+                             "%s is an input, and would be lost; write to another file", path);
+}
+
+static bool check_creatable(const char *path, GError **error)
+{
+    if (g_file_test(path, G_FILE_TEST_IS_DIR))
+        return fail(error, ERROR_OUTPUT, "%s: is a folder; name a file in it", path);
+    g_autofree char *folder = g_path_get_dirname(path);
+    return access(access(path, F_OK) == 0 ? path : folder, W_OK) == 0 ||
+           fail(error, ERROR_OUTPUT, "%s: cannot be written: %s", path, g_strerror(errno));
+}
+
+static void clear_output(gpointer output)
+{
+    g_string_free(((Output *)output)->bytes, true);
+}
+
+GArray *outputs_plan(const Settings *settings, GError **error)
+{
+    g_autoptr(GArray) outputs = g_array_new(false, false, sizeof(Output));
+    g_array_set_clear_func(outputs, clear_output);
+    bool uses_to = !settings->to;
+    for (guint i = 0; i < MAX(settings->outputs->len, 1); i++) {
+        const char *path = i < settings->outputs->len ? settings->outputs->pdata[i] : "-";
+        Output output = {.path = g_str_equal(path, "-") ? NULL : path};
+        if (!choose_format(settings, &output, error) ||
+            (output.path &&
+             !(check_not_input(settings, path, error) && check_creatable(path, error))))
+            return NULL;
+        uses_to = uses_to || output.format == settings->to;
+        output.bytes = g_string_new(NULL);
+        g_array_append_val(outputs, output);
+    }
+    if (!uses_to) {
+        fail(error, ERROR_USAGE, "--to and the output's extension disagree; leave out --to");
+        return NULL;
+    }
+    return g_steal_pointer(&outputs);
+}

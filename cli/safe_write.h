@@ -1,0 +1,9 @@
+/* Writes all outputs or none. */
+#pragma once
+
+#include "cli/outputs.h"
+
+/* Each file of `outputs` (Output) is written beside its target, and all are renamed into place once
+ * every write has worked. Devices and pipes are written directly. After a failure or a signal, old
+ * files are as they were and no temporary one is left. */
+bool safe_write(const GArray *outputs, GError **error);

@@ -1,0 +1,134 @@
+#include "layout/body.h"
+
+#include "layout/gone.h"
+#include "layout/wording.h"
+
+#include <math.h>
+
+static double panel_gap(const Style *style)
+{
+    return style_snap(style, 0.8 * style->type);
+}
+
+static double least_chart_height(const Style *style)
+{
+    return 4 * style->row;
+}
+
+static bool has_panels(const Chart *chart, const ChartRequest *request)
+{
+    return request->subject.count > 1 && !chart->takes_series;
+}
+
+double body_least_height(const Chart *chart, const ChartRequest *request)
+{
+    const Style *style = request->style;
+    if (!has_panels(chart, request))
+        return least_chart_height(style);
+    return (double)request->subject.count *
+           (least_chart_height(style) + style->row + panel_gap(style));
+}
+
+static void draw_panel_heading(Drawing *drawing, const ChartRequest *request, double top)
+{
+    const Style *style = request->style;
+    const Profile *profile = request->subject.profiles[0];
+    const Point at = {0, top + style->line / 2};
+    const char *name = label_text(request->labeler, profile->name, FACE_BOLD, request->width);
+    const ItemId title = draw_text(drawing, style, at, (Pen){style->theme->ink, .face = FACE_BOLD},
+                                   name ? name : "");
+    const double left = text_right(drawing, title) + 0.8 * style->type;
+    g_autofree char *measured = wording_measured(profile);
+    const char *fitted =
+        label_text(request->labeler, measured, FACE_REGULAR, request->width - left);
+    if (fitted)
+        draw_text(drawing, style, (Point){left, at.y}, (Pen){.color = style->theme->muted}, fitted);
+}
+
+/* Panels share a legend. A note that holds for only some of them says for which. */
+static void gather_remarks(Plot *plot, const GPtrArray *panels, const Subject *subject)
+{
+    for (guint i = 0; i < panels->len; i++) {
+        const Plot *panel = panels->pdata[i];
+        for (guint e = 0; e < panel->legend->len; e++) {
+            const LegendEntry *entry = &g_array_index(panel->legend, LegendEntry, e);
+            plot_add_legend(plot, entry->label, entry->paint);
+        }
+        for (guint n = 0; n < panel->notes->len; n++) {
+            const char *note = panel->notes->pdata[n];
+            bool is_shared = true;
+            for (guint other = 0; other < panels->len; other++) {
+                is_shared &= g_ptr_array_find_with_equal_func(((Plot *)panels->pdata[other])->notes,
+                                                              note, g_str_equal, NULL);
+            }
+            if (is_shared || !strchr(note, '%'))
+                plot_note(plot, "%s", note);
+            else
+                plot_note(plot, "%s: %s", subject->profiles[i]->name, note);
+        }
+    }
+}
+
+static double heaviest_total(const Subject *subject)
+{
+    double heaviest = 0;
+    for (size_t i = 0; i < subject->count; i++)
+        heaviest = fmax(heaviest, tree_total(subject->profiles[i]->tree));
+    return heaviest;
+}
+
+static void draw_panels(const Chart *chart, const ChartRequest *whole, Plot *plot)
+{
+    const Style *style = whole->style;
+    Drawing *drawing = plot_add_part(plot);
+    g_autoptr(GPtrArray) panels = g_ptr_array_new_with_free_func((GDestroyNotify)plot_free);
+    ChartRequest request = *whole;
+    request.continued_height = 0;
+    if (request.options.axis_max == 0 && !request.options.normalize)
+        request.options.axis_max = heaviest_total(&whole->subject);
+    for (size_t i = 0; i < whole->subject.count; i++) {
+        const double top = i > 0 ? drawing->height + panel_gap(style) : 0;
+        const double left_to_draw = (double)(whole->subject.count - i);
+        request.subject = (Subject){&whole->subject.profiles[i], 1, NULL};
+        request.height =
+            (whole->height - top + panel_gap(style)) / left_to_draw - panel_gap(style) - style->row;
+        Plot *panel = plot_new();
+        g_ptr_array_add(panels, panel);
+        chart->draw(&request, panel);
+        draw_panel_heading(drawing, &request, top);
+        drawing_place(drawing, panel->parts->pdata[0], (Point){0, top + style->row});
+    }
+    gather_remarks(plot, panels, &whole->subject);
+}
+
+static void draw_with_gone(const Chart *chart, ChartRequest request, Plot *plot)
+{
+    const double spare = request.height - least_chart_height(request.style);
+    g_autoptr(Drawing) gone =
+        gone_draw(&request, fmin(spare, fmax(0.28 * request.height, 2.5 * request.style->row)));
+    request.height -= gone->height;
+    request.continued_height -= request.continued_height > 0 ? gone->height : 0;
+    chart->draw(&request, plot);
+    Drawing *last = plot->parts->pdata[plot->parts->len - 1];
+    drawing_place(last, gone, (Point){0, last->height});
+}
+
+Plot *body_draw(const Chart *chart, ChartRequest request)
+{
+    const Subject *subject = &request.subject;
+    g_autoptr(Labeler) labeler = labeler_new(request.style);
+    request.labeler = labeler;
+    for (size_t i = 0; i < subject->count; i++)
+        labeler_protect(labeler, subject->profiles[i]->symbols);
+    if (subject->comparison)
+        labeler_protect(labeler, subject->comparison->before->symbols);
+
+    Plot *plot = plot_new();
+    if (has_panels(chart, &request))
+        draw_panels(chart, &request, plot);
+    else if (subject->comparison && !chart->takes_series)
+        draw_with_gone(chart, request, plot);
+    else
+        chart->draw(&request, plot);
+    return plot;
+}

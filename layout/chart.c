@@ -1,0 +1,115 @@
+#include "layout/chart.h"
+
+#include "model/error.h"
+
+#include <math.h>
+
+const Chart *const CHARTS[] = {&flame_chart, &icicle_chart, &tree_chart,
+                               &graph_chart, &bars_chart,   NULL};
+
+const Chart *chart_for(const Subject *subject)
+{
+    bool has_calls = false;
+    for (size_t i = 0; i < subject->count; i++) {
+        const Profile *profile = subject->profiles[i];
+        if (profile->table || profile->waits->len > 0)
+            return &bars_chart;
+        has_calls = has_calls || profile_has_calls(profile);
+    }
+    return has_calls ? &flame_chart : &bars_chart;
+}
+
+bool chart_check_stacks(const Subject *subject, G_GNUC_UNUSED const ChartOptions *options,
+                        GError **error)
+{
+    for (size_t i = 0; i < subject->count; i++) {
+        const Profile *profile = subject->profiles[i];
+        if (g_str_equal(profile->format, "flame-text")) {
+            return fail(
+                error, ERROR_INPUT,
+                "%s: is only the text of a flame graph, which does not say who called whom; "
+                "draw it with `bars`, or give the SVG itself",
+                profile->name);
+        }
+        if (profile->table) {
+            return fail(error, ERROR_INPUT, "%s: is a table and has no stacks; draw it with `bars`",
+                        profile->name);
+        }
+    }
+    return true;
+}
+
+void chart_begin_tooltips(Drawing *drawing, const char *chart_name, const Profile *profile)
+{
+    drawing_add_tooltip(drawing, NULL, (Box){0}, NO_ITEM);
+    drawing_add_datum(drawing, "chart", chart_name);
+    drawing_add_datum(drawing, "title", profile->title ? profile->title : profile->name);
+    drawing_add_datum(drawing, "unit", profile->unit);
+    if (!isnan(profile->total))
+        drawing_add_datum(drawing, "total", number_plain(profile->total).text);
+    if (profile->samples > 0 && !profile->samples_are_rounded)
+        drawing_add_datum(drawing, "samples", number_plain(profile->samples).text);
+    if (profile->metric)
+        drawing_add_datum(drawing, "metric", profile->metric);
+    if (profile->is_reversed)
+        drawing_add_datum(drawing, "reversed", "1");
+}
+
+static void clear_legend_entry(gpointer entry)
+{
+    g_free(((LegendEntry *)entry)->label);
+}
+
+Plot *plot_new(void)
+{
+    Plot *plot = g_new0(Plot, 1);
+    plot->parts = g_ptr_array_new_with_free_func((GDestroyNotify)drawing_free);
+    plot->legend = g_array_new(false, false, sizeof(LegendEntry));
+    g_array_set_clear_func(plot->legend, clear_legend_entry);
+    plot->notes = g_ptr_array_new_with_free_func(g_free);
+    return plot;
+}
+
+void plot_free(Plot *plot)
+{
+    g_ptr_array_unref(plot->parts);
+    g_array_unref(plot->legend);
+    g_ptr_array_unref(plot->notes);
+    g_free(plot->detail);
+    g_clear_pointer(&plot->graph, call_graph_free);
+    g_free(plot);
+}
+
+Drawing *plot_add_part(Plot *plot)
+{
+    Drawing *part = drawing_new();
+    g_ptr_array_add(plot->parts, part);
+    return part;
+}
+
+void plot_add_legend(Plot *plot, const char *label, Paint paint)
+{
+    for (guint i = 0; i < plot->legend->len; i++) {
+        if (g_str_equal(g_array_index(plot->legend, LegendEntry, i).label, label))
+            return;
+    }
+    const LegendEntry entry = {g_strdup(label), paint};
+    g_array_append_val(plot->legend, entry);
+}
+
+void plot_add_change_legend(Plot *plot, const Theme *theme)
+{
+    plot_add_legend(plot, "shrank", theme_change_paint(theme, -100, 100));
+    plot_add_legend(plot, "same", theme_change_paint(theme, 0, 100));
+    plot_add_legend(plot, "grew", theme_change_paint(theme, 100, 100));
+}
+
+void plot_note(Plot *plot, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *note = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    if (!g_ptr_array_find_with_equal_func(plot->notes, note, g_str_equal, NULL))
+        g_ptr_array_add(plot->notes, g_steal_pointer(&note));
+}

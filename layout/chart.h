@@ -1,0 +1,129 @@
+/* The charts. Adding one takes a descriptor, a line here and a row in chart.c.
+ *
+ * A chart draws only its body. layout/exhibit.h puts heading, legend and notes around it, sets
+ * several inputs as panels, and lists the paths that a comparison lost. It may ask a chart to draw
+ * again with less height once it knows how long the notes are. */
+#pragma once
+
+#include "layout/labels.h"
+#include "model/call_graph.h"
+#include "model/comparison.h"
+#include "model/pattern.h"
+
+typedef enum {
+    COLOR_BY_DEFAULT, /* kind if the input tells any, else name */
+    COLOR_BY_KIND,
+    COLOR_BY_MODULE,
+    COLOR_BY_NAME,
+} ColorBy;
+
+typedef enum {
+    COMPACT_AS_NEEDED,
+    COMPACT_ALWAYS,
+    COMPACT_NEVER,
+} Compacting;
+
+typedef enum {
+    GROUP_BY_NOTHING,
+    GROUP_BY_PREFIX,
+    GROUP_BY_MODULE,
+} GroupBy;
+
+/* All zeros are the defaults. */
+typedef struct {
+    const GArray *highlight; /* Pattern, or NULL */
+    ColorBy color_by;
+    SiblingOrder order;
+    Compacting compacting;
+    GroupBy group_by;
+    bool log;
+    bool normalize;   /* several inputs are set by their shares */
+    double axis_max;  /* the weight that fills the axis */
+    double min_share; /* in percent of the total */
+    size_t top;
+} ChartOptions;
+
+/* Which of them a chart honours. Every chart honours `highlight`, `normalize` and `min_share`. */
+typedef enum {
+    HONOURS_COLOR_BY = 1 << 0,
+    HONOURS_SORT = 1 << 1,
+    HONOURS_COMPACT = 1 << 2,
+    HONOURS_GROUP_BY = 1 << 3,
+    HONOURS_LOG = 1 << 4,
+    HONOURS_AXIS_MAX = 1 << 5,
+    HONOURS_TOP = 1 << 6,
+} Honours;
+
+/* What is drawn. Several profiles are in one unit, unless `normalize` is set. */
+typedef struct {
+    const Profile *const *profiles;
+    size_t count;
+    const Comparison *comparison; /* or NULL; if given, its `after` is the only profile */
+} Subject;
+
+typedef struct {
+    const Style *style;
+    Subject subject; /* one profile, unless the chart takes series */
+    ChartOptions options;
+    Labeler *labeler;
+    double width;
+    double height;           /* the most for the first part; at least four of the style's rows */
+    double continued_height; /* the most for each further part; 0 where there can be only one */
+    bool fills;              /* the height is there anyway, so the chart should use it well */
+} ChartRequest;
+
+typedef struct {
+    char *label;
+    Paint paint;
+} LegendEntry;
+
+typedef struct {
+    GPtrArray *parts; /* Drawing *, each with its origin at the top left and its height set */
+    GArray *legend;   /* LegendEntry */
+    GPtrArray *notes; /* char *: what the chart left out, and how to read its marks */
+    char *detail;     /* for the heading, after what was measured; or NULL */
+    CallGraph *graph; /* what a call graph shows, for export; else NULL */
+} Plot;
+
+Plot *plot_new(void);
+void plot_free(Plot *plot);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plot, plot_free)
+
+Drawing *plot_add_part(Plot *plot);
+
+/* These two ignore a repeat. */
+void plot_add_legend(Plot *plot, const char *label, Paint paint);
+void plot_note(Plot *plot, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Adds shrank, same and grew. */
+void plot_add_change_legend(Plot *plot, const Theme *theme);
+
+typedef struct {
+    const char *name;
+    const char *summary;
+    unsigned honours;
+    bool takes_series; /* it draws several inputs itself, and the gone rows of a comparison */
+    /* Fails if the subject cannot be drawn so, with a message that starts with the input's name and
+     * names a chart that would work. */
+    bool (*check)(const Subject *subject, const ChartOptions *options, GError **error);
+    /* Adds at least one part to `plot`. */
+    void (*draw)(const ChartRequest *request, Plot *plot);
+} Chart;
+
+extern const Chart bars_chart;
+extern const Chart flame_chart;
+extern const Chart graph_chart;
+extern const Chart icicle_chart;
+extern const Chart tree_chart;
+
+/* Ends with NULL. */
+extern const Chart *const CHARTS[];
+
+/* `flame` for stacks; `bars` for tables, latency and profiles with no call chains. */
+const Chart *chart_for(const Subject *subject);
+
+/* The check of a chart that needs stacks. */
+bool chart_check_stacks(const Subject *subject, const ChartOptions *options, GError **error);
+
+/* Starts the tooltips of one chart in a part, with what is needed to read the picture back. */
+void chart_begin_tooltips(Drawing *drawing, const char *chart_name, const Profile *profile);

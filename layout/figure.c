@@ -1,0 +1,160 @@
+#include "layout/figure.h"
+
+#include "layout/exhibit.h"
+#include "layout/wording.h"
+#include "model/error.h"
+
+#include <math.h>
+
+/* In ems. */
+#define LEAST_WIDTH 18
+
+static const Profile *input_at(const Subject *subject, size_t index)
+{
+    return index < subject->count ? subject->profiles[index] : subject->comparison->before;
+}
+
+static bool has_note(const Profile *profile, const char *text)
+{
+    for (guint i = 0; i < profile->notes->len; i++) {
+        if (g_str_equal(g_array_index(profile->notes, Note, i).text, text))
+            return true;
+    }
+    return false;
+}
+
+void subject_notes(const Subject *subject, NoteKind kind, GPtrArray *notes)
+{
+    const size_t count = subject->count + (subject->comparison != NULL);
+    for (size_t i = 0; i < count; i++) {
+        const Profile *profile = input_at(subject, i);
+        for (guint n = 0; n < profile->notes->len; n++) {
+            const Note *note = &g_array_index(profile->notes, Note, n);
+            bool is_shared = true;
+            for (size_t other = 0; other < count && is_shared; other++)
+                is_shared = has_note(input_at(subject, other), note->text);
+            if (note->kind == kind && !is_shared)
+                g_ptr_array_add(notes, g_strdup_printf("%s: %s", profile->name, note->text));
+            else if (note->kind == kind && i == 0)
+                g_ptr_array_add(notes, g_strdup(note->text));
+        }
+    }
+}
+
+static bool check_units(const Figure *figure, GError **error)
+{
+    const Profile *first = figure->subject.profiles[0];
+    for (size_t i = 1; i < figure->subject.count && !figure->options.normalize; i++) {
+        const Profile *other = figure->subject.profiles[i];
+        if (other->unit != first->unit) {
+            return fail(error, ERROR_INPUT,
+                        "%s is in %s and %s is in %s, so they share no scale; compare their shares "
+                        "with --normalize",
+                        first->name, first->unit, other->name, other->unit);
+        }
+    }
+    return true;
+}
+
+static void gather_notes(const Figure *figure, Exhibit *exhibit)
+{
+    const GPtrArray *given = figure->caption.notes;
+    for (guint i = 0; given && i < given->len; i++)
+        g_ptr_array_add(exhibit->warnings, g_strdup(given->pdata[i]));
+    if (figure->caption.is_bare)
+        return;
+    subject_notes(&figure->subject, NOTE_SELECTION, exhibit->warnings);
+    subject_notes(&figure->subject, NOTE_DAMAGE, exhibit->warnings);
+    subject_notes(&figure->subject, NOTE_LIMIT, exhibit->remarks);
+}
+
+static ChartRequest request_for(const Figure *figure)
+{
+    const Size *size = &figure->style->size;
+    const double height = size->height - 2 * size->margin;
+    return (ChartRequest){
+        .style = figure->style,
+        .subject = figure->subject,
+        .options = figure->options,
+        .width = size->width - 2 * size->margin,
+        .height = height,
+        .continued_height = size->is_sheet && figure->has_pages ? height : 0,
+        .fills = size->has_fixed_height && !size->is_sheet,
+    };
+}
+
+static Plot *draw_exhibit(const Figure *figure, const char *own_title)
+{
+    const Caption *caption = &figure->caption;
+    const bool has_own_title =
+        !caption->title && !caption->is_bare && !figure->style->size.is_captioned;
+    const bool has_own_subtitle = !caption->subtitle && !caption->is_bare;
+    g_autofree char *own_subtitle = wording_subtitle(&figure->subject, has_own_title);
+    g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) remarks = g_ptr_array_new_with_free_func(g_free);
+    Exhibit exhibit = {
+        .chart = figure->chart,
+        .request = request_for(figure),
+        .title = has_own_title ? own_title : caption->title,
+        .subtitle = has_own_subtitle ? own_subtitle : caption->subtitle,
+        .title_scale = figure->style->size.is_captioned ? 1.2 : 1.55,
+        .shows_detail = has_own_subtitle,
+        .is_bare = caption->is_bare,
+        .warnings = warnings,
+        .remarks = remarks,
+    };
+    gather_notes(figure, &exhibit);
+    return exhibit.request.width >= LEAST_WIDTH * figure->style->type ? exhibit_draw(&exhibit)
+                                                                      : NULL;
+}
+
+void number_pages(Scene *scene, const Style *style, const char *footer)
+{
+    const double margin = style->size.margin;
+    const double y = scene->height - margin / 2;
+    g_autoptr(Labeler) labeler = labeler_new(style);
+    footer = label_text(labeler, footer, FACE_REGULAR, scene->width - 2 * margin - 8 * style->type);
+    for (guint i = 0; i < scene->pages->len && margin >= style->row; i++) {
+        g_autofree char *number = g_strdup_printf("%u of %u", i + 1, scene->pages->len);
+        Drawing *page = scene->pages->pdata[i];
+        if (footer)
+            draw_text(page, style, (Point){margin, y}, (Pen){.color = style->theme->muted}, footer);
+        draw_text(page, style, (Point){scene->width - margin, y},
+                  (Pen){style->theme->muted, .align = ALIGN_RIGHT}, number);
+    }
+}
+
+static Scene *put_on_pages(const Style *style, const Plot *plot, const char *title)
+{
+    const Size *size = &style->size;
+    const double needed = ((const Drawing *)plot->parts->pdata[0])->height + 2 * size->margin;
+    const double height =
+        size->has_fixed_height ? size->height : fmin(style_snap(style, needed), size->height);
+    Scene *scene = scene_new(title, size->width, height, style->theme->background);
+    for (guint i = 0; i < plot->parts->len; i++)
+        drawing_place(scene_add_page(scene), plot->parts->pdata[i],
+                      (Point){size->margin, size->margin});
+    if (scene->pages->len > 1)
+        number_pages(scene, style, title);
+    return scene;
+}
+
+Scene *figure_layout(const Figure *figure, CallGraph **shown, GError **error)
+{
+    if (!figure->chart->check(&figure->subject, &figure->options, error) ||
+        !check_units(figure, error))
+        return NULL;
+    g_autofree char *own_title = wording_title(&figure->subject);
+    g_autoptr(Plot) plot = draw_exhibit(figure, own_title);
+    if (!plot) {
+        fail(error, ERROR_USAGE,
+             "the figure is too small for its %g pt type%s; give a larger --size, --width or "
+             "--height",
+             figure->style->type, figure->subject.count > 1 ? " and this many inputs" : "");
+        return NULL;
+    }
+    if (shown)
+        *shown = g_steal_pointer(&plot->graph);
+    return put_on_pages(figure->style, plot,
+                        figure->caption.title ? figure->caption.title : own_title);
+}

@@ -1,0 +1,31 @@
+/* A finished figure: one chart on its page or pages. */
+#pragma once
+
+#include "layout/chart.h"
+
+/* What the user says around a chart. All text is clean; all zeros are the defaults. */
+typedef struct {
+    const char *title;
+    const char *subtitle;
+    const GPtrArray *notes; /* char *, or NULL */
+    bool is_bare;
+} Caption;
+
+typedef struct {
+    const Style *style;
+    const Chart *chart;
+    Subject subject;
+    ChartOptions options;
+    Caption caption;
+    bool has_pages; /* the output format can go on to further pages */
+} Figure;
+
+/* If `shown` is not NULL, it gets the call graph that the figure shows, or NULL. */
+Scene *figure_layout(const Figure *figure, CallGraph **shown, GError **error);
+
+/* The notes (char *) of one kind of all the subject's inputs. Where there are several inputs, a
+ * note that not all have says whose it is. */
+void subject_notes(const Subject *subject, NoteKind kind, GPtrArray *notes);
+
+/* Puts `footer` and `3 of 12` in the bottom margin of every page. */
+void number_pages(Scene *scene, const Style *style, const char *footer);

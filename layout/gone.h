@@ -1,0 +1,8 @@
+/* The call paths of a baseline that are gone, which a chart of the new profile cannot show. */
+#pragma once
+
+#include "layout/chart.h"
+
+/* A list of the heaviest that fits in `height`. Its own height includes the space above it, and is
+ * 0 if nothing worth a line is gone. */
+Drawing *gone_draw(const ChartRequest *request, double height);

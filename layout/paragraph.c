@@ -1,0 +1,82 @@
+#include "layout/paragraph.h"
+
+#include <math.h>
+
+static bool prefix_fits(const Style *style, Pen pen, const char *text, size_t length, double width)
+{
+    g_autofree char *prefix = g_strndup(text, length);
+    return pen_width(style, pen, prefix) <= width;
+}
+
+static size_t character_start(const char *text, size_t offset)
+{
+    while (offset > 0 && (text[offset] & 0xC0) == 0x80)
+        offset--;
+    return offset;
+}
+
+/* The most bytes of `text` that fit, but at least one character. */
+static size_t fitting_length(const Style *style, Pen pen, const char *text, double width)
+{
+    /* No glyph that takes room has less than a twentieth of an em for each of its bytes. */
+    size_t high = strnlen(text, (size_t)fmax(width / style->type * 20, 8));
+    size_t low = (size_t)(g_utf8_next_char(text) - text);
+    if (text[high] == '\0' && pen_width(style, pen, text) <= width)
+        return high;
+    while (low < high) {
+        const size_t middle = (low + high + 1) / 2;
+        if (prefix_fits(style, pen, text, character_start(text, middle), width))
+            low = middle;
+        else
+            high = middle - 1;
+    }
+    return character_start(text, low);
+}
+
+/* At a space; failing that, after the punctuation of a long name. */
+static size_t break_before(const char *text, size_t fitting)
+{
+    if (text[fitting] == '\0')
+        return fitting;
+    for (size_t at = fitting; at > fitting / 2; at--) {
+        if (text[at] == ' ')
+            return at;
+    }
+    for (size_t at = fitting; at > fitting / 2; at--) {
+        if (strchr(":_/.,<(", text[at - 1]) && text[at] != ':')
+            return at;
+    }
+    const char *space = memrchr(text, ' ', fitting);
+    return space && space > text && strcspn(space + 1, " ") < fitting ? (size_t)(space - text)
+                                                                      : fitting;
+}
+
+GPtrArray *paragraph_wrap(const Style *style, Pen pen, const char *text, double width,
+                          size_t most_lines)
+{
+    GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
+    while (*text && lines->len < most_lines) {
+        size_t length = break_before(text, fitting_length(style, pen, text, width));
+        const bool is_cut = text[length] != '\0' && lines->len + 1 == most_lines;
+        if (is_cut)
+            length = fitting_length(style, pen, text, width - pen_width(style, pen, "…"));
+        g_ptr_array_add(lines, g_strdup_printf("%.*s%s", (int)length, text, is_cut ? "…" : ""));
+        text += length + strspn(text + length, " ");
+    }
+    return lines;
+}
+
+double paragraph_line_height(const Style *style, Pen pen)
+{
+    return pen.size > 0 ? style_snap(style, style->line * pen.size / style->type) : style->line;
+}
+
+double draw_paragraph(Drawing *drawing, const Style *style, Box box, Pen pen, const char *text)
+{
+    const double line = paragraph_line_height(style, pen);
+    const size_t most_lines = (size_t)fmin(fmax(box.height / line + 0.01, 1), 10000);
+    g_autoptr(GPtrArray) lines = paragraph_wrap(style, pen, text, box.width, most_lines);
+    for (guint i = 0; i < lines->len; i++)
+        draw_text(drawing, style, (Point){box.x, box.y + (i + 0.5) * line}, pen, lines->pdata[i]);
+    return lines->len * line;
+}

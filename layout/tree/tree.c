@@ -1,0 +1,10 @@
+#include "layout/chart.h"
+
+static void draw_tree(G_GNUC_UNUSED const ChartRequest *request, Plot *plot)
+{
+    plot_add_part(plot);
+    plot_note(plot, "This chart is not drawn yet.");
+}
+
+const Chart tree_chart = {
+    .name = "tree", .summary = "", .check = chart_check_stacks, .draw = draw_tree};

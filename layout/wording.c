@@ -1,0 +1,115 @@
+#include "layout/wording.h"
+
+#include <math.h>
+
+void wording_append(GString *line, const char *part)
+{
+    if (part && *part)
+        g_string_append(g_string_append(line, line->len > 0 ? " · " : ""), part);
+}
+
+static const char *quantity_of(const Profile *profile)
+{
+    if (profile->waits->len > 0 && unit_seconds(profile->unit) > 0)
+        return "waiting";
+    if (profile->metric && g_str_has_prefix(profile->metric, "cpu") &&
+        unit_seconds(profile->unit) > 0)
+        return "CPU time";
+    return unit_seconds(profile->unit) > 0 ? "time" : profile->unit;
+}
+
+static char *comparison_title(const Comparison *comparison)
+{
+    const Profile *before = comparison->before;
+    const Profile *after = comparison->after;
+    GString *title = g_string_new(NULL);
+    g_string_printf(title, "%s against %s", after->name, before->name);
+    const double change = profile_share(before, after->total - before->total);
+    if (before->unit != after->unit || isnan(change) || g_str_equal(after->unit, UNIT_PERCENT))
+        return g_string_free(title, false);
+    const char *quantity = quantity_of(after);
+    const char *less = g_str_has_suffix(quantity, "s") ? "fewer" : "less";
+    if (change == 0)
+        g_string_append(title, ": the same total");
+    else
+        g_string_append_printf(title, ": %s %s %s", number_percent(fabs(change)).text,
+                               change > 0 ? "more" : less, quantity);
+    return g_string_free(title, false);
+}
+
+char *wording_title(const Subject *subject)
+{
+    if (subject->comparison)
+        return comparison_title(subject->comparison);
+    const Profile *first = subject->profiles[0];
+    if (subject->count == 1 && first->title)
+        return g_strdup(first->title);
+    if (subject->count == 1 && g_str_equal(first->name, PROFILE_STANDARD_INPUT))
+        return g_strdup(first->table ? "Counts" : "Profile");
+    if (subject->count > 3)
+        return g_strdup_printf("%s and %zu others", first->name, subject->count - 1);
+    GString *title = g_string_new(first->name);
+    for (size_t i = 1; i < subject->count; i++)
+        g_string_append_printf(title, "%s%s", i + 1 < subject->count ? ", " : " and ",
+                               subject->profiles[i]->name);
+    return g_string_free(title, false);
+}
+
+static void append_metric(GString *line, const Profile *profile)
+{
+    const bool says_more =
+        profile->metric && g_ascii_strcasecmp(profile->metric, profile->unit) != 0;
+    if (says_more && (!profile->table || g_ascii_strcasecmp(profile->metric, "count") != 0))
+        wording_append(line, profile->metric);
+}
+
+static void append_samples(GString *line, const Profile *profile)
+{
+    if (!(profile->samples > 0) || (g_str_equal(profile->unit, UNIT_SAMPLES) && profile->total > 0))
+        return;
+    if (!profile->samples_are_rounded) {
+        wording_append(line, number_with_unit(profile->samples, UNIT_SAMPLES).text);
+        return;
+    }
+    wording_append(line, number_short(profile->samples).text);
+    g_string_append(line, " samples");
+}
+
+char *wording_measured(const Profile *profile)
+{
+    GString *line = g_string_new(NULL);
+    append_metric(line, profile);
+    append_samples(line, profile);
+    if (profile->total > 0 && !g_str_equal(profile->unit, UNIT_PERCENT))
+        wording_append(line, number_with_unit(profile->total, profile->unit).text);
+    return g_string_free(line, false);
+}
+
+static char *comparison_subtitle(const Comparison *comparison, bool has_title)
+{
+    const Profile *before = comparison->before;
+    const Profile *after = comparison->after;
+    GString *line = g_string_new(NULL);
+    if (!has_title) {
+        g_autofree char *title = comparison_title(comparison);
+        wording_append(line, title);
+    }
+    append_metric(line, after);
+    if (before->total > 0 && after->total > 0 && !g_str_equal(after->unit, UNIT_PERCENT)) {
+        wording_append(line, number_with_unit(before->total, before->unit).text);
+        g_string_append_printf(line, " before, %s after",
+                               number_with_unit(after->total, after->unit).text);
+    }
+    if (comparison->normalized)
+        wording_append(line, "change of share, in points");
+    else if (before->total > 0)
+        wording_append(line, "change in % of the total before");
+    return g_string_free(line, false);
+}
+
+char *wording_subtitle(const Subject *subject, bool has_title)
+{
+    if (subject->comparison)
+        return comparison_subtitle(subject->comparison, has_title);
+    return subject->count == 1 ? wording_measured(subject->profiles[0]) : g_strdup("");
+}
