@@ -1,3 +1,6 @@
+# For the gzip around a pprof profile, or any other input.
+libraries += dependency('zlib', include_type: 'system')
+
 pprof_schema = custom_target(
   'pprof-schema',
   input: 'pprof.proto',
