@@ -1,14 +1,23 @@
 #include "parsers/demangle.h"
 
+#include "model/text.h"
 #include "parsers/scan.h"
 
 /* Without this, libiberty declares a basename() that clashes with the C library's. */
 #define HAVE_DECL_BASENAME 1
 #include <libiberty/demangle.h>
 #include <setjmp.h>
+#include <stdint.h>
+#include <stdlib.h>
 
 /* Back references let a short name stand for gigabytes. Past these sizes it stays mangled. */
 enum { LONGEST_MANGLED = 1 << 13, LONGEST_READABLE = 1 << 16 };
+
+/* libiberty prints no longer C++ name, for the sake of its stack. */
+enum { LONGEST_MANGLED_CXX = DEMANGLE_RECURSION_LIMIT / 2 };
+
+typedef int (*Demangler)(const char *mangled, int options, demangle_callbackref append, void *data);
+typedef struct demangle_component Part;
 
 typedef struct {
     GString *text;
@@ -18,23 +27,114 @@ typedef struct {
 static void append(const char *piece, size_t length, void *data)
 {
     Sink *sink = data;
-    /* The demanglers that call back keep their state on the stack, and have no other way out. */
-    if (sink->text->len + length > LONGEST_READABLE)
+    /* The demanglers have no other way out. They keep their state on the stack, except while they
+     * print a Rust identifier that is not ASCII, so one of those is let through. */
+    const size_t total = sink->text->len + length;
+    if (total > LONGEST_READABLE &&
+        (total > 2 * (size_t)LONGEST_READABLE || text_is_plain((Span){piece, length})))
         longjmp(sink->too_long, 1);
     g_string_append_len(sink->text, piece, (gssize)length);
 }
 
-static bool append_demangled(const char *mangled, GString *text)
+/* Replaces `text` with what `demangler` makes of the name. */
+static bool run(Demangler demangler, const char *mangled, int options, GString *text)
 {
-    const size_t start = text->len;
-    Sink sink = {.text = text};
+    Sink sink = {.text = g_string_truncate(text, 0)};
     if (setjmp(sink.too_long))
         return false;
-    /* Rust goes first, since its older names are valid C++ too. */
-    if (rust_demangle_callback(mangled, 0, append, &sink))
+    return demangler(mangled, options, append, &sink);
+}
+
+/* In `FG12345_`, libiberty counts up to that many lifetimes, even where it prints none. The same
+ * letters may stand in a hash or an identifier, and only there does changing them do no harm. */
+static bool rust_has_huge_binder(const char *mangled, GString *scratch)
+{
+    g_autofree char *changed = NULL;
+    for (const char *at = mangled; (at = strchr(at + 1, 'G'));) {
+        if ((at[-1] == 'F' || at[-1] == 'D') && g_ascii_isalnum(at[1]) && g_ascii_isalnum(at[2])) {
+            changed = changed ? changed : g_strdup(mangled);
+            changed[at - mangled] = 'H';
+        }
+    }
+    return changed && !run(rust_demangle_callback, changed, 0, scratch);
+}
+
+/* `block` holds all the parts of the name. */
+static void push_inner_parts(GPtrArray *pending, const Part *part, Span block)
+{
+    switch (part->type) {
+    case DEMANGLE_COMPONENT_CHARACTER:
+    case DEMANGLE_COMPONENT_FIXED_TYPE:
+    case DEMANGLE_COMPONENT_FUNCTION_PARAM:
+    case DEMANGLE_COMPONENT_NUMBER:
+    case DEMANGLE_COMPONENT_TEMPLATE_PARAM:
+    case DEMANGLE_COMPONENT_UNNAMED_TYPE:
+        break;
+    case DEMANGLE_COMPONENT_CTOR:
+        g_ptr_array_add(pending, part->u.s_ctor.name);
+        break;
+    case DEMANGLE_COMPONENT_DTOR:
+        g_ptr_array_add(pending, part->u.s_dtor.name);
+        break;
+    case DEMANGLE_COMPONENT_EXTENDED_OPERATOR:
+        g_ptr_array_add(pending, part->u.s_extended_operator.name);
+        break;
+    case DEMANGLE_COMPONENT_DEFAULT_ARG:
+    case DEMANGLE_COMPONENT_LAMBDA:
+        g_ptr_array_add(pending, part->u.s_unary_num.sub);
+        break;
+    default:
+        /* The other leaves, of which each version has more, point to text or to a table. */
+        if (part->u.s_binary.left &&
+            (uintptr_t)part->u.s_binary.left - (uintptr_t)block.data >= block.length)
+            break;
+        g_ptr_array_add(pending, part->u.s_binary.left);
+        g_ptr_array_add(pending, part->u.s_binary.right);
+    }
+}
+
+/* Each back reference can double a name's parts, so with few of them it cannot grow large. */
+static bool cxx_may_hide_work(const char *mangled)
+{
+    enum { HARMLESS_REFERENCES = 10 };
+    size_t references = 0;
+    for (const char *at = mangled; (at = strchr(at + 1, 'S'));)
+        references += at[1] == '_' || g_ascii_isdigit(at[1]) || g_ascii_isupper(at[1]);
+    return references > HARMLESS_REFERENCES &&
+           (strstr(mangled, "Dp") || strstr(mangled, "sp") || strstr(mangled, "sZ"));
+}
+
+/* Before it prints a pack, libiberty walks all that the back references stand for, and no output
+ * gives us the chance to stop it. So we walk first, and give up in time. */
+static bool cxx_is_small(const char *mangled)
+{
+    if (strlen(mangled) > LONGEST_MANGLED_CXX)
+        return false;
+    if (!cxx_may_hide_work(mangled))
         return true;
-    g_string_truncate(text, start);
-    return cplus_demangle_v3_callback(mangled, DMGL_PARAMS | DMGL_ANSI, append, &sink);
+    void *memory = NULL;
+    Part *whole = cplus_demangle_v3_components(mangled, DMGL_PARAMS | DMGL_ANSI, &memory);
+    const Span block = {memory, 2 * strlen(mangled) * sizeof(Part)};
+    g_autoptr(GPtrArray) pending = g_ptr_array_new();
+    g_ptr_array_add(pending, whole);
+    for (size_t steps = 0; pending->len > 0 && steps < LONGEST_READABLE; steps++) {
+        const Part *part = g_ptr_array_steal_index(pending, pending->len - 1);
+        if (part)
+            push_inner_parts(pending, part, block);
+    }
+    free(memory);
+    return whole && pending->len == 0;
+}
+
+static bool demangle_into(const char *mangled, GString *text)
+{
+    if (g_str_has_prefix(mangled, "_R"))
+        return !rust_has_huge_binder(mangled, text) &&
+               run(rust_demangle_callback, mangled, 0, text);
+    /* Rust goes first, since its older names are valid C++ too. */
+    return run(rust_demangle_callback, mangled, 0, text) ||
+           (cxx_is_small(mangled) &&
+            run(cplus_demangle_v3_callback, mangled, DMGL_PARAMS | DMGL_ANSI, text));
 }
 
 char *demangle(Span name)
@@ -51,8 +151,9 @@ char *demangle(Span name)
     const char *version = span_find(symbol, "@");
     const Span suffix = span_between(version ? version : span_end(symbol), span_end(symbol));
     g_autofree char *mangled = g_strndup(symbol.data, symbol.length - suffix.length);
-    GString *text = g_string_new_len(module.data, (gssize)module.length);
-    const bool is_readable = append_demangled(mangled, text);
+    GString *text = g_string_new(NULL);
+    const bool is_readable = demangle_into(mangled, text);
+    g_string_prepend_len(text, module.data, (gssize)module.length);
     g_string_append_len(text, suffix.data, (gssize)suffix.length);
     return g_string_free(text, !is_readable);
 }
