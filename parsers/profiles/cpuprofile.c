@@ -7,8 +7,8 @@
 
 #include <math.h>
 
-/* More than five hours at the usual rate. */
-enum { MOST_SAMPLES = 20000000 };
+/* More than four hours at the usual rate. */
+enum { MOST_SAMPLES = 16000000 };
 
 typedef struct {
     double microseconds;
@@ -34,7 +34,7 @@ static void read_samples(Reader *reader, const V8Nodes *nodes, Span list, GArray
         const Sample sample = {0, framed(reader, node), samples->len};
         g_array_append_val(samples, sample);
         if (samples->len > MOST_SAMPLES)
-            reader_fail(reader, "there are more samples than the limit of 20 million");
+            reader_fail(reader, "there are more samples than the limit of 16 million");
     }
     if (strays > 0 && strays == samples->len) {
         reader_fail(reader, "none of its samples names a node that it has; get the file again");
@@ -112,6 +112,7 @@ static void add_counts(Reader *reader, const V8Nodes *nodes, const GArray *sampl
 
 static void read_v8_profile(Reader *reader, Span profile)
 {
+    json_check_members(reader, profile);
     g_auto(V8Nodes) nodes = {0};
     if (!v8_nodes_read(&nodes, reader, profile))
         return;
@@ -132,10 +133,12 @@ static void read_cpuprofile(Reader *reader)
     Span document = {0};
     if (!json_read_document(reader, &document))
         return;
-    const Span profile = json_without_envelope(document);
-    const JsonKind kind = reader->options->format ? JSON_CPUPROFILE : json_kind(document);
+    JsonKind kind =
+        reader->options->format ? JSON_CPUPROFILE : json_kind(span_head(document, 1 << 16));
+    if (kind == JSON_UNDECIDED)
+        kind = json_kind(document);
     if (kind == JSON_CPUPROFILE) {
-        read_v8_profile(reader, profile);
+        read_v8_profile(reader, json_without_envelope(document));
     } else if (kind == JSON_SPEEDSCOPE) {
         reader->profile->format = speedscope_format.name;
         speedscope_read_document(reader, document);

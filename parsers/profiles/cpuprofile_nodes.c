@@ -5,7 +5,7 @@
 
 #define DAMAGED(what) "the profile " what "; get the file again"
 
-enum { MOST_NODES = 10000000 };
+enum { MOST_NODES = 4000000 };
 
 /* A call that the file states by ids, from either end. */
 typedef struct {
@@ -46,7 +46,7 @@ static void add_record(V8Nodes *nodes, Reader *reader, json_object *node, size_t
     if (!(record.hits >= 0))
         reader_fail(reader, DAMAGED("has a hitCount that is negative or no number"));
     if (nodes->records->len == MOST_NODES)
-        reader_fail(reader, "there are more nodes than the limit of 10 million");
+        reader_fail(reader, "there are more nodes than the limit of 4 million");
     g_array_append_val(nodes->records, record);
 }
 
@@ -63,7 +63,7 @@ static void add_link(GArray *links, Reader *reader, Link link)
     if (links->len < 2 * MOST_NODES)
         g_array_append_val(links, link);
     else
-        reader_fail(reader, "there are more calls than the limit of 10 million");
+        reader_fail(reader, "there are more calls than the limit of 4 million");
 }
 
 static void read_list(V8Nodes *nodes, Reader *reader, Span list, GArray *links)

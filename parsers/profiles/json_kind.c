@@ -2,8 +2,6 @@
 
 #include "parsers/profiles/json_text.h"
 
-#define THROUGH_SPEEDSCOPE "open it with `speedscope FILE`, press Export, and name that file"
-
 static Span first_element(Span list)
 {
     Span elements = json_text_elements(list);
@@ -82,12 +80,12 @@ const char *json_kind_advice(JsonKind kind)
 {
     switch (kind) {
     case JSON_CHROME_TRACE:
-        return "is a Chrome trace, which flamepress does not read; " THROUGH_SPEEDSCOPE;
+        return "is a Chrome trace, which flamepress does not read; " ADVICE_THROUGH_SPEEDSCOPE;
     case JSON_FIREFOX:
         return "is a Firefox Profiler file, which flamepress does not read; if Firefox recorded "
-               "it, " THROUGH_SPEEDSCOPE;
+               "it, " ADVICE_THROUGH_SPEEDSCOPE;
     case JSON_HEAP_PROFILE:
-        return "is a V8 heap profile, which flamepress does not read; " THROUGH_SPEEDSCOPE;
+        return "is a V8 heap profile, which flamepress does not read; " ADVICE_THROUGH_SPEEDSCOPE;
     case JSON_HEAP_SNAPSHOT:
         return "is a V8 heap snapshot, which has objects but no stacks; for time, record with "
                "`node --cpu-prof`";

@@ -4,6 +4,8 @@
 
 #include <stdint.h>
 
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+
 static Span without_space(Span text)
 {
     size_t count = 0;
@@ -70,10 +72,11 @@ static bool take_key(Span *text, Span *key)
            take_mark(text, ':');
 }
 
-static bool opens_object(Span text)
+bool json_text_opens(Span text)
 {
     enum { LONGEST_OPENING = 256 };
     text = span_head(text, LONGEST_OPENING);
+    take_prefix(&text, BYTE_ORDER_MARK);
     Span key = {0};
     take_mark(&text, '[');
     return take_mark(&text, '{') && take_key(&text, &key);
@@ -81,12 +84,13 @@ static bool opens_object(Span text)
 
 Span json_text_start(Span text)
 {
-    take_prefix(&text, "\xEF\xBB\xBF");
+    take_prefix(&text, BYTE_ORDER_MARK);
     Span rest = text;
     for (Span line; take_line(&rest, &line);) {
         line = span_trim_start(line);
         const Span start = span_between(line.data, span_end(text));
-        if (line.length > 0 && (line.data[0] == '{' || line.data[0] == '[') && opens_object(start))
+        if (line.length > 0 && (line.data[0] == '{' || line.data[0] == '[') &&
+            json_text_opens(start))
             return start;
     }
     return SPAN("");
@@ -102,6 +106,17 @@ bool json_text_take_element(Span *elements, Span *element)
     json_text_take_value(elements, element);
     take_mark(elements, ',');
     return element->length > 0;
+}
+
+bool json_text_has_sound_members(Span object)
+{
+    Span name = {0};
+    Span value = {0};
+    for (char mark = '{'; take_mark(&object, mark); mark = ',') {
+        if (!take_key(&object, &name) || !json_text_take_value(&object, &value))
+            return false;
+    }
+    return span_is(object, "}");
 }
 
 Span json_text_member(Span object, const char *key)

@@ -6,8 +6,10 @@
 
 #include "model/span.h"
 
-/* From the first line that opens an object with a key, or a list of them, to the end of `text`.
- * Empty if there is none. */
+/* Whether `text` starts with an object that has a key, or with a list of them. */
+bool json_text_opens(Span text);
+
+/* From the first line that does so to the end of `text`; empty if there is none. */
 Span json_text_start(Span text);
 
 /* Takes the value at the front of `*text`, and the blanks before it. False if it does not end. */
@@ -18,6 +20,9 @@ Span json_text_elements(Span value);
 
 /* Takes the next of those elements and its comma. False at the closing bracket. */
 bool json_text_take_element(Span *elements, Span *element);
+
+/* False if a key, a colon or a comma is amiss, which would hide the members after it. */
+bool json_text_has_sound_members(Span object);
 
 /* The value of an object's member; empty if there is none, or it is null. Takes time in proportion
  * to the length of `object`. */

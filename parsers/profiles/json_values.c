@@ -66,6 +66,12 @@ json_object *json_decode(Reader *reader, Span text)
     return text.length > 0 ? decode_between(reader, "", text, "") : NULL;
 }
 
+void json_check_members(Reader *reader, Span object)
+{
+    if (!json_text_has_sound_members(object))
+        reader_fail(reader, DAMAGED, "a key, a colon or a comma is amiss");
+}
+
 JsonWalk json_walk(Reader *reader, Span list)
 {
     const Span elements = json_text_elements(list);

@@ -14,6 +14,9 @@ bool json_read_document(Reader *reader, Span *document);
 /* NULL for empty text, for null, and after a failure. */
 json_object *json_decode(Reader *reader, Span text);
 
+/* For an object whose members may be absent, so that damage does not pass for that. */
+void json_check_members(Reader *reader, Span object);
+
 /* A walk along a list of any length, in little memory:
  *
  *     g_auto(JsonWalk) walk = json_walk(reader, list);

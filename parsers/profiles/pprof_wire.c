@@ -92,6 +92,7 @@ Pprof__Profile *pprof_decode(Reader *reader)
     ProtobufCAllocator allocator = {allocate, release, &allowance};
     Pprof__Profile *message =
         pprof__profile__unpack(&allocator, bytes.length, (const uint8_t *)bytes.data);
+    g_clear_pointer(&reader->whole, g_free); /* The message has copies, and the tree needs room. */
     if (!message && allowance.is_spent)
         reader_fail(reader,
                     "its records pass the memory limit of 1 GiB; record for a shorter time");

@@ -8,7 +8,7 @@
 
 #include <math.h>
 
-enum { MOST_PROFILES = 100000 };
+enum { MOST_PROFILES = 100000, MOST_UNITS = 100 };
 
 /* What is known of a profile before its samples or events are read. */
 typedef struct {
@@ -38,11 +38,19 @@ static void read_frames(Reader *reader, Span document, GArray *frames)
     }
 }
 
+static double read_start(Reader *reader, Span text)
+{
+    g_autoptr(json_object) value = decode_member(reader, text, "startValue");
+    double start = json_number(value);
+    /* dotnet-trace has put it in quotes. */
+    return !isnan(start) || parse_number(json_string(value), &start) ? start : 0;
+}
+
 static Heading read_heading(Reader *reader, Span text)
 {
+    json_check_members(reader, text);
     g_autoptr(json_object) type = decode_member(reader, text, "type");
     g_autoptr(json_object) unit = decode_member(reader, text, "unit");
-    g_autoptr(json_object) start = decode_member(reader, text, "startValue");
     const bool is_sampled = span_is(json_string(type), "sampled");
     if (!is_sampled && !span_is(json_string(type), "evented"))
         reader_fail(reader, "a profile is neither sampled nor evented; export the file again");
@@ -51,7 +59,7 @@ static Heading read_heading(Reader *reader, Span text)
     const Span spelling = json_string(unit);
     return (Heading){text, is_sampled,
                      unit_canonical(span_is(spelling, "none") ? "" : spelling.data),
-                     isnan(json_number(start)) ? 0 : json_number(start)};
+                     read_start(reader, text)};
 }
 
 static void read_headings(Reader *reader, Span document, GArray *headings)
@@ -85,6 +93,8 @@ static void keep_chosen(Reader *reader, Span document, GArray *headings)
         const Heading heading = g_array_index(headings, Heading, i);
         if (reader_offer_metric(reader, span_of(metric_of(&heading))))
             g_array_index(headings, Heading, kept++) = heading;
+        if (reader->profile->metrics->len > MOST_UNITS)
+            reader_fail(reader, "its profiles have more units than the limit of 100");
     }
     g_array_set_size(headings, kept);
 }
@@ -167,6 +177,7 @@ void speedscope_read_document(Reader *reader, Span document)
 {
     g_autoptr(GArray) headings = g_array_new(false, false, sizeof(Heading));
     g_autoptr(GArray) frames = g_array_new(false, false, sizeof(SymbolId));
+    json_check_members(reader, document);
     read_headings(reader, document, headings);
     keep_chosen(reader, document, headings);
     read_frames(reader, document, frames);

@@ -1,0 +1,144 @@
+#include "tests/profiles/bytes.h"
+
+#define SHARED                                                                                     \
+    "'shared':{'frames':[{'name':'main','file':'/srv/app.py'},{'name':'get','line':null,'file':'/" \
+    "usr/lib/python3/http.py'},{'name':'main','line':9}]}"
+#define FILE_OF(profiles) "{" SHARED ",'profiles':[" profiles "]}"
+#define SAMPLED(name, unit, samples, weights)                                                      \
+    "{'type':'sampled','name':'" name "','unit':'" unit "','samples':[" samples                    \
+    "],'weights':[" weights "]}"
+#define EVENTED(events)                                                                            \
+    "{'type':'evented','unit':'milliseconds','startValue':1000,'endValue':9000,'events':[" events  \
+    "]}"
+#define OPEN(frame, at) "{'type':'O','frame':" #frame ",'at':" #at "}"
+#define CLOSE(frame, at) "{'type':'C','frame':" #frame ",'at':" #at "}"
+#define CALLS                                                                                      \
+    OPEN(0, 1000)                                                                                  \
+    "," OPEN(1, 2000) "," CLOSE(1, 5000) "," CLOSE(0, 5500) "," OPEN(1, 8000) "," CLOSE(1, 8250)
+
+static void samples_have_weights_and_lines_of_a_function_merge(void **state)
+{
+    g_autoptr(Profile) profile = read_json(
+        FILE_OF(SAMPLED("t", "seconds", "[0,1],[2,1],[0],[]", "0.5,1,2,4")), (ReadOptions){0});
+    assert_folded(profile, "[unknown] 4\nmain 2\nmain;get 1.5\n");
+    assert_string_equal(profile->unit, UNIT_SECONDS);
+    assert_near(profile->samples, 4, 0);
+    assert_string_equal(symbol_called(profile, "main")->module, "app.py");
+    assert_int_equal(symbol_called(profile, "main")->kind, KIND_PROGRAM);
+    assert_int_equal(symbol_called(profile, "get")->kind, KIND_LIBRARY);
+}
+
+static void weights_with_no_unit_are_samples(void **state)
+{
+    g_autoptr(Profile) profile =
+        read_json(FILE_OF(SAMPLED("t", "none", "[0]", "7")), (ReadOptions){0});
+    assert_false(profile->unit_is_stated);
+    assert_near(profile->total, 7, 0);
+    assert_near(profile->samples, 0, 0);
+}
+
+static void events_count_only_while_a_frame_is_open(void **state)
+{
+    assert_json_reads_as(FILE_OF(EVENTED(CALLS)), "speedscope",
+                         "get 250\nmain 1500\nmain;get 3000\n");
+}
+
+static void time_clips_calls_and_selects_samples(void **state)
+{
+    g_autoptr(Profile) evented = read_json(FILE_OF(EVENTED(CALLS)), window(0.5, 2));
+    assert_folded(evented, "main 500\nmain;get 1000\n");
+    g_autoptr(Profile) sampled =
+        read_json(FILE_OF(SAMPLED("t", "seconds", "[0],[1],[0]", "1,1,1")), window(1, 2));
+    assert_folded(sampled, "get 1\n");
+    assert_non_null(find_note(sampled, NOTE_LIMIT, "follow each other"));
+    g_autofree char *bytes = json_of(FILE_OF(SAMPLED("t", "bytes", "[0]", "1")));
+    assert_refused_with(span_of(bytes), window(0, 1), "no times");
+}
+
+static void time_counts_from_a_start_that_is_written_as_text(void **state)
+{
+    g_autoptr(Profile) profile =
+        read_source_file("tests/fixtures/speedscope/evented.json", window(0, 0.001));
+    assert_folded(profile, "Shop!Program.Main() 1\n");
+}
+
+#define MIXED                                                                                      \
+    SAMPLED("a", "milliseconds", "[0]", "5")                                                       \
+    "," SAMPLED("heap", "bytes", "[1]", "64") "," SAMPLED("b", "seconds", "[0]", "2")
+
+static void profiles_add_up_only_within_a_sort_of_unit(void **state)
+{
+    g_autoptr(Profile) time = read_json(FILE_OF(MIXED), (ReadOptions){0});
+    assert_folded(time, "a;main 5\nb;main 2000\n");
+    assert_int_equal(time->metrics->len, 2);
+    g_autoptr(Profile) chosen = read_json(FILE_OF(MIXED), (ReadOptions){.metric = "bytes"});
+    assert_folded(chosen, "get 64\n");
+    assert_json_reads_as("{'activeProfileIndex':1," SHARED ",'profiles':[" MIXED "]}", "speedscope",
+                         "get 64\n");
+}
+
+static void a_frame_that_never_closes_is_a_warning(void **state)
+{
+    g_autoptr(Profile) profile = read_json(FILE_OF(EVENTED(OPEN(0, 1000))), (ReadOptions){0});
+    assert_folded(profile, "main 8000\n");
+    assert_non_null(find_note(profile, NOTE_DAMAGE, "never close"));
+}
+
+static void the_telling_keys_may_come_after_the_head_of_the_input(void **state)
+{
+    g_autoptr(GString) text =
+        repeat(g_string_new("{'profiles':[{'samples':[\n"), "[0, 1],\n", 149999);
+    repeat(g_string_append(text, "[0]],'weights':["), "1,", 149999);
+    g_string_append(text, "1],'type':'sampled'}]," SHARED "}");
+    assert_json_reads_as(text->str, "speedscope", "main 1\nmain;get 149999\n");
+}
+
+static void damage_is_an_error(void **state)
+{
+    static const char *const cases[][2] = {
+        {FILE_OF(SAMPLED("t", "none", "[3]", "1")), "a frame that the file lacks"},
+        {FILE_OF(SAMPLED("t", "none", "[-1]", "1")), "a frame that the file lacks"},
+        {FILE_OF(SAMPLED("t", "none", "[0.5]", "1")), "a frame that the file lacks"},
+        {FILE_OF(SAMPLED("t", "none", "0", "1")), "not a list"},
+        {FILE_OF(SAMPLED("t", "none", "[0]", "-1")), "negative"},
+        {FILE_OF(SAMPLED("t", "none", "[0],[1]", "1")), "missing"},
+        {FILE_OF(SAMPLED("t", "none", "[0]", "1,2")), "more weights"},
+        {FILE_OF(SAMPLED("t", "none", "", "")), "nothing to draw"},
+        {FILE_OF(EVENTED(OPEN(0, 5) "," CLOSE(0, 4))), "goes back"},
+        {FILE_OF(EVENTED(OPEN(0, 1) "," OPEN(1, 2) "," CLOSE(0, 3))), "innermost"},
+        {FILE_OF(EVENTED(CLOSE(0, 1))), "innermost"},
+        {FILE_OF("{'type':'other'}"), "neither"},
+        {FILE_OF(""), "nothing to draw"},
+        {"{" SHARED "}", "profiles"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
+        assert_json_refused(cases[i][0], cases[i][1]);
+}
+
+static void size_has_limits(void **state)
+{
+    g_autoptr(GString) deep = g_string_new("{" SHARED ",'profiles':[{'type':'evented','events':[");
+    g_string_append(repeat(deep, OPEN(0, 1) ",", 100000), OPEN(0, 1) "]}]}");
+    assert_json_refused(deep->str, "limit of 100,000");
+
+    g_autoptr(GString) wide = g_string_new("{'profiles':[],'shared':{'frames':[[");
+    g_string_append(repeat(wide, "{},", 1000000), "{}]]}}");
+    assert_json_refused(wide->str, "memory limit");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(samples_have_weights_and_lines_of_a_function_merge),
+        cmocka_unit_test(weights_with_no_unit_are_samples),
+        cmocka_unit_test(events_count_only_while_a_frame_is_open),
+        cmocka_unit_test(time_clips_calls_and_selects_samples),
+        cmocka_unit_test(time_counts_from_a_start_that_is_written_as_text),
+        cmocka_unit_test(profiles_add_up_only_within_a_sort_of_unit),
+        cmocka_unit_test(a_frame_that_never_closes_is_a_warning),
+        cmocka_unit_test(the_telling_keys_may_come_after_the_head_of_the_input),
+        cmocka_unit_test(damage_is_an_error),
+        cmocka_unit_test(size_has_limits),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
