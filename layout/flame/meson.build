@@ -1,3 +1,8 @@
 sources += files(
+  'callouts.c',
+  'captions.c',
+  'cells.c',
   'flame.c',
+  'frames.c',
+  'matches.c',
 )
