@@ -5,31 +5,59 @@
 
 #include <math.h>
 
-/* Under recursion the same samples also belong to the outer calls of the symbol. */
-static void credit_path(const Report *report, const Row *row, LinkId end, CallTree *tree,
-                        size_t *frames)
+/* What the rows so far say of one path. */
+typedef struct {
+    const Row *row; /* the latest to mention it */
+    double of_row;
+    double innermost; /* the weight, in all rows, of the chains that are just this path */
+} Credit;
+
+typedef struct {
+    CallTree *tree; /* with the weight of each path as `total` */
+    GArray *credits;
+    size_t frames;
+} Paths;
+
+/* Under recursion a row's samples also belong to the outer calls of its symbol. But an outer call
+ * may be an overload with a row of its own, which counts them again: so rows add up only where each
+ * is the innermost. */
+static void credit_call(Paths *paths, const Row *row, NodeId node, double weight, bool is_innermost)
 {
-    NodeId node = command_node(tree, row->command);
-    for (LinkId id = end; may_reverse_frame(tree, frames); id = report_link(report, id)->parent) {
-        const SymbolId name = report_link(report, id)->name;
-        if (name != NO_SYMBOL)
-            node = tree_child(tree, node, name);
-        if (name == row->name)
-            tree->nodes[node].total += report_link(report, end)->rest;
-        if (id == row->head)
+    g_array_set_size(paths->credits, paths->tree->count);
+    Credit *credit = &g_array_index(paths->credits, Credit, node);
+    credit->of_row = weight + (credit->row == row ? credit->of_row : 0);
+    credit->row = row;
+    credit->innermost += is_innermost ? weight : 0;
+    double *total = &paths->tree->nodes[node].total;
+    *total = fmax(*total, fmax(credit->of_row, credit->innermost));
+}
+
+static void credit_chain(Paths *paths, const Report *report, const Row *row, LinkId end)
+{
+    NodeId node = command_node(paths->tree, row->command);
+    for (LinkId id = end; may_reverse_frame(paths->tree, &paths->frames);) {
+        const Link *link = report_link(report, id);
+        const bool is_first =
+            id == row->head || report_link(report, link->parent)->name == NO_SYMBOL;
+        node = tree_child(paths->tree, node, link->name);
+        if (link->name == row->name)
+            credit_call(paths, row, node, report_link(report, end)->rest, is_first);
+        if (is_first)
             break;
+        id = link->parent;
     }
 }
 
 void rebuild_bottom_up(const Report *report, Style style, CallTree *tree)
 {
     g_autofree bool *is_outermost = find_outermost_links(report, style);
-    size_t frames = 0;
+    g_autoptr(GArray) credits = g_array_new(false, true, sizeof(Credit));
+    Paths paths = {tree, credits, 0};
     for (size_t i = 0; i < report->rows->len; i++) {
         const Row *row = report_row(report, i);
         for (LinkId end = row->head; end < row->end; end++) {
             if (is_outermost[end] && report_link(report, end)->rest > NO_WEIGHT)
-                credit_path(report, row, end, tree, &frames);
+                credit_chain(&paths, report, row, end);
         }
     }
     /* Until a node's turn comes, its `self` collects the weight of its callees. */

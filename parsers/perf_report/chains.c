@@ -183,6 +183,7 @@ static bool read_entry(ChainReader *chains, const Token *token)
         g_array_set_size(chains->open, 1);
         innermost(chains)->last = current_row(chains)->head;
     }
+    chains->report->has_flat_chains |= token->text.length == 0;
     open_branch(chains, token);
     add_folded_names(chains, token->text);
     return true;

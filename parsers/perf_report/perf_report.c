@@ -1,13 +1,13 @@
 /* The text of `perf report`, read in stages: tokens.h, parse.h, style.h and rebuild.h. This file
  * runs them and turns the result into a profile. */
 #include "parsers/format.h"
+#include "parsers/perf_report/counts.h"
+#include "parsers/perf_report/deliver.h"
 #include "parsers/perf_report/parse.h"
 #include "parsers/perf_report/rebuild.h"
 #include "parsers/perf_report/rounding.h"
 #include "parsers/perf_report/tokens.h"
 #include "parsers/perf_report/weights.h"
-
-#include <math.h>
 
 /* Rows that do not overlap add up to 100, and rounding cannot take them past this. */
 #define MOST_SELF 110
@@ -41,82 +41,7 @@ static Sniff sniff_perf_report(Span head)
     return evidence > 0 ? SNIFF_LIKELY : SNIFF_NO;
 }
 
-/* Whole events where they are many, so that no digits are shown which the report never had. */
-static double weight_of_share(const Profile *profile, double share)
-{
-    const double weight = share / 100 * profile->total;
-    return profile->total >= 1e7 ? round(weight) : round(weight * 1e6) / 1e6;
-}
-
-typedef struct {
-    Reader *reader;
-    const Report *report;
-    SymbolId *symbols; /* for each of the report's names; NO_SYMBOL until it is needed */
-} Naming;
-
-static SymbolId symbol_of(const Naming *naming, SymbolId name, FrameKind kind, Span module)
-{
-    if (naming->symbols[name] != NO_SYMBOL)
-        return naming->symbols[name];
-    const Symbol *spelled = &naming->report->names->items[name];
-    Span text = symbol_name(spelled);
-    if (spelled->kind == KIND_INLINED)
-        take_suffix(&text, " (inlined)");
-    kind = spelled->kind != KIND_UNSTATED ? spelled->kind : kind;
-    return naming->symbols[name] = reader_frame(naming->reader, text, kind, module);
-}
-
-/* Chains have bare names, so the rows are named first, with their modules. */
-static void state_rows(const Naming *naming)
-{
-    const Report *report = naming->report;
-    Profile *profile = naming->reader->profile;
-    for (size_t i = 0; i < report->rows->len; i++) {
-        const Row *row = report_row(report, i);
-        const FunctionWeight stated = {
-            .symbol = symbol_of(naming, row->name, row->is_kernel ? KIND_KERNEL : KIND_UNSTATED,
-                                row->module.data ? row->module : SPAN("")),
-            .self = weight_of_share(profile, row->self),
-            .total = report->has_children ? weight_of_share(profile, row->children) : (double)NAN,
-        };
-        g_array_append_val(profile->stated, stated);
-    }
-}
-
-/* A module or a command that a row is named after ranks as if it were a function. */
-static void name_rows_by_key(const Naming *naming)
-{
-    const Report *report = naming->report;
-    for (size_t i = 0; i < report->rows->len; i++) {
-        const SymbolId name = report_row(report, i)->name;
-        naming->symbols[name] =
-            reader_row_name(naming->reader, symbol_name(&report->names->items[name]));
-    }
-}
-
-static void fill_profile(Reader *reader, const Report *report, Style style, const CallTree *shares)
-{
-    Profile *profile = reader->profile;
-    g_autofree SymbolId *symbols = g_new(SymbolId, report->names->count);
-    memset(symbols, 0xFF, report->names->count * sizeof *symbols);
-    const Naming naming = {reader, report, symbols};
-    if (report->has_symbols)
-        state_rows(&naming);
-    else if (style.mode == MODE_NONE)
-        name_rows_by_key(&naming);
-
-    g_autofree NodeId *nodes = g_new0(NodeId, shares->count);
-    for (NodeId id = 1; id < shares->count; id++) {
-        const Node *node = &shares->nodes[id];
-        if (node->total <= NO_WEIGHT)
-            continue;
-        const SymbolId symbol = symbol_of(&naming, node->symbol, KIND_UNSTATED, SPAN(""));
-        nodes[id] = tree_child(profile->tree, nodes[node->parent], symbol);
-        tree_add(profile->tree, nodes[id], weight_of_share(profile, node->self));
-    }
-}
-
-static void note_limits(Profile *profile, const Report *report, Style style, const CallTree *shares)
+static void note_limits(Profile *profile, const Report *report, Style style)
 {
     if (report->cut_line)
         profile_note(profile, NOTE_DAMAGE, report->cut_line,
@@ -126,7 +51,6 @@ static void note_limits(Profile *profile, const Report *report, Style style, con
                      "Widths are estimates: fractal call chains leave out a caller's own time.");
     if (style.mode == MODE_GRAPH)
         profile_note(profile, NOTE_LIMIT, 0, "perf report leaves out small branches.");
-    (void)shares;
 }
 
 static double sum_of_self(const Report *report)
@@ -140,6 +64,7 @@ static double sum_of_self(const Report *report)
 /* Tells the style and weighs the chains by it. */
 static Style interpret(Profile *profile, Report *report)
 {
+    separate_flat_chains(report);
     const bool period_is_fixed = recover_sample_counts(report);
     spread_rounding_error(report);
     report_index(report);
@@ -180,13 +105,8 @@ static void read_perf_report(Reader *reader)
         reader_fail(reader, "%s", shares->exceeded);
         return;
     }
-    profile->total = report->total > 0 ? report->total : 100;
-    if (!(report->total > 0))
-        profile_set_unit(profile, UNIT_PERCENT);
-    profile->samples = report->samples;
-    profile->samples_are_rounded = report->samples_step > 1;
-    fill_profile(reader, report, style, shares);
-    note_limits(profile, report, style, shares);
+    deliver_profile(reader, report, style, shares);
+    note_limits(profile, report, style);
 }
 
 const Format perf_report_format = {

@@ -41,12 +41,15 @@ static void add_rounded_away(const Report *report, CallTree *tree)
 CallTree *rebuild_tree(const Report *report, Style style)
 {
     CallTree *tree = tree_new();
-    if (!style.rows_overlap || style.mode == MODE_NONE) {
+    const bool is_disjoint = !style.rows_overlap || style.mode == MODE_NONE;
+    if (is_disjoint)
         rebuild_disjoint(report, style, tree);
-    } else {
-        (style.order == ORDER_CALLER ? rebuild_top_down : rebuild_bottom_up)(report, style, tree);
+    else if (style.order == ORDER_CALLER)
+        rebuild_top_down(report, tree);
+    else
+        rebuild_bottom_up(report, style, tree);
+    if (!is_disjoint)
         add_unplaced(report, tree);
-    }
     add_rounded_away(report, tree);
     tree_sum(tree);
     return tree;

@@ -64,10 +64,10 @@ SymbolId report_name(Report *report, Span name)
     if (span_starts_with(name, "[...]"))
         return report->not_listed;
     Span bare = name;
-    if (take_suffix(&bare, " (inlined)") && bare.length > 0) {
+    if (take_suffix(&bare, INLINED_SUFFIX) && bare.length > 0) {
         const Span function = without_position(bare);
         g_autofree char *joined = function.length < bare.length
-                                      ? g_strdup_printf("%.*s (inlined)", SPAN_ARGS(function))
+                                      ? g_strdup_printf("%.*s" INLINED_SUFFIX, SPAN_ARGS(function))
                                       : NULL;
         return symbols_intern(report->names, joined ? span_of(joined) : name, KIND_INLINED);
     }
@@ -94,6 +94,14 @@ static bool are_same_place(const Symbol *a, const Symbol *b)
                        span_after(symbol_name(b), b->length - PAGE_OFFSET_DIGITS));
 }
 
+/* From debug information, a chain may name glibc's `read` by its alias `__GI___libc_read`. */
+static bool is_inlined_alias(const Symbol *frame, const Symbol *function)
+{
+    Span alias = symbol_name(frame);
+    return frame->kind == KIND_INLINED && take_prefix(&alias, "__GI_") &&
+           take_suffix(&alias, INLINED_SUFFIX) && span_ends_with(alias, function->name);
+}
+
 LinkId report_add_link(Report *report, LinkId parent, SymbolId name, double value)
 {
     Row *row = report_row(report, report->rows->len - 1);
@@ -102,7 +110,8 @@ LinkId report_add_link(Report *report, LinkId parent, SymbolId name, double valu
         .parent = parent,
         .name = name,
         .value = value,
-        .is_subject = name == row->name || are_same_place(&names[name], &names[row->name]),
+        .is_subject = name == row->name || are_same_place(&names[name], &names[row->name]) ||
+                      is_inlined_alias(&names[name], &names[row->name]),
     };
     report_link(report, parent)->forks++;
     g_array_append_val(report->links, link);

@@ -8,6 +8,8 @@
 /* perf prints two decimals, so a share is off by at most this. */
 #define ROUNDING 0.00501
 
+#define INLINED_SUFFIX " (inlined)"
+
 typedef uint32_t LinkId;
 
 /* A frame of a printed chain. A row's links are in the order of printing, so parents come first. */
@@ -24,6 +26,7 @@ typedef struct {
 typedef struct {
     SymbolId command; /* NO_SYMBOL with no such column */
     SymbolId name;    /* the symbol, else the last sort key */
+    size_t line;
     Span module;
     bool is_kernel;
     double children; /* with no such column, the same as `self` */
@@ -51,7 +54,8 @@ typedef struct {
     bool has_children;
     bool has_symbols;
     bool symbol_is_first_key;
-    bool has_trees;  /* chains fork, where flat and folded ones are each listed whole */
+    bool has_trees; /* chains fork, where flat and folded ones are each listed whole */
+    bool has_flat_chains;
     bool has_counts; /* the values of chains are counts or periods */
     size_t cut_line; /* where a chain breaks off, or 0 */
 } Report;

@@ -4,57 +4,6 @@
 
 #include <math.h>
 
-/* A row at least this large gives the worth of one count to within a few parts in a thousand. */
-#define LARGE_ROW 1.0
-
-/* The sum of the outermost values under a row. */
-static double first_counts(const Report *report, const Row *row)
-{
-    LinkId fork = row->head;
-    while (fork + 1 < row->end && isnan(report_link(report, fork + 1)->value))
-        fork++;
-    double sum = 0;
-    for (LinkId id = fork + 1; id < row->end; id++)
-        sum +=
-            report_link(report, id)->parent == fork ? fmax(report_link(report, id)->value, 0) : 0;
-    return sum;
-}
-
-/* What one count is worth in the row that perf pruned least; infinite if no row tells. */
-static double least_worth(const Report *report)
-{
-    double least = INFINITY;
-    for (size_t i = 0; i < report->rows->len; i++) {
-        const Row *row = report_row(report, i);
-        const double counts = first_counts(report, row);
-        if (row->children >= LARGE_ROW && counts > 0)
-            least = fmin(least, row->children / counts);
-    }
-    return least;
-}
-
-bool counts_to_shares(Report *report, bool period_is_fixed)
-{
-    const double least = least_worth(report);
-    const bool are_periods = report->total > 0 && report->samples > 0 &&
-                             least < 100 / sqrt(report->total * report->samples);
-    const bool is_exact = are_periods || period_is_fixed;
-    /* A list is shared out whole. A tree's forks leave out their parent's own samples. */
-    double worth = report->has_trees ? least : HUGE_VAL;
-    if (are_periods)
-        worth = 100 / report->total;
-    else if (period_is_fixed || (report->has_trees && report->samples_step == 1))
-        worth = 100 / report->samples;
-    for (size_t i = 0; i < report->rows->len; i++) {
-        const Row *row = report_row(report, i);
-        const double counts = first_counts(report, row);
-        const double scale = counts > 0 ? fmin(worth, row->children / counts) : 0;
-        for (LinkId id = row->head + 1; id < row->end; id++)
-            report_link(report, id)->value *= scale;
-    }
-    return is_exact;
-}
-
 /* What a link's forks are weighed against. */
 typedef struct {
     double sum;      /* of their values */
