@@ -35,22 +35,21 @@ static bool is_pasted_frame(Span text, const PerfFrame *frame)
 
 /* perf indents frames with a tab. After a paste they may have spaces or nothing, and then a command
  * like `cc1` or `dd` has to be told from an address. */
-static inline void classify(Span text, Line *line)
+static inline LineKind parse_line(Span text, Line *line)
 {
-    if (text.length == 0) {
-        line->kind = LINE_EMPTY;
-    } else if (text.data[0] == '\t' && perf_parse_frame(text, &line->frame) &&
-               (line->frame.module.length > 0 || !perf_parse_header(text).is_marked)) {
-        line->kind = LINE_FRAME;
-    } else if (span_starts_with(span_trim_start(text), "#")) {
-        line->kind = LINE_COMMENT;
-    } else if ((line->header = perf_parse_header(text)).is_marked) {
-        line->kind = LINE_HEADER;
-    } else if (perf_parse_frame(text, &line->frame) && is_pasted_frame(text, &line->frame)) {
-        line->kind = LINE_FRAME;
-    } else {
-        line->kind = LINE_OTHER;
-    }
+    if (text.length == 0)
+        return LINE_EMPTY;
+    if (text.data[0] == '\t' && perf_parse_frame(text, &line->frame) &&
+        (line->frame.module.length > 0 || !perf_parse_header(text).is_marked))
+        return LINE_FRAME;
+    if (span_starts_with(span_trim_start(text), "#"))
+        return LINE_COMMENT;
+    line->header = perf_parse_header(text);
+    if (line->header.is_marked)
+        return LINE_HEADER;
+    const bool is_frame =
+        perf_parse_frame(text, &line->frame) && is_pasted_frame(text, &line->frame);
+    return is_frame ? LINE_FRAME : LINE_OTHER;
 }
 
 typedef struct {
@@ -183,7 +182,7 @@ static void parse_block(Batch *batch, Span block)
     Line line;
     for (Span text; take_line(&block, &text);) {
         batch->line++;
-        classify(text, &line);
+        line.kind = parse_line(text, &line);
         if (block.length == 0 && !ends_with_line &&
             is_cut_short(&sample, &line, text, sample.header.event.length > 0)) {
             batch->tallies[TALLY_CUT]++;
@@ -215,7 +214,7 @@ static size_t cut_between_samples(Span text)
         const size_t start = newline ? (size_t)(newline - text.data) + 1 : 0;
         Line line;
         const Span line_text = span_trim_end((Span){text.data + start, end - 1 - start});
-        classify(line_text, &line);
+        line.kind = parse_line(line_text, &line);
         if (line.kind == LINE_FRAME && lone_frame == 0 &&
             perf_frame_is_sample(line_text, &line.frame))
             lone_frame = start;
@@ -246,7 +245,7 @@ static Sniff sniff_perf_script(Span head)
     Line line = {0};
     for (Span text; telling_lines < 50 && take_line(&head, &text);) {
         const bool follows_header = line.kind == LINE_HEADER;
-        classify(text, &line);
+        line.kind = parse_line(text, &line);
         counts[line.kind]++;
         tracepoints += line.kind == LINE_HEADER && span_contains(line.header.event, ":");
         PerfFrame frame;

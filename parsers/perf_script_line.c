@@ -6,7 +6,8 @@
 
 enum {
     ADDRESS_COLUMNS = 16,
-    PERIOD_COLUMNS = 10, /* a process id has 5 or 7, which is all that tells the two apart */
+    SHORTEST_ADDRESS = 4, /* of a sample; `dd` and `cc1` are commands */
+    PERIOD_COLUMNS = 10,  /* a process id has 5 or 7, which is all that tells the two apart */
     MOST_HEADER_WORDS = 16,
     LONGEST_COMMAND = 16,
     TIME_DECIMALS = 6,
@@ -50,7 +51,7 @@ static bool is_likely_event(Span event)
 static bool fills_address_column(const char *before, Span word)
 {
     return span_end(word) - before > ADDRESS_COLUMNS && word.length <= ADDRESS_COLUMNS &&
-           span_is_hex(word);
+           word.length >= SHORTEST_ADDRESS && span_is_hex(word);
 }
 
 static bool is_cpu(Span word)

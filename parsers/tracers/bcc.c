@@ -21,6 +21,7 @@ typedef struct {
     size_t indent;
     Span text;
     double value;
+    bool is_identifier; /* as no title would be */
 } Line;
 
 /* Some versions print Python's bytes as `b'name'`, which an offset or a pid may follow. */
@@ -70,6 +71,8 @@ static Line classify(Span text)
     else if (text.length > 0)
         line.kind = classify_text(&text);
     line.text = span_trim_start(text);
+    line.is_identifier = line.kind == LINE_FRAME && line.indent == 0 && !span_contains(text, " ") &&
+                         (g_ascii_islower(text.data[0]) || span_contains(text, "_"));
     return line;
 }
 
@@ -158,8 +161,9 @@ static void read_warning(Profile *profile, Span text)
 static bool starts_afresh(const Parser *parser, const Line *line)
 {
     const Line *last = &parser->last;
+    /* A paste often loses the indentation of its first line. */
     if (last->indent == 0 && line->indent > 0)
-        return true;
+        return parser->follows_empty || parser->stack.frames->len > 1 || !last->is_identifier;
     return parser->follows_empty && line->kind == LINE_FRAME && last->kind != LINE_DELIMITER &&
            (line->indent != last->indent || line->indent == 0 ||
             (last->kind == LINE_COMMAND && parser->stack.frames->len > 1));

@@ -148,8 +148,12 @@ static void read_call(Graph *graph, const GraphLine *line)
     const uint32_t pid = line->pid != GRAPH_UNSTATED ? line->pid : graph->pid_on_cpu[line->cpu];
     GArray *calls = calls_of(graph, line->cpu, pid);
     const bool is_exit = line->kind == GRAPH_EXIT;
-    const uint32_t depth =
-        line->depth == GRAPH_UNSTATED ? MAX(calls->len, is_exit) : line->depth + is_exit;
+    const uint32_t depth = line->depth == GRAPH_UNSTATED ? calls->len : line->depth + is_exit;
+    if (is_exit && depth == 0) {
+        profile_note(graph->reader->profile, NOTE_DAMAGE, graph->reader->line,
+                     "The indentation is lost, so calls that have no entry are left out.");
+        return;
+    }
     if (depth > LIMIT_STACK_FRAMES) {
         reader_fail(graph->reader, LIMIT_STACK_MESSAGE);
         return;

@@ -2,6 +2,7 @@ sources += files(
   'bcc.c',
   'bpftrace.c',
   'bpftrace_line.c',
+  'bpftrace_maps.c',
   'dtrace.c',
   'ftrace.c',
   'ftrace_body.c',

@@ -45,6 +45,7 @@ static inline void assert_survives_pasting(const char *text, const char *format,
     static const char *const changes[][2] = {
         {"\\A", ""},
         {"(?m)^", "    "},
+        {"(?m)^", "\t"},
         {"\n", "  \r\n"},
         {"\n", "\n\n"},
         {"\n\\z", ""},

@@ -5,6 +5,8 @@ static void commands_are_roots(void **state)
     const char *text =
         "    schedule\n    --\n    b'wait'\n    -                Web Content (12)\n        7\n\n"
         "    [Missed User Stack]\n    -                b'dd' (9)\n        2\n";
+    assert_survives_pasting("    read\n    -                dd (9)\n        2\n", "bcc",
+                            "dd;read 2\n");
     assert_survives_pasting(text, "bcc", "Web Content;wait;schedule 7\ndd;[Missed User Stack] 2\n");
     g_autoptr(Profile) profile = read_text(text);
     assert_kind(profile, "schedule", KIND_KERNEL);
@@ -48,6 +50,12 @@ static void damage_is_reported(void **state)
                    (ReadOptions){0}, "cannot be added");
 }
 
+static void a_first_line_may_lose_its_indentation(void **state)
+{
+    assert_reads_as("vfs_read\n  main\n    cat [1]\n    2\n", "bcc", "cat;main;vfs_read 2\n");
+    assert_reads_as("Results\n  main\n    cat [1]\n    2\n", "bcc", "cat;main 2\n");
+}
+
 static void an_outline_is_no_stack(void **state)
 {
     assert_refused("Shopping\n  apples\n    3\n  pears\n    4\n", (ReadOptions){0}, "no format");
@@ -61,6 +69,7 @@ int main(void)
         cmocka_unit_test(addresses_and_numbers_are_no_part_of_a_name),
         cmocka_unit_test(a_waker_stands_on_its_target),
         cmocka_unit_test(damage_is_reported),
+        cmocka_unit_test(a_first_line_may_lose_its_indentation),
         cmocka_unit_test(an_outline_is_no_stack),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

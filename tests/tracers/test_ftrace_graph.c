@@ -83,6 +83,7 @@ static void calls_are_clipped_to_the_time(void **state)
 static void damage_is_reported(void **state)
 {
     assert_damaged(" 0)   1.000 us    |  a();\n 0)   2.000 us    |  vfs_re", "a 1\n", "1 line", 2);
+    assert_damaged("0) 1.000 us | a();\n0) 2.000 us | } /* b */\n", "a 1\n", "indentation", 2);
     assert_refused("# tracer: function_graph\n 0) a() {\n 0) }\n", (ReadOptions){0},
                    "no durations");
 }
