@@ -39,7 +39,8 @@ static void credit_chain(Paths *paths, const Report *report, const Row *row, Lin
         const Link *link = report_link(report, id);
         const bool is_first =
             id == row->head || report_link(report, link->parent)->name == NO_SYMBOL;
-        node = tree_child(paths->tree, node, link->name);
+        if (link->name != report->not_listed)
+            node = tree_child(paths->tree, node, link->name);
         if (link->name == row->name)
             credit_call(paths, row, node, report_link(report, end)->rest, is_first);
         if (is_first)

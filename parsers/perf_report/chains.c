@@ -1,6 +1,7 @@
 #include "parsers/perf_report/chains.h"
 
 #include "parsers/perf_report/collapsed.h"
+#include "parsers/perf_report/spelling.h"
 
 #include <math.h>
 
@@ -79,14 +80,17 @@ static uint32_t mask_of_fork(const ChainReader *chains, const Token *token)
     return token->has_sibling ? innermost(chains)->mask | bit : innermost(chains)->mask & ~bit;
 }
 
-/* Collapsed text also has the bars of the spacing line above, which only `[...]` goes without. */
+/* Collapsed text also has the bars of the spacing line above, which only `[...]` goes without. In
+ * other text that line is asked only where levels share bits. */
 static bool bars_fit_fork(const ChainReader *chains, const Token *token)
 {
     const size_t level = chains->open->len - 1;
-    size_t bars = count_bars(mask_of_fork(chains, token), level);
-    if (chains->is_collapsed && !span_starts_with(token->text, "[...]"))
-        bars += count_bars(innermost(chains)->mask | level_bit(level), level + 1);
-    return bars == token->bars;
+    const size_t own = count_bars(mask_of_fork(chains, token), level);
+    const size_t above = count_bars(innermost(chains)->mask | level_bit(level), level + 1);
+    if (chains->is_collapsed)
+        return token->bars == own + (span_starts_with(token->text, "[...]") ? 0 : above);
+    return token->bars == own &&
+           (level < MASK_BITS || token->bars_above == 0 || token->bars_above == above);
 }
 
 static bool close_by_bars(ChainReader *chains, const Token *token)
@@ -186,6 +190,9 @@ static bool read_entry(ChainReader *chains, const Token *token)
     chains->report->has_flat_chains |= token->text.length == 0;
     open_branch(chains, token);
     add_folded_names(chains, token->text);
+    /* A folded chain is all on its line. */
+    if (token->text.length > 0 && !chains->is_unfolded)
+        g_array_set_size(chains->open, 1);
     return true;
 }
 
@@ -193,7 +200,7 @@ static bool continues_chain(const ChainReader *chains, const Token *token)
 {
     if (chains->is_unfolded)
         return token->column >= LEAST_INDENT;
-    if (chains->open->len == 1 && !row_has_chains(current_row(chains)))
+    if (chains->open->len == 1 && innermost(chains)->last == current_row(chains)->head)
         return false;
     if (chains->is_indented)
         return token->column > innermost(chains)->column;

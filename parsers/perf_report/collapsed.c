@@ -6,9 +6,7 @@ enum { HEAD_BYTES = 1 << 16 };
 
 static bool is_percentage(Span word)
 {
-    double value = 0;
-    bool is_percent = false;
-    return span_end(word)[-1] == '%' && take_figure(&word, &value, &is_percent) && word.length == 0;
+    return span_end(word)[-1] == '%' && is_digit(word.data[0]) && is_digit(span_end(word)[-2]);
 }
 
 /* Whether a word is of a kind that only stands at the start of a line. */
@@ -77,7 +75,8 @@ static bool words_are_one_name(Span word, Span next)
                                           "&",     "&&",       NULL};
     return is_one_of(word, openers) || is_one_of(next, closers) ||
            span_ends_with(word, "::operator") || span_starts_with(next, "const::") ||
-           next.data[0] == '/' || is_source_position(next);
+           (next.data[0] == '<' && span_contains(word, "operator<")) || next.data[0] == '/' ||
+           is_source_position(next);
 }
 
 static long bracket_balance(Span word)
@@ -139,16 +138,23 @@ static const char *end_of_figures_line(Span text, bool has_symbols, bool has_fol
         rest = ahead;
     const Span cells = span_between(rest.data, end_of_words(rest, false));
     const char *mark = find_level_mark(cells);
-    if (mark && has_folded)
-        return end_of_words(span_between(mark, span_end(cells)), true);
+    if (mark && has_folded) {
+        const Span symbol =
+            leading_name(span_after(span_between(mark, span_end(cells)), strlen("[k]")));
+        return end_of_words(span_between(span_end(symbol), span_end(cells)), true);
+    }
     return mark || !has_symbols || has_folded ? span_end(cells) : rest.data;
 }
 
 /* `text` starts with `---` or `--8.06%--`, and the name follows with or without a space. */
 static const char *end_of_drawn_line(Span text)
 {
-    const char *dashes = span_find(span_head(span_after(text, 1), 32), "--");
-    const Span name = dashes ? span_between(dashes + 2, span_end(text)) : text;
+    size_t at = strlen("--");
+    while (at < text.length && text.data[at] != '-' && !is_blank(text.data[at]))
+        at++;
+    Span name = span_after(text, at);
+    if (!take_prefix(&name, "--"))
+        take_prefix(&name, "-");
     return span_end(leading_name(name));
 }
 

@@ -5,7 +5,12 @@
 /* perf puts two spaces between cells, so that one may stand inside a cell. */
 static bool has_wide_gaps(Span text)
 {
-    return span_contains(text, "  ") || memchr(text.data, '\t', text.length);
+    for (size_t at = 1; at < text.length; at++) {
+        if (text.data[at] <= ' ' &&
+            (text.data[at] == '\t' || (text.data[at] == ' ' && text.data[at - 1] == ' ')))
+            return true;
+    }
+    return false;
 }
 
 static bool ends_wide_cell(Span text, size_t at)
@@ -37,7 +42,7 @@ static bool take_last_cell(Span *text, Span *cell)
     Span word = {0};
     if (!take_last_word(text, cell))
         return false;
-    if (take_suffix(text, "[JIT] tid"))
+    if (is_digit(cell->data[0]) && take_suffix(text, "[JIT] tid"))
         *cell = span_between(span_end(*text), span_end(*cell));
     else if (span_is(*cell, "(deleted)") && take_last_word(text, &word))
         *cell = span_between(word.data, span_end(*cell));
@@ -78,9 +83,8 @@ static const struct {
     {"Pid:Command", COLUMN_COMMAND},
     {"Tgid:Command", COLUMN_COMMAND},
     {"Shared Object", COLUMN_MODULE},
-    {"Source Shared Object", COLUMN_MODULE},
-    {"Symbol size", COLUMN_KEY},
     {"Symbol", COLUMN_SYMBOL},
+    {"Source Shared Object", COLUMN_MODULE},
     {"Source Symbol", COLUMN_SYMBOL},
     {"Parent symbol", COLUMN_KEY},
     {"[IPC Coverage]", COLUMN_KEY},
@@ -92,7 +96,7 @@ static ColumnKind take_title(Span *line, char separator, bool is_wide)
     for (size_t i = 0; i < G_N_ELEMENTS(TITLES); i++) {
         const Span head = span_head(*line, strlen(TITLES[i].title));
         const Span rest = span_after(*line, head.length);
-        if (span_is_caseless(head, TITLES[i].title) &&
+        if (span_is_caseless(head, TITLES[i].title) && !span_starts_with(rest, " size") &&
             (rest.length == 0 || is_blank(rest.data[0]) || rest.data[0] == separator)) {
             *line = span_trim_start(rest);
             *line = span_after(*line, line->length > 0 && line->data[0] == separator);
@@ -104,6 +108,11 @@ static ColumnKind take_title(Span *line, char separator, bool is_wide)
         take_wide_cell(line, separator, &title);
     else
         take_word(line, &title);
+    /* -w cuts titles to the width of their columns. */
+    for (size_t i = 0; i < G_N_ELEMENTS(TITLES) && title.length >= 4; i++) {
+        if (span_equals(title, span_head(span_of(TITLES[i].title), title.length)))
+            return TITLES[i].kind;
+    }
     return COLUMN_KEY;
 }
 
@@ -154,7 +163,8 @@ static size_t take_figures(Span *row, char separator, bool wants_percent)
         if (!take_figure(&rest, &value, &is_percent) || is_percent != wants_percent ||
             rest.length == 0 || !(is_blank(rest.data[0]) || rest.data[0] == separator))
             return count;
-        *row = span_after(rest, 1);
+        rest = span_trim_start(rest);
+        *row = span_after(rest, rest.length > 0 && rest.data[0] == separator);
     }
 }
 
@@ -172,7 +182,8 @@ Columns columns_from_row(Span row, EventGroup group, bool names_modules)
     const char *percent = memchr(row.data, '%', row.length);
     Columns columns = {0};
     if (percent)
-        columns.separator = separator_of(span_head(span_between(percent + 1, span_end(row)), 1));
+        columns.separator =
+            separator_of(span_head(span_trim_start(span_between(percent + 1, span_end(row))), 1));
     const bool is_wide = has_wide_gaps(row) || columns.separator;
     const size_t shares = take_figures(&row, columns.separator, true) / group.size;
     const size_t counts = take_figures(&row, columns.separator, false) / group.size;

@@ -14,6 +14,7 @@ sources += files(
   'roots.c',
   'rounding.c',
   'sections.c',
+  'spelling.c',
   'style.c',
   'tokens.c',
   'top_down.c',

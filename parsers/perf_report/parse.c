@@ -2,6 +2,7 @@
 
 #include "parsers/perf_report/chains.h"
 #include "parsers/perf_report/sections.h"
+#include "parsers/perf_report/spelling.h"
 
 #include <math.h>
 
@@ -155,14 +156,17 @@ static bool read_token(Parser *parser, const Token *token)
  * pasted with no heading of its own. */
 static size_t first_row_of_second_report(const Report *report)
 {
+    size_t restart = 1;
+    while (restart < report->rows->len && report_row(report, restart)->children <=
+                                              report_row(report, restart - 1)->children + ROUNDING)
+        restart++;
+    if (restart >= report->rows->len)
+        return 0;
     g_autoptr(CallTree) seen = tree_new();
-    size_t restart = 0;
     for (size_t i = 0; i < report->rows->len; i++) {
         const Row *row = report_row(report, i);
-        if (restart == 0 && i > 0 && row->children > row[-1].children + ROUNDING)
-            restart = i;
         const NodeId command = command_node(seen, row->command);
-        if (restart == 0)
+        if (i < restart)
             tree_child(seen, command, row->name);
         else if (tree_find_child(seen, command, row->name) != NO_NODE)
             return restart;
@@ -190,9 +194,13 @@ static void finish(const Parser *parser)
     const Columns *columns = &parser->sections.columns;
     report->has_children = columns_have(columns, COLUMN_CHILDREN);
     report->symbol_is_first_key = columns_first_key(columns) == COLUMN_SYMBOL;
+    find_subjects(report);
     drop_second_report(parser);
     if (report->names->exceeded)
         reader_fail(parser->reader, "%s", report->names->exceeded);
+    if (report->rows->len == 0 && columns->levels > 0)
+        reader_fail(parser->reader, "is a hierarchy that has lost its indentation; paste it as "
+                                    "code, or leave out perf's --hierarchy");
     if (report->rows->len == 0 && columns->count > 0 && !columns_have(columns, COLUMN_SELF))
         reader_fail(parser->reader, "has no Overhead or Self column; leave out perf's --fields");
     if (parser->sections.group.chosen > 0 && report->links->len > report->rows->len) {

@@ -5,12 +5,14 @@
 #include "parsers/perf_report/deliver.h"
 #include "parsers/perf_report/parse.h"
 #include "parsers/perf_report/rebuild.h"
+#include "parsers/perf_report/roots.h"
 #include "parsers/perf_report/rounding.h"
 #include "parsers/perf_report/tokens.h"
 #include "parsers/perf_report/weights.h"
 
 /* Rows that do not overlap add up to 100, and rounding cannot take them past this. */
 #define MOST_SELF 110
+#define LEAST_NOTED_GAPS 5
 
 static Sniff sniff_perf_report(Span head)
 {
@@ -41,16 +43,35 @@ static Sniff sniff_perf_report(Span head)
     return evidence > 0 ? SNIFF_LIKELY : SNIFF_NO;
 }
 
-static void note_limits(Profile *profile, const Report *report, Style style)
+/* The share of the stacks that pass through a placeholder. */
+static double share_with_gaps(const Report *report, const CallTree *shares)
+{
+    double share = 0;
+    for (TreeWalk walk = tree_walk(shares); tree_walk_next(&walk);) {
+        const Node *node = &walk.nodes[walk.node];
+        if (!walk.leaving &&
+            (node->symbol == report->truncated || node->symbol == report->not_listed)) {
+            share += node->total;
+            tree_walk_skip(&walk);
+        }
+    }
+    return share;
+}
+
+static void note_limits(Profile *profile, const Report *report, Style style, const CallTree *shares)
 {
     if (report->cut_line)
         profile_note(profile, NOTE_DAMAGE, report->cut_line,
-                     "The report is cut off inside a call chain.");
+                     "The report breaks off inside a call chain.");
     if (style.mode == MODE_FRACTAL && style.order == ORDER_CALLER)
         profile_note(profile, NOTE_LIMIT, 0,
-                     "Widths are estimates: fractal call chains leave out a caller's own time.");
-    if (style.mode == MODE_GRAPH)
-        profile_note(profile, NOTE_LIMIT, 0, "perf report leaves out small branches.");
+                     "Widths are estimates: fractal chains leave out a caller’s own time.");
+    const double gaps = share_with_gaps(report, shares);
+    if (style.mode != MODE_NONE && gaps >= LEAST_NOTED_GAPS)
+        profile_note(profile, NOTE_LIMIT, 0, "The report gives no whole call path for %s.",
+                     number_percent(gaps).text);
+    else if (style.mode == MODE_GRAPH && !report_is_unpruned(report))
+        profile_note(profile, NOTE_LIMIT, 0, "The report leaves out small branches.");
 }
 
 static double sum_of_self(const Report *report)
@@ -106,7 +127,7 @@ static void read_perf_report(Reader *reader)
         return;
     }
     deliver_profile(reader, report, style, shares);
-    note_limits(profile, report, style);
+    note_limits(profile, report, style, shares);
 }
 
 const Format perf_report_format = {

@@ -64,9 +64,6 @@ Report *report_new(void);
 void report_free(Report *report);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Report, report_free)
 
-/* The id of a frame's name. An address gets one spelling, and a source position is dropped. */
-SymbolId report_name(Report *report, Span name);
-
 /* Sets the row's `head` and `end`. */
 void report_add_row(Report *report, Row row);
 

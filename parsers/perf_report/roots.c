@@ -40,8 +40,7 @@ bool is_entry_point(const Symbol *name)
     return false;
 }
 
-/* With no threshold, the smallest rows have chains too. */
-static bool is_unpruned(const Report *report)
+bool report_is_unpruned(const Report *report)
 {
     bool has_small_branch = false;
     for (size_t i = 0; i < report->rows->len; i++) {
@@ -93,17 +92,38 @@ static void find_roots_of_pruned(const Report *report, bool *is_outermost)
     }
 }
 
-bool *find_outermost_links(const Report *report, Style style)
+/* At a row's first fork, `[...]` holds both the callers too small to print and the stacks that end
+ * there. Where a single sample would have been printed, it is only the latter. */
+static bool is_never_pruned(const Report *report, const Link *link, double least_value)
 {
-    bool *is_outermost = g_new0(bool, report->links->len);
-    if (style.mode == MODE_GRAPH && !is_unpruned(report)) {
-        find_roots_of_pruned(report, is_outermost);
-        return is_outermost;
+    const double samples = report_link(report, link->parent)->weight / 100 * report->samples;
+    return samples > 0 && 100 / samples >= least_value;
+}
+
+static void find_roots_of_marked(const Report *report, Style style, bool *is_outermost)
+{
+    double least_value = 100;
+    for (LinkId id = 0; id < report->links->len; id++) {
+        if (report_link(report, id)->name != report->not_listed)
+            least_value = fmin(least_value, report_link(report, id)->value);
     }
     for (LinkId id = 0; id < report->links->len; id++) {
         const Link *link = report_link(report, id);
-        is_outermost[id] = link->name != NO_SYMBOL && link->name != report->not_listed &&
-                           (link->forks == 0 || style.mode == MODE_GRAPH);
+        if (link->name == report->not_listed)
+            is_outermost[id] =
+                style.mode == MODE_FRACTAL && is_never_pruned(report, link, least_value);
+        else
+            is_outermost[id] =
+                link->name != NO_SYMBOL && (link->forks == 0 || style.mode == MODE_GRAPH);
     }
+}
+
+bool *find_outermost_links(const Report *report, Style style)
+{
+    bool *is_outermost = g_new0(bool, report->links->len);
+    if (style.mode == MODE_GRAPH && !report_is_unpruned(report))
+        find_roots_of_pruned(report, is_outermost);
+    else
+        find_roots_of_marked(report, style, is_outermost);
     return is_outermost;
 }

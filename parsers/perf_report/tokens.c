@@ -98,7 +98,7 @@ static bool continues_as_row(const Lexer *lexer, Span rest)
     bool is_percent = false;
     Span next = span_after(rest, 1);
     return (take_figure(&next, &value, &is_percent) && is_percent) ||
-           (!lexer->has_symbols && !lexer->is_spaced && !span_contains(rest, ";"));
+           (lexer->rows_look_like_entries && !span_contains(rest, ";"));
 }
 
 static void read_undrawn(const Lexer *lexer, Span line, Token *token)
@@ -108,7 +108,7 @@ static void read_undrawn(const Lexer *lexer, Span line, Token *token)
     Span rest = line;
     bool is_percent = false;
     const bool has_figure = take_figure(&rest, &token->value, &is_percent);
-    if (find_level_mark(line) && (has_figure || span_contains(line, "%"))) {
+    if ((has_figure || memchr(line.data, '%', line.length)) && find_level_mark(line)) {
         token->kind = TOKEN_ROW;
     } else if (is_percent && continues_as_row(lexer, rest)) {
         token->kind = TOKEN_ROW;
@@ -142,14 +142,25 @@ static bool read_line(const Lexer *lexer, Span line, Token *token)
     return true;
 }
 
+static bool has_joined_names(Span text)
+{
+    const char *end = span_end(text);
+    for (const char *at = text.data; (at = memchr(at, ';', (size_t)(end - at))) && ++at < end;) {
+        if (!g_ascii_isspace(*at) && *at != ':')
+            return true;
+    }
+    return false;
+}
+
 Lexer lexer_start(Span text)
 {
+    const bool has_symbols = find_level_mark(text) != NULL;
     return (Lexer){
         .unread = text,
         .is_collapsed = text_is_collapsed(text),
-        .is_spaced = span_contains(span_head(text, 1 << 16), "%  "),
-        .has_symbols = find_level_mark(text) != NULL,
-        .has_folded = memchr(text.data, ';', text.length) != NULL,
+        .has_symbols = has_symbols,
+        .rows_look_like_entries = !has_symbols && !span_contains(text, "%  "),
+        .has_folded = has_joined_names(text),
     };
 }
 
@@ -175,9 +186,12 @@ static bool next_line(Lexer *lexer, Span *line)
 
 bool lexer_next(Lexer *lexer, Token *token)
 {
-    for (Span line; next_line(lexer, &line);) {
-        if (read_line(lexer, line, token))
+    size_t bars_above = 0;
+    for (Span line; next_line(lexer, &line); bars_above = token->bars) {
+        if (read_line(lexer, line, token)) {
+            token->bars_above = bars_above;
             return true;
+        }
     }
     return false;
 }

@@ -16,21 +16,23 @@ typedef enum {
 typedef struct {
     TokenKind kind;
     Span text;
-    double value;     /* of a branch or an entry */
-    bool is_count;    /* the value has no percent sign */
-    bool has_sibling; /* the branch is written `|--` */
-    char sign;        /* the browser's `+` for folded or `-` for unfolded; else 0 */
-    size_t bars;      /* how many lone `|` stand before it */
-    size_t column;    /* where it starts, after bars and sign */
+    double value;      /* of a branch or an entry */
+    bool is_count;     /* the value has no percent sign */
+    bool has_sibling;  /* the branch is written `|--` */
+    char sign;         /* the browser's `+` for folded or `-` for unfolded; else 0 */
+    size_t bars;       /* how many lone `|` stand before it */
+    size_t bars_above; /* on a line of their own; collapsed text has those in `bars` too */
+    size_t column;     /* where it starts, after bars and sign */
 } Token;
 
 typedef struct {
     Span unread;
     size_t line;       /* of the token last given */
     bool is_collapsed; /* line ends have become spaces */
-    bool is_spaced;    /* runs of spaces have survived */
-    bool has_symbols;  /* rows have a mark such as `[k]` */
-    bool has_folded;   /* there is a `;` */
+
+    bool has_symbols;            /* rows have a mark such as `[k]` */
+    bool rows_look_like_entries; /* they have neither that nor their runs of spaces */
+    bool has_folded;             /* names are joined by `;` */
 
     Span pieces;     /* what is left of a collapsed line */
     bool gap_is_due; /* after those pieces */
