@@ -136,12 +136,16 @@ static void open_sample(Sample *sample, PerfHeader header)
     *sample = (Sample){batch, !read_side_record(batch, &header), header, batch->frame_count, false};
 }
 
+/* A kernel address fills its column, so after a tab that became a space it looks like a sample. */
+static bool stands_alone(const Sample *sample, Span text, const PerfFrame *frame)
+{
+    return perf_frame_is_sample(text, frame) &&
+           (sample->header.command.length == 0 || text.data[1] == ' ');
+}
+
 static void read_frame(Sample *sample, Span text, const PerfFrame *frame, bool has_headers)
 {
-    /* A kernel address fills its column, so a tab that became a space looks the same. */
-    const bool is_lone = perf_frame_is_sample(text, frame) &&
-                         (sample->header.command.length == 0 || text.data[1] == ' ');
-    if (!has_headers && (!sample->is_open || is_lone))
+    if (!has_headers && (!sample->is_open || stands_alone(sample, text, frame)))
         open_sample(sample, perf_parse_header(SPAN("")));
     if (!sample->is_open || (has_headers && !sample->header.is_marked)) {
         batch_skip_line(sample->batch, sample->batch->line);

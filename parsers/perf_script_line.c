@@ -150,7 +150,7 @@ static void parse_without_time(Span line, Span event, PerfHeader *header)
 /* Prose has "version 6.1:" and "at 10.30:". */
 static bool is_full_time(Span word)
 {
-    return span_end(word) - span_find(word, ".") > TIME_DECIMALS + 1;
+    return span_end(word) - (const char *)memchr(word.data, '.', word.length) > TIME_DECIMALS + 1;
 }
 
 PerfHeader perf_parse_header(Span line)
