@@ -12,7 +12,7 @@ typedef struct {
 
 typedef struct {
     const Profile *profile;
-    CallTree *pair_ids; /* leaves, with their callers as children */
+    CallTree *pair_ids; /* leaves, then their callers, then how those stacks begin */
     GArray *pairs;      /* Pair, for each node of `pair_ids` */
 } Namer;
 
@@ -72,14 +72,22 @@ static NodeId caller_of(const Profile *profile, NodeId node)
     return node;
 }
 
-/* Valid until the next call. */
-static Pair *pair_of(const Namer *namer, const NamedWait *wait, NodeId caller)
+static NodeId pair_id(const Namer *namer, const NamedWait *wait, NodeId caller)
 {
     const NodeId leaf = tree_child(namer->pair_ids, ROOT, wait->leaf);
-    const NodeId id =
-        tree_child(namer->pair_ids, leaf, profile_node(namer->profile, caller)->symbol);
+    return tree_child(namer->pair_ids, leaf, profile_node(namer->profile, caller)->symbol);
+}
+
+/* Valid until the next call. */
+static Pair *pair_at(const Namer *namer, NodeId id)
+{
     g_array_set_size(namer->pairs, namer->pair_ids->count);
     return &g_array_index(namer->pairs, Pair, id);
+}
+
+static Pair *pair_of(const Namer *namer, const NamedWait *wait, NodeId caller)
+{
+    return pair_at(namer, pair_id(namer, wait, caller));
 }
 
 static void count_callers(const Namer *namer, const NamedWait *wait, guint number)
@@ -114,8 +122,8 @@ static bool is_system_call(const char *name)
 /* Lower is better. Each reason outweighs all that follow it. */
 static uint64_t naming_cost(const Pair *pair, const char *name)
 {
-    return (uint64_t)(pair->namings > 0) << 35 | (uint64_t)pair->in_heavier << 34 |
-           (uint64_t)is_entry_code(name) << 33 | (uint64_t)pair->sites << 1 | !is_system_call(name);
+    return (uint64_t)is_entry_code(name) << 34 | (uint64_t)pair->in_heavier << 33 |
+           (uint64_t)pair->sites << 1 | !is_system_call(name);
 }
 
 /* Of equally good callers the nearest, but of a system call's wrappers the outermost. */
@@ -134,17 +142,34 @@ static NodeId best_caller(const Namer *namer, const NamedWait *wait)
     return best;
 }
 
+static NodeId outermost_caller(const Profile *profile, NodeId node)
+{
+    for (NodeId next; (next = caller_of(profile, node)) != ROOT;)
+        node = next;
+    return node;
+}
+
+/* Where a heavier site has the best caller too, the stacks likely differ in how they begin. */
 static void name_site(const Namer *namer, NamedWait *wait)
 {
+    const Profile *profile = namer->profile;
     NodeId caller = best_caller(namer, wait);
     if (caller == ROOT)
-        caller = profile_node(namer->profile, wait->site.node)->parent;
+        caller = profile_node(profile, wait->site.node)->parent;
     if (caller == ROOT)
         return;
-    const char *name = profile_frame(namer->profile, caller)->name;
-    const guint number = ++pair_of(namer, wait, caller)->namings;
-    wait->caller = number == 1 ? g_strdup(name) : g_strdup_printf("%s #%u", name, number);
-    for (NodeId node = wait->site.node; (node = caller_of(namer->profile, node)) != ROOT;)
+    GString *name = g_string_new(profile_frame(profile, caller)->name);
+    NodeId id = pair_id(namer, wait, caller);
+    const NodeId outermost = outermost_caller(profile, caller);
+    if (pair_at(namer, id)->in_heavier && outermost != caller) {
+        g_string_append_printf(name, " via %s", profile_frame(profile, outermost)->name);
+        id = tree_child(namer->pair_ids, id, profile_node(profile, outermost)->symbol);
+    }
+    const guint number = ++pair_at(namer, id)->namings;
+    if (number > 1)
+        g_string_append_printf(name, " #%u", number);
+    wait->caller = g_string_free(name, false);
+    for (NodeId node = wait->site.node; (node = caller_of(profile, node)) != ROOT;)
         pair_of(namer, wait, node)->in_heavier = true;
 }
 

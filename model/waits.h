@@ -12,8 +12,9 @@ typedef enum {
 typedef struct {
     WaitSite site;
     SymbolId leaf;
-    /* The caller that sets this site apart from the others with its leaf, followed by a number
-     * where no caller does. NULL for a stack of one frame. No two sites have both names alike. */
+    /* The caller that sets this site apart from the others with its leaf; where none does, with
+     * "via" the outermost frame, and at last with a number. NULL for a stack of one frame. No two
+     * sites have both names alike. */
     char *caller;
 } NamedWait;
 

@@ -77,6 +77,9 @@ static Box *find_caller(Row *below, const Box *box, double tolerance, Stacking *
 
 static void place(Box *box, NodeId parent, CallTree *tree)
 {
+    box->node = parent;
+    if (box->symbol == NO_SYMBOL)
+        return;
     box->node = tree_child(tree, parent, box->symbol);
     tree_add(tree, box->node, box->weight);
 }

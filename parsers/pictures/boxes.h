@@ -7,10 +7,10 @@ typedef struct {
     double left;
     double right;
     double y;
-    double weight; /* with callees */
-    SymbolId symbol;
-    bool is_total; /* `all`, which in the first row is no frame */
-    guint order;   /* in the file */
+    double weight;   /* with callees */
+    SymbolId symbol; /* NO_SYMBOL for the empty frame of `a;;b`, which is passed over */
+    bool is_total;   /* `all`, which in the first row is no frame */
+    guint order;     /* in the file */
 
     NodeId node; /* NO_NODE until it has a place in the tree */
     double room; /* the weight that its callees so far leave */

@@ -67,8 +67,9 @@ static void add_box(Picture *picture, size_t rect, Span text)
         return;
     Tooltip tooltip;
     const bool has_figures = tooltip_parse(text, &tooltip) && !isnan(tooltip.percent);
+    const Span name = has_figures ? tooltip.name : text;
     box.symbol =
-        reader_frame(picture->reader, has_figures ? tooltip.name : text, KIND_UNSTATED, SPAN(""));
+        name.length > 0 ? reader_frame(picture->reader, name, KIND_UNSTATED, SPAN("")) : NO_SYMBOL;
     box.is_total = has_figures && tooltip_is_total(&tooltip);
     if (has_figures) {
         adopt_unit(picture, tooltip.unit);
@@ -148,12 +149,11 @@ static void adopt_title(const Picture *picture)
 }
 
 /* What `all` has beyond the frames on it was too thin to draw. */
-static bool add_unlisted(Reader *reader, double total)
+static bool add_unlisted(Reader *reader)
 {
     CallTree *tree = reader->profile->tree;
-    tree_sum(tree);
-    const double rest = total - tree_total(tree);
-    reader->profile->total = fmax(total, tree_total(tree));
+    const double rest = tree->nodes[ROOT].self;
+    tree->nodes[ROOT].self = 0;
     if (rest <= 0)
         return false;
     const SymbolId unlisted =
@@ -200,8 +200,10 @@ void read_drawn_frames(Reader *reader, const SvgDocument *document)
     weigh_by_width(&picture);
     adopt_title(&picture);
     const Stacking stacking = boxes_stack(boxes, picture.tolerance, reader->profile->tree);
+    reader->profile->total = stacking.total;
+    tree_add(reader->profile->tree, ROOT, stacking.total);
     /* Tooltips round to whole numbers. */
     if (tree_subtract_callees(reader->profile->tree, 1) > 0)
         profile_note(reader->profile, NOTE_DAMAGE, 0, "Some frames weigh less than their callees.");
-    note_losses(&picture, stacking, add_unlisted(reader, stacking.total));
+    note_losses(&picture, stacking, add_unlisted(reader));
 }

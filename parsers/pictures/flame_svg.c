@@ -13,7 +13,8 @@ static Sniff sniff_flame_svg(Span head)
         span_contains(picture, "%)')"))
         return SNIFF_CERTAIN;
     head = span_trim_start(head);
-    return head.data == root || span_starts_with(head, "<?xml") || span_starts_with(head, "<!")
+    return head.data == root || span_starts_with(head, "<?xml") ||
+                   span_starts_with(head, "<!DOCTYPE svg")
                ? SNIFF_STRONG
                : SNIFF_NO;
 }

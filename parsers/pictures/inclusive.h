@@ -4,5 +4,6 @@
 #include "model/tree.h"
 
 /* Takes a tree whose `self` weights include callees, and leaves each node what its callees do not
- * have. Returns how many nodes weigh less than their callees, by more than `rounding` for each. */
+ * have; ROOT too, if it has a weight. Callees that outweigh their caller shrink to fit it. Returns
+ * how often `rounding` in each of their weights could not explain that. */
 size_t tree_subtract_callees(CallTree *tree, double rounding);

@@ -65,7 +65,7 @@ void column_take(Column *column, WrittenNumber *number, size_t line)
         column->has_long_whole |= value >= 1000;
         column->has_short_whole |= value > 0 && value < 1000;
     }
-    if (number->unit.length > 0 && column->other_unit.line == 0)
+    if (number->unit.length > 0)
         convert(column, number, line);
     else if (value != 0)
         keep_example(&column->bare, number, line);
@@ -119,4 +119,13 @@ void column_check(const Column *column, DecimalMark mark, Reader *reader)
                     "--metric, or compare two tables with --baseline",
                     column->heading);
     }
+}
+
+void column_warn(const Column *column, Profile *profile)
+{
+    const size_t line =
+        column->first_unreadable ? column->first_unreadable : column->other_unit.line;
+    if (line > 0)
+        profile_note(profile, NOTE_DAMAGE, line, "Some cells of “%s” could not be read.",
+                     column->heading);
 }

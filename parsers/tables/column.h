@@ -21,6 +21,7 @@ typedef struct {
     const char *unit; /* from the heading or the first cell that has one; or NULL */
     bool has_unit_in_heading;
 
+    size_t first_unreadable;     /* the line of a cell that is no number at all, or 0 */
     Example against[MARK_COUNT]; /* a cell that is no number by that mark */
     Example ambiguous;
     Example negative;
@@ -41,3 +42,6 @@ bool column_suggests_mark(const Column *column, DecimalMark *mark);
 
 /* Fails the reading if the column, read by `mark`, cannot be drawn. */
 void column_check(const Column *column, DecimalMark mark, Reader *reader);
+
+/* Notes the cells that were lost from a column that is not drawn. */
+void column_warn(const Column *column, Profile *profile);

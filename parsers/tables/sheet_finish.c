@@ -187,6 +187,8 @@ void sheet_finish(const Sheet *sheet)
         if (column == sheet->chosen) {
             column_check(sheet_column(sheet, column), mark, sheet->reader);
             settle_total(sheet, is_summary, mark);
+        } else {
+            column_warn(sheet_column(sheet, column), profile);
         }
     }
     settle_unit(sheet);

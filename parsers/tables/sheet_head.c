@@ -73,7 +73,6 @@ static size_t choose_name_cell(const Cells *header, const Content *contents, siz
 static void add_column(Sheet *sheet, Span heading, size_t cell, Content content)
 {
     Column column = {.cell = cell, .role = heading_role(heading), .unit = heading_unit(heading)};
-    column.has_unit_in_heading = column.unit != NULL;
     if (content.percentages > 0 && column.role < ROLE_SHARE)
         column.role = ROLE_SHARE;
     const Table *names = sheet->sums[MARK_POINT];
@@ -107,6 +106,22 @@ static void find_columns(Sheet *sheet)
         if (cell != sheet->name_cell && is_numeric(contents[cell]) && !is_index &&
             heading_role(heading) != ROLE_IDENTIFIER)
             add_column(sheet, heading, cell, contents[cell]);
+    }
+}
+
+static void read_units_row(const Sheet *sheet)
+{
+    g_auto(Cells) units;
+    cells_init(&units);
+    cells_cut(&units, sheet->layout.units, sheet->layout.separator);
+    for (size_t i = 0; i < sheet->columns->len; i++) {
+        Column *column = sheet_column(sheet, i);
+        const Span cell = span_head(cell_at(&units, column->cell), LONGEST_METRIC);
+        const bool is_bracketed = span_ends_with(cell, ")") || span_ends_with(cell, "]");
+        g_autofree char *heading =
+            g_strdup_printf(is_bracketed ? "%.*s" : "(%.*s)", SPAN_ARGS(cell));
+        column->unit = column->unit ? column->unit : heading_unit(span_of(heading));
+        column->has_unit_in_heading = column->unit != NULL;
     }
 }
 
@@ -212,6 +227,7 @@ void sheet_init(Sheet *sheet, Reader *reader, TableLayout layout)
         reader_fail(reader, "the table has no column of measurements beside its names; add one");
         return;
     }
+    read_units_row(sheet);
     mark_inclusive_totals(sheet);
     choose_metric(sheet);
 }

@@ -52,8 +52,12 @@ static void add_row(Sheet *sheet, const Cells *cells)
         WrittenNumber number;
         if (column->cell >= cells->items->len)
             break;
-        if (!written_number_parse(cell_at(cells, column->cell), &number))
+        const Span cell = cell_at(cells, column->cell);
+        if (!written_number_parse(cell, &number)) {
+            if (!cell_is_missing(cell) && column->first_unreadable == 0)
+                column->first_unreadable = reader->line;
             continue;
+        }
         column_take(column, &number, reader->line);
         for (int mark = 0; mark < MARK_COUNT; mark++)
             table_add(sheet->sums[mark], name, i, written_number_value(&number, mark));

@@ -2,7 +2,13 @@
 
 #include "parsers/tables/headings.h"
 
-enum { LINES_LOOKED_AT = 300, LONGEST_HEADING = 80 };
+enum {
+    LINES_LOOKED_AT = 300,
+    LONGEST_FAMILIAR = 20,
+    LONGEST_HEADING = 80,
+    MOST_WORDS_IN_A_HEADING = 7,
+    MOST_LINES_ABOVE = 12
+};
 
 static bool is_padding(char c)
 {
@@ -44,16 +50,25 @@ LineShape line_shape(Cells *cells, Span line, char separator)
     return has_missing ? SHAPE_ROW : SHAPE_WORDS;
 }
 
+static bool could_be_heading(Span cell)
+{
+    size_t spaces = 0;
+    for (size_t i = 0; i < cell.length; i++) {
+        if (cell.data[i] == '\0' || strchr("{}=\";\\", cell.data[i]))
+            return false;
+        spaces += cell.data[i] == ' ';
+    }
+    return cell.length <= LONGEST_HEADING && spaces < MOST_WORDS_IN_A_HEADING;
+}
+
 /* Not a sentence, a line of code, or a folded stack with its weight. */
 static bool could_be_header(const Cells *cells, char separator)
 {
     size_t filled = 0;
     for (size_t i = 0; i < cells->items->len; i++) {
-        const Span cell = cell_at(cells, i);
-        if (cell.length > LONGEST_HEADING || span_contains(cell, "{") || span_contains(cell, "=") ||
-            span_contains(cell, "\""))
+        if (!could_be_heading(cell_at(cells, i)))
             return false;
-        filled += cell.length > 0;
+        filled += cell_at(cells, i).length > 0;
     }
     Span last = cell_at(cells, cells->items->len - 1);
     Span weight = {0};
@@ -77,6 +92,17 @@ static bool is_numbered_header(const Cells *cells, Span following)
     return heading_name_rank(first) > 0;
 }
 
+/* No name and no numbers, as in `,ms,bytes`. */
+static bool is_units_row(const Cells *cells, LineShape shape)
+{
+    WrittenNumber number;
+    for (size_t i = 0; i < cells->items->len; i++) {
+        if (written_number_parse(cell_at(cells, i), &number))
+            return false;
+    }
+    return shape >= SHAPE_WORDS && cell_is_missing(cell_at(cells, 0));
+}
+
 static void find_header(TableLayout *layout, Cells *cells, Span head)
 {
     Span rest = head;
@@ -87,9 +113,16 @@ static void find_header(TableLayout *layout, Cells *cells, Span head)
         const bool has_header = layout->header.length > 0;
         const bool is_header = shape == SHAPE_WORDS || (shape == SHAPE_ROW && !has_header &&
                                                         is_numbered_header(cells, rest));
-        if (is_header && could_be_header(cells, layout->separator)) {
+        if (has_header && number == layout->lines_before_body && is_units_row(cells, shape)) {
+            layout->units = line;
+            layout->body = rest;
+            layout->lines_before_body++;
+        } else if (has_header && cells->is_unclosed) {
+            return;
+        } else if (is_header && could_be_header(cells, layout->separator)) {
             layout->above = span_between(head.data, line.data);
             layout->header = line;
+            layout->units = SPAN("");
             layout->width = cells->items->len;
             layout->body = rest;
             layout->lines_before_body = number + 1;
@@ -99,7 +132,7 @@ static void find_header(TableLayout *layout, Cells *cells, Span head)
             layout->header = SPAN("");
         }
     }
-    *layout = (TableLayout){layout->separator, SPAN(""), SPAN(""), .body = head};
+    *layout = (TableLayout){layout->separator, SPAN(""), SPAN(""), SPAN(""), .body = head};
 }
 
 static bool has_name(const Cells *cells)
@@ -114,7 +147,8 @@ static bool has_name(const Cells *cells)
 }
 
 typedef struct {
-    size_t even;    /* rows of the table's width */
+    size_t even; /* rows of the table's width */
+    size_t wider;
     size_t named;   /* rows with a cell of text */
     size_t misfits; /* other lines of several cells */
     size_t prose;
@@ -134,13 +168,27 @@ static Tally tally_body(TableLayout *layout, Cells *cells)
         layout->width = layout->width ? layout->width : cells->items->len;
         layout->rows++;
         tally.even += cells->items->len == layout->width;
+        tally.wider += cells->items->len > layout->width;
         tally.named += has_name(cells);
     }
     layout->body = span_between(layout->body.data, rest.data);
     return tally;
 }
 
-static Sniff score_of(const TableLayout *layout, Tally tally)
+/* Whether it has a word that tables of measurements have, which code and prose seldom do. */
+static bool is_familiar_header(const TableLayout *layout, Cells *cells)
+{
+    cells_cut(cells, layout->header, layout->separator);
+    for (size_t i = 0; i < cells->items->len; i++) {
+        const Span cell = cell_at(cells, i);
+        if (cell.length <= LONGEST_FAMILIAR && !span_contains(cell, "'") &&
+            (heading_name_rank(cell) > 0 || heading_role(cell) == ROLE_COUNT || heading_unit(cell)))
+            return true;
+    }
+    return false;
+}
+
+static Sniff score_of(const TableLayout *layout, Cells *cells, Tally tally)
 {
     const size_t others = tally.misfits + tally.prose;
     if (tally.named == 0)
@@ -156,8 +204,15 @@ static Sniff score_of(const TableLayout *layout, Tally tally)
     Span first = {0};
     if (layout->separator == SEPARATOR_MARKDOWN && take_line(&body, &first) && line_is_rule(first))
         return SNIFF_LIKELY;
+    const bool is_familiar = is_familiar_header(layout, cells);
     if (layout->rows == 1)
-        return others == 0 && layout->above.length == 0 ? SNIFF_POSSIBLE : SNIFF_NO;
+        return others == 0 && (is_familiar || layout->above.length == 0) ? SNIFF_POSSIBLE
+                                                                         : SNIFF_NO;
+    if (!is_familiar) {
+        const bool is_tidy = tally.wider == 0 && tally.even * 2 > layout->rows &&
+                             tally.misfits * 8 <= layout->rows && others * 2 <= layout->rows;
+        return is_tidy && layout->lines_before_body <= MOST_LINES_ABOVE ? SNIFF_LIKELY : SNIFF_NO;
+    }
     if (layout->rows > others)
         return SNIFF_LIKELY;
     return tally.even >= tally.misfits && tally.even * 4 >= others ? SNIFF_POSSIBLE : SNIFF_NO;
@@ -182,7 +237,7 @@ TableLayout table_layout_find(Span head, bool takes_aligned)
             continue;
         TableLayout layout = {.separator = separators[i]};
         find_header(&layout, &cells, head);
-        layout.score = score_of(&layout, tally_body(&layout, &cells));
+        layout.score = score_of(&layout, &cells, tally_body(&layout, &cells));
         if (is_better(&layout, &best))
             best = layout;
     }

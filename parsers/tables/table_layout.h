@@ -9,6 +9,7 @@ typedef struct {
     char separator;
     Span above;  /* the lines before the table */
     Span header; /* empty if there is none */
+    Span units;  /* a second line of the header, or empty */
     Span body;   /* from the first row on, as far as was looked */
     size_t lines_before_body;
     size_t width;
