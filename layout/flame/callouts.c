@@ -18,15 +18,21 @@ static const char *figures_of(const Stage *stage, FunctionWeight function)
 {
     const Profile *profile = stage->profile;
     const Comparison *comparison = stage->request->subject.comparison;
-    g_autoptr(GString) text = g_string_new(number_percent(profile_share(profile, function.total)).text);
+    g_autoptr(GString) text =
+        g_string_new(number_percent(profile_share(profile, function.total)).text);
     const Symbol *symbol = profile_symbol(profile, function.symbol);
     if (comparison) {
-        const SymbolId old = symbols_find(comparison->before->symbols, symbol_name(symbol), symbol->kind == KIND_COMMAND);
+        const SymbolId old = symbols_find(comparison->before->symbols, symbol_name(symbol),
+                                          symbol->kind == KIND_COMMAND);
         g_autofree FunctionWeight *weights = functions_by_symbol(comparison->before);
         const double before = old == NO_SYMBOL ? 0 : weights[old].total;
-        g_string_append_printf(text, " (%s)", number_change(comparison_change(comparison, before, function.total)).text);
-    } else if (function.self > 0 && function.self < function.total * 0.995 && !profile->is_reversed) {
-        g_string_append_printf(text, " (%s self)", number_percent(profile_share(profile, function.self)).text);
+        g_string_append_printf(
+            text, " (%s)",
+            number_change(comparison_change(comparison, before, function.total)).text);
+    } else if (function.self > 0 && function.self < function.total * 0.995 &&
+               !profile->is_reversed) {
+        g_string_append_printf(text, " (%s self)",
+                               number_percent(profile_share(profile, function.self)).text);
     }
     return g_string_chunk_insert(stage->strings, text->str);
 }
@@ -35,9 +41,10 @@ static Callout worded_callout(const Stage *stage, FunctionWeight function)
 {
     const ChartRequest *request = stage->request;
     Callout callout = {.figures = figures_of(stage, function)};
-    const double figures_width = NAME_GAP * em(stage) + text_width(request->style, callout.figures, FACE_REGULAR);
-    callout.name = label_symbol(request->labeler, profile_symbol(stage->profile, function.symbol), FACE_BOLD,
-                                request->width - figures_width);
+    const double figures_width =
+        NAME_GAP * em(stage) + text_width(request->style, callout.figures, FACE_REGULAR);
+    callout.name = label_symbol(request->labeler, profile_symbol(stage->profile, function.symbol),
+                                FACE_BOLD, request->width - figures_width);
     callout.name = callout.name ? callout.name : "…";
     callout.width = text_width(request->style, callout.name, FACE_BOLD) + figures_width;
     return callout;
@@ -49,7 +56,8 @@ static const Cell *widest_cell(const Stage *stage, SymbolId symbol)
     for (guint i = 0; i < stage->cells->len; i++) {
         const Cell *cell = stage_cell(stage, i);
         if (cell->row < stage->row_count && !cell_is_pale(cell) &&
-            profile_node(stage->profile, cell->last)->symbol == symbol && (!widest || cell->weight > widest->weight))
+            profile_node(stage->profile, cell->last)->symbol == symbol &&
+            (!widest || cell->weight > widest->weight))
             widest = cell;
     }
     return widest;
@@ -74,8 +82,8 @@ static bool leader_hits_text(const Stage *stage, const Callout *callout)
     for (guint i = 0; i < stage->cells->len; i++) {
         const Cell *cell = stage_cell(stage, i);
         const double left = cell->start * stage->scale + stage_padding(stage) * 0.8;
-        if (cell->row >= callout->leader_level && cell->row < stage->row_count && stage->texts[i].label &&
-            x > left && x < (cell->start + cell->weight) * stage->scale)
+        if (cell->row >= callout->leader_level && cell->row < stage->row_count &&
+            stage->texts[i].label && x > left && x < (cell->start + cell->weight) * stage->scale)
             return true;
     }
     return false;
@@ -104,7 +112,8 @@ static bool lift_clear(const Stage *stage, const GArray *placed, Callout *callou
         reach_of(stage, other, &other_left, &other_right);
         if (left < other_right && other_left < right)
             callout->level = fmax(callout->level, other->level + 1);
-        if (callout->has_leader && callout->leader_x > other_left && callout->leader_x < other_right)
+        if (callout->has_leader && callout->leader_x > other_left &&
+            callout->leader_x < other_right)
             return false;
     }
     return true;
@@ -113,8 +122,10 @@ static bool lift_clear(const Stage *stage, const GArray *placed, Callout *callou
 /* Height that the figure would not otherwise have costs most, then frames that the line crosses. */
 static double cost_of(const Stage *stage, const Callout *callout)
 {
-    const double crossed = skyline(stage, callout->leader_x - 1, callout->leader_x + 1) - callout->leader_level;
-    const bool is_under_text = callout->leader_x > callout->left && callout->leader_x < callout->left + callout->width;
+    const double crossed =
+        skyline(stage, callout->leader_x - 1, callout->leader_x + 1) - callout->leader_level;
+    const bool is_under_text =
+        callout->leader_x > callout->left && callout->leader_x < callout->left + callout->width;
     return 3 * fmax(callout->level + 1 - stage->row_count, 0) + 2 * fmax(crossed, 0) +
            0.5 * (callout->level - callout->leader_level) + (is_under_text ? 0.6 : 0) +
            (callout->left < callout->leader_x ? 0.2 : 0);
@@ -125,7 +136,8 @@ typedef struct {
     double cost;
 } Choice;
 
-static void try_leader(const Stage *stage, const GArray *placed, Callout callout, double penalty, Choice *best)
+static void try_leader(const Stage *stage, const GArray *placed, Callout callout, double penalty,
+                       Choice *best)
 {
     if (leader_hits_text(stage, &callout))
         return;
@@ -176,10 +188,12 @@ static int compare_places(gconstpointer left, gconstpointer right)
     const Wanted *b = right;
     const double a_start = a->cell ? a->cell->start : (double)INFINITY;
     const double b_start = b->cell ? b->cell->start : (double)INFINITY;
-    return a_start != b_start ? (a_start > b_start) - (a_start < b_start) : strcmp(a->callout.name, b->callout.name);
+    return a_start != b_start ? (a_start > b_start) - (a_start < b_start)
+                              : strcmp(a->callout.name, b->callout.name);
 }
 
-static double place_in_order(const Stage *stage, const GArray *wanted, bool from_right, GArray *placed)
+static double place_in_order(const Stage *stage, const GArray *wanted, bool from_right,
+                             GArray *placed)
 {
     double cost = 0;
     for (guint i = 0; i < wanted->len; i++) {
@@ -202,7 +216,8 @@ GArray *callouts_place(const Stage *stage, size_t count)
     g_array_sort(wanted, compare_places);
     g_autoptr(GArray) from_left = g_array_new(false, false, sizeof(Callout));
     g_autoptr(GArray) from_right = g_array_new(false, false, sizeof(Callout));
-    const bool left_is_better = place_in_order(stage, wanted, false, from_left) <= place_in_order(stage, wanted, true, from_right);
+    const bool left_is_better = place_in_order(stage, wanted, false, from_left) <=
+                                place_in_order(stage, wanted, true, from_right);
     return g_array_ref(left_is_better ? from_left : from_right);
 }
 
@@ -223,10 +238,13 @@ static void draw_leader(const Stage *stage, const Callout *callout, Drawing *dra
     const double start = stage_y(stage, callout->leader_level - 0.1);
     const double end = stage_y(stage, callout->level + (has_elbow ? 0.5 : 0.05));
     const double half = style->hairline / 2;
-    draw_vertical_rule(drawing, style, fmax(x, half), fmin(start, end) - half, fmax(start, end) + half, style->theme->highlight);
+    draw_vertical_rule(drawing, style, fmax(x, half), fmin(start, end) - half,
+                       fmax(start, end) + half, style->theme->highlight);
     if (has_elbow) {
-        const double near = x < callout->left ? callout->left - 0.3 * em(stage) : right + 0.3 * em(stage);
-        draw_horizontal_rule(drawing, style, fmin(x, near), fmax(x, near), end, style->theme->highlight);
+        const double near =
+            x < callout->left ? callout->left - 0.3 * em(stage) : right + 0.3 * em(stage);
+        draw_horizontal_rule(drawing, style, fmin(x, near), fmax(x, near), end,
+                             style->theme->highlight);
     }
 }
 
@@ -236,7 +254,8 @@ void callouts_draw(const Stage *stage, const GArray *callouts, Drawing *drawing)
     for (guint i = 0; i < callouts->len; i++) {
         const Callout *callout = &g_array_index(callouts, Callout, i);
         const Point at = {callout->left, stage_y(stage, callout->level + 0.5)};
-        const ItemId name = draw_text(drawing, style, at, (Pen){style->theme->highlight, .face = FACE_BOLD}, callout->name);
+        const ItemId name = draw_text(
+            drawing, style, at, (Pen){style->theme->highlight, .face = FACE_BOLD}, callout->name);
         draw_text(drawing, style, (Point){text_right(drawing, name) + NAME_GAP * em(stage), at.y},
                   (Pen){.color = style->theme->ink}, callout->figures);
         if (callout->has_leader)

@@ -1,4 +1,5 @@
-/* The name and share of each highlighted function, in free space, with a line to its widest frame. */
+/* The name and share of each highlighted function, in free space, with a line to its widest frame.
+ */
 #pragma once
 
 #include "layout/flame/stage.h"

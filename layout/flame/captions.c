@@ -20,17 +20,19 @@ static const char *label_run(const Stage *stage, const Cell *cell, double room)
 {
     Labeler *labeler = stage->request->labeler;
     g_autofree char *count = g_strdup_printf("%u› ", cell->count - 1);
-    const char *last = label_symbol(labeler, profile_frame(stage->profile, cell->last), FACE_REGULAR,
-                                    room - width_of(stage, count));
+    const char *last = label_symbol(labeler, profile_frame(stage->profile, cell->last),
+                                    FACE_REGULAR, room - width_of(stage, count));
     if (!last)
         return NULL;
     g_autofree char *tail = cell->count > 2 ? g_strdup_printf(" ›%u› %s", cell->count - 2, last)
                                             : g_strconcat(" › ", last, NULL);
     const double left = room - width_of(stage, tail);
     const Symbol *caller = profile_frame(stage->profile, cell->first);
-    const bool is_worthwhile = left >= fmin(width_of(stage, caller->name), 7 * stage->request->style->type);
+    const bool is_worthwhile =
+        left >= fmin(width_of(stage, caller->name), 7 * stage->request->style->type);
     const char *first = is_worthwhile ? label_symbol(labeler, caller, FACE_REGULAR, left) : NULL;
-    g_autofree char *label = first ? g_strconcat(first, tail, NULL) : g_strconcat(count, last, NULL);
+    g_autofree char *label =
+        first ? g_strconcat(first, tail, NULL) : g_strconcat(count, last, NULL);
     return g_string_chunk_insert(stage->strings, label);
 }
 
@@ -42,7 +44,8 @@ static const char *label_cell(const Stage *stage, const Cell *cell, double room)
     }
     if (cell->count > 1)
         return label_run(stage, cell, room);
-    return label_symbol(stage->request->labeler, profile_frame(stage->profile, cell->last), face_of(stage, cell), room);
+    return label_symbol(stage->request->labeler, profile_frame(stage->profile, cell->last),
+                        face_of(stage, cell), room);
 }
 
 /* NULL where there is no change to speak of. */
@@ -50,12 +53,14 @@ static const char *figure_of(const Stage *stage, const Cell *cell)
 {
     const Comparison *comparison = stage->request->subject.comparison;
     if (!comparison)
-        return g_string_chunk_insert(stage->strings, number_percent(profile_share(stage->profile, cell->weight)).text);
+        return g_string_chunk_insert(
+            stage->strings, number_percent(profile_share(stage->profile, cell->weight)).text);
     if (cell_is_pale(cell))
         return NULL;
     const double before = comparison_total_before(comparison, cell->last);
     const double change = comparison_change(comparison, before, cell->weight);
-    g_autofree char *figure = g_strconcat(before == 0 ? "new " : "", number_change(change).text, NULL);
+    g_autofree char *figure =
+        g_strconcat(before == 0 ? "new " : "", number_change(change).text, NULL);
     return fabs(change) >= 0.05 ? g_string_chunk_insert(stage->strings, figure) : NULL;
 }
 
@@ -66,7 +71,8 @@ static CellText choose_text(const Stage *stage, const Cell *cell)
     if (room < 0.4 * style->type)
         return (CellText){0};
     const char *figure = figure_of(stage, cell);
-    const double room_beside = figure ? room - width_of(stage, figure) - FIGURE_GAP * style->type : room;
+    const double room_beside =
+        figure ? room - width_of(stage, figure) - FIGURE_GAP * style->type : room;
     /* A share only repeats the width, so it gives way to the name. A change is the news. */
     const double enough = (stage->request->subject.comparison ? 6 : 22) * style->type;
     const char *label = label_cell(stage, cell, room_beside >= enough ? room_beside : room);
@@ -78,7 +84,8 @@ static int compare_widths(gconstpointer left, gconstpointer right)
 {
     const Cell *a = *(const Cell *const *)left;
     const Cell *b = *(const Cell *const *)right;
-    return a->weight != b->weight ? (a->weight < b->weight) - (a->weight > b->weight) : (a > b) - (a < b);
+    return a->weight != b->weight ? (a->weight < b->weight) - (a->weight > b->weight)
+                                  : (a > b) - (a < b);
 }
 
 void captions_choose(Stage *stage)

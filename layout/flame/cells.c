@@ -35,16 +35,19 @@ static bool joins_run(const CellPlan *plan, NodeId first, NodeId next)
         return false;
     if (compaction->reaches_matches && is_essential(plan, next))
         return true;
-    if (compaction->keeps_kinds && profile_frame(profile, first)->kind != profile_frame(profile, next)->kind)
+    if (compaction->keeps_kinds &&
+        profile_frame(profile, first)->kind != profile_frame(profile, next)->kind)
         return false;
-    return profile_node(profile, next)->total >= compaction->kept * profile_node(profile, first)->total;
+    return profile_node(profile, next)->total >=
+           compaction->kept * profile_node(profile, first)->total;
 }
 
 static Cell run_from(const CellPlan *plan, NodeId first, uint32_t row, double start)
 {
     Cell cell = {first, first, 1, row, start, 0};
     if (plan->compaction.kept <= 1 && !stands_alone(plan, first)) {
-        for (NodeId next = way_on(plan, first); joins_run(plan, first, next); next = way_on(plan, next)) {
+        for (NodeId next = way_on(plan, first); joins_run(plan, first, next);
+             next = way_on(plan, next)) {
             cell.last = next;
             cell.count++;
         }
@@ -56,7 +59,8 @@ static Cell run_from(const CellPlan *plan, NodeId first, uint32_t row, double st
 static uint32_t count_children(const CallTree *tree, NodeId parent)
 {
     uint32_t count = 0;
-    for (NodeId at = tree->nodes[parent].first_child; at != NO_NODE; at = tree->nodes[at].next_sibling)
+    for (NodeId at = tree->nodes[parent].first_child; at != NO_NODE;
+         at = tree->nodes[at].next_sibling)
         count += tree->nodes[at].total > 0;
     return count;
 }
@@ -69,8 +73,13 @@ static void push_callees(const CellPlan *plan, Cell parent, GArray *children, GA
     if (row >= plan->row_count)
         return;
     const double least = is_essential(plan, parent.last) ? 0 : plan->least;
-    Cell pale = {NO_NODE, NO_NODE, count_children(profile->tree, parent.last), row, parent.start,
-                 tree_children(profile->tree, profile->symbols, parent.last, plan->order, least, children)};
+    Cell pale = {
+        NO_NODE,
+        NO_NODE,
+        count_children(profile->tree, parent.last),
+        row,
+        parent.start,
+        tree_children(profile->tree, profile->symbols, parent.last, plan->order, least, children)};
     const guint base = pending->len;
     for (guint i = 0; i < children->len; i++) {
         const NodeId child = g_array_index(children, NodeId, i);

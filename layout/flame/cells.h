@@ -21,7 +21,7 @@ static inline bool cell_is_pale(const Cell *cell)
 
 /* When a callee joins the run of its caller. A highlighted frame never does. */
 typedef struct {
-    double kept;          /* it has this part of the weight of the run's first frame; over 1 for never */
+    double kept; /* it has this part of the weight of the run's first frame; over 1 for never */
     bool keeps_kinds;     /* and it is of that frame's kind */
     bool reaches_matches; /* or it is the only way on to a highlighted frame */
 } Compaction;

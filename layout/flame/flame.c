@@ -14,7 +14,8 @@ enum { MOST_CALLOUTS = 6 };
 
 /* Tried in turn until the rows suffice. The last is only for reaching a highlight. */
 static const Compaction COMPACTIONS[] = {
-    {.kept = 2}, {.kept = 0.97, .keeps_kinds = true}, {.kept = 0.96}, {.kept = 0.88}, {.kept = 0.88, .reaches_matches = true},
+    {.kept = 2},    {.kept = 0.97, .keeps_kinds = true},     {.kept = 0.96},
+    {.kept = 0.88}, {.kept = 0.88, .reaches_matches = true},
 };
 
 typedef struct {
@@ -29,7 +30,8 @@ static Hidden hidden_above(const Stage *stage)
         const Cell *cell = stage_cell(stage, i);
         if (cell->row < stage->row_count || cell_is_pale(cell))
             continue;
-        hidden.labels |= cell->weight * stage->scale >= LABELLED_WIDTH * stage->request->style->type;
+        hidden.labels |=
+            cell->weight * stage->scale >= LABELLED_WIDTH * stage->request->style->type;
         hidden.matches |= stage->matches && stage->matches->is_essential[cell->first];
     }
     return hidden;
@@ -47,8 +49,12 @@ static void choose_cells(Stage *stage)
 {
     const ChartRequest *request = stage->request;
     const Compacting compacting = request->options.compacting;
-    CellPlan plan = {stage->profile, stage->matches, request->options.order, least_weight(stage), .row_count = stage->row_count + 1};
-    size_t level = compacting == COMPACT_ALWAYS || (compacting == COMPACT_AS_NEEDED && request->style->size.is_compacted) ? 2 : 0;
+    CellPlan plan = {stage->profile, stage->matches, request->options.order, least_weight(stage),
+                     .row_count = stage->row_count + 1};
+    size_t level = compacting == COMPACT_ALWAYS ||
+                           (compacting == COMPACT_AS_NEEDED && request->style->size.is_compacted)
+                       ? 2
+                       : 0;
     for (;; level++) {
         plan.compaction = COMPACTIONS[level];
         g_clear_pointer(&stage->cells, g_array_unref);
@@ -101,9 +107,11 @@ static void draw_scale(const Stage *stage, Drawing *drawing, double top)
     const Box box = {0, top, request->width, 0};
     const double share = profile_share(stage->profile, axis_span(request));
     if (request->options.axis_max > 0)
-        draw_axis(drawing, request->style, box, request->options.axis_max, stage->profile->unit, stage->hangs);
+        draw_axis(drawing, request->style, box, request->options.axis_max, stage->profile->unit,
+                  stage->hangs);
     else
-        draw_axis(drawing, request->style, box, fabs(share - 100) < 1 ? 100 : share, UNIT_PERCENT, stage->hangs);
+        draw_axis(drawing, request->style, box, fabs(share - 100) < 1 ? 100 : share, UNIT_PERCENT,
+                  stage->hangs);
 }
 
 static void add_notes(const Stage *stage, size_t callout_count, Plot *plot)
@@ -117,7 +125,8 @@ static void add_notes(const Stage *stage, size_t callout_count, Plot *plot)
     if (shown < 98 && !is_explained)
         plot_note(plot, "These stacks are %s of the total.", number_percent(shown).text);
     if (request->options.min_share > 0.001)
-        plot_note(plot, "Frames under %s%% are summed in pale blocks.", number_grouped(request->options.min_share).text);
+        plot_note(plot, "Frames under %s%% are summed in pale blocks.",
+                  number_grouped(request->options.min_share).text);
     if (stage->matches && stage->matches->functions->len > callout_count) {
         plot_note(plot, "%s functions are highlighted; stacks through them are %s.",
                   number_grouped(stage->matches->functions->len).text,
@@ -136,8 +145,10 @@ static void draw_stage(Stage *stage, size_t callout_count, Plot *plot)
     const double room = request->height - axis_height(style);
     const double pixel = style_snap(style, 0);
     if (request->fills)
-        stage->row_height = CLAMP(floor(room / top / pixel) * pixel, style->row, style_snap(style, 1.6 * style->row));
-    const double height = fmin(request->fills ? room : ceil(top * stage->row_height / pixel - 0.01) * pixel, room);
+        stage->row_height = CLAMP(floor(room / top / pixel) * pixel, style->row,
+                                  style_snap(style, 1.6 * style->row));
+    const double height =
+        fmin(request->fills ? room : ceil(top * stage->row_height / pixel - 0.01) * pixel, room);
     stage->base = stage->hangs ? axis_height(style) : height;
 
     Drawing *drawing = plot_add_part(plot);
@@ -152,13 +163,19 @@ static void draw_rows(const ChartRequest *request, bool hangs, Plot *plot)
 {
     const Style *style = request->style;
     g_autoptr(GStringChunk) strings = g_string_chunk_new(4096);
-    Stage stage = {request, request->subject.profiles[0], .hangs = hangs, .scale = request->width / axis_span(request),
-                   .strings = strings, .row_height = style->row};
-    g_autoptr(Matches) matches = matches_find(stage.profile, request->options.highlight, least_weight(&stage));
+    Stage stage = {request,
+                   request->subject.profiles[0],
+                   .hangs = hangs,
+                   .scale = request->width / axis_span(request),
+                   .strings = strings,
+                   .row_height = style->row};
+    g_autoptr(Matches) matches =
+        matches_find(stage.profile, request->options.highlight, least_weight(&stage));
     stage.matches = matches;
 
     const double rows = (request->height - axis_height(style)) / style->row - CUT_MARK_ROWS;
-    const size_t callout_count = matches ? MIN(matches->functions->len, (size_t)fmin(rows / 3.5, MOST_CALLOUTS)) : 0;
+    const size_t callout_count =
+        matches ? MIN(matches->functions->len, (size_t)fmin(rows / 3.5, MOST_CALLOUTS)) : 0;
     stage.row_count = (uint32_t)fmax(rows - (double)callout_count * CALLOUT_ROWS, 1);
     choose_cells(&stage);
     captions_choose(&stage);
@@ -173,11 +190,13 @@ static bool check_flame(const Subject *subject, const ChartOptions *options, GEr
     if (!chart_check_stacks(subject, options, error))
         return false;
     if (subject->comparison && options->color_by != COLOR_BY_DEFAULT)
-        return fail(error, ERROR_USAGE, "in a comparison colour shows the change; leave out --color-by");
+        return fail(error, ERROR_USAGE,
+                    "in a comparison colour shows the change; leave out --color-by");
     for (size_t i = 0; i < subject->count && options->axis_max > 0; i++) {
         const Profile *profile = subject->profiles[i];
         if (tree_total(profile->tree) > options->axis_max * (1 + 1e-9)) {
-            return fail(error, ERROR_INPUT, "%s: has %s %s, which would not fit; raise --axis-max to that",
+            return fail(error, ERROR_INPUT,
+                        "%s: has %s %s, which would not fit; raise --axis-max to that",
                         profile->name, number_plain(tree_total(profile->tree)).text, profile->unit);
         }
     }

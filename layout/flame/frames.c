@@ -21,7 +21,8 @@ static Box place_of(const Stage *stage, const Cell *cell)
                  cell->weight * stage->scale, stage->row_height};
 }
 
-/* Outlines overlap their neighbours' where a grey theme has them; otherwise gaps part the frames. */
+/* Outlines overlap their neighbours' where a grey theme has them; otherwise gaps part the frames.
+ */
 static Box body_of(const Painting *painting, Box place)
 {
     const double line = painting->style->hairline;
@@ -30,14 +31,16 @@ static Box body_of(const Painting *painting, Box place)
     place.width = fmax(place.width + (is_last ? 0 : is_outlined ? line : -line), line);
     place.x = fmin(place.x, painting->stage->request->width - place.width);
     if (painting->stage->hangs)
-        return (Box){place.x, place.y + (is_outlined ? -line : line), place.width, place.height + (is_outlined ? line : -line)};
+        return (Box){place.x, place.y + (is_outlined ? -line : line), place.width,
+                     place.height + (is_outlined ? line : -line)};
     return (Box){place.x, place.y, place.width, place.height + (is_outlined ? line : -line)};
 }
 
 static double change_of(const Painting *painting, const Cell *cell)
 {
     const Comparison *comparison = painting->comparison;
-    return comparison_change(comparison, comparison_total_before(comparison, cell->last), cell->weight);
+    return comparison_change(comparison, comparison_total_before(comparison, cell->last),
+                             cell->weight);
 }
 
 static Paint paint_of(Painting *painting, const Cell *cell)
@@ -48,11 +51,13 @@ static Paint paint_of(Painting *painting, const Cell *cell)
     if (stage_is_match(painting->stage, cell))
         return (Paint){theme->highlight, HATCH_NONE};
     if (!painting->comparison)
-        return coloring_paint(&painting->coloring, profile_frame(painting->stage->profile, cell->last));
+        return coloring_paint(&painting->coloring,
+                              profile_frame(painting->stage->profile, cell->last));
     Paint paint = theme_change_paint(theme, change_of(painting, cell), painting->largest_change);
     if (comparison_total_before(painting->comparison, cell->last) == 0) {
         paint.hatch = HATCH_RISING;
-        plot_add_legend(painting->plot, "new", (Paint){theme_change_paint(theme, 40, 100).fill, HATCH_RISING});
+        plot_add_legend(painting->plot, "new",
+                        (Paint){theme_change_paint(theme, 40, 100).fill, HATCH_RISING});
     }
     return paint;
 }
@@ -68,14 +73,17 @@ static ItemId draw_cell_text(const Painting *painting, size_t index, Box body, C
     const Color ink = cell_is_pale(cell) ? theme->muted : theme_ink_on(theme, fill);
     if (text->figure) {
         const Color softer = color_mix(ink, fill, 0.22);
-        const Point end = {place.x + place.width - painting->style->hairline - stage_padding(stage), middle};
+        const Point end = {place.x + place.width - painting->style->hairline - stage_padding(stage),
+                           middle};
         draw_text(painting->drawing, painting->style, end,
-                  (Pen){color_contrast(softer, fill) >= 4.6 ? softer : ink, .align = ALIGN_RIGHT}, text->figure);
+                  (Pen){color_contrast(softer, fill) >= 4.6 ? softer : ink, .align = ALIGN_RIGHT},
+                  text->figure);
     }
     if (!text->label)
         return NO_ITEM;
     const Pen pen = {ink, .face = stage_is_match(stage, cell) ? FACE_BOLD : FACE_REGULAR};
-    return draw_text(painting->drawing, painting->style, (Point){place.x + stage_padding(stage), middle}, pen, text->label);
+    return draw_text(painting->drawing, painting->style,
+                     (Point){place.x + stage_padding(stage), middle}, pen, text->label);
 }
 
 /* The frames of a run before its last, so that a reader of the SVG can restore them. */
@@ -89,7 +97,8 @@ static void add_run_datum(const Painting *painting, const Cell *cell)
         const NodeId node = g_array_index(path, NodeId, i);
         g_string_append_printf(lines, "%s%s\t%s\t%s", lines->len > 0 ? "\n" : "",
                                number_plain(profile_node(profile, node)->total).text,
-                               kind_name(profile_frame(profile, node)->kind), profile_frame(profile, node)->name);
+                               kind_name(profile_frame(profile, node)->kind),
+                               profile_frame(profile, node)->name);
     }
     drawing_add_datum(painting->drawing, "through", lines->str);
 }
@@ -100,7 +109,8 @@ static void add_tooltip(const Painting *painting, size_t index, ItemId label)
     const Cell *cell = stage_cell(stage, index);
     const Symbol *frame = cell_is_pale(cell) ? NULL : profile_frame(stage->profile, cell->last);
     Drawing *drawing = painting->drawing;
-    draw_tooltip(drawing, stage->profile, frame ? frame->name : "[smaller]", cell->weight, place_of(stage, cell), label);
+    draw_tooltip(drawing, stage->profile, frame ? frame->name : "[smaller]", cell->weight,
+                 place_of(stage, cell), label);
     drawing_add_datum(drawing, "depth", number_plain(cell->row).text);
     drawing_add_datum(drawing, "weight", number_plain(cell->weight).text);
     if (!frame) {
@@ -113,7 +123,8 @@ static void add_tooltip(const Painting *painting, size_t index, ItemId label)
         add_run_datum(painting, cell);
     if (stage_is_cut(stage, index)) {
         drawing_add_datum(drawing, "cut", "1");
-        drawing_add_datum(drawing, "self", number_plain(profile_node(stage->profile, cell->last)->self).text);
+        drawing_add_datum(drawing, "self",
+                          number_plain(profile_node(stage->profile, cell->last)->self).text);
     }
 }
 
@@ -121,7 +132,8 @@ static void add_tooltip(const Painting *painting, size_t index, ItemId label)
 static void draw_run_remainder(const Painting *painting, const Cell *cell)
 {
     const Stage *stage = painting->stage;
-    const Cell rest = {.row = cell->row, .start = cell->start + cell->weight,
+    const Cell rest = {.row = cell->row,
+                       .start = cell->start + cell->weight,
                        .weight = profile_node(stage->profile, cell->first)->total - cell->weight};
     if (rest.weight * stage->scale >= 2 * painting->style->hairline) {
         draw_area(painting->drawing, painting->style, body_of(painting, place_of(stage, &rest)),
@@ -135,7 +147,8 @@ static void draw_cut_mark(const Painting *painting, Box body)
     const double line = painting->style->hairline;
     const double thickness = style_snap(painting->style, 0.11 * painting->style->type);
     const double y = stage->hangs ? body.y + body.height + line : body.y - line - thickness;
-    drawing_add_rect(painting->drawing, (Box){body.x, y, body.width, thickness}, painting->style->theme->muted);
+    drawing_add_rect(painting->drawing, (Box){body.x, y, body.width, thickness},
+                     painting->style->theme->muted);
     plot_note(painting->plot, "A dash marks a stack that goes on.");
 }
 
@@ -172,12 +185,19 @@ static void redraw_thin_match(const Painting *painting, const Cell *cell)
 void frames_draw(const Stage *stage, Drawing *drawing, Plot *plot)
 {
     const ChartRequest *request = stage->request;
-    Painting painting = {stage, request->style, request->subject.comparison, drawing, plot,
-                         coloring_new(request->style->theme, request->options.color_by, stage->profile), 0};
+    Painting painting = {
+        stage,
+        request->style,
+        request->subject.comparison,
+        drawing,
+        plot,
+        coloring_new(request->style->theme, request->options.color_by, stage->profile),
+        0};
     painting.coloring.is_muted = stage->matches != NULL;
     for (guint i = 0; painting.comparison && i < stage->cells->len; i++) {
         if (!cell_is_pale(stage_cell(stage, i)))
-            painting.largest_change = fmax(painting.largest_change, fabs(change_of(&painting, stage_cell(stage, i))));
+            painting.largest_change =
+                fmax(painting.largest_change, fabs(change_of(&painting, stage_cell(stage, i))));
     }
     if (painting.comparison)
         plot_add_change_legend(plot, request->style->theme);
@@ -188,7 +208,8 @@ void frames_draw(const Stage *stage, Drawing *drawing, Plot *plot)
             draw_cell(&painting, i);
     }
     for (guint i = 0; i < stage->cells->len; i++) {
-        if (stage_cell(stage, i)->row < stage->row_count && stage_is_match(stage, stage_cell(stage, i)))
+        if (stage_cell(stage, i)->row < stage->row_count &&
+            stage_is_match(stage, stage_cell(stage, i)))
             redraw_thin_match(&painting, stage_cell(stage, i));
     }
     coloring_add_legend(&painting.coloring, plot);

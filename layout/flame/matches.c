@@ -44,7 +44,8 @@ Matches *matches_find(const Profile *profile, const GArray *patterns, double lea
     if (!patterns_given(patterns))
         return NULL;
     g_autoptr(Matches) matches = g_new(Matches, 1);
-    *matches = (Matches){patterns_match_symbols(patterns, profile->symbols), g_new0(bool, profile->tree->count),
+    *matches = (Matches){patterns_match_symbols(patterns, profile->symbols),
+                         g_new0(bool, profile->tree->count),
                          g_array_new(false, false, sizeof(FunctionWeight)), 0};
     g_autoptr(GArray) found = matching_nodes(profile, matches);
     g_autofree FunctionWeight *weights = functions_by_symbol(profile);

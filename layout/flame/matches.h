@@ -4,10 +4,10 @@
 #include "layout/chart.h"
 
 typedef struct {
-    bool *is_match;      /* by SymbolId */
-    bool *is_essential;  /* by NodeId: a match that has to be drawn, or one of its callers */
-    GArray *functions;   /* FunctionWeight of each match that is in the tree, heaviest first */
-    double total;        /* of the stacks through any match */
+    bool *is_match;     /* by SymbolId */
+    bool *is_essential; /* by NodeId: a match that has to be drawn, or one of its callers */
+    GArray *functions;  /* FunctionWeight of each match that is in the tree, heaviest first */
+    double total;       /* of the stacks through any match */
 } Matches;
 
 /* NULL if nothing matches. Of the matches that weigh less than `least`, and so can only be marked

@@ -16,7 +16,7 @@ typedef struct {
     bool hangs;             /* the root is at the top */
     double scale;           /* points for each unit of weight */
 
-    GArray *cells; /* Cell */
+    GArray *cells;   /* Cell */
     CellText *texts; /* one for each cell */
     GStringChunk *strings;
 
@@ -40,7 +40,8 @@ static inline bool stage_is_match(const Stage *stage, const Cell *cell)
 static inline bool stage_is_cut(const Stage *stage, size_t index)
 {
     const uint32_t row = stage_cell(stage, index)->row;
-    return row + 1 == stage->row_count && index + 1 < stage->cells->len && stage_cell(stage, index + 1)->row > row;
+    return row + 1 == stage->row_count && index + 1 < stage->cells->len &&
+           stage_cell(stage, index + 1)->row > row;
 }
 
 /* The y of a level, which counts rows from the root's outer edge. */
