@@ -1,0 +1,38 @@
+# Figures from recordings. Copy the rules that you need beside your own.
+
+FLAMEPRESS ?= flamepress
+OUT ?= figures
+
+all: $(addprefix $(OUT)/,before.svg before.png after.column.pdf before.tree.pdf after.events.svg \
+	after.counters.svg made-up.waits.svg regression.pdf)
+
+# For a wiki. One run can write several formats.
+$(OUT)/%.svg $(OUT)/%.png: %.perf-script.gz | $(OUT)
+	$(FLAMEPRESS) $< -o $(OUT)/$*.svg -o $(OUT)/$*.png
+
+# For one column of a paper, above a caption.
+$(OUT)/%.column.pdf: %.perf-script.gz | $(OUT)
+	$(FLAMEPRESS) $< --size column --bare $(OPTIONS) -o $@
+
+$(OUT)/after.column.pdf: OPTIONS = --highlight =exc_page_fault --highlight =release_buffer
+
+$(OUT)/%.tree.pdf: %.perf-report.txt | $(OUT)
+	$(FLAMEPRESS) tree $< -o $@
+
+$(OUT)/%.events.svg: %.events.md | $(OUT)
+	$(FLAMEPRESS) $< --top 15 -o $@
+
+$(OUT)/%.counters.svg: %.perf-stat.txt | $(OUT)
+	$(FLAMEPRESS) $< -o $@
+
+$(OUT)/%.waits.svg: %.latency-stats.txt | $(OUT)
+	$(FLAMEPRESS) $< -o $@
+
+# For a bug report. The first prerequisite is the baseline.
+$(OUT)/regression.pdf: before.perf-script.gz after.perf-script.gz | $(OUT)
+	$(FLAMEPRESS) report --baseline $^ -o $@
+
+$(OUT):
+	mkdir -p $@
+
+.PHONY: all
