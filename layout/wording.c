@@ -8,7 +8,7 @@ void wording_append(GString *line, const char *part)
         g_string_append(g_string_append(line, line->len > 0 ? " · " : ""), part);
 }
 
-static const char *quantity_of(const Profile *profile)
+const char *wording_quantity(const Profile *profile)
 {
     if (profile->waits->len > 0 && unit_seconds(profile->unit) > 0)
         return "waiting";
@@ -27,7 +27,7 @@ static char *comparison_title(const Comparison *comparison)
     const double change = profile_share(before, after->total - before->total);
     if (before->unit != after->unit || isnan(change) || g_str_equal(after->unit, UNIT_PERCENT))
         return g_string_free(title, false);
-    const char *quantity = quantity_of(after);
+    const char *quantity = wording_quantity(after);
     const char *less = g_str_has_suffix(quantity, "s") ? "fewer" : "less";
     if (change == 0)
         g_string_append(title, ": the same total");

@@ -7,6 +7,9 @@
  */
 char *wording_title(const Subject *subject);
 
+/* What the weights are of: "CPU time", "waiting", "cycles". */
+const char *wording_quantity(const Profile *profile);
+
 /* `cpu-clock · 2,357 samples · 1.18 s` */
 char *wording_measured(const Profile *profile);
 

@@ -4,6 +4,7 @@ sources += files(
   'error.c',
   'functions.c',
   'merge.c',
+  'neighbours.c',
   'pattern.c',
   'profile.c',
   'selection.c',

@@ -1,6 +1,111 @@
 #include "layout/report/report.h"
 
-Scene *report_layout(const Figure *figure, G_GNUC_UNUSED const char *options, GError **error)
+#include "layout/report/contents.h"
+#include "layout/report/sections.h"
+#include "layout/wording.h"
+#include "model/error.h"
+
+/* The least of a page, in ems. */
+#define LEAST_WIDTH 44
+#define LEAST_HEIGHT 30
+#define LEAST_MARGIN 2.2
+
+/* A chapter follows the one before on its page only if this part of it is free. */
+#define ROOM_FOR_CHAPTER 0.55
+
+/* A chapter, with what is known of it before and after it is laid out. */
+typedef struct {
+    Chapter chapter;
+    char *title;
+    char *subtitle;
+    Findings findings;
+    size_t entry; /* blocks: in the contents, and its first */
+    size_t opening;
+} Plan;
+
+static void clear_plan(gpointer data)
 {
-    return figure_layout(figure, NULL, error);
+    Plan *plan = data;
+    g_free(plan->title);
+    g_free(plan->subtitle);
+    findings_clear(&plan->findings);
+}
+
+static Plan plan_chapter(Document *document, const Figure *figure, size_t index)
+{
+    const Subject subject = {&figure->subject.profiles[index], 1, figure->subject.comparison};
+    const Caption own = figure->subject.count == 1 ? figure->caption : (Caption){0};
+    return (Plan){
+        {document, figure, subject, subject.profiles[0]},
+        .title = own.title ? g_strdup(own.title) : wording_title(&subject),
+        .subtitle = own.subtitle ? g_strdup(own.subtitle) : wording_subtitle(&subject, !own.title),
+        .findings = findings_of(&subject),
+    };
+}
+
+static void add_chapter(Plan *plan, const char *options)
+{
+    const Chapter *chapter = &plan->chapter;
+    Document *document = chapter->document;
+    if (document_room(document) < ROOM_FOR_CHAPTER * document->height)
+        document_break_page(document);
+    plan->opening = document->blocks->len;
+    const size_t labels = add_summary(chapter, plan->title, plan->subtitle, &plan->findings);
+    add_large_flame(chapter, labels);
+    add_reversed_icicle(chapter);
+    add_groups(chapter);
+    add_wait_sites(chapter);
+    add_functions(chapter);
+    add_rows(chapter);
+    add_call_tree(chapter);
+    add_call_graph(chapter);
+    add_callers_and_callees(chapter);
+    add_notes(chapter);
+    add_source(chapter, options);
+}
+
+static void add_contents(Document *document, GArray *plans, const char *title, const char *subtitle)
+{
+    document_add(document, (Block){draw_masthead(document, title, subtitle),
+                                   .bookmark = g_strdup("Contents")});
+    for (guint i = 0; i < plans->len; i++) {
+        Plan *plan = &g_array_index(plans, Plan, i);
+        plan->entry =
+            contents_add_entry(document, plan->title, plan->subtitle, plan->findings.lead);
+    }
+}
+
+static bool check_page(const Document *document, GError **error)
+{
+    const double type = document->style->type;
+    if (document->width >= LEAST_WIDTH * type && document->height >= LEAST_HEIGHT * type)
+        return true;
+    return fail(error, ERROR_USAGE,
+                "the page is too small for a report in %g pt type; use --size a4 or letter", type);
+}
+
+Scene *report_layout(const Figure *figure, const char *options, GError **error)
+{
+    Style style = *figure->style;
+    style.size.margin = MAX(style.size.margin, LEAST_MARGIN * style.type);
+    g_autoptr(Document) document = document_new(&style);
+    if (!check_page(document, error))
+        return NULL;
+    g_autoptr(GArray) plans = g_array_new(false, false, sizeof(Plan));
+    g_array_set_clear_func(plans, clear_plan);
+    for (size_t i = 0; i < figure->subject.count; i++) {
+        const Plan plan = plan_chapter(document, figure, i);
+        g_array_append_val(plans, plan);
+    }
+    g_autofree char *own_title = wording_title(&figure->subject);
+    const char *title = figure->caption.title ? figure->caption.title : own_title;
+    if (plans->len > 1)
+        add_contents(document, plans, title, figure->caption.subtitle);
+    for (guint i = 0; i < plans->len; i++)
+        add_chapter(&g_array_index(plans, Plan, i), options);
+    document_settle(document);
+    for (guint i = 0; plans->len > 1 && i < plans->len; i++)
+        contents_link_entry(document, g_array_index(plans, Plan, i).entry,
+                            g_array_index(plans, Plan, i).opening);
+    return document_scene(document, title);
 }

@@ -1,0 +1,142 @@
+#include "layout/report/call_path.h"
+
+#include <math.h>
+
+/* In ems. */
+#define PADDING 0.45
+#define FIGURE_GAP 0.5
+#define JOINT 1.1
+
+/* In percent: a smaller step from the last figure that was shown is not shown. */
+#define NOTABLE_STEP 1.0
+
+/* Of a path that loses its middle. */
+enum { KEPT_AT_START = 3, MOST_FRAMES = 120 };
+
+typedef struct {
+    const char *label;
+    NumberText figure; /* may be empty */
+    double width;
+} Chip;
+
+typedef struct {
+    const Chapter *chapter;
+    const Style *style;
+    Labeler *labeler;
+    GArray *chips;
+} Trail;
+
+static void add_chip(Trail *trail, const char *label, NumberText figure, Face face)
+{
+    const Style *style = trail->style;
+    Chip chip = {label ? label : "…", figure, 2 * PADDING * style->type};
+    chip.width += text_width(style, chip.label, face);
+    if (figure.text[0])
+        chip.width += FIGURE_GAP * style->type + text_width(style, figure.text, FACE_REGULAR);
+    g_array_append_val(trail->chips, chip);
+}
+
+static double figure_of(const Chapter *chapter, NodeId node)
+{
+    const Comparison *comparison = chapter->subject.comparison;
+    const double total = profile_node(chapter->profile, node)->total;
+    return comparison
+               ? comparison_change(comparison, comparison_total_before(comparison, node), total)
+               : profile_share(chapter->profile, total);
+}
+
+/* All frames of `path` but `skipped` of them after the first few. */
+static void make_chips(Trail *trail, const GArray *path, guint skipped)
+{
+    const Chapter *chapter = trail->chapter;
+    double shown = NAN;
+    g_array_set_size(trail->chips, 0);
+    for (guint i = 0; i < path->len; i++) {
+        if (i == KEPT_AT_START && skipped > 0) {
+            g_autofree char *count = g_strdup_printf("%s more", number_grouped(skipped).text);
+            add_chip(trail,
+                     label_text(trail->labeler, count, FACE_REGULAR, chapter->document->width),
+                     (NumberText){0}, FACE_REGULAR);
+            i += skipped;
+        }
+        const NodeId node = g_array_index(path, NodeId, i);
+        const bool is_last = i + 1 == path->len;
+        const double value = figure_of(chapter, node);
+        NumberText figure = {0};
+        if (isfinite(value) && (is_last || !(fabs(value - shown) < NOTABLE_STEP))) {
+            figure = chapter->subject.comparison ? number_change(value) : number_percent(value);
+            shown = value;
+        }
+        const Face face = is_last ? FACE_BOLD : FACE_REGULAR;
+        const double room = (is_last ? 0.75 : 0.36) * chapter->document->width;
+        add_chip(trail,
+                 label_symbol(trail->labeler, profile_frame(chapter->profile, node), face, room),
+                 figure, face);
+    }
+}
+
+/* Moves `at`, whose y counts lines, to where a chip starts, if that is on the next line. */
+static void wrap_for(const Trail *trail, const Chip *chip, Point *at)
+{
+    if (at->x > 0 &&
+        at->x + chip->width + JOINT * trail->style->type > trail->chapter->document->width)
+        *at = (Point){0, at->y + 1};
+}
+
+static size_t count_lines(const Trail *trail)
+{
+    Point at = {0};
+    for (guint i = 0; i < trail->chips->len; i++) {
+        const Chip *chip = &g_array_index(trail->chips, Chip, i);
+        wrap_for(trail, chip, &at);
+        at.x += chip->width + JOINT * trail->style->type;
+    }
+    return (size_t)at.y + 1;
+}
+
+static void draw_chip(Drawing *drawing, const Style *style, const Chip *chip, Point at,
+                      bool is_last)
+{
+    const Theme *theme = style->theme;
+    const Color fill = is_last ? theme->highlight : theme->pale;
+    const Color ink = theme_ink_on(theme, fill);
+    const double middle = at.y + style->row / 2;
+    const double right = at.x + chip->width;
+    drawing_add_rect(drawing, (Box){at.x, at.y, chip->width, style->row}, fill);
+    draw_text(drawing, style, (Point){at.x + PADDING * style->type, middle},
+              (Pen){ink, .face = is_last ? FACE_BOLD : FACE_REGULAR}, chip->label);
+    if (chip->figure.text[0]) {
+        draw_text(drawing, style, (Point){right - PADDING * style->type, middle},
+                  (Pen){is_last ? ink : theme->muted, .align = ALIGN_RIGHT}, chip->figure.text);
+    }
+    if (!is_last) {
+        draw_text(drawing, style, (Point){right + JOINT * style->type / 2, middle},
+                  (Pen){theme->muted, .align = ALIGN_CENTER}, "›");
+    }
+}
+
+void call_path_draw(Drawing *drawing, const Chapter *chapter, NodeId end, size_t most_lines)
+{
+    const Style *style = chapter->document->style;
+    g_autoptr(Labeler) labeler = labeler_new(style);
+    labeler_protect(labeler, chapter->profile->symbols);
+    g_autoptr(GArray) chips = g_array_new(false, false, sizeof(Chip));
+    g_autoptr(GArray) path = g_array_new(false, false, sizeof(NodeId));
+    tree_path(chapter->profile->tree, end, path);
+    Trail trail = {chapter, style, labeler, chips};
+    guint skipped = path->len - MIN(path->len, MOST_FRAMES);
+    make_chips(&trail, path, skipped);
+    while (count_lines(&trail) > most_lines && KEPT_AT_START + skipped + 1 < path->len)
+        make_chips(&trail, path, ++skipped);
+
+    const double pitch = style->row + style_snap(style, 0.35 * style->type);
+    Point at = {0};
+    for (guint i = 0; i < chips->len; i++) {
+        const Chip *chip = &g_array_index(chips, Chip, i);
+        wrap_for(&trail, chip, &at);
+        draw_chip(drawing, style, chip, (Point){at.x, drawing->height + at.y * pitch},
+                  i + 1 == chips->len);
+        at.x += chip->width + JOINT * style->type;
+    }
+    drawing->height += at.y * pitch + style->row;
+}

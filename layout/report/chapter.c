@@ -1,0 +1,53 @@
+#include "layout/report/chapter.h"
+
+#include "layout/heading.h"
+
+bool chapter_has_calls(const Chapter *chapter)
+{
+    return !chapter->profile->table && profile_has_calls(chapter->profile);
+}
+
+Drawing *chapter_heading(const Chapter *chapter, const char *title, const char *subtitle)
+{
+    const Heading heading = {title, subtitle, NULL, SECTION_TITLE_SCALE};
+    return heading_draw(chapter->document->style, &heading, chapter->document->width);
+}
+
+Exhibit chapter_exhibit(const Chapter *chapter, const Chart *chart, const char *title,
+                        const char *subtitle, double height)
+{
+    const Document *document = chapter->document;
+    return (Exhibit){
+        .chart = chart,
+        .request = {document->style, chapter->subject, chapter->figure->options,
+                    .width = document->width, .height = height},
+        .title = title,
+        .subtitle = subtitle,
+        .title_scale = SECTION_TITLE_SCALE,
+        .shows_detail = true,
+    };
+}
+
+double chapter_room_or_page(const Chapter *chapter, double least)
+{
+    const Document *document = chapter->document;
+    const double room = document_room(document);
+    return room >= MAX(least * document->height, 12 * document->style->row) ? room
+                                                                            : document->height;
+}
+
+Plot *chapter_draw(const Exhibit *exhibit)
+{
+    if (!exhibit->chart->check(&exhibit->request.subject, &exhibit->request.options, NULL))
+        return NULL;
+    return exhibit_draw(exhibit);
+}
+
+size_t plot_label_count(const Plot *plot)
+{
+    const GArray *tooltips = ((const Drawing *)plot->parts->pdata[0])->tooltips;
+    size_t count = 0;
+    for (guint i = 0; i < tooltips->len; i++)
+        count += g_array_index(tooltips, Tooltip, i).label != NO_ITEM;
+    return count;
+}

@@ -1,0 +1,39 @@
+/* The part of a report that is about one input, or one comparison. */
+#pragma once
+
+#include "layout/exhibit.h"
+#include "layout/figure.h"
+#include "layout/report/document.h"
+
+/* Times the style's type. */
+#define SECTION_TITLE_SCALE 1.35
+
+/* In percent: a function of this share is named in full somewhere in the report. */
+#define LEAST_LISTED_SHARE 0.5
+
+typedef struct {
+    Document *document;
+    const Figure *figure;
+    Subject subject;
+    const Profile *profile; /* the subject's only one */
+} Chapter;
+
+/* Whether there is anything for a flame graph, a tree or a call graph to show. */
+bool chapter_has_calls(const Chapter *chapter);
+
+/* The heading of a section that is no chart. `subtitle` may be NULL. */
+Drawing *chapter_heading(const Chapter *chapter, const char *title, const char *subtitle);
+
+/* A chart of the chapter's subject with the user's options, as a section that takes at most
+ * `height`. The caller may change it before it is drawn. */
+Exhibit chapter_exhibit(const Chapter *chapter, const Chart *chart, const char *title,
+                        const char *subtitle, double height);
+
+/* The room on this page if that is at least the `least` part of a page, else a whole page. */
+double chapter_room_or_page(const Chapter *chapter, double least);
+
+/* NULL if the chart does not suit the subject, or the height. */
+Plot *chapter_draw(const Exhibit *exhibit);
+
+/* How many frames, bars or boxes have a label in the first part. */
+size_t plot_label_count(const Plot *plot);

@@ -1,0 +1,148 @@
+/* The sections that are one chart each. */
+#include "layout/report/sections.h"
+#include "model/transform.h"
+
+#include <math.h>
+
+/* A comparison needs both sides reversed whole, or a pruned path would pass for a new one. That
+ * takes memory for every frame of every stack. */
+#define MOST_FRAMES_REVERSED 4e6
+
+enum { MOST_TREE_PATHS = 150, FEWEST_GROUPED_ROWS = 20 };
+
+static void add_exhibit(const Chapter *chapter, const Exhibit *exhibit)
+{
+    g_autoptr(Plot) plot = chapter_draw(exhibit);
+    if (plot)
+        document_add_section(chapter->document, plot->parts, exhibit->title);
+}
+
+void add_large_flame(const Chapter *chapter, size_t labels_so_far)
+{
+    if (!chapter_has_calls(chapter))
+        return;
+    const double height =
+        fmin(chapter_room_or_page(chapter, 0.45),
+             fmax(0.6 * chapter->document->height, 30 * chapter->document->style->row));
+    const Exhibit exhibit = chapter_exhibit(chapter, &flame_chart, "Flame graph in full",
+                                            "The same stacks with more room.", height);
+    g_autoptr(Plot) plot = chapter_draw(&exhibit);
+    if (plot && plot_label_count(plot) > labels_so_far)
+        document_add_section(chapter->document, plot->parts, exhibit.title);
+}
+
+static double count_frames(const CallTree *tree)
+{
+    g_autofree uint32_t *depths = g_new0(uint32_t, tree->count);
+    double frames = 0;
+    for (NodeId id = 1; id < tree->count; id++) {
+        depths[id] = depths[tree->nodes[id].parent] + 1;
+        frames += tree->nodes[id].self > 0 ? depths[id] : 0;
+    }
+    return frames;
+}
+
+/* It borrows all but `tree` from `profile`. */
+static Profile reversed_view(const Profile *profile, CallTree *tree)
+{
+    Profile view = *profile;
+    view.tree = tree;
+    view.is_reversed = true;
+    return view;
+}
+
+static void add_icicle_of(const Chapter *chapter, Subject reversed)
+{
+    const double height =
+        fmin(chapter_room_or_page(chapter, 0.3),
+             fmax(0.5 * chapter->document->height, 20 * chapter->document->style->row));
+    Exhibit exhibit =
+        chapter_exhibit(chapter, &icicle_chart, "Reversed icicle",
+                        "Stacks merged from the leaf: callers hang under each function.", height);
+    exhibit.request.subject = reversed;
+    add_exhibit(chapter, &exhibit);
+}
+
+void add_reversed_icicle(const Chapter *chapter)
+{
+    const Comparison *comparison = chapter->subject.comparison;
+    const CallTree *tree = chapter->profile->tree;
+    if (!chapter_has_calls(chapter) || chapter->profile->is_reversed ||
+        (comparison &&
+         count_frames(tree) + count_frames(comparison->before->tree) > MOST_FRAMES_REVERSED))
+        return;
+    const double thinnest =
+        tree_total(tree) * chapter->document->style->hairline / chapter->document->width;
+    g_auto(Transformed) after = transform_reverse(tree, comparison ? 0 : thinnest);
+    const Profile view = reversed_view(chapter->profile, after.tree);
+    const Profile *const profiles[] = {&view};
+    if (after.tree->exceeded)
+        return;
+    if (!comparison) {
+        add_icicle_of(chapter, (Subject){profiles, 1, NULL});
+        return;
+    }
+    g_auto(Transformed) before = transform_reverse(comparison->before->tree, 0);
+    const Profile baseline = reversed_view(comparison->before, before.tree);
+    g_autoptr(Comparison) reversed = comparison_new(&baseline, &view, comparison->normalized, NULL);
+    add_icicle_of(chapter, (Subject){profiles, 1, reversed});
+}
+
+static size_t count_modules(const Profile *profile)
+{
+    g_autoptr(GHashTable) modules = g_hash_table_new(g_str_hash, g_str_equal);
+    for (SymbolId symbol = 0; symbol < profile->symbols->count; symbol++) {
+        const char *module = profile_symbol(profile, symbol)->module;
+        if (module)
+            g_hash_table_add(modules, (gpointer)module);
+    }
+    return g_hash_table_size(modules);
+}
+
+void add_groups(const Chapter *chapter)
+{
+    const Table *table = chapter->profile->table;
+    if (table ? table->ordered || table->overlapping || table->rows->len < FEWEST_GROUPED_ROWS
+              : count_modules(chapter->profile) < 2)
+        return;
+    Exhibit exhibit = chapter_exhibit(chapter, &bars_chart, table ? "By prefix" : "By module", NULL,
+                                      chapter_room_or_page(chapter, 0.2));
+    exhibit.request.options.group_by = table ? GROUP_BY_PREFIX : GROUP_BY_MODULE;
+    exhibit.request.options.top = table ? 12 : 8;
+    add_exhibit(chapter, &exhibit);
+}
+
+/* The least of a few round shares that leaves the tree a few pages long. */
+static double share_for_tree(const Profile *profile)
+{
+    static const double shares[] = {0.5, 1, 2, 5, 10};
+    for (size_t i = 0; i + 1 < G_N_ELEMENTS(shares); i++) {
+        size_t count = 0;
+        for (NodeId id = 1; id < profile->tree->count; id++)
+            count += profile_share(profile, profile_node(profile, id)->total) >= shares[i];
+        if (count <= MOST_TREE_PATHS)
+            return shares[i];
+    }
+    return shares[G_N_ELEMENTS(shares) - 1];
+}
+
+void add_call_tree(const Chapter *chapter)
+{
+    if (!chapter_has_calls(chapter))
+        return;
+    Exhibit exhibit = chapter_exhibit(chapter, &tree_chart, "Call tree", NULL,
+                                      chapter_room_or_page(chapter, 0.2));
+    if (exhibit.request.options.min_share == 0)
+        exhibit.request.options.min_share = share_for_tree(chapter->profile);
+    exhibit.request.continued_height = chapter->document->height;
+    add_exhibit(chapter, &exhibit);
+}
+
+void add_call_graph(const Chapter *chapter)
+{
+    if (!chapter_has_calls(chapter))
+        return;
+    const Exhibit exhibit = chapter_exhibit(chapter, &graph_chart, "Call graph", NULL,
+                                            chapter_room_or_page(chapter, 0.48));
+    add_exhibit(chapter, &exhibit);
+}

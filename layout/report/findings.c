@@ -1,0 +1,303 @@
+#include "layout/report/findings.h"
+
+#include "layout/short_names.h"
+#include "layout/wording.h"
+#include "model/waits.h"
+
+#include <math.h>
+
+/* In characters. Longer names are given in full by the tables. */
+enum { LONGEST_NAME = 72 };
+
+/* In percent. */
+#define WORTH_A_WORD 1.0
+#define MANY_WITHOUT_SYMBOL 5.0
+
+typedef struct {
+    const Profile *profile;
+    const Comparison *comparison;
+    GString *lead;
+    GString *rest;
+    GStringChunk *names;
+    NodeId path;
+} Telling;
+
+static const char *brief(const Telling *telling, const Symbol *symbol)
+{
+    g_autofree char *name =
+        g_utf8_substring(symbol->name, 0, MIN(g_utf8_strlen(symbol->name, -1), 100 * LONGEST_NAME));
+    g_autoptr(GPtrArray) forms = short_names(name);
+    const guint count = telling->profile->table ? 1 : forms->len;
+    for (guint i = 0; i < count; i++) {
+        if (g_utf8_strlen(forms->pdata[i], -1) <= LONGEST_NAME)
+            return g_string_chunk_insert(telling->names, forms->pdata[i]);
+    }
+    g_autofree char *start = g_utf8_substring(name, 0, LONGEST_NAME);
+    g_autofree char *cut = g_strconcat(start, "…", NULL);
+    return g_string_chunk_insert(telling->names, cut);
+}
+
+static const char *name_of(const Telling *telling, SymbolId symbol)
+{
+    return brief(telling, profile_symbol(telling->profile, symbol));
+}
+
+static NumberText share_of(const Profile *profile, double weight)
+{
+    return profile->total > 0 ? number_percent(profile_share(profile, weight))
+                              : number_with_unit(weight, profile->unit);
+}
+
+static const char *quantity_of(const Profile *profile)
+{
+    return g_str_equal(profile->unit, UNIT_PERCENT) ? "total" : wording_quantity(profile);
+}
+
+G_GNUC_PRINTF(2, 3) static void say(GString *text, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_string_append(text, text->len > 0 ? " " : "");
+    g_string_append_vprintf(text, format, arguments);
+    va_end(arguments);
+}
+
+static void tell_runners_up(Telling *telling, const GArray *ranked)
+{
+    const FunctionWeight *next = &g_array_index(ranked, FunctionWeight, 1);
+    const Profile *profile = telling->profile;
+    if (ranked->len > 2 && next[1].self > 0) {
+        say(telling->rest, "Next come %s (%s) and %s (%s).", name_of(telling, next[0].symbol),
+            share_of(profile, next[0].self).text, name_of(telling, next[1].symbol),
+            share_of(profile, next[1].self).text);
+    } else if (ranked->len > 1 && next[0].self > 0) {
+        say(telling->rest, "Next comes %s (%s).", name_of(telling, next[0].symbol),
+            share_of(profile, next[0].self).text);
+    }
+}
+
+/* How much a call path accounts for: its own weight, or how far that moved. */
+static double importance_of(const Telling *telling, NodeId node, double direction)
+{
+    const Comparison *comparison = telling->comparison;
+    const double self = profile_node(telling->profile, node)->self;
+    if (!comparison)
+        return self;
+    const NodeId old = comparison->node_before[node];
+    const double before = old == NO_NODE ? 0 : profile_node(comparison->before, old)->self;
+    return direction * comparison_difference(comparison, before, self);
+}
+
+static NodeId main_path_to(const Telling *telling, SymbolId function, double direction)
+{
+    NodeId best = NO_NODE;
+    double most = 0;
+    for (NodeId node = 1; node < telling->profile->tree->count; node++) {
+        if (profile_node(telling->profile, node)->symbol == function &&
+            importance_of(telling, node, direction) > most) {
+            most = importance_of(telling, node, direction);
+            best = node;
+        }
+    }
+    return best;
+}
+
+/* Names the command that most of a function's own weight lies under, where there are others. */
+static void tell_command(Telling *telling, FunctionWeight function)
+{
+    const CallTree *tree = telling->profile->tree;
+    NodeId root = telling->path;
+    while (tree->nodes[root].parent != ROOT)
+        root = tree->nodes[root].parent;
+    if (profile_frame(telling->profile, root)->kind != KIND_COMMAND ||
+        tree->nodes[root].total > 0.99 * tree_total(tree))
+        return;
+    g_autofree bool *is_under = g_new0(bool, tree->count);
+    double under = 0;
+    for (NodeId node = root; node < tree->count; node++) {
+        is_under[node] = node == root || is_under[tree->nodes[node].parent];
+        under += is_under[node] && tree->nodes[node].symbol == function.symbol
+                     ? tree->nodes[node].self
+                     : 0;
+    }
+    if (under > 0.5 * function.self) {
+        g_string_append_printf(telling->lead, ", %s in %s",
+                               under > 0.95 * function.self ? "all or nearly all" : "mostly",
+                               name_of(telling, tree->nodes[root].symbol));
+    }
+}
+
+static void tell_unresolved(Telling *telling)
+{
+    const Profile *profile = telling->profile;
+    g_autofree FunctionWeight *weights = functions_by_symbol(profile);
+    double unresolved = 0;
+    for (SymbolId symbol = 0; symbol < profile->symbols->count; symbol++)
+        unresolved +=
+            profile_symbol(profile, symbol)->kind == KIND_NO_SYMBOL ? weights[symbol].self : 0;
+    if (profile_share(profile, unresolved) >= MANY_WITHOUT_SYMBOL)
+        say(telling->rest, "Code with no symbol takes %s.", share_of(profile, unresolved).text);
+}
+
+static void tell_stacks(Telling *telling)
+{
+    const Profile *profile = telling->profile;
+    g_autoptr(GArray) ranked = functions_rank(profile, RANK_BY_SELF);
+    if (ranked->len == 0 || !(g_array_index(ranked, FunctionWeight, 0).self > 0)) {
+        say(telling->lead, "No stack ends in a function with a name.");
+        tell_unresolved(telling);
+        return;
+    }
+    const FunctionWeight top = g_array_index(ranked, FunctionWeight, 0);
+    say(telling->lead, "%s takes %s of the %s", name_of(telling, top.symbol),
+        share_of(profile, top.self).text, quantity_of(profile));
+    if (!g_str_equal(share_of(profile, top.self).text, share_of(profile, top.total).text))
+        g_string_append_printf(telling->lead, " (%s with its callees)",
+                               share_of(profile, top.total).text);
+    telling->path = main_path_to(telling, top.symbol, 1);
+    if (telling->path != NO_NODE)
+        tell_command(telling, top);
+    g_string_append_c(telling->lead, '.');
+    tell_runners_up(telling, ranked);
+    tell_unresolved(telling);
+}
+
+static void tell_waits(Telling *telling)
+{
+    const Profile *profile = telling->profile;
+    g_autoptr(GArray) by_total = waits_rank(profile, WAITS_BY_TOTAL);
+    g_autoptr(GArray) by_longest = waits_rank(profile, WAITS_BY_LONGEST);
+    const NamedWait *most = &g_array_index(by_total, NamedWait, 0);
+    const NamedWait *longest = &g_array_index(by_longest, NamedWait, 0);
+    g_autofree char *most_label = wait_label(profile, most);
+    g_autofree char *longest_label = wait_label(profile, longest);
+    say(telling->lead, "Tasks waited most in %s: %s in %s %s.", most_label,
+        number_with_unit(most->site.total, UNIT_MICROSECONDS).text,
+        number_grouped(most->site.count).text, most->site.count == 1 ? "wait" : "waits");
+    say(telling->rest, "The longest single wait was %s, %s%s.",
+        number_with_unit(longest->site.longest, UNIT_MICROSECONDS).text,
+        most->site.node == longest->site.node ? "also there" : "in ",
+        most->site.node == longest->site.node ? "" : longest_label);
+    telling->path = most->site.node;
+}
+
+static int compare_selves(gconstpointer left, gconstpointer right)
+{
+    const FunctionWeight *a = left;
+    const FunctionWeight *b = right;
+    return a->self != b->self ? (a->self < b->self) - (a->self > b->self)
+                              : (a->symbol > b->symbol) - (a->symbol < b->symbol);
+}
+
+static void tell_table(Telling *telling)
+{
+    const Profile *profile = telling->profile;
+    g_autoptr(GArray) ranked = functions_rank(profile, RANK_BY_SELF);
+    g_array_sort(ranked, compare_selves);
+    const FunctionWeight *rows = &g_array_index(ranked, FunctionWeight, 0);
+    say(telling->lead, "%s is the largest, with %s", name_of(telling, rows[0].symbol),
+        number_with_unit(rows[0].self, profile->unit).text);
+    if (profile->total > 0 && !g_str_equal(profile->unit, UNIT_PERCENT))
+        g_string_append_printf(telling->lead, " or %s of the total",
+                               share_of(profile, rows[0].self).text);
+    g_string_append_c(telling->lead, '.');
+    tell_runners_up(telling, ranked);
+    double sum = 0;
+    for (guint i = 0; i < MIN(ranked->len, 10); i++)
+        sum += rows[i].self;
+    if (ranked->len > 12 && profile->total > 0 && !profile->table->overlapping) {
+        say(telling->rest, "Ten of the %s rows make up %s.", number_grouped(ranked->len).text,
+            share_of(profile, sum).text);
+    }
+}
+
+static double difference_of(const Comparison *comparison, const FunctionChange *change)
+{
+    return comparison_difference(comparison, change->before.self, change->after.self);
+}
+
+static void tell_change(const Telling *telling, GString *text, const FunctionChange *change)
+{
+    const Comparison *comparison = telling->comparison;
+    const char *verb = difference_of(comparison, change) > 0 ? "grew" : "shrank";
+    const double percent = comparison_change(comparison, change->before.self, change->after.self);
+    const char *name = brief(telling, change->symbol);
+    if (comparison->normalized || g_str_equal(comparison->after->unit, UNIT_PERCENT)) {
+        say(text, "%s %s the most, from %s to %s of the total.", name, verb,
+            share_of(comparison->before, change->before.self).text,
+            share_of(comparison->after, change->after.self).text);
+        return;
+    }
+    say(text, "%s %s the most, from %s to %s", name, verb,
+        number_with_unit(change->before.self, comparison->before->unit).text,
+        number_with_unit(change->after.self, comparison->after->unit).text);
+    if (isfinite(percent))
+        g_string_append_printf(text, ": %s%% of the total before", number_change(percent).text);
+    g_string_append_c(text, '.');
+}
+
+static void tell_gone(Telling *telling)
+{
+    const Comparison *comparison = telling->comparison;
+    double gone = 0;
+    for (guint i = 0; i < comparison->gone->len; i++)
+        gone += profile_node(comparison->before, g_array_index(comparison->gone, NodeId, i))->total;
+    if (!comparison->before->table && profile_share(comparison->before, gone) >= WORTH_A_WORD)
+        say(telling->rest, "Call paths that held %s are gone.",
+            share_of(comparison->before, gone).text);
+}
+
+/* Leads with a change in the direction of the total, since that is what the reader came for. */
+static void tell_comparison(Telling *telling)
+{
+    const Comparison *comparison = telling->comparison;
+    g_autoptr(GArray) changes = comparison_functions(comparison, RANK_BY_SELF);
+    const FunctionChange *grew = NULL;
+    const FunctionChange *shrank = NULL;
+    for (guint i = changes->len; i-- > 0;) {
+        const FunctionChange *change = &g_array_index(changes, FunctionChange, i);
+        grew = difference_of(comparison, change) > 0 ? change : grew;
+        shrank = difference_of(comparison, change) < 0 ? change : shrank;
+    }
+    if (!grew && !shrank) {
+        say(telling->lead, "No %s changed.",
+            comparison->after->table ? "row" : "function’s own weight");
+        return;
+    }
+    const bool fell =
+        !comparison->normalized && comparison->after->total < comparison->before->total;
+    const FunctionChange *first = !grew || (fell && shrank) ? shrank : grew;
+    tell_change(telling, telling->lead, first);
+    if (grew && shrank)
+        tell_change(telling, telling->rest, first == grew ? shrank : grew);
+    tell_gone(telling);
+    telling->path = main_path_to(telling, first->after.symbol, first == grew ? 1 : -1);
+}
+
+Findings findings_of(const Subject *subject)
+{
+    const Profile *profile = subject->profiles[0];
+    g_autoptr(GStringChunk) names = g_string_chunk_new(256);
+    Telling telling = {profile, subject->comparison, g_string_new(NULL), g_string_new(NULL), names,
+                       NO_NODE};
+    if (profile->table && table_has_mixed_units(profile->table))
+        say(telling.lead,
+            "These %s rows are in several units, so they have no total and no largest.",
+            number_grouped(profile->table->rows->len).text);
+    else if (subject->comparison)
+        tell_comparison(&telling);
+    else if (profile->table)
+        tell_table(&telling);
+    else if (profile->waits->len > 0)
+        tell_waits(&telling);
+    else
+        tell_stacks(&telling);
+    return (Findings){g_string_free(telling.lead, false), g_string_free(telling.rest, false),
+                      telling.path};
+}
+
+void findings_clear(Findings *findings)
+{
+    g_clear_pointer(&findings->lead, g_free);
+    g_clear_pointer(&findings->rest, g_free);
+}

@@ -1,0 +1,87 @@
+/* What the input lacks, and where it came from. */
+#include "config.h"
+#include "layout/report/listing.h"
+#include "layout/report/sections.h"
+#include "layout/wording.h"
+
+static Listing *labelled_listing(const Chapter *chapter)
+{
+    Listing *listing = listing_new(chapter->document->style);
+    listing_add_column(listing, NULL, COLUMN_LABEL);
+    listing_add_column(listing, NULL, COLUMN_WRAPPED);
+    return listing;
+}
+
+static size_t add_line(Listing *listing, const char *label, const char *text)
+{
+    if (!text || !*text)
+        return 0;
+    listing_add(listing, label);
+    listing_add(listing, text);
+    return 1;
+}
+
+static size_t explain_stand_ins(Listing *listing, const Profile *profile)
+{
+    static const char *const meanings[][2] = {
+        {NAME_TRUNCATED, "Stands for callers that the input lost."},
+        {NAME_NOT_LISTED, "Weight that the input counts but gives no call path for."},
+        {NAME_UNKNOWN, "A frame with no symbol."},
+    };
+    size_t count = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(meanings); i++) {
+        if (symbols_find(profile->symbols, span_of(meanings[i][0]), false) != NO_SYMBOL)
+            count += add_line(listing, meanings[i][0], meanings[i][1]);
+    }
+    return count;
+}
+
+void add_notes(const Chapter *chapter)
+{
+    static const struct {
+        NoteKind kind;
+        const char *label;
+    } kinds[] = {{NOTE_DAMAGE, "Damage"}, {NOTE_SELECTION, "Selection"}, {NOTE_LIMIT, "Limit"}};
+    g_autoptr(Listing) listing = labelled_listing(chapter);
+    size_t count = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
+        g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
+        subject_notes(&chapter->subject, kinds[i].kind, notes);
+        for (guint n = 0; n < notes->len; n++)
+            count += add_line(listing, kinds[i].label, notes->pdata[n]);
+    }
+    count += explain_stand_ins(listing, chapter->profile);
+    if (count > 0)
+        listing_add_to(listing, chapter->document, chapter_heading(chapter, "Notes", NULL),
+                       "Notes");
+}
+
+static void describe_input(Listing *listing, const char *role, const Profile *profile)
+{
+    g_autofree char *input = g_strdup_printf("%s, read as %s", profile->name, profile->format);
+    g_autofree char *measured = wording_measured(profile);
+    add_line(listing, role, input);
+    add_line(listing, "Measured", measured);
+    g_autoptr(GString) others = g_string_new(NULL);
+    for (guint i = 0; i < profile->metrics->len; i++) {
+        if (g_strcmp0(profile->metrics->pdata[i], profile->metric) != 0)
+            wording_append(others, profile->metrics->pdata[i]);
+    }
+    add_line(listing, "Other metrics", others->str);
+    for (guint i = 0; i < profile->facts->len; i++) {
+        const Fact *fact = &g_array_index(profile->facts, Fact, i);
+        add_line(listing, fact->label, fact->value);
+    }
+}
+
+void add_source(const Chapter *chapter, const char *options)
+{
+    const Comparison *comparison = chapter->subject.comparison;
+    g_autoptr(Listing) listing = labelled_listing(chapter);
+    if (comparison)
+        describe_input(listing, "Before", comparison->before);
+    describe_input(listing, comparison ? "After" : "Input", chapter->profile);
+    add_line(listing, "Drawn by", "flamepress " VERSION);
+    add_line(listing, "Options", options);
+    listing_add_to(listing, chapter->document, chapter_heading(chapter, "Source", NULL), "Source");
+}

@@ -1,0 +1,263 @@
+/* The sections that list functions, rows or wait sites by their full names. */
+#include "layout/report/listing.h"
+#include "layout/report/sections.h"
+#include "model/waits.h"
+
+#include <math.h>
+
+enum {
+    MOST_LISTED = 1000,
+    FEWEST_ROWS_LISTED = 50,
+    FEWEST_WAITS_LISTED = 10,
+    MOST_METRICS = LISTING_MOST_COLUMNS - 3,
+};
+
+static bool is_listed(const Profile *profile, double weight)
+{
+    return profile_share(profile, weight) >= LEAST_LISTED_SHARE;
+}
+
+static void add_share(Listing *listing, const Profile *profile, double weight)
+{
+    const double share = profile_share(profile, weight);
+    listing_add(listing, weight > 0 && isfinite(share) ? number_percent(share).text : NULL);
+}
+
+static void add_change(Listing *listing, const Comparison *comparison, double before, double after)
+{
+    const double change = comparison_change(comparison, before, after);
+    listing_add(listing, isfinite(change) && change != 0 ? number_change(change).text : NULL);
+}
+
+static void add_name(Listing *listing, const Chapter *chapter, const char *name)
+{
+    listing_add(listing, name);
+    if (patterns_match(chapter->figure->options.highlight, name))
+        listing_highlight_row(listing);
+}
+
+static void finish(const Chapter *chapter, const Listing *listing, const char *title,
+                   const char *subtitle, size_t count)
+{
+    g_autofree char *line =
+        count <= MOST_LISTED
+            ? g_strdup(subtitle)
+            : g_strdup_printf("%s These are the first %s of %s.", subtitle,
+                              number_grouped(MOST_LISTED).text, number_grouped((double)count).text);
+    if (count > 0)
+        listing_add_to(listing, chapter->document, chapter_heading(chapter, title, line), title);
+}
+
+/* A subject's functions or rows as FunctionChange, whose `before` is empty with no baseline. */
+static GArray *rank(const Chapter *chapter, Ranking ranking)
+{
+    if (chapter->subject.comparison)
+        return comparison_functions(chapter->subject.comparison, ranking);
+    g_autoptr(GArray) ranked = functions_rank(chapter->profile, ranking);
+    GArray *entries = g_array_sized_new(false, false, sizeof(FunctionChange), ranked->len);
+    for (guint i = 0; i < ranked->len; i++) {
+        const FunctionWeight weight = g_array_index(ranked, FunctionWeight, i);
+        const FunctionChange entry = {
+            profile_symbol(chapter->profile, weight.symbol), {NO_SYMBOL, 0, 0}, weight};
+        g_array_append_val(entries, entry);
+    }
+    return entries;
+}
+
+static bool is_listed_by(const Chapter *chapter, const FunctionChange *entry, Ranking ranking)
+{
+    const Comparison *comparison = chapter->subject.comparison;
+    const bool by_self = ranking == RANK_BY_SELF;
+    return is_listed(chapter->profile, by_self ? entry->after.self : entry->after.total) ||
+           (comparison &&
+            is_listed(comparison->before, by_self ? entry->before.self : entry->before.total));
+}
+
+static bool has_modules(const Profile *profile)
+{
+    for (SymbolId symbol = 0; symbol < profile->symbols->count; symbol++) {
+        if (profile_symbol(profile, symbol)->module)
+            return true;
+    }
+    return false;
+}
+
+static void add_function(Listing *listing, const Chapter *chapter, const FunctionChange *entry)
+{
+    const Comparison *comparison = chapter->subject.comparison;
+    const double before[] = {entry->before.self, entry->before.total};
+    const double after[] = {entry->after.self, entry->after.total};
+    for (size_t i = 0; i < G_N_ELEMENTS(after); i++) {
+        add_share(listing, chapter->profile, after[i]);
+        if (comparison)
+            add_change(listing, comparison, before[i], after[i]);
+        else if (!g_str_equal(chapter->profile->unit, UNIT_PERCENT))
+            listing_add(listing, after[i] > 0
+                                     ? number_with_unit(after[i], chapter->profile->unit).text
+                                     : NULL);
+    }
+    add_name(listing, chapter, entry->symbol->name);
+}
+
+/* By self: those with a share of their own. By total: the others. */
+static void list_functions(const Chapter *chapter, Ranking ranking, const char *title,
+                           const char *subtitle)
+{
+    const bool compares = chapter->subject.comparison != NULL;
+    const bool names_modules = has_modules(chapter->profile);
+    g_autoptr(Listing) listing = listing_new(chapter->document->style);
+    for (size_t i = 0; i < 2; i++) {
+        listing_add_column(listing, i == 0 ? "Self" : "Total", COLUMN_FIGURE);
+        if (compares || !g_str_equal(chapter->profile->unit, UNIT_PERCENT))
+            listing_add_column(listing, compares ? "Change" : "", COLUMN_QUIET_FIGURE);
+    }
+    listing_add_column(listing, "Function", COLUMN_WRAPPED);
+    if (names_modules)
+        listing_add_column(listing, "Module", COLUMN_LABEL);
+
+    g_autoptr(GArray) entries = rank(chapter, ranking);
+    size_t count = 0;
+    for (guint i = 0; i < entries->len; i++) {
+        const FunctionChange *entry = &g_array_index(entries, FunctionChange, i);
+        const bool is_here =
+            is_listed_by(chapter, entry, ranking) &&
+            (ranking == RANK_BY_SELF || !is_listed_by(chapter, entry, RANK_BY_SELF));
+        if (!is_here || ++count > MOST_LISTED)
+            continue;
+        add_function(listing, chapter, entry);
+        if (names_modules)
+            listing_add(listing, entry->symbol->module);
+    }
+    finish(chapter, listing, title, subtitle, count);
+}
+
+void add_functions(const Chapter *chapter)
+{
+    if (chapter->profile->table)
+        return;
+    list_functions(chapter, RANK_BY_SELF, "Functions",
+                   "All with 0.5% or more in their own code (self). Total includes callees.");
+    list_functions(chapter, RANK_BY_TOTAL, "Callers",
+                   "All other functions with a total of 0.5% or more.");
+}
+
+static void add_cell(Listing *listing, const Profile *profile, SymbolId name, size_t column)
+{
+    const Table *table = profile->table;
+    const size_t row = name == NO_SYMBOL ? NO_ROW : table_find_row(table, name);
+    const double value = row == NO_ROW ? (double)NAN : table_value(table, row, column);
+    if (isnan(value))
+        listing_add(listing, "–");
+    else if (column == table->chosen && table_row_at(table, row)->unit)
+        listing_add(listing, number_with_unit(value, table_row_at(table, row)->unit).text);
+    else
+        listing_add(listing, column == table->chosen ? number_in_column(value, profile->unit).text
+                                                     : number_grouped(value).text);
+}
+
+static Listing *rows_listing(const Chapter *chapter, GArray *other_columns)
+{
+    const Table *table = chapter->profile->table;
+    const bool compares = chapter->subject.comparison != NULL;
+    Listing *listing = listing_new(chapter->document->style);
+    listing_add_column(listing, "Name", COLUMN_WRAPPED);
+    if (compares)
+        listing_add_column(listing, "Before", COLUMN_FIGURE);
+    listing_add_column(listing, compares ? "After" : table->columns->pdata[table->chosen],
+                       COLUMN_FIGURE);
+    if (chapter->profile->total > 0)
+        listing_add_column(listing, compares ? "Change" : "Share", COLUMN_FIGURE);
+    for (size_t column = 0;
+         !compares && column < table->columns->len && other_columns->len < MOST_METRICS; column++) {
+        if (column != table->chosen) {
+            listing_add_column(listing, table->columns->pdata[column], COLUMN_QUIET_FIGURE);
+            g_array_append_val(other_columns, column);
+        }
+    }
+    return listing;
+}
+
+static void add_row(Listing *listing, const Chapter *chapter, const FunctionChange *entry,
+                    const GArray *other_columns)
+{
+    const Profile *profile = chapter->profile;
+    const Comparison *comparison = chapter->subject.comparison;
+    add_name(listing, chapter, entry->symbol->name);
+    if (comparison)
+        add_cell(listing, comparison->before, entry->before.symbol,
+                 comparison->before->table->chosen);
+    add_cell(listing, profile, entry->after.symbol, profile->table->chosen);
+    if (profile->total > 0 && comparison)
+        add_change(listing, comparison, entry->before.self, entry->after.self);
+    else if (profile->total > 0)
+        add_share(listing, profile, entry->after.self);
+    for (guint i = 0; i < other_columns->len; i++)
+        add_cell(listing, profile, entry->after.symbol, g_array_index(other_columns, size_t, i));
+}
+
+void add_rows(const Chapter *chapter)
+{
+    const Table *table = chapter->profile->table;
+    if (!table)
+        return;
+    g_autoptr(GArray) other_columns = g_array_new(false, false, sizeof(size_t));
+    g_autoptr(Listing) listing = rows_listing(chapter, other_columns);
+    g_autoptr(GArray) entries = rank(chapter, RANK_BY_SELF);
+    const bool lists_all = table->ordered || !(chapter->profile->total > 0);
+    size_t count = 0;
+    for (guint i = 0; i < entries->len; i++) {
+        const FunctionChange *entry = &g_array_index(entries, FunctionChange, i);
+        if ((lists_all || i < FEWEST_ROWS_LISTED || is_listed_by(chapter, entry, RANK_BY_SELF)) &&
+            ++count <= MOST_LISTED)
+            add_row(listing, chapter, entry, other_columns);
+    }
+    g_autofree char *part =
+        g_strdup_printf("%s of %s, among them all with 0.5%% or more.",
+                        number_grouped((double)count).text, number_grouped(entries->len).text);
+    finish(chapter, listing, "Rows",
+           count < entries->len ? part : "All of them, by their full names.", count);
+}
+
+/* From the place of the wait outwards, as the kernel prints it. */
+static char *stack_text(const Profile *profile, NodeId node)
+{
+    GString *text = g_string_new(NULL);
+    for (; node != ROOT; node = profile_node(profile, node)->parent)
+        g_string_append(g_string_append(text, text->len > 0 ? " ‹ " : ""),
+                        profile_frame(profile, node)->name);
+    return g_string_free(text, false);
+}
+
+void add_wait_sites(const Chapter *chapter)
+{
+    const Profile *profile = chapter->profile;
+    if (profile->waits->len == 0 || chapter->subject.comparison)
+        return;
+    g_autoptr(Listing) listing = listing_new(chapter->document->style);
+    static const char *const heads[] = {"Total", "Waits", "Mean", "Longest"};
+    for (size_t i = 0; i < G_N_ELEMENTS(heads); i++)
+        listing_add_column(listing, heads[i], COLUMN_FIGURE);
+    listing_add_column(listing, "Stack", COLUMN_WRAPPED);
+    g_autoptr(GArray) waits = waits_rank(profile, WAITS_BY_TOTAL);
+    double sum = 0;
+    for (guint i = 0; i < waits->len; i++)
+        sum += g_array_index(waits, NamedWait, i).site.total;
+    guint count = 0;
+    for (; count < waits->len; count++) {
+        const WaitSite site = g_array_index(waits, NamedWait, count).site;
+        if (count >= FEWEST_WAITS_LISTED && !(site.total > sum * LEAST_LISTED_SHARE / 100))
+            break;
+        g_autofree char *stack = stack_text(profile, site.node);
+        listing_add(listing, number_with_unit(site.total, UNIT_MICROSECONDS).text);
+        listing_add(listing, number_grouped(site.count).text);
+        listing_add(listing, site.count > 0
+                                 ? number_with_unit(site.total / site.count, UNIT_MICROSECONDS).text
+                                 : NULL);
+        listing_add(listing, number_with_unit(site.longest, UNIT_MICROSECONDS).text);
+        listing_add(listing, stack);
+    }
+    g_autofree char *subtitle =
+        g_strdup_printf("%u of %s, each with its whole stack, the innermost frame first.", count,
+                        number_grouped(waits->len).text);
+    finish(chapter, listing, "Wait sites", subtitle, count);
+}
