@@ -14,7 +14,7 @@ $(OUT)/%.svg $(OUT)/%.png: %.perf-script.gz | $(OUT)
 $(OUT)/%.column.pdf: %.perf-script.gz | $(OUT)
 	$(FLAMEPRESS) $< --size column --bare $(OPTIONS) -o $@
 
-$(OUT)/after.column.pdf: OPTIONS = --highlight =exc_page_fault --highlight =release_buffer
+$(OUT)/after.column.pdf: OPTIONS = --highlight =exc_page_fault --highlight =tlb_finish_mmu
 
 $(OUT)/%.tree.pdf: %.perf-report.txt | $(OUT)
 	$(FLAMEPRESS) tree $< -o $@
