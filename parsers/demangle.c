@@ -10,6 +10,9 @@
 #include <stdint.h>
 #include <stdlib.h>
 
+/* Any hash will do for a name that lost its own, since libiberty drops it. */
+#define RUST_HASH "h0123456789abcdef"
+
 /* Back references let a short name stand for gigabytes. Past these sizes it stays mangled. */
 enum { LONGEST_MANGLED = 1 << 13, LONGEST_READABLE = 1 << 16 };
 
@@ -137,6 +140,56 @@ static bool demangle_into(const char *mangled, GString *text)
             run(cplus_demangle_v3_callback, mangled, DMGL_PARAMS | DMGL_ANSI, text));
 }
 
+static bool has_rust_hash(Span symbol)
+{
+    const size_t length = strlen("::" RUST_HASH);
+    Span hash = span_after(symbol, symbol.length - MIN(symbol.length, length));
+    return symbol.length > length && take_prefix(&hash, "::h") && span_is_hex(hash);
+}
+
+/* A C++ demangler leaves an older Rust name as `_$LT$a..b$GT$::f::h0123456789abcdef`. Some tools
+ * then cut off the hash. */
+static bool is_half_demangled_rust(Span symbol)
+{
+    return has_rust_hash(symbol) ||
+           (memchr(symbol.data, '$', symbol.length) && span_contains(symbol, "::") &&
+            (span_contains(symbol, "$LT$") || span_contains(symbol, "$u7b$")));
+}
+
+static bool is_mangled(Span symbol)
+{
+    return span_starts_with(symbol, "_Z") || span_starts_with(symbol, "_R");
+}
+
+/* The name as the compiler wrote it, which is the only form that libiberty takes. */
+static char *remangle_rust(Span symbol)
+{
+    g_autofree char *path = g_strndup(symbol.data, symbol.length);
+    g_auto(GStrv) parts = g_strsplit(path, "::", -1);
+    GString *mangled = g_string_new("_ZN");
+    for (char **part = parts; *part; part++)
+        g_string_append_printf(mangled, "%zu%s", strlen(*part), *part);
+    g_string_append(mangled, has_rust_hash(symbol) ? "E" : "17" RUST_HASH "E");
+    return g_string_free(mangled, false);
+}
+
+static bool demangle_symbol(Span symbol, GString *text)
+{
+    if (is_mangled(symbol)) {
+        g_autofree char *mangled = g_strndup(symbol.data, symbol.length);
+        return demangle_into(mangled, text);
+    }
+    g_autofree char *mangled = remangle_rust(symbol);
+    if (run(rust_demangle_callback, mangled, 0, text))
+        return true;
+    /* With `<` or spaces in it, the name was read in full and only kept its hash. */
+    if (!has_rust_hash(symbol))
+        return false;
+    g_string_append_len(g_string_truncate(text, 0), symbol.data,
+                        (gssize)(symbol.length - strlen("::" RUST_HASH)));
+    return true;
+}
+
 char *demangle(Span name)
 {
     const char *tick = span_find(name, "`");
@@ -144,15 +197,13 @@ char *demangle(Span name)
     Span symbol = span_after(name, module.length);
     if (span_starts_with(symbol, "__Z") || span_starts_with(symbol, "__R"))
         symbol = span_after(symbol, 1); /* macOS puts an underscore before every name. */
-    if (!(span_starts_with(symbol, "_Z") || span_starts_with(symbol, "_R")) ||
-        symbol.length > LONGEST_MANGLED)
+    if (symbol.length > LONGEST_MANGLED || !(is_mangled(symbol) || is_half_demangled_rust(symbol)))
         return NULL;
 
     const char *version = span_find(symbol, "@");
     const Span suffix = span_between(version ? version : span_end(symbol), span_end(symbol));
-    g_autofree char *mangled = g_strndup(symbol.data, symbol.length - suffix.length);
     GString *text = g_string_new(NULL);
-    const bool is_readable = demangle_into(mangled, text);
+    const bool is_readable = demangle_symbol(span_between(symbol.data, suffix.data), text);
     g_string_prepend_len(text, module.data, (gssize)module.length);
     g_string_append_len(text, suffix.data, (gssize)suffix.length);
     return g_string_free(text, !is_readable);

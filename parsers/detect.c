@@ -1,5 +1,7 @@
 #include "parsers/detect.h"
 
+#include "parsers/nature.h"
+
 enum { SHORT_HEAD_BYTES = 1 << 16 };
 
 typedef struct {
@@ -28,9 +30,11 @@ static Claim claim_text(Span text, const Format *named)
 {
     const char *newline = span_find(span_after(text, SHORT_HEAD_BYTES), "\n");
     const Span short_head = newline ? span_between(text.data, newline + 1) : text;
-    const Claim claim = surest_claim(short_head, false, named);
-    return claim.format || short_head.length == text.length ? claim
-                                                            : surest_claim(text, false, named);
+    Claim claim = surest_claim(short_head, false, named);
+    if (!claim.format && short_head.length < text.length)
+        claim = surest_claim(text, false, named);
+    const bool is_chance = !named && claim.score < SNIFF_STRONG && looks_like_document(short_head);
+    return is_chance ? (Claim){NULL, SNIFF_NO} : claim;
 }
 
 static Claim claim_region(Span head, PasteRegion region, const Format *named)
@@ -69,7 +73,7 @@ Detection detect(Span head, const Format *named)
     if (named && named->is_binary)
         return (Detection){.format = named};
     const Claim binary = named ? (Claim){0} : surest_claim(head, true, NULL);
-    if (binary.format)
+    if (binary.format || (!named && looks_binary(head)))
         return (Detection){.format = binary.format};
 
     Detection detection = {0};

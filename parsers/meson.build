@@ -8,6 +8,7 @@ sources += files(
   'foreign.c',
   'format.c',
   'names.c',
+  'nature.c',
   'paste.c',
   'perf_common.c',
   'perf_script.c',

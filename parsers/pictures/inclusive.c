@@ -2,8 +2,7 @@
 
 #include <math.h>
 
-/* A difference has no digits beyond those of its terms: 1000.3 − 1000.1 is 0.2. */
-static double difference(double whole, double part)
+double weight_difference(double whole, double part)
 {
     if (part >= whole)
         return 0;
@@ -36,7 +35,7 @@ size_t tree_subtract_callees(CallTree *tree, double rounding)
         overfull += callees > node->self + slack;
         if (callees > node->self + noise)
             scale_callees(tree, node, node->self / callees);
-        node->self = difference(node->self, callees);
+        node->self = weight_difference(node->self, callees);
     }
     return overfull;
 }

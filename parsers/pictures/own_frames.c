@@ -2,17 +2,21 @@
 #include "model/transform.h"
 #include "parsers/pictures/flame_svg.h"
 #include "parsers/pictures/inclusive.h"
-#include "parsers/pictures/tooltip.h"
 
 #include <math.h>
+
+typedef enum {
+    LOST_THIN_FRAMES = 1 << 0,
+    LOST_TOWER_TOPS = 1 << 1,
+    LOST_SIDE_BRANCHES = 1 << 2,
+} Loss;
 
 typedef struct {
     Reader *reader;
     const SvgDocument *document;
     GArray *callers; /* NodeId: the last frame at each depth */
     bool is_reversed;
-    bool has_pale;
-    bool has_cut;
+    unsigned losses; /* Loss */
 } Panel;
 
 static FrameKind kind_named(Span name)
@@ -46,30 +50,55 @@ static NodeId add_undrawn(const Panel *panel, NodeId parent, double weight)
                      KIND_PLACEHOLDER, weight);
 }
 
-/* The frames that a compacted row stands for before its own. NO_NODE if they cannot be read. */
-static NodeId add_compacted(const Panel *panel, NodeId parent, Span lines)
+/* WEIGHT, KIND and NAME, with tabs between. Leaves the name in `line`. */
+static bool take_run_figures(Span *line, double *weight, FrameKind *kind)
 {
-    for (Span line; take_line(&lines, &line);) {
-        Span figure = {0};
-        Span kind = {0};
-        double weight = 0;
-        if (!take_field(&line, '\t', &figure) || !take_field(&line, '\t', &kind) || !line.data ||
-            !parse_number(figure, &weight))
-            return NO_NODE;
-        parent = add_frame(panel, parent, line, kind_named(kind), weight);
+    Span figure = {0};
+    Span kind_word = {0};
+    if (!take_field(line, '\t', &figure) || !take_field(line, '\t', &kind_word) || !line->data)
+        return false;
+    *kind = kind_named(kind_word);
+    return parse_number(figure, weight);
+}
+
+/* Of a frame inside a run, the picture does not say how much is its own and how much its other
+ * callees'. */
+static void add_side_branches(Panel *panel, NodeId frame, double weight, double onward)
+{
+    const double rest = weight_difference(weight, onward);
+    if (rest > 0) {
+        panel->losses |= LOST_SIDE_BRANCHES;
+        add_undrawn(panel, frame, rest);
     }
+}
+
+/* The frames that a compacted row stands for before its own. NO_NODE if they cannot be read. */
+static NodeId add_compacted(Panel *panel, NodeId parent, Span lines, double row_weight)
+{
+    double parent_weight = 0;
+    for (Span line; take_line(&lines, &line);) {
+        double weight = 0;
+        FrameKind kind = KIND_UNSTATED;
+        if (!take_run_figures(&line, &weight, &kind))
+            return NO_NODE;
+        add_side_branches(panel, parent, parent_weight, weight);
+        parent = add_frame(panel, parent, line, kind, weight);
+        parent_weight = weight;
+    }
+    add_side_branches(panel, parent, parent_weight, row_weight);
     return parent;
 }
 
+/* Our units have no parentheses, so the last one opens the figures. */
 static bool find_name(const SvgDocument *document, size_t group, Span *name)
 {
-    Tooltip tooltip;
-    const bool has_title =
-        group + 1 < document->elements->len && svg_element(document, group + 1)->tag == TAG_TITLE;
-    if (!has_title || !tooltip_parse(span_of(svg_element(document, group + 1)->text), &tooltip))
+    if (group + 1 >= document->elements->len || svg_element(document, group + 1)->tag != TAG_TITLE)
         return false;
-    *name = tooltip.name;
-    return true;
+    const char *title = svg_element(document, group + 1)->text;
+    const char *figures = strrchr(title, '(');
+    if (figures)
+        *name = span_trim_end(span_between(title, figures));
+    return figures != NULL;
 }
 
 /* NO_NODE if the frame cannot be read. */
@@ -81,20 +110,20 @@ static NodeId add_group(Panel *panel, size_t group, NodeId parent)
     if (!(weight >= 0))
         return NO_NODE;
     if (svg_attribute(document, group, "data-pale")) {
-        panel->has_pale = true;
+        panel->losses |= LOST_THIN_FRAMES;
         return add_undrawn(panel, parent, weight);
     }
     if (!find_name(document, group, &name))
         return NO_NODE;
-    parent = add_compacted(panel, parent, attribute_text(document, group, "data-through"));
+    parent = add_compacted(panel, parent, attribute_text(document, group, "data-through"), weight);
     if (parent == NO_NODE)
         return NO_NODE;
     const NodeId node = add_frame(panel, parent, name,
                                   kind_named(attribute_text(document, group, "data-kind")), weight);
     const double self = svg_number(document, group, "data-self");
     if (svg_attribute(document, group, "data-cut") && self >= 0 && self < weight) {
-        panel->has_cut = true;
-        add_undrawn(panel, node, weight - self);
+        panel->losses |= LOST_TOWER_TOPS;
+        add_undrawn(panel, node, weight_difference(weight, self));
     }
     return node;
 }
@@ -121,18 +150,24 @@ static void read_facts(Profile *profile, const SvgDocument *document, size_t lay
     profile->total = svg_number(document, layer, "data-total");
     profile->samples = fmax(svg_number(document, layer, "data-samples"), 0);
     const Span title = attribute_text(document, layer, "data-title");
-    if (title.length > 0)
+    if (title.length > 0 && !span_is(title, PROFILE_STANDARD_INPUT))
         profile_set_title(profile, title);
 }
 
 static void note_losses(const Panel *panel)
 {
-    const char *lost = panel->has_pale && panel->has_cut ? "thin frames and the tops of towers"
-                       : panel->has_pale                 ? "thin frames"
-                                                         : "the tops of towers";
-    if (panel->has_pale || panel->has_cut) {
+    static const char *const names[] = {"thin frames", "the tops of towers",
+                                        "what branches off shared rows"};
+    g_autoptr(GString) lost = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        const unsigned remaining = panel->losses >> i;
+        const char *joint = remaining == 1 ? " and " : ", ";
+        if (remaining & 1)
+            g_string_append_printf(lost, "%s%s", lost->len > 0 ? joint : "", names[i]);
+    }
+    if (lost->len > 0) {
         profile_note(panel->reader->profile, NOTE_LIMIT, 0, "The picture left out %s: see %s.",
-                     lost, panel->is_reversed ? NAME_TRUNCATED : NAME_NOT_LISTED);
+                     lost->str, panel->is_reversed ? NAME_TRUNCATED : NAME_NOT_LISTED);
     }
 }
 

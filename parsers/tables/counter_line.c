@@ -150,10 +150,14 @@ static bool parse_plain(Span line, CounterLine *counter)
 
 /* -x */
 
+/* perf quotes nothing, but a spreadsheet that saved its output may. */
 static Span next_field(Span *line, char separator)
 {
     Span field = SPAN("");
     take_field(line, separator, &field);
+    field = span_trim(field);
+    take_prefix(&field, "\"");
+    take_suffix(&field, "\"");
     return span_trim(field);
 }
 

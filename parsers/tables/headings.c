@@ -59,8 +59,9 @@ static bool has_term(Span heading, const char *list)
 
 ColumnRole heading_role(Span heading)
 {
-    if (has_term(heading, "pid tid ppid tgid uid id rank timestamp") ||
-        place_in("# no no. nr nr. index row line year date port address addr prio priority",
+    if (has_term(heading, "pid tid ppid tgid uid id rank timestamp starttime endtime offset") ||
+        place_in("# no no. nr nr. index row line year date port address addr prio priority ts "
+                 "start end start_time end_time status errno fd version",
                  heading))
         return ROLE_IDENTIFIER;
     if (has_term(heading, "avg average mean median min minimum max maximum stddev stdev std p50 "

@@ -176,11 +176,19 @@ static void read_banner(Counters *counters, Span subject)
                          span_between(subject.data + 1, closing));
 }
 
+/* -x gives each counter the share of the time that it ran, and two more fields. */
+static bool has_separated_tail(Span line)
+{
+    return span_contains(line, ",100.00,") || span_contains(line, ";100.00;");
+}
+
 /* Lines of derived figures and of times start as counters do. */
 static bool looks_like_counter(const Counters *counters, Span line)
 {
     if (span_starts_with(line, "{"))
         return span_contains(line, "\"counter-value\"");
+    if (has_separated_tail(line))
+        return true;
     const bool is_derived = span_contains(line, " #") || span_contains(line, ",,,") ||
                             span_contains(line, ";;;") || span_contains(line, " seconds ");
     return line.length > 0 && is_digit(line.data[0]) && !is_derived && !counters->has_ended &&

@@ -15,9 +15,11 @@ typedef struct {
     size_t second_header; /* the line of what may start another table, or 0 */
 } Body;
 
+/* A header with no usable rows is claimed too, so that it gets a message that says so. */
 static Sniff sniff_table(Span head)
 {
-    return table_layout_find(head, false).score;
+    const Sniff score = table_layout_find(head, false).score;
+    return score == SNIFF_NO && starts_with_header(head) ? SNIFF_POSSIBLE : score;
 }
 
 /* We write `'` before a name that a spreadsheet would take for a formula. */
@@ -175,8 +177,14 @@ static void read_body(Sheet *sheet)
 
 static void read_table(Reader *reader)
 {
+    const bool is_named = reader->options->format != NULL;
     const TableLayout layout =
-        table_layout_find(stream_peek(reader->cutter.stream, DETECT_HEAD_BYTES), true);
+        table_layout_find(stream_peek(reader->cutter.stream, DETECT_HEAD_BYTES), is_named);
+    if (layout.score == SNIFF_NO && !is_named) {
+        reader_fail(reader, "has a table's header, but no rows with both a name and a number; "
+                            "if the names are numbers, say --from table");
+        return;
+    }
     if (layout.rows == 0) {
         reader_fail(reader, "has no rows with a name and a number; separate the columns with "
                             "commas, semicolons, tabs or |");

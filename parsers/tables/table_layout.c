@@ -7,7 +7,8 @@ enum {
     LONGEST_FAMILIAR = 20,
     LONGEST_HEADING = 80,
     MOST_WORDS_IN_A_HEADING = 7,
-    MOST_LINES_ABOVE = 12
+    MOST_LINES_ABOVE = 12,
+    MOST_LINES_IN_A_MESSAGE = 40,
 };
 
 static bool is_padding(char c)
@@ -152,7 +153,18 @@ typedef struct {
     size_t named;   /* rows with a cell of text */
     size_t misfits; /* other lines of several cells */
     size_t prose;
+    size_t dated; /* rows with a time of day, as in a log */
 } Tally;
+
+static bool has_time_of_day(Span line)
+{
+    for (size_t i = 2; i + 5 < line.length; i++) {
+        if (line.data[i] == ':' && line.data[i + 3] == ':' && is_digit(line.data[i - 1]) &&
+            is_digit(line.data[i + 1]) && is_digit(line.data[i + 4]))
+            return true;
+    }
+    return false;
+}
 
 static Tally tally_body(TableLayout *layout, Cells *cells)
 {
@@ -170,6 +182,7 @@ static Tally tally_body(TableLayout *layout, Cells *cells)
         tally.even += cells->items->len == layout->width;
         tally.wider += cells->items->len > layout->width;
         tally.named += has_name(cells);
+        tally.dated += has_time_of_day(line);
     }
     layout->body = span_between(layout->body.data, rest.data);
     return tally;
@@ -188,10 +201,22 @@ static bool is_familiar_header(const TableLayout *layout, Cells *cells)
     return false;
 }
 
+static size_t count_text_lines(Span text)
+{
+    size_t count = 0;
+    for (Span line; take_line(&text, &line);)
+        count += line.length > 0;
+    return count;
+}
+
 static Sniff score_of(const TableLayout *layout, Cells *cells, Tally tally)
 {
     const size_t others = tally.misfits + tally.prose;
-    if (tally.named == 0)
+    const bool is_familiar = is_familiar_header(layout, cells);
+    const size_t lines_above = count_text_lines(layout->above);
+    const bool is_in_manual = lines_above > MAX(layout->rows, (size_t)MOST_LINES_IN_A_MESSAGE);
+    const bool is_log = tally.dated == layout->rows && (!is_familiar || layout->rows == 1);
+    if (tally.named == 0 || is_in_manual || is_log)
         return SNIFF_NO;
     if (layout->header.length == 0) {
         /* A name, a tab and a number are folded stacks. */
@@ -203,8 +228,7 @@ static Sniff score_of(const TableLayout *layout, Cells *cells, Tally tally)
     Span body = layout->body;
     Span first = {0};
     if (layout->separator == SEPARATOR_MARKDOWN && take_line(&body, &first) && line_is_rule(first))
-        return SNIFF_LIKELY;
-    const bool is_familiar = is_familiar_header(layout, cells);
+        return is_familiar || lines_above + others <= MOST_LINES_ABOVE ? SNIFF_LIKELY : SNIFF_NO;
     if (layout->rows == 1)
         return others == 0 && (is_familiar || layout->above.length == 0) ? SNIFF_POSSIBLE
                                                                          : SNIFF_NO;
@@ -242,4 +266,21 @@ TableLayout table_layout_find(Span head, bool takes_aligned)
             best = layout;
     }
     return best;
+}
+
+bool starts_with_header(Span head)
+{
+    Span line = {0};
+    if (!take_line(&head, &line) || line.length == 0 || line.data[0] == '#' ||
+        is_digit(span_end(line)[-1]) || span_contains(line, ", "))
+        return false;
+    g_auto(Cells) cells;
+    cells_init(&cells);
+    for (const char *separator = "\t|;,"; *separator; separator++) {
+        const TableLayout layout = {.separator = *separator, .header = line};
+        if (line_shape(&cells, line, *separator) == SHAPE_WORDS &&
+            could_be_header(&cells, *separator) && is_familiar_header(&layout, &cells))
+            return true;
+    }
+    return false;
 }

@@ -21,6 +21,9 @@ typedef struct {
  * `takes_aligned`: too many reports look like that for it to tell a format. */
 TableLayout table_layout_find(Span head, bool takes_aligned);
 
+/* Whether the first line is the header of a table of measurements, whatever follows it. */
+bool starts_with_header(Span head);
+
 typedef enum {
     SHAPE_NOTHING, /* empty cells or a rule */
     SHAPE_PROSE,   /* one cell, or a comment */

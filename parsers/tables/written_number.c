@@ -97,11 +97,13 @@ static void parse_by_mark(Span text, DecimalMark mark, WrittenNumber *number)
     number->value[mark] = NAN;
     if (!take_whole_part(&rest, mark, &plain))
         return;
+    const bool is_grouped = plain.length < text.length - rest.length;
     if (take_prefix(&rest, mark == MARK_POINT ? "." : ",")) {
         append(&plain, SPAN("."));
         append(&plain, take_digits(&rest));
     }
-    append(&plain, take_exponent(&rest));
+    if (!is_grouped)
+        append(&plain, take_exponent(&rest));
     const Span digits = span_between(text.data, rest.data);
     take_space(&rest);
     rest = span_trim_start(rest);

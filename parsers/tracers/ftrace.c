@@ -22,7 +22,9 @@ static Sniff sniff_ftrace(Span head)
             return SNIFF_POSSIBLE;
         records += ftrace_parse_body(record.rest).kind != BODY_UNREADABLE;
     }
-    return records > 0 || has_banner ? SNIFF_STRONG : SNIFF_NO;
+    if (records > 1 || has_banner)
+        return SNIFF_STRONG;
+    return records > 0 ? SNIFF_LIKELY : SNIFF_NO;
 }
 
 /* The stacks of an event follow it as records of their own, and other CPUs may come between. */

@@ -28,6 +28,19 @@ static void rust_names_lose_their_hashes(void **state)
     assert_demangles("_RNvCs1FGb3c_4shop12PDFGenerator", "shop::PDFGenerator");
 }
 
+static void half_demangled_rust_names_are_finished(void **state)
+{
+    assert_demangles("_$LT$a..b$GT$::f::h0123456789abcdef", "<a::b>::f");
+    assert_demangles("shop::cart::price::h5f3a9c0e71b2d486", "shop::cart::price");
+    assert_demangles("shop`shop::main::_$u7b$$u7b$closure$u7d$$u7d$",
+                     "shop`shop::main::{{closure}}");
+    assert_demangles("_$LT$$RF$T$u20$as$u20$core..fmt..Debug$GT$::fmt",
+                     "<&T as core::fmt::Debug>::fmt");
+    assert_demangles("<shop::Cart as Drop>::drop::h5f3a9c0e71b2d486", "<shop::Cart as Drop>::drop");
+    assert_demangles("shop::Cart$Item::handle", NULL);
+    assert_demangles("shop::hash_of_the_items", NULL);
+}
+
 static void other_names_are_left_alone(void **state)
 {
     static const char *const names[] = {"", "main", "_Z", "_R", "_Run", "_Zero", "_ZN4shop", "`"};
@@ -68,6 +81,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(cxx_names_keep_their_arguments),
         cmocka_unit_test(rust_names_lose_their_hashes),
+        cmocka_unit_test(half_demangled_rust_names_are_finished),
         cmocka_unit_test(other_names_are_left_alone),
         cmocka_unit_test(any_format_is_demangled),
         cmocka_unit_test(bombs_stay_mangled),

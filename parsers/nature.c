@@ -1,0 +1,68 @@
+#include "parsers/nature.h"
+
+#include "parsers/scan.h"
+
+enum {
+    BYTES_LOOKED_AT = 1 << 16,
+    MOST_CONTROL_BYTES = 16,
+    FEWEST_WORDS_IN_A_SENTENCE = 6,
+    MOST_SENTENCES_IN_A_MESSAGE = 24,
+};
+
+bool looks_binary(Span head)
+{
+    head = span_head(head, BYTES_LOOKED_AT);
+    if (!memchr(head.data, '\0', head.length))
+        return false;
+    size_t controls = 0;
+    for (size_t i = 0; i < head.length; i++) {
+        const unsigned char byte = (unsigned char)head.data[i];
+        controls += byte < ' ' && byte != '\0' && (byte < '\a' || byte > '\r') && byte != '\033';
+    }
+    return controls > MOST_CONTROL_BYTES && controls * 50 > head.length;
+}
+
+static bool is_plain_word(Span word)
+{
+    word.length -= strchr(".,:?!", span_end(word)[-1]) != NULL;
+    for (size_t i = 0; i < word.length; i++) {
+        if (!g_ascii_isalpha(word.data[i]) && word.data[i] != '\'' && word.data[i] != '-')
+            return false;
+    }
+    return true;
+}
+
+/* A table's row may hold a sentence too, but beside a number. */
+static bool has_number_cell(Span line)
+{
+    if (is_digit(line.data[0]) || is_digit(span_end(line)[-1]) || span_contains(line, "| "))
+        return true;
+    for (size_t i = 1; i < line.length; i++) {
+        if (is_digit(line.data[i]) && strchr(",;|\t\"", line.data[i - 1]))
+            return true;
+    }
+    return false;
+}
+
+static bool is_sentence(Span line)
+{
+    if (line.data[0] == '#' || has_number_cell(line))
+        return false;
+    size_t run = 0;
+    for (Span word; run < FEWEST_WORDS_IN_A_SENTENCE && take_word(&line, &word);)
+        run = is_plain_word(word) ? run + 1 : 0;
+    return run == FEWEST_WORDS_IN_A_SENTENCE;
+}
+
+bool looks_like_document(Span head)
+{
+    if (span_starts_with(head, "#!"))
+        return true;
+    size_t lines = 0;
+    size_t sentences = 0;
+    for (Span line; take_line(&head, &line);) {
+        lines += line.length > 0;
+        sentences += line.length > 0 && is_sentence(span_trim_start(line));
+    }
+    return sentences > MOST_SENTENCES_IN_A_MESSAGE && sentences * 10 > lines;
+}
