@@ -12,6 +12,9 @@ fs = import('fs')
 
 # Fused multiply-add would make the bytes of a figure depend on the processor.
 add_project_arguments('-D_GNU_SOURCE', '-ffp-contract=off', language: 'c')
+if get_option('fuzzer')
+  add_project_arguments('-fsanitize=fuzzer-no-link', language: 'c')
+endif
 strict_warnings = cc.get_supported_arguments(
   '-Wconversion',
   '-Wdouble-promotion',
@@ -80,4 +83,5 @@ flamepress = executable(
   install: true,
 )
 
+subdir('docs')
 subdir('tests')

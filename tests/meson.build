@@ -8,6 +8,7 @@ subdir('bars')
 subdir('core')
 subdir('graph')
 subdir('layout')
+subdir('manual')
 subdir('perf_report')
 subdir('pictures')
 subdir('profiles')
@@ -27,6 +28,8 @@ support = static_library(
   c_args: test_arguments,
   dependencies: [core_dependency, cmocka],
 )
+
+subdir('fuzz')
 
 foreach file : test_files
   program = executable(

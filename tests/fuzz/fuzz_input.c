@@ -1,0 +1,103 @@
+/* A libFuzzer target: bytes are read, selected, exported and laid out. FUZZ_FORMAT names their
+ * format; without it they go through detection.
+ *
+ * Options follow from the input's length, which the fuzzer varies like anything else. So every
+ * fixture is a seed as it is, and every finding is a file that the program can be run on. */
+#include "export/dot.h"
+#include "export/export.h"
+#include "layout/report/report.h"
+#include "model/selection.h"
+#include "parsers/format.h"
+#include "tests/scenes.h"
+
+static const char *format;
+
+static bool one_in(GRand *dice, int count)
+{
+    return g_rand_int_range(dice, 0, count) == 0;
+}
+
+static const Chart *any_chart(GRand *dice)
+{
+    return CHARTS[g_rand_int_range(dice, 0, (int)g_strv_length((char **)CHARTS))];
+}
+
+static const char *any_size(GRand *dice)
+{
+    int count = 0;
+    while (SIZES[count].name)
+        count++;
+    return SIZES[g_rand_int_range(dice, 0, count)].name;
+}
+
+static void export_all(const Profile *profile, const Comparison *comparison, GRand *dice)
+{
+    g_autoptr(GString) out = g_string_new(NULL);
+    const bool json = one_in(dice, 2);
+    export_folded(profile, true, out);
+    export_table(profile, comparison, (TableOptions){.json = json}, out);
+    export_info(profile, json, out);
+    assert_true(g_utf8_validate_len(out->str, out->len, NULL));
+}
+
+static void lay_out(Subject subject, GRand *dice)
+{
+    const Style style = fixed_style(any_size(dice), THEMES[0]);
+    Figure figure = {&style, any_chart(dice), subject, .has_pages = style.size.is_sheet};
+    figure.options.log = (figure.chart->honours & HONOURS_LOG) && one_in(dice, 3);
+    figure.options.normalize = subject.comparison && subject.comparison->normalized;
+
+    g_autoptr(GError) error = NULL;
+    CallGraph *graph = NULL;
+    g_autoptr(Scene) scene = figure.has_pages && one_in(dice, 2)
+                                 ? report_layout(&figure, "", &error)
+                                 : figure_layout(&figure, &graph, &error);
+    assert_true(scene || error);
+    if (scene)
+        assert_sound_scene(scene, style.type);
+    if (graph) {
+        g_autoptr(GString) dot = g_string_new(NULL);
+        export_dot(graph, "title", dot);
+        call_graph_free(graph);
+    }
+}
+
+static Profile *read_selected(Span bytes, const Selection *selection)
+{
+    Profile *profile =
+        read_profile_from_memory(bytes, "input", &(ReadOptions){.format = format}, NULL);
+    if (profile && !selection_apply(selection, profile, NULL))
+        g_clear_pointer(&profile, profile_free);
+    return profile;
+}
+
+int LLVMFuzzerInitialize(int *argc, char ***argv)
+{
+    format = g_getenv("FUZZ_FORMAT");
+    assert_true(!format || format_named(format));
+    g_log_set_always_fatal(G_LOG_LEVEL_CRITICAL | G_LOG_LEVEL_WARNING);
+    g_setenv("CMOCKA_TEST_ABORT", "1", true);
+    /* It is not perf that is being fuzzed. */
+    g_setenv("PATH", "/nonexistent", true);
+    return 0;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    g_autoptr(GRand) dice = g_rand_new_with_seed((guint32)size);
+    Selection selection = {.collapse_recursion = one_in(dice, 8)};
+    selection.reverse = one_in(dice, 8);
+    const Span bytes = {(const char *)data, size};
+    g_autoptr(Profile) profile = read_selected(bytes, &selection);
+    if (!profile)
+        return 0;
+
+    g_autoptr(Profile) half =
+        one_in(dice, 4) ? read_selected(span_head(bytes, size / 2), &selection) : NULL;
+    const Profile *baseline = half ? half : profile->baseline;
+    g_autoptr(Comparison) comparison =
+        baseline ? comparison_new(baseline, profile, one_in(dice, 2), NULL) : NULL;
+    export_all(profile, comparison, dice);
+    lay_out((Subject){(const Profile *const *)&profile, 1, comparison}, dice);
+    return 0;
+}
