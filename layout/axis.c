@@ -19,7 +19,7 @@ double axis_step(double span, const char *unit, double most_steps)
 
 NumberText axis_label(double value, const char *unit)
 {
-    if (g_str_equal(unit, UNIT_PERCENT))
+    if (g_str_equal(unit, UNIT_PERCENT) || value >= 1e18)
         return number_in_column(value, unit);
     const bool has_scale = unit_seconds(unit) > 0 || g_str_equal(unit, UNIT_BYTES);
     return has_scale && value != 0 ? number_in_column(value, unit) : number_short(value);

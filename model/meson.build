@@ -3,6 +3,7 @@ sources += files(
   'comparison.c',
   'error.c',
   'functions.c',
+  'groups.c',
   'merge.c',
   'neighbours.c',
   'pattern.c',

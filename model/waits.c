@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#define FROM " from "
+
 /* What is known of one caller among the stacks that end in one leaf. */
 typedef struct {
     guint sites;     /* that have it */
@@ -193,5 +195,44 @@ GArray *waits_rank(const Profile *profile, WaitOrder order)
 char *wait_label(const Profile *profile, const NamedWait *wait)
 {
     const char *leaf = profile_symbol(profile, wait->leaf)->name;
-    return wait->caller ? g_strconcat(leaf, " from ", wait->caller, NULL) : g_strdup(leaf);
+    return wait->caller ? g_strconcat(leaf, FROM, wait->caller, NULL) : g_strdup(leaf);
+}
+
+const char *wait_label_caller(const char *label)
+{
+    const char *from = strstr(label, FROM);
+    return from ? from : label + strlen(label);
+}
+
+WaitSite waits_add(Profile *all, const Profile *profile, WaitSite site)
+{
+    g_autoptr(GArray) path = g_array_new(false, false, sizeof(NodeId));
+    tree_path(profile->tree, site.node, path);
+    site.node = ROOT;
+    for (guint i = 0; i < path->len; i++) {
+        const Symbol *frame = profile_frame(profile, g_array_index(path, NodeId, i));
+        site.node = tree_child(all->tree, site.node,
+                               symbols_intern_like(all->symbols, symbol_name(frame), *frame));
+    }
+    g_array_append_val(all->waits, site);
+    return site;
+}
+
+bool waits_are_rows(const Profile *profile)
+{
+    return profile->table && g_str_equal(profile->format, "latency-stats");
+}
+
+static double value_named(const Table *table, size_t row, const char *name)
+{
+    guint column = 0;
+    return g_ptr_array_find_with_equal_func(table->columns, name, g_str_equal, &column)
+               ? table_value(table, row, column)
+               : 0;
+}
+
+WaitSite waits_of_row(const Table *table, size_t row)
+{
+    return (WaitSite){NO_NODE, value_named(table, row, "count"), value_named(table, row, "wait"),
+                      value_named(table, row, "max")};
 }

@@ -24,3 +24,17 @@ GArray *waits_rank(const Profile *profile, WaitOrder order);
 
 /* "leaf from caller". */
 char *wait_label(const Profile *profile, const NamedWait *wait);
+
+/* Where " from caller" starts in such a label, or its end. */
+const char *wait_label_caller(const char *label);
+
+/* Adds the stack of `site`, which is one of `profile`'s, to `all`, and returns the site as it is
+ * there. The name of a site depends on the others, so inputs are matched and named in one profile.
+ */
+WaitSite waits_add(Profile *all, const Profile *profile, WaitSite site);
+
+/* Longest waits do not add up, so an input that is weighed by them is a table of labels. */
+bool waits_are_rows(const Profile *profile);
+
+/* The figures of one row of such a table. */
+WaitSite waits_of_row(const Table *table, size_t row);

@@ -1,0 +1,110 @@
+#include "layout/bars/ruler.h"
+
+#include "layout/axis.h"
+
+#include <math.h>
+
+enum { MOST_TICKS = 24 };
+
+/* In ems. */
+#define NUMBER_PITCH 3.6
+#define LEAST_GRID_PITCH 0.8
+#define OVERHANG 0.3
+
+typedef struct {
+    double values[MOST_TICKS];
+    size_t count;
+    size_t stride; /* from one that has a number to the next */
+} Ticks;
+
+/* Powers of ten would be 9.77 KiB and 977 KiB. */
+static double log_base(const char *unit)
+{
+    return g_str_equal(unit, UNIT_BYTES) ? 32 : 10;
+}
+
+Ruler ruler_logarithmic(double least, double most, const char *unit)
+{
+    const double base = log_base(unit);
+    const double low = pow(base, floor(log(fmax(least, 1e-300)) / log(base) + 1e-9));
+    return (Ruler){low, fmax(most, low * base), unit, .is_log = true};
+}
+
+double ruler_x(const Ruler *ruler, double value)
+{
+    const double part = ruler->is_log
+                            ? (log(value) - log(ruler->low)) / (log(ruler->high) - log(ruler->low))
+                            : (value - ruler->low) / (ruler->high - ruler->low);
+    return ruler->left + ruler->width * fmin(fmax(part, 0), 1);
+}
+
+static Ticks linear_ticks(const Ruler *ruler, const Style *style)
+{
+    const double most_steps = CLAMP(ruler->width / (NUMBER_PITCH * style->type), 2.5, 8);
+    const double step =
+        fmax(axis_step(ruler->high - ruler->low, ruler->unit, most_steps), ruler->is_whole ? 1 : 0);
+    const double first = ceil(ruler->low / step - 1e-9);
+    Ticks ticks = {.stride = 1};
+    for (; ticks.count < MOST_TICKS; ticks.count++) {
+        ticks.values[ticks.count] = (first + (double)ticks.count) * step;
+        if (ticks.values[ticks.count] > ruler->high + step * 1e-9)
+            break;
+    }
+    return ticks;
+}
+
+static Ticks log_ticks(const Ruler *ruler, const Style *style)
+{
+    const double base = log_base(ruler->unit);
+    const double first = round(log(ruler->low) / log(base));
+    const double powers = log(ruler->high) / log(base) - first;
+    const double pitch = ruler->width / powers / style->type;
+    const double step = ceil(fmax(LEAST_GRID_PITCH / pitch, powers / (MOST_TICKS - 1)));
+    Ticks ticks = {.stride = (size_t)ceil(NUMBER_PITCH / (pitch * step))};
+    for (; ticks.count < MOST_TICKS && (double)ticks.count * step <= powers + 1e-9; ticks.count++)
+        ticks.values[ticks.count] = pow(base, first + (double)ticks.count * step);
+    return ticks;
+}
+
+static Ticks ticks_of(const Ruler *ruler, const Style *style)
+{
+    return ruler->is_log ? log_ticks(ruler, style) : linear_ticks(ruler, style);
+}
+
+static char *number_of(const Ruler *ruler, double value)
+{
+    if (value == 0)
+        return g_strdup("0");
+    const char *sign = value < 0 ? "−" : "+";
+    return g_strconcat(ruler->is_signed ? sign : "", axis_label(fabs(value), ruler->unit).text,
+                       NULL);
+}
+
+void ruler_draw_numbers(const Ruler *ruler, Drawing *drawing, const Style *style, double y)
+{
+    const Ticks ticks = ticks_of(ruler, style);
+    const double start = fmax(ruler->left - OVERHANG * style->type, 0);
+    const double end = ruler->left + ruler->width + OVERHANG * style->type;
+    double taken = start;
+    for (size_t i = 0; i < ticks.count; i += ticks.stride) {
+        g_autofree char *text = number_of(ruler, ticks.values[i]);
+        const double width = text_width(style, text, FACE_REGULAR);
+        const double centered = ruler_x(ruler, ticks.values[i]) - width / 2;
+        const double left = fmax(fmin(centered, end - width), start);
+        if (left < taken || left + width > end + 0.01)
+            continue;
+        draw_text(drawing, style, (Point){left, y}, (Pen){.color = style->theme->muted}, text);
+        taken = left + width + style->type / 2;
+    }
+}
+
+void ruler_draw_grid(const Ruler *ruler, Drawing *drawing, const Style *style, double top,
+                     double bottom)
+{
+    const Ticks ticks = ticks_of(ruler, style);
+    for (size_t i = 0; i < ticks.count; i++) {
+        const double x = fmax(ruler_x(ruler, ticks.values[i]), style->hairline / 2);
+        draw_vertical_rule(drawing, style, x, top, bottom,
+                           ticks.values[i] == 0 ? style->theme->rule : style->theme->grid);
+    }
+}
