@@ -63,8 +63,7 @@ static void draw_hatching(Drawing *drawing, const Style *style, Box box, Paint p
     if (paint.hatch != HATCH_RISING)
         add_hatch_lines(steps, box, spacing, false);
     /* Faint enough to read a label through. */
-    const Color color =
-        color_mix(paint.fill, style->theme->ink, style->theme->is_grey ? 0.3 : 0.13);
+    const Color color = color_mix(paint.fill, style->theme->ink, style->theme->is_grey ? 0.3 : 0.2);
     if (steps->len > 0) {
         drawing_add_path(drawing, &g_array_index(steps, PathStep, 0), steps->len,
                          (Stroke){.width = 0.05 * style->type}, color);

@@ -96,14 +96,37 @@ typedef struct {
     double start_part;  /* of the characters that are kept */
 } Cut;
 
+static bool starts_word(const char *at)
+{
+    return g_ascii_isalpha(*at) &&
+           (strchr("_:. ", at[-1]) || (g_ascii_isupper(*at) && g_ascii_islower(at[-1])));
+}
+
+/* `ar…issue_cmdlist` reads better than `arm_…sue_cmdlist`, so the end may take a few characters
+ * from the start, or give it a few, to begin with a whole word. */
+static long whole_words_from_end(const char *text, long length, long wanted, long kept)
+{
+    static const long shifts[] = {0, 1, -1, 2, -2, 3};
+    for (size_t i = 0; i < G_N_ELEMENTS(shifts); i++) {
+        const long count = wanted + shifts[i];
+        if (count >= 4 && kept - count >= 2 && count < length &&
+            starts_word(g_utf8_offset_to_pointer(text, length - count)))
+            return count;
+    }
+    return wanted;
+}
+
 static char *apply_cut(Cut cut, long kept)
 {
-    const long from_start =
-        MIN(lround((double)kept * cut.start_part), g_utf8_strlen(cut.start, -1));
+    const long start_length = g_utf8_strlen(cut.start, -1);
     const long end_length = g_utf8_strlen(cut.end, -1);
-    const long from_end = MIN(kept - from_start, end_length);
+    long from_end =
+        MIN(kept - MIN(lround((double)kept * cut.start_part), start_length), end_length);
+    if (!cut.end_is_window)
+        from_end = whole_words_from_end(cut.end, end_length, from_end, kept);
     const long skipped = cut.end_is_window ? 0 : end_length - from_end;
-    g_autofree char *start = g_strchomp(g_utf8_substring(cut.start, 0, from_start));
+    g_autofree char *start =
+        g_strchomp(g_utf8_substring(cut.start, 0, MIN(kept - from_end, start_length)));
     g_autofree char *end = g_strstrip(g_utf8_substring(cut.end, skipped, skipped + from_end));
     return g_strconcat(start, ELLIPSIS, end, skipped + from_end < end_length ? ELLIPSIS : "", NULL);
 }

@@ -27,6 +27,8 @@ static size_t suffix_length(const char *at)
     }
     if (strncmp(at, " [clone ", 8) == 0 || strncmp(at, "[abi:", 5) == 0)
         return strcspn(at, "]") + (strchr(at, ']') != NULL);
+    if (strncmp(at, "__GI_", 5) == 0) /* glibc's alias for its own calls */
+        return 5;
     if (strncmp(at, "::h", 3) == 0 && strspn(at + 3, HEX_DIGITS) == 16)
         return 19;
     if (strncmp(at, "/0x", 3) == 0) /* a Java lambda's address */

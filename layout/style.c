@@ -32,6 +32,9 @@ double style_snap(const Style *style, double length)
 
 Style style_new(Size size, const Theme *theme, Measurer *measurer)
 {
+    /* On white paper a dark figure is a box, and text must not touch its edges. */
+    if (size.margin == 0 && color_contrast(theme->background, 0xFFFFFF) > 2)
+        size.margin = fmin(0.7 * size.type, fmin(size.width, size.height) / 12);
     Style style = {size, theme, measurer, .type = size.type};
     style.line = style_snap(&style, 1.32 * size.type);
     style.row = style_snap(&style, 1.5 * size.type);

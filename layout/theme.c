@@ -14,7 +14,7 @@ static const Theme LIGHT = {
                {0x74C4B0},
                {0x8A3A62},
                {0xB9D5F0},
-               {0x4A4F57},
+               {0x2B2F36},
                {0xF0E08A},
                {0x9A6A1C}},
     .total = 0xF8B66C,
@@ -39,7 +39,7 @@ static const Theme LIGHT = {
             [KIND_PLACEHOLDER] = {0xF1F1F1, 0xF1F1F1, HATCH_RISING},
         },
     .warm = {0xFBD67E, 0xF28F62},
-    .modules = {0xF8B66C, 0x94C0ED, 0xA5D49E, 0xC894C0, 0xF7EE9B, 0xE5867A, 0x6DB8B8, 0xC9C3F5},
+    .modules = {0xF8B66C, 0x94C0ED, 0xA5D49E, 0xC894C0, 0xF7EE9B, 0xE5867A, 0x4FA8A0, 0xE2DCFA},
 };
 
 static const Theme DARK = {
@@ -73,13 +73,13 @@ static const Theme DARK = {
             [KIND_PROGRAM] = {0x336CA6, 0x28588F},
             [KIND_LIBRARY] = {0x37734E, 0x2D6243},
             [KIND_JIT] = {0x6B3868, 0x5A2E5A},
-            [KIND_INLINED] = {0x5A560E, 0x4D4A0C},
+            [KIND_INLINED] = {0x504D0B, 0x444209},
             [KIND_NO_SYMBOL] = {0x3F3C37, 0x383531},
             [KIND_COMMAND] = {0x4A505B, 0x4A505B},
             [KIND_PLACEHOLDER] = {0x2A2D33, 0x2A2D33, HATCH_RISING},
         },
     .warm = {0x8F6212, 0x9C3A20},
-    .modules = {0x955218, 0x2E629B, 0x326B48, 0x633361, 0x54500D, 0xA13F48, 0x1C5A63, 0x6259B5},
+    .modules = {0x955218, 0x2E629B, 0x326B48, 0x5A2A58, 0x44410A, 0xA8485A, 0x123F45, 0x6A52CC},
 };
 
 static const Theme PRINT = {

@@ -39,8 +39,13 @@ static void add_destinations(cairo_t *cairo, const Scene *scene, size_t page)
     }
 }
 
+/* A link outside any structure tag corrupts the file. That tag must open after the background is
+ * painted, since Cairo then forgets all that the page held. */
 static void add_links(cairo_t *cairo, const Drawing *page)
 {
+    if (page->links->len == 0)
+        return;
+    cairo_tag_begin(cairo, "Sect", NULL);
     for (guint i = 0; i < page->links->len; i++) {
         const Link *link = &g_array_index(page->links, Link, i);
         g_autofree char *name = destination_of(link->target);
@@ -49,6 +54,7 @@ static void add_links(cairo_t *cairo, const Drawing *page)
                             lround(link->box.y), lround(link->box.width), lround(link->box.height));
         add_tag(cairo, CAIRO_TAG_LINK, attributes);
     }
+    cairo_tag_end(cairo, "Sect");
 }
 
 static void add_outline(cairo_surface_t *surface, const Scene *scene)
@@ -78,13 +84,8 @@ const char *render_pdf(const Scene *scene, Fonts *fonts, const RenderOptions *op
     const Painter painter = {.cairo = cairo_create(surface), .fonts = fonts};
     for (guint number = 0; number < scene->pages->len; number++) {
         const Drawing *page = scene->pages->pdata[number];
-        /* A link outside any structure tag corrupts the file. */
-        if (page->links->len > 0)
-            cairo_tag_begin(painter.cairo, "Document", NULL);
         paint_page(&painter, scene, page);
         add_links(painter.cairo, page);
-        if (page->links->len > 0)
-            cairo_tag_end(painter.cairo, "Document");
         add_destinations(painter.cairo, scene, number);
         cairo_show_page(painter.cairo);
     }

@@ -59,8 +59,10 @@ static const char *figure_of(const Stage *stage, const Cell *cell)
         return NULL;
     const double before = comparison_total_before(comparison, cell->last);
     const double change = comparison_change(comparison, before, cell->weight);
-    g_autofree char *figure =
-        g_strconcat(before == 0 ? "new " : "", number_change(change).text, NULL);
+    /* In a narrow frame the hatching has to say it alone. */
+    const bool says_new =
+        before == 0 && cell->weight * stage->scale >= 16 * stage->request->style->type;
+    g_autofree char *figure = g_strconcat(says_new ? "new " : "", number_change(change).text, NULL);
     return fabs(change) >= 0.05 ? g_string_chunk_insert(stage->strings, figure) : NULL;
 }
 
@@ -74,7 +76,7 @@ static CellText choose_text(const Stage *stage, const Cell *cell)
     const double room_beside =
         figure ? room - width_of(stage, figure) - FIGURE_GAP * style->type : room;
     /* A share only repeats the width, so it gives way to the name. A change is the news. */
-    const double enough = (stage->request->subject.comparison ? 6 : 22) * style->type;
+    const double enough = (stage->request->subject.comparison ? 5 : 22) * style->type;
     const char *label = label_cell(stage, cell, room_beside >= enough ? room_beside : room);
     const bool fits = label && text_width(style, label, face_of(stage, cell)) <= room_beside + 1e-6;
     return (CellText){label, fits ? figure : NULL};

@@ -74,7 +74,8 @@ static uint32_t rows_worth_showing(const Stage *stage)
     uint32_t telling = 1;
     for (guint i = 0; i < stage->cells->len; i++) {
         const Cell *cell = stage_cell(stage, i);
-        all = MAX(all, cell->row + 1);
+        if (!cell_is_pale(cell) || cell->weight >= least_weight(stage))
+            all = MAX(all, cell->row + 1);
         if (stage->texts[i].label || stage_is_match(stage, cell))
             telling = MAX(telling, cell->row + 1);
     }

@@ -149,7 +149,7 @@ static void draw_cut_mark(const Painting *painting, Box body)
     const double y = stage->hangs ? body.y + body.height + line : body.y - line - thickness;
     drawing_add_rect(painting->drawing, (Box){body.x, y, body.width, thickness},
                      painting->style->theme->muted);
-    plot_note(painting->plot, "A dash marks a stack that goes on.");
+    plot_note(painting->plot, "Stacks go on past a dash.");
 }
 
 static void draw_cell(Painting *painting, size_t index)
@@ -163,7 +163,7 @@ static void draw_cell(Painting *painting, size_t index)
         draw_area(painting->drawing, painting->style, body, paint);
     if (!cell_is_pale(cell) && cell->count > 1) {
         draw_run_remainder(painting, cell);
-        plot_note(painting->plot, "Runs of callers share a row: 3› b is b after 3 frames.");
+        plot_note(painting->plot, "3› b is b after 3 folded callers.");
     }
     if (stage_is_cut(stage, index))
         draw_cut_mark(painting, body);

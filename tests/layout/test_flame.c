@@ -1,0 +1,166 @@
+#include "tests/scenes.h"
+
+static const char *datum_of(const Drawing *page, const Tooltip *tooltip, const char *key)
+{
+    for (size_t i = 0; i < tooltip->datum_count; i++) {
+        const Datum *datum = &g_array_index(page->data, Datum, tooltip->first_datum + i);
+        if (g_str_equal(datum->key, key))
+            return datum->value;
+    }
+    return NULL;
+}
+
+/* Frames come depth first, so the last one seen at each depth is the caller or the left sibling. */
+static void assert_nested(const Scene *scene, double points_per_weight)
+{
+    const Drawing *page = scene->pages->pdata[0];
+    Box last[200] = {0};
+    assert_true(page->tooltips->len > 1);
+    for (guint i = 1; i < page->tooltips->len; i++) {
+        const Tooltip *frame = &g_array_index(page->tooltips, Tooltip, i);
+        const Box box = frame->box;
+        const size_t depth = strtoul(datum_of(page, frame, "depth"), NULL, 10);
+        assert_near(box.width, strtod(datum_of(page, frame, "weight"), NULL) * points_per_weight,
+                    1e-6);
+        assert_true(box.x >= last[depth].x + last[depth].width - 1e-6);
+        if (depth > 0) {
+            const Box caller = last[depth - 1];
+            assert_true(box.x >= caller.x - 1e-6 &&
+                        box.x + box.width <= caller.x + caller.width + 1e-6);
+            assert_near(fabs(box.y - caller.y), box.height, 1e-6);
+        }
+        if (frame->label != NO_ITEM) {
+            const TextItem *label = &drawing_item(page, frame->label)->text;
+            assert_true(label->origin.x >= box.x &&
+                        label->origin.x + label->width <= box.x + box.width);
+        }
+        last[depth] = box;
+    }
+}
+
+static void frames_nest_and_follow_weight(void **state)
+{
+    for (uint32_t seed = 1; seed <= 12; seed++) {
+        g_autofree char *text = random_folded(seed, 20 * (int)seed);
+        g_autoptr(Profile) profile = read_text(text);
+        g_autoptr(GArray) highlight = patterns_new();
+        assert_true(patterns_add(highlight, "3", NULL));
+        for (const Size *size = SIZES; size->name; size++) {
+            const ChartOptions options = {.highlight = seed % 3 == 0 ? highlight : NULL,
+                                          .order = seed % 4 == 0 ? ORDER_NAME : ORDER_WEIGHT};
+            g_autoptr(Scene) scene = layout_simply(seed % 2 ? &flame_chart : &icicle_chart, profile,
+                                                   size->name, options);
+            assert_near(scene->width, size->width, 0);
+            assert_true(scene->height <= size->height);
+            assert_nested(scene, (size->width - 2 * size->margin) / profile->total);
+        }
+    }
+}
+
+static void siblings_go_by_weight_or_name(void **state)
+{
+    g_autoptr(Profile) profile = read_text("main;alpha 1\nmain;omega 3\n");
+    g_autoptr(Scene) by_weight = layout_simply(&flame_chart, profile, "screen", (ChartOptions){0});
+    g_autoptr(Scene) by_name =
+        layout_simply(&icicle_chart, profile, "screen", (ChartOptions){.order = ORDER_NAME});
+    assert_true(tooltip_of(by_weight, "omega")->box.x < tooltip_of(by_weight, "alpha")->box.x);
+    assert_true(tooltip_of(by_weight, "omega")->box.y < tooltip_of(by_weight, "main")->box.y);
+    assert_true(tooltip_of(by_name, "omega")->box.x > tooltip_of(by_name, "alpha")->box.x);
+    assert_true(tooltip_of(by_name, "omega")->box.y > tooltip_of(by_name, "main")->box.y);
+    assert_string_equal(tooltip_of(by_name, "omega")->title, "omega (3 samples, 75.00%)");
+}
+
+static Profile *profile_with_tower(int height, int weight)
+{
+    g_autoptr(GString) text = g_string_new("main;wide 1000\nmain");
+    for (int i = 0; i < height; i++)
+        g_string_append_printf(text, ";storey_%d", i);
+    g_string_append_printf(text, ";summit %d\n", weight);
+    return read_text(text->str);
+}
+
+static void thin_towers_are_cut_with_a_note(void **state)
+{
+    g_autoptr(Profile) profile = profile_with_tower(40, 5);
+    g_autoptr(Scene) scene = layout_simply(&flame_chart, profile, "screen", (ChartOptions){0});
+    assert_true(scene->height < 200);
+    assert_non_null(find_text(scene, "past a dash"));
+}
+
+static void wide_chains_are_compacted_to_fit(void **state)
+{
+    g_autoptr(Profile) profile = profile_with_tower(500, 3000);
+    g_autoptr(Scene) scene = layout_simply(&flame_chart, profile, "screen", (ChartOptions){0});
+    assert_non_null(find_text(scene, "storey_0 ›499› summit"));
+    g_autoptr(Scene) whole =
+        layout_simply(&flame_chart, profile, "screen", (ChartOptions){.compacting = COMPACT_NEVER});
+    assert_null(find_text(whole, "summit"));
+    assert_non_null(find_text(whole, "past a dash"));
+}
+
+static void a_highlight_is_never_lost(void **state)
+{
+    g_autoptr(Profile) profile = profile_with_tower(500, 1);
+    g_autoptr(GArray) highlight = patterns_new();
+    assert_true(patterns_add(highlight, "=summit", NULL));
+    g_autoptr(Scene) scene =
+        layout_simply(&flame_chart, profile, "column", (ChartOptions){.highlight = highlight});
+    assert_near(tooltip_of(scene, "summit")->box.width, 240.0 / 1001, 1e-9);
+    assert_int_equal(find_text(scene, "summit")->face, FACE_BOLD);
+}
+
+static void thin_siblings_become_one_block(void **state)
+{
+    g_autoptr(GString) text = g_string_new("main;wide 5000\n");
+    for (int i = 0; i < 5000; i++)
+        g_string_append_printf(text, "main;thin_%d 1\n", i);
+    g_autoptr(Profile) profile = read_text(text->str);
+    g_autoptr(Scene) scene = layout_simply(&flame_chart, profile, "page", (ChartOptions){0});
+    assert_near(tooltip_of(scene, "[smaller]")->box.width, 252, 1e-6);
+    assert_non_null(find_text(scene, "5,000 smaller"));
+}
+
+static void panels_share_a_scale(void **state)
+{
+    g_autoptr(Profile) big = read_text("big 100\n");
+    g_autoptr(Profile) small = read_text("small 25\n");
+    const Style style = fixed_style("page", THEMES[0]);
+    const Profile *const profiles[] = {big, small};
+    g_autoptr(Scene) scene =
+        layout_checked((Figure){&style, &flame_chart, .subject = {profiles, 2, NULL}});
+    assert_near(tooltip_of(scene, "big")->box.width, 504, 1e-6);
+    assert_near(tooltip_of(scene, "small")->box.width, 126, 1e-6);
+    g_autoptr(Scene) alone =
+        layout_simply(&flame_chart, small, "page", (ChartOptions){.axis_max = 100});
+    assert_near(tooltip_of(alone, "small")->box.width, 126, 1e-6);
+}
+
+static void a_comparison_counts_callees_and_lists_what_went(void **state)
+{
+    g_autoptr(Profile) before = read_text("main;fault;zero 20\nmain;send 32\nmain;idle 148\n");
+    g_autoptr(Profile) after = read_text("main;fault;zero 80\nmain;idle 148\nmain;spin 26\n");
+    g_autoptr(Comparison) comparison = comparison_new(before, after, false, NULL);
+    const Style style = fixed_style("page", THEMES[0]);
+    g_autoptr(Scene) scene = layout_checked(
+        (Figure){&style, &flame_chart, .subject = {&comparison->after, 1, comparison}});
+    g_autofree char *text = scene_text(scene);
+    assert_contains(text, "27.0% more samples");
+    assert_contains(text, "+30.0 fault");
+    assert_contains(text, "was 16.0% main › send");
+    assert_contains(text, "new");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(frames_nest_and_follow_weight),
+        cmocka_unit_test(siblings_go_by_weight_or_name),
+        cmocka_unit_test(thin_towers_are_cut_with_a_note),
+        cmocka_unit_test(wide_chains_are_compacted_to_fit),
+        cmocka_unit_test(a_highlight_is_never_lost),
+        cmocka_unit_test(thin_siblings_become_one_block),
+        cmocka_unit_test(panels_share_a_scale),
+        cmocka_unit_test(a_comparison_counts_callees_and_lists_what_went),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

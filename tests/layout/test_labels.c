@@ -1,0 +1,110 @@
+#include "layout/paragraph.h"
+#include "layout/short_names.h"
+#include "tests/scenes.h"
+
+static void assert_forms(const char *name, const char *expected)
+{
+    g_autoptr(GPtrArray) forms = short_names(name);
+    g_ptr_array_add(forms, NULL);
+    g_autofree char *joined = g_strjoinv(" | ", (char **)forms->pdata + 1);
+    assert_string_equal(joined, expected);
+}
+
+static void names_shorten_in_order(void **state)
+{
+    assert_forms("db::Map<int, long>::find(int const&) const [clone .cold]",
+                 "db::Map<int, long>::find(int const&) const | db::Map<int, long>::find | "
+                 "db::Map::find | Map::find | find");
+    assert_forms("tcp_ack.isra.0", "tcp_ack");
+    assert_forms("__GI___libc_write", "__libc_write");
+    assert_forms(
+        "<app::Queue<T> as core::ops::Drop>::drop::h0123456789abcdef",
+        "<app::Queue<T> as core::ops::Drop>::drop | app::Queue::drop | Queue::drop | drop");
+    assert_forms("example.org/shop/cart.(*Cart).Add", "cart.(*Cart).Add | (*Cart).Add | Add");
+    assert_forms("java/util/HashMap.resize", "HashMap.resize | resize");
+    assert_forms("total (shop/cart.py:12)", "total (cart.py:12) | total");
+}
+
+static void a_name_never_shrinks_to_an_operator_or_closure(void **state)
+{
+    assert_forms("app::Less::operator()", "Less::operator()");
+    assert_forms("app::run::{{closure}}", "run::{{closure}}");
+}
+
+static const char *label_in(Labeler *labeler, const char *name, double characters)
+{
+    const Symbol symbol = {name, NULL, (uint32_t)strlen(name), KIND_PROGRAM};
+    return label_symbol(labeler, &symbol, FACE_REGULAR, characters * 4.5);
+}
+
+static void the_middle_goes_last_and_spares_whole_words(void **state)
+{
+    const Style style = fixed_style("screen", THEMES[0]);
+    g_autoptr(Labeler) labeler = labeler_new(&style);
+    assert_string_equal(label_in(labeler, "store::compress_block", 21), "store::compress_block");
+    assert_string_equal(label_in(labeler, "store::compress_block", 20), "compress_block");
+    assert_string_equal(label_in(labeler, "store::compress_block", 8), "co…block");
+    assert_string_equal(label_in(labeler, "abcdefghijklmnop", 7), "abc…nop");
+    assert_null(label_in(labeler, "abcdefghijklmnop", 6));
+    assert_string_equal(label_in(labeler, "read", 4), "read");
+}
+
+static void different_functions_get_different_labels(void **state)
+{
+    static const char *const names[] = {
+        "net::Reader::process",    "disk::Reader::process", "handle_read_request_now",
+        "handle_send_request_now", "sort<int>(int*)",       "sort<long>(long*)",
+    };
+    const Style style = fixed_style("screen", THEMES[0]);
+    for (int width = 6; width < 24; width++) {
+        g_autoptr(Labeler) labeler = labeler_new(&style);
+        g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+        for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+            const char *label = label_in(labeler, names[i], width);
+            assert_true(label || width < 12);
+            assert_true(!label || g_utf8_strlen(label, -1) <= width);
+            assert_true(!label || g_hash_table_add(seen, (gpointer)label));
+        }
+    }
+}
+
+static void a_label_is_never_the_whole_name_of_another(void **state)
+{
+    const Style style = fixed_style("screen", THEMES[0]);
+    g_autoptr(Profile) profile = read_text("main;compress 1\nmain;archive::compress 1\n");
+    g_autoptr(Labeler) labeler = labeler_new(&style);
+    labeler_protect(labeler, profile->symbols);
+    assert_string_not_equal(label_in(labeler, "archive::compress", 12), "compress");
+}
+
+static void assert_wraps(const char *text, double characters, size_t most_lines,
+                         const char *expected)
+{
+    const Style style = fixed_style("screen", THEMES[0]);
+    g_autoptr(GPtrArray) lines =
+        paragraph_wrap(&style, (Pen){0}, text, characters * 4.5, most_lines);
+    g_ptr_array_add(lines, NULL);
+    g_autofree char *joined = g_strjoinv("|", (char **)lines->pdata);
+    assert_string_equal(joined, expected);
+}
+
+static void paragraphs_break_at_spaces_then_punctuation(void **state)
+{
+    assert_wraps("one two three four", 9, 9, "one two|three|four");
+    assert_wraps("store::compress_block", 12, 9, "store::|compress_|block");
+    assert_wraps("ääääää", 4, 9, "ääää|ää");
+    assert_wraps("one two three four", 9, 1, "one two …");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(names_shorten_in_order),
+        cmocka_unit_test(a_name_never_shrinks_to_an_operator_or_closure),
+        cmocka_unit_test(the_middle_goes_last_and_spares_whole_words),
+        cmocka_unit_test(different_functions_get_different_labels),
+        cmocka_unit_test(a_label_is_never_the_whole_name_of_another),
+        cmocka_unit_test(paragraphs_break_at_spaces_then_punctuation),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
