@@ -25,6 +25,12 @@ static Claim surest_claim(Span head, bool is_binary, const Format *named)
     return best;
 }
 
+static bool is_by_chance(Claim claim, Span head)
+{
+    return (claim.score == SNIFF_POSSIBLE && looks_like_log(head)) ||
+           (claim.format && claim.score < SNIFF_STRONG && looks_like_document(head));
+}
+
 /* Most inputs show what they are at once. Long comments or prose may hide it for longer. */
 static Claim claim_text(Span text, const Format *named)
 {
@@ -33,8 +39,7 @@ static Claim claim_text(Span text, const Format *named)
     Claim claim = surest_claim(short_head, false, named);
     if (!claim.format && short_head.length < text.length)
         claim = surest_claim(text, false, named);
-    const bool is_chance = !named && claim.score < SNIFF_STRONG && looks_like_document(short_head);
-    return is_chance ? (Claim){NULL, SNIFF_NO} : claim;
+    return !named && is_by_chance(claim, short_head) ? (Claim){NULL, SNIFF_NO} : claim;
 }
 
 static Claim claim_region(Span head, PasteRegion region, const Format *named)

@@ -66,3 +66,30 @@ bool looks_like_document(Span head)
     }
     return sentences > MOST_SENTENCES_IN_A_MESSAGE && sentences * 10 > lines;
 }
+
+bool looks_like_log_entry(Span line)
+{
+    for (size_t i = 1; i + 4 < line.length; i++) {
+        if (line.data[i] == ':' && line.data[i + 3] == ':' && is_digit(line.data[i - 1]) &&
+            is_digit(line.data[i + 1]) && is_digit(line.data[i + 4]))
+            return true;
+    }
+    static const char *const levels[] = {"DEBUG", "INFO", "WARN", "WARNING", "ERROR"};
+    for (size_t i = 0; i < G_N_ELEMENTS(levels); i++) {
+        const char *at = span_find(line, levels[i]);
+        const char *end = at ? at + strlen(levels[i]) : NULL;
+        if (at && at > line.data && strchr(" [", at[-1]) && end < span_end(line) &&
+            strchr(" ]:", *end))
+            return true;
+    }
+    return false;
+}
+
+bool looks_like_log(Span head)
+{
+    for (Span line; take_line(&head, &line);) {
+        if (line.length > 0 && !looks_like_log_entry(line))
+            return false;
+    }
+    return true;
+}

@@ -1,4 +1,4 @@
-/* Two kinds of input that a format's grammar can meet by chance, somewhere in their length. */
+/* Kinds of input that a format's grammar can meet by chance, somewhere in their length. */
 #pragma once
 
 #include "model/span.h"
@@ -8,3 +8,7 @@ bool looks_binary(Span head);
 
 /* A script, or a text with more sentences than a message has around its data. */
 bool looks_like_document(Span head);
+
+/* A line with a time of day or a level such as INFO, and a text of only such lines. */
+bool looks_like_log_entry(Span line);
+bool looks_like_log(Span head);

@@ -18,22 +18,36 @@ static void scale_callees(CallTree *tree, const Node *node, double factor)
         tree->nodes[id].self *= factor;
 }
 
+typedef struct {
+    double weight;
+    double count;
+} Callees;
+
+static Callees callees_of(const CallTree *tree, NodeId caller)
+{
+    Callees callees = {0};
+    for (NodeId id = tree->nodes[caller].first_child; id != NO_NODE;
+         id = tree->nodes[id].next_sibling) {
+        callees.weight += tree->nodes[id].self;
+        callees.count++;
+    }
+    return callees;
+}
+
 size_t tree_subtract_callees(CallTree *tree, double rounding)
 {
+    const double noise = 1 + 1e-12;
+    const NodeId first = tree->nodes[ROOT].self > 0 ? ROOT : ROOT + 1;
     size_t overfull = 0;
+    for (NodeId id = first; id < tree->count; id++) {
+        const Callees callees = callees_of(tree, id);
+        overfull += callees.weight > tree->nodes[id].self * noise + rounding * (callees.count + 1);
+    }
     /* Callers come first, so the callees of each are still inclusive. */
-    for (NodeId id = tree->nodes[ROOT].self > 0 ? ROOT : ROOT + 1; id < tree->count; id++) {
+    for (NodeId id = first; id < tree->count; id++) {
         Node *node = &tree->nodes[id];
-        const double noise = node->self * 1e-12;
-        double callees = 0;
-        double slack = rounding + noise;
-        for (NodeId child = node->first_child; child != NO_NODE;
-             child = tree->nodes[child].next_sibling) {
-            callees += tree->nodes[child].self;
-            slack += rounding;
-        }
-        overfull += callees > node->self + slack;
-        if (callees > node->self + noise)
+        const double callees = callees_of(tree, id).weight;
+        if (callees > node->self * noise)
             scale_callees(tree, node, node->self / callees);
         node->self = weight_difference(node->self, callees);
     }

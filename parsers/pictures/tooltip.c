@@ -56,6 +56,12 @@ bool tooltip_parse(Span text, Tooltip *tooltip)
     double change = 0;
     tooltip->has_change = take_percent(&figures, ";", &change);
     take_percent(&figures, ",", &tooltip->percent);
+    /* The first differential graphs led with the change: `(-3 sample weight, 9 samples, 5%)`. */
+    const char *change_end = span_find(figures, " weight, ");
+    if (change_end) {
+        figures = span_between(change_end + strlen(" weight, "), span_end(figures));
+        tooltip->has_change = true;
+    }
     if (!take_weight(&figures, &tooltip->weight))
         return false;
     tooltip->unit = span_trim(figures);

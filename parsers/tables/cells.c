@@ -107,12 +107,16 @@ void cells_cut(Cells *cells, Span line, char separator)
     g_string_truncate(g_string_set_size(cells->storage, line.length + 1), 0);
     g_array_set_size(cells->items, 0);
     cells->is_unclosed = false;
+    bool has_double_bars = false; /* as the header has in Jira and Confluence */
     if (separator == SEPARATOR_MARKDOWN) {
         line = span_trim_start(line);
+        has_double_bars = span_starts_with(line, "||") && span_ends_with(line, "||");
         take_prefix(&line, "|");
     }
     guint filled = 0;
     while (line.data && cells->items->len <= LIMIT_METRICS) {
+        if (has_double_bars)
+            take_prefix(&line, "|");
         const Span cell = separator == SEPARATOR_MARKDOWN ? take_markdown(cells, &line)
                           : separator == SEPARATOR_ALIGNED
                               ? take_aligned(&line)

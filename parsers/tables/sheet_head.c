@@ -168,6 +168,15 @@ bool sheet_take_total_line(Sheet *sheet, Span line)
     return true;
 }
 
+/* In CSV, the comma of `Hi all,` is a separator. */
+static bool is_greeting(Span text)
+{
+    Span first = {0};
+    return take_word(&text, &first) &&
+           (span_is_caseless(first, "hi") || span_is_caseless(first, "hello") ||
+            span_is_caseless(first, "hey") || span_is_caseless(first, "dear"));
+}
+
 /* Empty if the line is rather a sentence, a greeting or a `key: value`. */
 static Span title_in(Cells *cells, Span line, char separator)
 {
@@ -179,7 +188,7 @@ static Span title_in(Cells *cells, Span line, char separator)
     const bool is_title = title.length > 0 && title.length <= LONGEST_TITLE &&
                           !strchr(".,:?!", span_end(title)[-1]) && !line_is_rule(title) &&
                           !span_starts_with(title, "sep=") && !span_contains(title, "@");
-    return is_title ? title : SPAN("");
+    return is_title && !is_greeting(title) ? title : SPAN("");
 }
 
 /* The title is the last Markdown heading above the table, or else the first line. */

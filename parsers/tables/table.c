@@ -131,6 +131,17 @@ static bool is_stray(const Body *body, Span line)
            (!body->follows_gap && (line.length == 0 || is_digit(last.data[0])));
 }
 
+/* After a gap it starts another table, which the first one's title does not describe. */
+static void repeat_header(Body *body)
+{
+    Profile *profile = body->sheet->reader->profile;
+    body->second_header = 0;
+    if (body->follows_gap) {
+        g_clear_pointer(&profile->title, g_free);
+        profile_note(profile, NOTE_LIMIT, 0, "Tables with the same header are added up.");
+    }
+}
+
 /* False at the first row of another table. */
 static bool read_line(Body *body, Span line)
 {
@@ -139,7 +150,7 @@ static bool read_line(Body *body, Span line)
     if (body->cells->is_unclosed)
         shape = join_lines(body, &line);
     if (body->header->len > 0 && span_is(line, body->header->str)) {
-        body->second_header = 0;
+        repeat_header(body);
         return true;
     }
     if (shape == SHAPE_ROW && body->second_header > 0)
@@ -181,7 +192,7 @@ static void read_table(Reader *reader)
     const TableLayout layout =
         table_layout_find(stream_peek(reader->cutter.stream, DETECT_HEAD_BYTES), is_named);
     if (layout.score == SNIFF_NO && !is_named) {
-        reader_fail(reader, "has a table's header, but no rows with both a name and a number; "
+        reader_fail(reader, "has a table's header, but too few rows with both a name and a number; "
                             "if the names are numbers, say --from table");
         return;
     }

@@ -1,5 +1,6 @@
 #include "parsers/tables/table_layout.h"
 
+#include "parsers/nature.h"
 #include "parsers/tables/headings.h"
 
 enum {
@@ -153,18 +154,8 @@ typedef struct {
     size_t named;   /* rows with a cell of text */
     size_t misfits; /* other lines of several cells */
     size_t prose;
-    size_t dated; /* rows with a time of day, as in a log */
+    size_t log_entries;
 } Tally;
-
-static bool has_time_of_day(Span line)
-{
-    for (size_t i = 2; i + 5 < line.length; i++) {
-        if (line.data[i] == ':' && line.data[i + 3] == ':' && is_digit(line.data[i - 1]) &&
-            is_digit(line.data[i + 1]) && is_digit(line.data[i + 4]))
-            return true;
-    }
-    return false;
-}
 
 static Tally tally_body(TableLayout *layout, Cells *cells)
 {
@@ -182,7 +173,7 @@ static Tally tally_body(TableLayout *layout, Cells *cells)
         tally.even += cells->items->len == layout->width;
         tally.wider += cells->items->len > layout->width;
         tally.named += has_name(cells);
-        tally.dated += has_time_of_day(line);
+        tally.log_entries += looks_like_log_entry(line);
     }
     layout->body = span_between(layout->body.data, rest.data);
     return tally;
@@ -215,7 +206,7 @@ static Sniff score_of(const TableLayout *layout, Cells *cells, Tally tally)
     const bool is_familiar = is_familiar_header(layout, cells);
     const size_t lines_above = count_text_lines(layout->above);
     const bool is_in_manual = lines_above > MAX(layout->rows, (size_t)MOST_LINES_IN_A_MESSAGE);
-    const bool is_log = tally.dated == layout->rows && (!is_familiar || layout->rows == 1);
+    const bool is_log = tally.log_entries == layout->rows && (!is_familiar || layout->rows == 1);
     if (tally.named == 0 || is_in_manual || is_log)
         return SNIFF_NO;
     if (layout->header.length == 0) {
@@ -229,9 +220,10 @@ static Sniff score_of(const TableLayout *layout, Cells *cells, Tally tally)
     Span first = {0};
     if (layout->separator == SEPARATOR_MARKDOWN && take_line(&body, &first) && line_is_rule(first))
         return is_familiar || lines_above + others <= MOST_LINES_ABOVE ? SNIFF_LIKELY : SNIFF_NO;
-    if (layout->rows == 1)
-        return others == 0 && (is_familiar || layout->above.length == 0) ? SNIFF_POSSIBLE
-                                                                         : SNIFF_NO;
+    if (layout->rows == 1) {
+        const bool stands_out = is_familiar ? others <= 2 : others + lines_above == 0;
+        return stands_out ? SNIFF_POSSIBLE : SNIFF_NO;
+    }
     if (!is_familiar) {
         const bool is_tidy = tally.wider == 0 && tally.even * 2 > layout->rows &&
                              tally.misfits * 8 <= layout->rows && others * 2 <= layout->rows;

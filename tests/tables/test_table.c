@@ -1,0 +1,153 @@
+#include "tests/tracers/checks.h"
+
+#define EVENTS "a 1200\nb 34\n"
+
+static void every_separator_gives_the_same_rows(void **state)
+{
+    static const char *const texts[] = {
+        "Event,Count\na,1200\nb,34\n",
+        "Event;Count\na;1200\nb;34\n",
+        "Event\tCount\na\t1200\nb\t34\n",
+        "COUNT,EVENT\n1200,a\n34,b\n",
+        "\"Event\",\"Count\"\n\"a\",\"1,200\"\n\"b\",\"34\"\n",
+        "sep=;\nEvent;Count;\na;1 200;\n;;\nb;34;\n",
+        "| Event | Count |\n|:--|--:|\n| `a` | **1200** |\n| b | 34 |\n",
+        "Event | Count\n------+------\n a | 1200\n b | 34\n(2 rows)\n",
+        "||Event||Count||\n|a|1200|\n|b|34|\n",
+        ",Event,Count\n0,a,1000\n1,b,34\n2,a,200\n",
+        "PID,Event,Count\n7,a,1200\n8,b,34\n",
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
+        g_autoptr(Profile) profile = read_text(texts[i]);
+        assert_string_equal(profile->format, "table");
+        assert_folded(profile, EVENTS);
+        assert_true(span_is_caseless(span_of(profile->metric), "count"));
+        assert_int_equal(profile->notes->len, 0);
+    }
+}
+
+static void tables_survive_pasting(void **state)
+{
+    assert_survives_pasting("Event,Count\na,1200\nb,34\n", "table", EVENTS);
+    assert_survives_pasting("| Event | Count |\n|---|---|\n| a | 1200 |\n| b | 34 |\n", "table",
+                            EVENTS);
+    assert_reads_as("Event,Count\na,5\n\nThanks\n", "table", "a 5\n");
+}
+
+static void blanks_separate_only_by_name(void **state)
+{
+    const char *text = "Event     Count\npage in   12\nswitch    30\n";
+    assert_refused(text, (ReadOptions){0}, "no format");
+    assert_folds_with(text, (ReadOptions){.format = "table"}, "page in 12\nswitch 30\n");
+}
+
+static void names_keep_what_they_hold(void **state)
+{
+    assert_reads_as("| Task | Count |\n|-|-|\n| \\<idle\\> | 3 |\n| a\\|b | 2 |\n| __x__ | 1 |\n",
+                    "table", "<idle> 3\n__x__ 1\na|b 2\n");
+    assert_reads_as("Function,Calls\n\"f(\"\"a\"\", b)\",3\n\"two\nlines\",2\n", "table",
+                    "f(\"a\", b) 3\ntwo lines 2\n");
+    assert_reads_as("name\tself\ttotal\n'=1+1\t3\t3\ntotal\t2\t2\n", "table", "=1+1 3\ntotal 2\n");
+}
+
+static void the_stated_total_settles_the_mark(void **state)
+{
+    assert_reads_as("Total: 3.580\nTask\tTime\na\t1.234\nb\t1.446\nc\t900\n", "table",
+                    "a 1234\nb 1446\nc 900\n");
+    assert_reads_as("Task\tTime\na\t1.234\nb\t900\nTotal\t901.234\n", "table", "a 1.234\nb 900\n");
+}
+
+static void other_cells_settle_the_mark(void **state)
+{
+    assert_reads_as("Task\tTime\na\t1.234\nb\t1.000.000\n", "table", "a 1234\nb 1000000\n");
+    assert_reads_as("Task\tTime\na\t1,234\nb\t0,5\n", "table", "a 1.234\nb 0.5\n");
+    assert_reads_as("Task\tCount\na\t1.234\nb\t2.345\n", "table", "a 1234\nb 2345\n");
+    assert_reads_as("Task\tTime\tLoad\na\t1.234\t0,5\nb\t2.345\t1,5\n", "table",
+                    "a 1234\nb 2345\n");
+    assert_reads_as("Task\tTime\na\t5.033E+1\nb\t2\n", "table", "a 50.33\nb 2\n");
+}
+
+static void an_open_mark_warns_until_it_is_named(void **state)
+{
+    const char *text = "Task\tTime\na\t1.234\nb\t2.345\n";
+    assert_damaged(text, "a 1.234\nb 2.345\n", "--decimal-mark", 2);
+    g_autoptr(Profile) settled = read_text_with(text, (ReadOptions){.decimal_mark = ','});
+    assert_folded(settled, "a 1234\nb 2345\n");
+    assert_int_equal(settled->notes->len, 0);
+}
+
+static void totals_are_no_rows(void **state)
+{
+    assert_reads_as("Event,Count\na,1\nb,3\nTOTAL,4\n", "table", "a 1\nb 3\n");
+    assert_reads_as("Function,Calls\na,1\nb,3\nsum,4\n", "table", "a 1\nb 3\n");
+    assert_reads_as("Function,Calls\na,1\nb,3\nsum,9\n", "table", "a 1\nb 3\nsum 9\n");
+    g_autoptr(Profile) partial = read_text("Event,Count\na,1\nb,3\nTotal,10\n");
+    assert_near(partial->total, 10, 0);
+    assert_non_null(find_note(partial, NOTE_DAMAGE, "add up to 4, but the stated total is 10"));
+}
+
+static void a_title_is_no_greeting(void **state)
+{
+    g_autoptr(Profile) titled = read_text("Events on cpu0,\n\nEvent,Count\na,1\nb,3\n");
+    assert_string_equal(titled->title, "Events on cpu0");
+    g_autoptr(Profile) greeted = read_text("Hi all,\n\nEvent,Count\na,1\nb,3\n");
+    assert_null(greeted->title);
+}
+
+static void columns_are_metrics_with_units(void **state)
+{
+    const char *text =
+        "ENDTIME_us,Task,Max (ms),Size,Time\n9001,a,7,1 KiB,1.5 s\n9002,b,9,512 B,250 ms\n";
+    g_autoptr(Profile) size = read_text(text);
+    assert_metrics(size, "Size Max (ms) Time");
+    assert_folded(size, "a 1\nb 0.5\n");
+    g_autoptr(Profile) time = read_text_with(text, (ReadOptions){.metric = "time"});
+    assert_string_equal(time->unit, "s");
+    assert_near(time->total, 1.75, 0);
+    g_autoptr(Profile) longest = read_text_with(text, (ReadOptions){.metric = "Max (ms)"});
+    assert_string_equal(longest->unit, "ms");
+    assert_true(isnan(longest->total));
+}
+
+static void further_tables_are_noted(void **state)
+{
+    assert_damaged("Event,Count\na,1\nb,2\n\nTask,Count\nx,5\n", "a 1\nb 2\n", "first table", 5);
+    g_autoptr(Profile) both = read_text("cpu0\nEvent,Count\na,1\nb,2\n\ncpu1\nEvent,Count\na,5\n");
+    assert_folded(both, "a 6\nb 2\n");
+    assert_null(both->title);
+    assert_non_null(find_note(both, NOTE_LIMIT, "added up"));
+}
+
+static void faults_are_named(void **state)
+{
+    const ReadOptions none = {0};
+    assert_refused("Event,Count\na,1,234\nb,12\n", none, "input:2: this row has 3 cells");
+    assert_refused("Event,Count\na,1\nb,-3\n", none, "input:3: column “Count” has a negative");
+    assert_refused("Task,Time\na,1 s\nb,3 kg\n", none, "input:3: “3 kg” is not in s");
+    assert_refused("Task\tTime\na\t1.5\nb\t2,5\n", none, "--decimal-mark");
+    assert_refused("Event,Count\na,1\nc,2\n\"b,3\n", none,
+                   "input:4: a quoted cell is never closed");
+    assert_refused("Event,Count\n", none, "too few rows");
+    assert_refused("CPU,Count\n0,12\n1,30\n", none, "--from table");
+    assert_folds_with("CPU,Count\n0,12\n1,30\n", (ReadOptions){.format = "table"}, "0 12\n1 30\n");
+    assert_damaged("Event,Count\na,1\nb,lots\nc,2\n", "a 1\nc 2\n", "1 line", 3);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_separator_gives_the_same_rows),
+        cmocka_unit_test(tables_survive_pasting),
+        cmocka_unit_test(blanks_separate_only_by_name),
+        cmocka_unit_test(names_keep_what_they_hold),
+        cmocka_unit_test(the_stated_total_settles_the_mark),
+        cmocka_unit_test(other_cells_settle_the_mark),
+        cmocka_unit_test(an_open_mark_warns_until_it_is_named),
+        cmocka_unit_test(totals_are_no_rows),
+        cmocka_unit_test(a_title_is_no_greeting),
+        cmocka_unit_test(columns_are_metrics_with_units),
+        cmocka_unit_test(further_tables_are_noted),
+        cmocka_unit_test(faults_are_named),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
