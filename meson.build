@@ -17,7 +17,6 @@ if get_option('fuzzer')
 endif
 strict_warnings = cc.get_supported_arguments(
   '-Wconversion',
-  '-Wdouble-promotion',
   '-Wformat=2',
   '-Wmissing-prototypes',
   '-Wshadow',
@@ -26,6 +25,10 @@ strict_warnings = cc.get_supported_arguments(
   '-Wvla',
   '-Wwrite-strings',
 )
+# clang gives this one for every NAN and INFINITY.
+if cc.get_id() == 'gcc'
+  strict_warnings += '-Wdouble-promotion'
+endif
 
 libraries = [cc.find_library('m'), cc.find_library('iberty'), dependency('threads')]
 foreach name : [

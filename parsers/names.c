@@ -124,5 +124,5 @@ const SymbolId *spellings_resolve(Spellings *spellings, Symbols *symbols)
     }
     if (spellings->spelled->exceeded)
         symbols->exceeded = spellings->spelled->exceeded;
-    return &g_array_index(spellings->resolved, SymbolId, 0);
+    return (const SymbolId *)spellings->resolved->data;
 }

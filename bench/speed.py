@@ -1,0 +1,162 @@
+"""Times flamepress on workloads of its own, beside `wc -l` and the peers that are installed."""
+
+import argparse
+import os
+import shutil
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import workloads
+from timing import Command, Pipeline, print_comparison
+from workloads import Writer
+
+EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
+PEER_PATH = f"{os.environ['PATH']}:/usr/share/perl5/Devel/NYTProf"
+CHARTS = ("flame", "icicle", "tree", "graph", "bars", "report")
+MEGABYTES: dict[Writer, int] = {
+    workloads.perf_script: 250,
+    workloads.perf_script_gzip: 250,
+    workloads.folded: 150,
+    workloads.perf_report: 25,
+    workloads.ftrace: 250,
+    workloads.ftrace_graph: 100,
+    workloads.table: 50,
+    workloads.bpftrace: 50,
+    workloads.pprof: 10,
+    workloads.cpuprofile: 25,
+    workloads.speedscope: 25,
+}
+
+Comparisons = Iterator[tuple[str, dict[str, Pipeline]]]
+
+
+@dataclass
+class Bench:
+    program: Path
+    folder: Path
+    scale: float
+
+    def workload(self, writer: Writer, size: float) -> Path:
+        return workloads.workload(self.folder, writer, int(size * self.scale))
+
+    def draw(self, *arguments: str | Path, to: str = "pdf") -> Command:
+        return [self.program, *arguments, "--to", to]
+
+
+def describe(path: Path) -> str:
+    return f"{path.name.split('-')[0].replace('_', '-')}, {path.stat().st_size / 1e6:,.1f} MB"
+
+
+def find_peer(name: str) -> Command | None:
+    """Debian's copy of flamegraph.pl need not be executable."""
+    path = shutil.which(name, os.F_OK, PEER_PATH)
+    return None if not path else ["perl", path] if name.endswith(".pl") else [path]
+
+
+def peer_cases(path: Path, needs_folding: bool) -> dict[str, Pipeline]:
+    cases: dict[str, Pipeline] = {}
+    for folder, drawer in (
+        ("stackcollapse-perf.pl", "flamegraph.pl"),
+        ("inferno-collapse-perf", "inferno-flamegraph"),
+    ):
+        found = [find_peer(name) for name in ([folder, drawer] if needs_folding else [drawer])]
+        stages = [stage for stage in found if stage]
+        if len(stages) < len(found):
+            continue
+        stages[0].append(path)
+        cases[f"{drawer} to SVG"] = stages
+        if converter := find_peer("rsvg-convert"):
+            cases[f"{drawer}, rsvg-convert to PDF"] = [*stages, [*converter, "-u", "-f", "pdf"]]
+    return cases
+
+
+def inputs(bench: Bench) -> Comparisons:
+    for writer, megabytes in MEGABYTES.items():
+        path = bench.workload(writer, megabytes * 1e6)
+        yield describe(path), {
+            "wc -l": [["wc", "-l", path]],
+            "to PDF": [bench.draw(path)],
+            "to PDF, from a pipe": [["cat", path], bench.draw()],
+            "to PDF, one job": [bench.draw(path, "--jobs", "1")],
+        }
+
+
+def peers(bench: Bench) -> Comparisons:
+    large = [bench.workload(w, MEGABYTES[w] * 1e6) for w in (workloads.perf_script, workloads.folded)]
+    small = workloads.workload(bench.folder, workloads.folded, 200_000)
+    for path in (*large, small):
+        yield f"{describe(path)}, against peers", {
+            "wc -l": [["wc", "-l", path]],
+            "flamepress to SVG": [bench.draw(path, to="svg")],
+            "flamepress to PDF": [bench.draw(path)],
+            **peer_cases(path, needs_folding=path == large[0]),
+        }
+
+
+def small(bench: Bench) -> Comparisons:
+    line = bench.folder / "one-line"
+    line.write_text("main;work 1\n")
+    report = EXAMPLES / "before.perf-report.txt"
+    cases: dict[str, Pipeline] = {"--version": [[bench.program, "--version"]]}
+    cases["one line to PDF"] = [bench.draw(line)]
+    for chart in CHARTS:
+        for to in ("pdf",) if chart == "report" else ("pdf", "svg", "png"):
+            cases[f"{chart} to {to.upper()}"] = [bench.draw(chart, report, to=to)]
+    yield f"examples/{report.name}, {report.stat().st_size / 1e3:.0f} kB", cases
+
+
+def charts(bench: Bench) -> Comparisons:
+    path = bench.workload(workloads.folded_paths, 1e6)
+    cases: dict[str, Pipeline] = {"info (reading alone)": [[bench.program, "info", path]]}
+    cases |= {f"{chart} to PDF": [bench.draw(chart, path)] for chart in CHARTS}
+    cases |= {f"flame to {to.upper()}": [bench.draw(path, to=to)] for to in ("svg", "png")}
+    cases |= {command: [[bench.program, command, path]] for command in ("fold", "table")}
+    yield f"{1e6 * bench.scale:,.0f} call paths", cases
+
+
+def growth(bench: Bench) -> Comparisons:
+    """Records are repeated through a pipe. A report has none to repeat, so it is made larger."""
+    for writer in (workloads.perf_script, workloads.ftrace, workloads.table):
+        path = bench.workload(writer, MEGABYTES[writer] * 1e6)
+        after_header = f"+{len(next(writer(0))) + 1}"
+        repeat = 'cat "$1"; for _ in $(seq 2 "$3"); do tail -c "$2" "$1"; done'
+        yield f"growth of {describe(path)}, from a pipe", {
+            name: [["sh", "-c", repeat, "sh", path, after_header, times], bench.draw()]
+            for name, times in (("once", "1"), ("ten times", "10"))
+        }
+    reports = [bench.workload(workloads.perf_report, size) for size in (25e6, 250e6)]
+    yield "growth of perf-report, from a pipe", {
+        describe(path): [["cat", path], bench.draw()] for path in reports
+    }
+    trees = {n * bench.scale: bench.workload(workloads.folded_paths, n) for n in (1e5, 1e6)}
+    for chart in ("tree", "graph", "report"):
+        yield f"growth of {chart}", {
+            f"{paths:,.0f} call paths": [bench.draw(chart, path)] for paths, path in trees.items()
+        }
+
+
+PARTS: dict[str, Callable[[Bench], Comparisons]] = {
+    part.__name__: part for part in (small, inputs, charts, peers, growth)
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("program", type=Path, help="workloads are kept beside it")
+    parser.add_argument("parts", nargs="*", help=f"of {', '.join(PARTS)}; default: all but growth")
+    parser.add_argument("--scale", type=float, default=1, help="multiplies the large sizes")
+    parser.add_argument("--seconds", type=float, default=1.5, help="how long to repeat each case")
+    options = parser.parse_intermixed_args()
+    if unknown := set(options.parts) - set(PARTS):
+        parser.error(f"there is no part {min(unknown)}")
+    bench = Bench(options.program.resolve(), options.program.parent / "workloads", options.scale)
+    bench.folder.mkdir(exist_ok=True)
+    print("Best time, its ratio to the first row, and peak memory.")
+    for name in options.parts or [name for name in PARTS if name != "growth"]:
+        for title, cases in PARTS[name](bench):
+            print_comparison(title, cases, options.seconds)
+
+
+if __name__ == "__main__":
+    main()
