@@ -30,7 +30,7 @@ Branches branches_new(const Sheet *sheet, double left)
     const double room = EASY_PART * sheet->request->width / style->type;
     const bool only_forks_indent = depth * EASY_STEP > room;
     const double step = room / (only_forks_indent ? forks : depth);
-    const double widest = sheet->request->width < 45 * style->type ? 0.75 : WIDEST_STEP;
+    const double widest = sheet_is_narrow(sheet) && !only_forks_indent ? 0.75 : WIDEST_STEP;
     return (Branches){style_snap(style, left),
                       style_snap(style, CLAMP(step, NARROWEST_STEP, widest) * style->type),
                       only_forks_indent};
@@ -38,7 +38,7 @@ Branches branches_new(const Sheet *sheet, double left)
 
 static double dot_radius(const Style *style)
 {
-    return 0.17 * style->type;
+    return 0.19 * style->type;
 }
 
 /* The middle of a pixel, so that a dot sits evenly on its line in a PNG. */
@@ -60,6 +60,16 @@ static double joint_y(const Sheet *sheet, double top, size_t place)
            style_snap(style, sheet->row_height / 2 - style->hairline / 4) + style->hairline / 2;
 }
 
+static void draw_link(const Sheet *sheet, Drawing *drawing, double x, double top, double bottom)
+{
+    const Style *style = sheet->style;
+    plot_note(sheet->plot, "A dark line leads down to a lone %s.",
+              sheet->profile->is_reversed ? "caller" : "callee");
+    const PathStep steps[] = {{STEP_MOVE, .to = {x, top}}, {STEP_LINE, .to = {x, bottom}}};
+    drawing_add_path(drawing, steps, G_N_ELEMENTS(steps), (Stroke){.width = 0.12 * style->type},
+                     style->theme->muted);
+}
+
 void branches_draw(const Branches *branches, const Sheet *sheet, Drawing *drawing, size_t first,
                    size_t end, double top)
 {
@@ -73,7 +83,12 @@ void branches_draw(const Branches *branches, const Sheet *sheet, Drawing *drawin
         const double to = row->last_callee < end
                               ? joint_y(sheet, top, row->last_callee - first) + style->hairline / 2
                               : top + (double)(end - first) * sheet->row_height;
-        draw_vertical_rule(drawing, style, joint_x(branches, sheet, row), from, to, theme->rule);
+        const double x = joint_x(branches, sheet, row);
+        /* A straight link is heavier than the rail that siblings hang on, which it resembles. */
+        if (joint_x(branches, sheet, outline_row(&sheet->outline, row->last_callee)) == x)
+            draw_link(sheet, drawing, x, from, to);
+        else
+            draw_vertical_rule(drawing, style, x, from, to, theme->rule);
     }
     for (size_t i = first; i < end; i++) {
         const Row *row = outline_row(&sheet->outline, i);

@@ -20,16 +20,22 @@ static int compare_calls(gconstpointer left, gconstpointer right)
 
 static GArray *gather(const Subject *subject, const Matches *matches, double least)
 {
-    const CallTree *tree = subject->profiles[0]->tree;
+    const Profile *profile = subject->profiles[0];
+    const CallTree *tree = profile->tree;
     GArray *found = g_array_new(false, false, sizeof(Call));
     for (NodeId id = ROOT; id < tree->count; id++) {
         const Node *node = &tree->nodes[id];
         const bool is_essential = matches && matches->is_essential[id];
-        const Call call = {id, .after = node->total, .before = total_before(subject, id),
-                           .is_match = matches && id != ROOT && matches->is_match[node->symbol],
-                           .match_rank = NO_CALL};
-        if (id == ROOT || (call.after > 0 && (call_weight(&call) >= least || is_essential)))
-            g_array_append_val(found, call);
+        Call call = {id, .after = node->total, .before = total_before(subject, id),
+
+                     .match_rank = NO_CALL};
+        if (id != ROOT && !(call.after > 0 && (call_weight(&call) >= least || is_essential)))
+            continue;
+        if (id != ROOT) {
+            call.is_match = matches && matches->is_match[node->symbol];
+            call.is_placeholder = profile_frame(profile, id)->kind == KIND_PLACEHOLDER;
+        }
+        g_array_append_val(found, call);
     }
     g_array_sort(found, compare_calls);
     return found;

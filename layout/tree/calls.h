@@ -11,6 +11,7 @@ typedef struct {
     double after;    /* its total */
     double before;   /* its total in the baseline, on the same scale; 0 if there is none */
     bool is_match;
+    bool is_placeholder;
     /* The place of the first highlight that it is or leads to, or NO_CALL. The heaviest call of
      * each highlighted function comes before any function's second. */
     uint32_t match_rank;

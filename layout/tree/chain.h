@@ -14,6 +14,3 @@ double chain_least_width(const Sheet *sheet, Chain chain);
 /* Names as many frames from both ends as fit in `room`, each with its tooltip, and counts the
  * others. Returns where the name that they lead to should start. */
 double chain_draw(const Sheet *sheet, Line line, Chain chain, double left, double room);
-
-/* What stands between a frame and the next. */
-const char *chain_arrow(const Profile *profile);

@@ -46,7 +46,7 @@ static bool can_fold(const Chooser *chooser, Cut cut, uint32_t index)
     const Call *calls = chooser->calls->items;
     const Choice *choice = &chooser->choices[index];
     if (choice->callee_count != 1 || calls[index].caller == 0 || calls[index].is_match ||
-        chooser->budget.compacting == COMPACT_NEVER)
+        calls[choice->callee].is_placeholder || chooser->budget.compacting == COMPACT_NEVER)
         return false;
     const Call *start = &calls[choice->run_start];
     const double lost = loss(start, &calls[choice->callee]);

@@ -4,18 +4,42 @@
 
 /* The most of the width that numbers may take. */
 #define FIGURES_PART 0.27
+#define NARROW_FIGURES_PART 0.21
 
 static const NumberText NOTHING = {"·"};
 
-static const char *head_of(const Sheet *sheet, FigureKind kind)
+typedef struct {
+    const char *prefix;
+    double size;
+} Multiple;
+
+/* Large counts share one multiple, which the head names, so that their digits line up. */
+static Multiple multiple_of(const Profile *profile)
+{
+    static const Multiple multiples[] = {{"P ", 1e15}, {"T ", 1e12}, {"G ", 1e9}, {"M ", 1e6}};
+    const bool is_count =
+        unit_seconds(profile->unit) == 0 && !g_str_equal(profile->unit, UNIT_BYTES);
+    for (size_t i = 0; is_count && i < G_N_ELEMENTS(multiples); i++) {
+        if (tree_total(profile->tree) >= 10 * multiples[i].size)
+            return multiples[i];
+    }
+    return (Multiple){"", 1};
+}
+
+static NumberText head_of(const Sheet *sheet, FigureKind kind)
 {
     static const char *const heads[] = {
         [FIGURE_WAITS] = "waits", [FIGURE_TOTAL] = "total",        [FIGURE_CHANGE] = "change",
         [FIGURE_SELF] = "self",   [FIGURE_SELF_CHANGE] = "change",
     };
+    const Profile *profile = sheet->profile;
+    const char *word = kind == FIGURE_TOTAL && profile->is_reversed ? "share" : heads[kind];
     if (kind == FIGURE_WEIGHT)
-        return unit_seconds(sheet->profile->unit) > 0 ? "time" : sheet->profile->unit;
-    return kind == FIGURE_TOTAL && sheet->profile->is_reversed ? "share" : heads[kind];
+        word = unit_seconds(profile->unit) > 0 ? "time" : profile->unit;
+    NumberText head;
+    g_snprintf(head.text, sizeof head.text, "%s%s",
+               kind == FIGURE_WEIGHT ? multiple_of(profile).prefix : "", word);
+    return head;
 }
 
 static double change_of(const Sheet *sheet, const Row *row, FigureKind kind)
@@ -28,10 +52,17 @@ static double change_of(const Sheet *sheet, const Row *row, FigureKind kind)
     return comparison_change(comparison, before.self, row_self(sheet, row));
 }
 
-static NumberText weight_text(double weight, const char *unit)
+static NumberText weight_text(const Profile *profile, double weight)
 {
-    const bool is_scaled = unit_seconds(unit) > 0 || g_str_equal(unit, UNIT_BYTES);
-    return is_scaled || weight < 1e7 ? number_in_column(weight, unit) : number_short(weight);
+    const double size = multiple_of(profile).size;
+    if (size == 1)
+        return number_in_column(weight, profile->unit);
+    if (tree_total(profile->tree) >= 1000 * size)
+        return weight < size / 2 ? (NumberText){"<1"} : number_grouped(round(weight / size));
+    NumberText number = {"<0.01"};
+    if (weight >= size / 200)
+        g_snprintf(number.text, sizeof number.text, "%.2f", weight / size);
+    return number;
 }
 
 static NumberText text_of(const Figures *figures, const Sheet *sheet, const Row *row,
@@ -39,7 +70,7 @@ static NumberText text_of(const Figures *figures, const Sheet *sheet, const Row 
 {
     const Profile *profile = sheet->profile;
     if (kind == FIGURE_WEIGHT)
-        return weight_text(row_total(sheet, row), profile->unit);
+        return weight_text(profile, row_total(sheet, row));
     if (kind == FIGURE_TOTAL)
         return number_percent(profile_share(profile, row_total(sheet, row)));
     if (row->last == ROOT)
@@ -77,7 +108,7 @@ static bool applies(const Sheet *sheet, FigureKind kind)
 static double width_of(const Figures *figures, const Sheet *sheet, FigureKind kind)
 {
     const Style *style = sheet->style;
-    double width = fmax(text_width(style, head_of(sheet, kind), FACE_REGULAR),
+    double width = fmax(text_width(style, head_of(sheet, kind).text, FACE_REGULAR),
                         text_width(style, "88.8%", FACE_REGULAR));
     for (guint i = 0; i < sheet->outline.rows->len; i++) {
         const NumberText figure = text_of(figures, sheet, outline_row(&sheet->outline, i), kind);
@@ -108,7 +139,8 @@ Figures figures_new(const Sheet *sheet)
     const bool has_waits = applies(sheet, FIGURE_WAITS);
     Figures figures = {.waits = has_waits ? count_waits(sheet->profile) : NULL};
     double widths[FIGURE_KINDS] = {0};
-    double room = FIGURES_PART * sheet->request->width;
+    double room =
+        (sheet_is_narrow(sheet) ? NARROW_FIGURES_PART : FIGURES_PART) * sheet->request->width;
     for (size_t i = 0; i < FIGURE_KINDS; i++) {
         const FigureKind kind = by_need[has_waits][i];
         if (!applies(sheet, kind))
@@ -143,7 +175,7 @@ void figures_draw_heads(const Figures *figures, const Sheet *sheet, Line line)
     for (FigureKind kind = 0; kind < (FigureKind)FIGURE_KINDS; kind++) {
         if (figures->rights[kind] > 0)
             draw_figure(sheet, line, figures->rights[kind], sheet->style->theme->muted,
-                        head_of(sheet, kind));
+                        head_of(sheet, kind).text);
     }
 }
 

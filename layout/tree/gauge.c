@@ -29,7 +29,7 @@ Gauge gauge_new(const Sheet *sheet, double left)
 {
     const Style *style = sheet->style;
     const double width = sheet->request->width;
-    const double part = width < 45 * style->type ? 0.115 : 0.14;
+    const double part = sheet_is_narrow(sheet) ? 0.125 : 0.14;
     Gauge gauge = {style_snap(style, left), style_snap(style, fmin(part * width, 16 * style->type)),
                    .span = choose_span(sheet)};
     if (sheet->request->options.color_by != COLOR_BY_DEFAULT)

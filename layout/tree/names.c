@@ -10,6 +10,8 @@
 
 #define NEW_MARK "new"
 
+enum { LONGEST_MEASURED = 60 };
+
 /* What is summed on a row, in its two lengths; both are NULL if nothing is. */
 typedef struct {
     char *full;
@@ -49,6 +51,8 @@ static Pen name_pen(const Sheet *sheet, const Row *row)
     const Theme *theme = sheet->style->theme;
     if (row->is_match)
         return (Pen){theme->highlight, .face = FACE_BOLD};
+    if (profile_frame(sheet->profile, row->last)->kind == KIND_PLACEHOLDER)
+        return (Pen){.color = theme->muted};
     const bool stands_out = row->caller == NO_ROW || (row_is_hot(sheet, row) && !sheet->comparison);
     return (Pen){theme->ink, .face = stands_out && !sheet->has_matches ? FACE_BOLD : FACE_REGULAR};
 }
@@ -98,6 +102,19 @@ static bool draw_after(const Sheet *sheet, Line line, double *right, Pen pen, co
     return true;
 }
 
+/* What follows a name gives way where that spares the name a cut, or leaves too little of it. */
+static double room_for_names(const Sheet *sheet, const Row *row, double whole, double after)
+{
+    const Symbol *frame = profile_frame(sheet->profile, row->last);
+    const double own = frame->length < LONGEST_MEASURED
+                           ? text_width(sheet->style, frame->name, name_pen(sheet, row).face)
+                           : HUGE_VAL;
+    const double least = own <= whole && !is_new(sheet, row->last)
+                             ? own
+                             : fmin(whole, LEAST_NAME_WIDTH * sheet->style->type);
+    return fmax(whole - after, least);
+}
+
 /* The row's own name has the first claim to `room`, but a very long one leaves some to callers. */
 static const char *fit_name(const Sheet *sheet, const Row *row, double room)
 {
@@ -123,7 +140,7 @@ static void draw_call(const Sheet *sheet, Line line, double left)
     const double full = width_after_name(sheet, aside.full, FACE_REGULAR);
     const double after =
         width_after_name(sheet, mark, FACE_BOLD) + (whole > 30 * style->type ? full : brief);
-    const double room = fmax(whole - after, fmin(whole, LEAST_NAME_WIDTH * style->type));
+    const double room = room_for_names(sheet, row, whole, after);
     const char *label = fit_name(sheet, row, room);
     const double width = text_width(style, label ? label : "…", pen.face);
 

@@ -12,6 +12,7 @@ typedef struct {
     bool has_matches;
     Outline outline;
     double row_height;
+    Plot *plot; /* takes the notes that explain a mark */
 } Sheet;
 
 /* Where one row is drawn. */
@@ -39,8 +40,14 @@ static inline bool row_is_hot(const Sheet *sheet, const Row *row)
     return row_self(sheet, row) >= tree_total(sheet->profile->tree) / 20;
 }
 
+/* As in a paper's column, where names need all the room that they can get. */
+static inline bool sheet_is_narrow(const Sheet *sheet)
+{
+    return sheet->request->width < 45 * sheet->style->type;
+}
+
 /* Between columns. */
 static inline double sheet_gap(const Sheet *sheet)
 {
-    return (sheet->request->width < 45 * sheet->style->type ? 0.55 : 1.1) * sheet->style->type;
+    return (sheet_is_narrow(sheet) ? 0.55 : 1.1) * sheet->style->type;
 }

@@ -1,6 +1,5 @@
 /* The call tree: decides how many rows there can be, and sets them in parts. */
 #include "layout/tree/branches.h"
-#include "layout/tree/chain.h"
 #include "layout/tree/figures.h"
 #include "layout/tree/gauge.h"
 #include "layout/tree/names.h"
@@ -98,6 +97,11 @@ static void draw_row(const Sheet *sheet, Columns *columns, Line line)
         drawing_add_rect(line.drawing, band,
                          color_mix(theme->background, theme->total, theme->is_grey ? 0.45 : 0.22));
     }
+    if (line.row->caller == NO_ROW && line.row != outline_row(&sheet->outline, 0) &&
+        line.row[-1].caller != NO_ROW)
+        draw_horizontal_rule(line.drawing, sheet->style, 0, sheet->request->width,
+                             line.middle - (sheet->row_height - sheet->style->hairline) / 2,
+                             theme->grid);
     figures_draw(&columns->figures, sheet, line);
     gauge_draw(&columns->gauge, sheet, line);
     names_draw(sheet, line, branches_text_left(&columns->branches, sheet, line.row));
@@ -161,13 +165,9 @@ static void add_notes(const Sheet *sheet, Plot *plot)
                   outline->matches_left_out == 1 ? "call" : "calls");
     if (outline->heaviest_left_out > 0)
         note_summing(sheet, plot);
-    const char *arrow = chain_arrow(sheet->profile);
     for (guint i = 0; i < outline->rows->len; i++) {
-        if (outline_row(outline, i)->frame_count > 1) {
-            plot_note(plot, "In a %s3%s b, three frames lie between, and the figures are b’s.",
-                      arrow, arrow);
-            break;
-        }
+        if (outline_row(outline, i)->frame_count > 1)
+            plot_note(plot, "Figures are for a row’s last name.");
     }
 }
 
@@ -190,18 +190,19 @@ static void draw_tree(const ChartRequest *request, Plot *plot)
     const bool is_tight = style->size.is_captioned || request->fills;
     Sheet sheet = {request,         style,
                    profile,         request->subject.comparison,
-                   matches != NULL, .row_height = is_tight ? style->line : style->row};
+                   matches != NULL, .row_height = is_tight ? style->line : style->row,
+                   .plot = plot};
     g_auto(Outline) outline = choose_outline(&sheet, matches);
     sheet.outline = outline;
     if (request->fills && request->continued_height == 0)
         sheet.row_height = filling_row_height(&sheet);
-    draw_parts(&sheet, plot);
     add_notes(&sheet, plot);
+    draw_parts(&sheet, plot);
 }
 
+/* A tree takes the inputs, colours and scales that a flame graph takes. */
 static bool check_tree(const Subject *subject, const ChartOptions *options, GError **error)
 {
-    /* A tree takes the same inputs, colours and scales. */
     return flame_chart.check(subject, options, error);
 }
 
