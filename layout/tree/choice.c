@@ -13,6 +13,9 @@
 /* The most of its first call's weight that a shared row may lose on the way to its last. */
 #define MOST_LOSS 0.2
 
+/* In fewer rows, every one goes to a call that tells something. */
+enum { FEWEST_ROWS_TO_UNFOLD = 12 };
+
 /* However many rows there are, the middle of a longer chain stays folded. */
 enum { UNFOLDED_AT_EACH_END = 16 };
 
@@ -118,7 +121,8 @@ static Cut choose_cut(Chooser *chooser)
         cut.matches = affords(chooser, (Cut){1, 1}, 1);
         widen(chooser, &cut, &cut.matches, calls->match_count, MATCH_PART);
     }
-    const bool unfolds = chooser->budget.compacting == COMPACT_AS_NEEDED && cut.matches == 0;
+    const bool unfolds = chooser->budget.compacting == COMPACT_AS_NEEDED && cut.matches == 0 &&
+                         chooser->budget.rows >= FEWEST_ROWS_TO_UNFOLD;
     widen(chooser, &cut, &cut.heavy, calls->heavy_count, unfolds ? TELLING_PART : 1);
     return cut;
 }
