@@ -40,19 +40,35 @@ static void export_all(const Profile *profile, const Comparison *comparison, GRa
     assert_true(g_utf8_validate_len(out->str, out->len, NULL));
 }
 
+/* Labels are distinct within a figure, and a report's page may hold several. */
+static void forget_labels(const Scene *scene)
+{
+    for (guint number = 0; number < scene->pages->len; number++) {
+        const GArray *tooltips = ((const Drawing *)scene->pages->pdata[number])->tooltips;
+        for (guint i = 0; i < tooltips->len; i++)
+            g_array_index(tooltips, Tooltip, i).label = NO_ITEM;
+    }
+}
+
 static void lay_out(Subject subject, GRand *dice)
 {
     const Style style = fixed_style(any_size(dice), THEMES[0]);
     Figure figure = {&style, any_chart(dice), subject, .has_pages = style.size.is_sheet};
     figure.options.log = (figure.chart->honours & HONOURS_LOG) && one_in(dice, 3);
     figure.options.normalize = subject.comparison && subject.comparison->normalized;
+    const bool is_report = figure.has_pages && one_in(dice, 2);
+    g_debug("%s --size %s%s%s%s%s", is_report ? "report" : figure.chart->name, style.size.name,
+            figure.options.log ? " --log" : "", subject.comparison ? " --baseline" : "",
+            figure.options.normalize ? " --normalize" : "",
+            subject.profiles[0]->is_reversed ? " --reverse" : "");
 
     g_autoptr(GError) error = NULL;
     CallGraph *graph = NULL;
-    g_autoptr(Scene) scene = figure.has_pages && one_in(dice, 2)
-                                 ? report_layout(&figure, "", &error)
-                                 : figure_layout(&figure, &graph, &error);
+    g_autoptr(Scene) scene =
+        is_report ? report_layout(&figure, "", &error) : figure_layout(&figure, &graph, &error);
     assert_true(scene || error);
+    if (scene && is_report)
+        forget_labels(scene);
     if (scene)
         assert_sound_scene(scene, style.type);
     if (graph) {
