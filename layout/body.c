@@ -116,12 +116,8 @@ static void draw_with_gone(const Chart *chart, ChartRequest request, Plot *plot)
 Plot *body_draw(const Chart *chart, ChartRequest request)
 {
     const Subject *subject = &request.subject;
-    g_autoptr(Labeler) labeler = labeler_new(request.style);
-    request.labeler = labeler;
-    for (size_t i = 0; i < subject->count; i++)
-        labeler_protect(labeler, subject->profiles[i]->symbols);
-    if (subject->comparison)
-        labeler_protect(labeler, subject->comparison->before->symbols);
+    g_autoptr(Labeler) own = request.labeler ? NULL : subject_labeler_new(subject, request.style);
+    request.labeler = own ? own : request.labeler;
 
     Plot *plot = plot_new();
     if (has_panels(chart, &request))

@@ -7,5 +7,5 @@
 /* The least height in which body_draw() can work. */
 double body_least_height(const Chart *chart, const ChartRequest *request);
 
-/* `request.labeler` is not used. */
+/* `request.labeler` may be NULL, unless other charts must agree with this one on their labels. */
 Plot *body_draw(const Chart *chart, ChartRequest request);

@@ -7,6 +7,16 @@
 const Chart *const CHARTS[] = {&flame_chart, &icicle_chart, &tree_chart,
                                &graph_chart, &bars_chart,   NULL};
 
+Labeler *subject_labeler_new(const Subject *subject, const Style *style)
+{
+    Labeler *labeler = labeler_new(style);
+    for (size_t i = 0; i < subject->count; i++)
+        labeler_protect(labeler, subject->profiles[i]->symbols);
+    if (subject->comparison)
+        labeler_protect(labeler, subject->comparison->before->symbols);
+    return labeler;
+}
+
 const Chart *chart_for(const Subject *subject)
 {
     bool has_calls = false;

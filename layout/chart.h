@@ -61,6 +61,9 @@ typedef struct {
     const Comparison *comparison; /* or NULL; if given, its `after` is the only profile */
 } Subject;
 
+/* A labeler that protects all the names of `subject`. */
+Labeler *subject_labeler_new(const Subject *subject, const Style *style);
+
 typedef struct {
     const Style *style;
     Subject subject; /* one profile, unless the chart takes series */

@@ -22,7 +22,6 @@ typedef struct {
 typedef struct {
     const Chapter *chapter;
     const Style *style;
-    Labeler *labeler;
     GArray *chips;
 } Trail;
 
@@ -55,7 +54,7 @@ static void make_chips(Trail *trail, const GArray *path, guint skipped)
         if (i == KEPT_AT_START && skipped > 0) {
             g_autofree char *count = g_strdup_printf("%s more", number_grouped(skipped).text);
             add_chip(trail,
-                     label_text(trail->labeler, count, FACE_REGULAR, chapter->document->width),
+                     label_text(chapter->labeler, count, FACE_REGULAR, chapter->document->width),
                      (NumberText){0}, FACE_REGULAR);
             i += skipped;
         }
@@ -70,7 +69,7 @@ static void make_chips(Trail *trail, const GArray *path, guint skipped)
         const Face face = is_last ? FACE_BOLD : FACE_REGULAR;
         const double room = (is_last ? 0.75 : 0.36) * chapter->document->width;
         add_chip(trail,
-                 label_symbol(trail->labeler, profile_frame(chapter->profile, node), face, room),
+                 label_symbol(chapter->labeler, profile_frame(chapter->profile, node), face, room),
                  figure, face);
     }
 }
@@ -118,12 +117,10 @@ static void draw_chip(Drawing *drawing, const Style *style, const Chip *chip, Po
 void call_path_draw(Drawing *drawing, const Chapter *chapter, NodeId end, size_t most_lines)
 {
     const Style *style = chapter->document->style;
-    g_autoptr(Labeler) labeler = labeler_new(style);
-    labeler_protect(labeler, chapter->profile->symbols);
     g_autoptr(GArray) chips = g_array_new(false, false, sizeof(Chip));
     g_autoptr(GArray) path = g_array_new(false, false, sizeof(NodeId));
     tree_path(chapter->profile->tree, end, path);
-    Trail trail = {chapter, style, labeler, chips};
+    Trail trail = {chapter, style, chips};
     guint skipped = path->len - MIN(path->len, MOST_FRAMES);
     make_chips(&trail, path, skipped);
     while (count_lines(&trail) > most_lines && KEPT_AT_START + skipped + 1 < path->len)

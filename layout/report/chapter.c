@@ -19,7 +19,7 @@ Exhibit chapter_exhibit(const Chapter *chapter, const Chart *chart, const char *
     const Document *document = chapter->document;
     return (Exhibit){
         .chart = chart,
-        .request = {document->style, chapter->subject, chapter->figure->options,
+        .request = {document->style, chapter->subject, chapter->figure->options, chapter->labeler,
                     .width = document->width, .height = height},
         .title = title,
         .subtitle = subtitle,
@@ -32,8 +32,9 @@ double chapter_room_or_page(const Chapter *chapter, double least)
 {
     const Document *document = chapter->document;
     const double room = document_room(document);
-    return room >= MAX(least * document->height, 12 * document->style->row) ? room
-                                                                            : document->height;
+    return room >= MAX(least * document->height, FEWEST_CHART_ROWS * document->style->row)
+               ? room
+               : document->height;
 }
 
 Plot *chapter_draw(const Exhibit *exhibit)

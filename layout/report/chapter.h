@@ -11,11 +11,15 @@
 /* In percent: a function of this share is named in full somewhere in the report. */
 #define LEAST_LISTED_SHARE 0.5
 
+/* With its heading and notes, a chart in fewer rows says too little. */
+enum { FEWEST_CHART_ROWS = 12 };
+
 typedef struct {
     Document *document;
     const Figure *figure;
     Subject subject;
     const Profile *profile; /* the subject's only one */
+    Labeler *labeler;       /* so that a label means the same function in every chart */
 } Chapter;
 
 /* Whether there is anything for a flame graph, a tree or a call graph to show. */

@@ -24,8 +24,9 @@ void add_large_flame(const Chapter *chapter, size_t labels_so_far)
     const double height =
         fmin(chapter_room_or_page(chapter, 0.45),
              fmax(0.6 * chapter->document->height, 30 * chapter->document->style->row));
-    const Exhibit exhibit = chapter_exhibit(chapter, &flame_chart, "Flame graph in full",
-                                            "The same stacks with more room.", height);
+    const Exhibit exhibit =
+        chapter_exhibit(chapter, &flame_chart, "Flame graph in full",
+                        "The same stacks, with room for more of their frames.", height);
     g_autoptr(Plot) plot = chapter_draw(&exhibit);
     if (plot && plot_label_count(plot) > labels_so_far)
         document_add_section(chapter->document, plot->parts, exhibit.title);
@@ -60,6 +61,11 @@ static void add_icicle_of(const Chapter *chapter, Subject reversed)
         chapter_exhibit(chapter, &icicle_chart, "Reversed icicle",
                         "Stacks merged from the leaf: callers hang under each function.", height);
     exhibit.request.subject = reversed;
+    g_autoptr(GPtrArray) remarks = g_ptr_array_new();
+    if (chapter->profile->stated->len > 0)
+        g_ptr_array_add(remarks, (gpointer) "Widths follow the call paths that the input lists, so "
+                                            "they can differ from its figures for self.");
+    exhibit.remarks = remarks;
     add_exhibit(chapter, &exhibit);
 }
 
@@ -112,30 +118,41 @@ void add_groups(const Chapter *chapter)
     add_exhibit(chapter, &exhibit);
 }
 
-/* The least of a few round shares that leaves the tree a few pages long. */
-static double share_for_tree(const Profile *profile)
+static size_t count_paths(const Profile *profile, double least_share)
 {
-    static const double shares[] = {0.5, 1, 2, 5, 10};
-    for (size_t i = 0; i + 1 < G_N_ELEMENTS(shares); i++) {
-        size_t count = 0;
-        for (NodeId id = 1; id < profile->tree->count; id++)
-            count += profile_share(profile, profile_node(profile, id)->total) >= shares[i];
-        if (count <= MOST_TREE_PATHS)
-            return shares[i];
-    }
-    return shares[G_N_ELEMENTS(shares) - 1];
+    size_t count = 0;
+    for (NodeId id = 1; id < profile->tree->count; id++)
+        count += profile_share(profile, profile_node(profile, id)->total) >= least_share;
+    return count;
 }
 
+static bool ends_in_stub(const Plot *plot, const Document *document)
+{
+    const Drawing *last = plot->parts->pdata[plot->parts->len - 1];
+    return plot->parts->len > 1 && last->height < 0.15 * document->height;
+}
+
+/* Takes the least of a few round shares that leaves the tree a few pages long, and ends it well. */
 void add_call_tree(const Chapter *chapter)
 {
+    static const double shares[] = {0.5, 0.75, 1, 1.5, 2, 2.5, 3, 4, 5, 10};
     if (!chapter_has_calls(chapter))
         return;
+    const double asked = chapter->figure->options.min_share;
     Exhibit exhibit = chapter_exhibit(chapter, &tree_chart, "Call tree", NULL,
                                       chapter_room_or_page(chapter, 0.2));
-    if (exhibit.request.options.min_share == 0)
-        exhibit.request.options.min_share = share_for_tree(chapter->profile);
     exhibit.request.continued_height = chapter->document->height;
-    add_exhibit(chapter, &exhibit);
+    for (size_t i = 0; i < G_N_ELEMENTS(shares); i++) {
+        const bool is_settled = asked > 0 || i + 1 == G_N_ELEMENTS(shares);
+        if (!is_settled && count_paths(chapter->profile, shares[i]) > MOST_TREE_PATHS)
+            continue;
+        exhibit.request.options.min_share = asked > 0 ? asked : shares[i];
+        g_autoptr(Plot) plot = chapter_draw(&exhibit);
+        if (plot && (is_settled || !ends_in_stub(plot, chapter->document))) {
+            document_add_section(chapter->document, plot->parts, exhibit.title);
+            return;
+        }
+    }
 }
 
 void add_call_graph(const Chapter *chapter)

@@ -121,8 +121,8 @@ static void tell_command(Telling *telling, FunctionWeight function)
                      : 0;
     }
     if (under > 0.5 * function.self) {
-        g_string_append_printf(telling->lead, ", %s in %s",
-                               under > 0.95 * function.self ? "all or nearly all" : "mostly",
+        g_string_append_printf(telling->lead, ", %sreached from %s",
+                               under > 0.99 * function.self ? "" : "mostly ",
                                name_of(telling, tree->nodes[root].symbol));
     }
 }
@@ -139,6 +139,20 @@ static void tell_unresolved(Telling *telling)
         say(telling->rest, "Code with no symbol takes %s.", share_of(profile, unresolved).text);
 }
 
+/* A total that is mostly the function's own is the figure that a flame graph shows for it. */
+static void tell_weight(Telling *telling, FunctionWeight function)
+{
+    const NumberText self = share_of(telling->profile, function.self);
+    const NumberText total = share_of(telling->profile, function.total);
+    const bool leads_with_total = function.self > 0.8 * function.total;
+    say(telling->lead, "%s takes %s of the %s", name_of(telling, function.symbol),
+        leads_with_total ? total.text : self.text, quantity_of(telling->profile));
+    if (!g_str_equal(self.text, total.text)) {
+        g_string_append_printf(telling->lead, " (%s %s)", leads_with_total ? self.text : total.text,
+                               leads_with_total ? "in its own code" : "with its callees");
+    }
+}
+
 static void tell_stacks(Telling *telling)
 {
     const Profile *profile = telling->profile;
@@ -149,11 +163,7 @@ static void tell_stacks(Telling *telling)
         return;
     }
     const FunctionWeight top = g_array_index(ranked, FunctionWeight, 0);
-    say(telling->lead, "%s takes %s of the %s", name_of(telling, top.symbol),
-        share_of(profile, top.self).text, quantity_of(profile));
-    if (!g_str_equal(share_of(profile, top.self).text, share_of(profile, top.total).text))
-        g_string_append_printf(telling->lead, " (%s with its callees)",
-                               share_of(profile, top.total).text);
+    tell_weight(telling, top);
     telling->path = main_path_to(telling, top.symbol, 1);
     if (telling->path != NO_NODE)
         tell_command(telling, top);

@@ -7,13 +7,16 @@
 /* In ems. */
 #define COLUMN_GAP 1.4
 #define ROW_PADDING 0.14
+#define GUTTER 2.5
 
 /* Parts of the width. */
-#define MOST_FOR_LABEL 0.22
-#define MOST_FOR_FIGURE 0.14
+#define MOST_FOR_COLUMN 0.25
+#define MOST_FOR_HEAD 0.14
 
 /* Fewer rows than this are not left alone at the foot or the head of a page. */
-enum { LEAST_ROWS_TOGETHER = 4 };
+enum { LEAST_ROWS_TOGETHER = 3 };
+
+enum { MOST_LANES = 3, LEAST_ROWS_IN_LANE = 8 };
 
 typedef struct {
     const char *head;
@@ -89,33 +92,38 @@ typedef struct {
     double width;
     double widths[LISTING_MOST_COLUMNS];
     double tallest_row;
+    size_t wrapped;   /* the column */
+    bool is_squeezed; /* another column has less than its widest cell */
 } Grid;
 
+/* 0 for a column of empty cells, which is left out. */
 static double natural_width(const Listing *listing, size_t column, double whole)
 {
     const Style *style = listing->style;
-    const double head = text_width(style, listing->columns[column].head, FACE_BOLD);
-    double width = fmin(head, MOST_FOR_FIGURE * whole);
+    double width = 0;
     for (guint i = 0; i < listing->rows->len; i++)
         width = fmax(width, text_width(style, row_at(listing, i)->cells[column], FACE_REGULAR));
-    return fmin(width, fmin(MOST_FOR_LABEL, 0.6 / (double)(listing->column_count - 1)) * whole) +
-           0.01;
+    const double head = text_width(style, listing->columns[column].head, FACE_BOLD);
+    return width > 0 ? fmax(width, fmin(head, fmax(MOST_FOR_HEAD * whole, 4 * style->type))) + 0.01
+                     : 0;
 }
 
 static Grid grid_for(const Listing *listing, double width, double height)
 {
     Grid grid = {listing, listing->style, width, .tallest_row = height / 3};
-    size_t wrapped = 0;
+    const double most = fmin(MOST_FOR_COLUMN, 0.7 / (double)(listing->column_count - 1)) * width;
     double left = width;
     for (size_t column = 0; column < listing->column_count; column++) {
         if (listing->columns[column].kind == COLUMN_WRAPPED) {
-            wrapped = column;
+            grid.wrapped = column;
             continue;
         }
-        grid.widths[column] = natural_width(listing, column, width);
-        left -= grid.widths[column] + COLUMN_GAP * grid.style->type;
+        const double wanted = natural_width(listing, column, width);
+        grid.is_squeezed |= wanted > most;
+        grid.widths[column] = fmin(wanted, most);
+        left -= wanted > 0 ? grid.widths[column] + COLUMN_GAP * grid.style->type : 0;
     }
-    grid.widths[wrapped] = fmax(left, grid.style->type);
+    grid.widths[grid.wrapped] = fmax(left, grid.style->type);
     return grid;
 }
 
@@ -143,6 +151,8 @@ static Drawing *draw_row(const Grid *grid, const Row *row)
     double height = style->line;
     Box box = {0, padding, 0, grid->tallest_row};
     for (size_t i = 0; i < grid->listing->column_count; i++) {
+        if (grid->widths[i] == 0)
+            continue;
         const Column *column = &grid->listing->columns[i];
         const bool is_quiet = column->kind == COLUMN_QUIET_FIGURE || column->kind == COLUMN_LABEL;
         Pen pen = {!row || is_quiet ? theme->muted : theme->ink,
@@ -189,40 +199,93 @@ Drawing *listing_draw(const Listing *listing, double width, double height)
     return drawing;
 }
 
-/* The height of the rows from `first` that must share a page with it. */
-static double height_kept_together(const GPtrArray *rows, guint first, double most)
+/* As many lanes side by side as leave nearly all rows on one line. */
+static Grid grid_in_lanes(const Listing *listing, const Document *document, size_t *lane_count)
 {
-    const bool is_at_end = first == 0 || rows->len - first == LEAST_ROWS_TOGETHER;
-    const guint count = rows->len < 2 * LEAST_ROWS_TOGETHER ? (first == 0 ? rows->len : 1)
-                        : is_at_end                         ? LEAST_ROWS_TOGETHER
-                                                            : 1;
-    double height = 0;
-    for (guint i = first; i < first + count; i++)
-        height += ((const Drawing *)rows->pdata[i])->height;
-    return fmin(height, most);
+    const double gutter = GUTTER * listing->style->type;
+    for (*lane_count = CLAMP(listing->rows->len / LEAST_ROWS_IN_LANE, 1,
+                             listing->has_header ? MOST_LANES : 1);
+         ; --*lane_count) {
+        const Grid grid = grid_for(
+            listing, (document->width + gutter) / (double)*lane_count - gutter, document->height);
+        size_t wrapping = 0;
+        for (guint i = 0; i < listing->rows->len; i++)
+            wrapping += text_width(grid.style, row_at(listing, i)->cells[grid.wrapped],
+                                   FACE_REGULAR) > grid.widths[grid.wrapped];
+        if (*lane_count == 1 || (!grid.is_squeezed && wrapping * 12 <= listing->rows->len))
+            return grid;
+    }
+}
+
+typedef struct {
+    Grid grid;
+    size_t lane_count;
+    Drawing *header;
+    GPtrArray *rows; /* Drawing * */
+    guint next;
+} Flow;
+
+/* Sets rows from `flow->next` on, in lanes of `height` under what `part` holds, if that is not
+ * NULL. Returns the first row that is left over. */
+static guint fill_lanes(const Flow *flow, double height, Drawing *part)
+{
+    const double top = part ? part->height : 0;
+    guint next = flow->next;
+    for (size_t lane = 0; lane < flow->lane_count && next < flow->rows->len; lane++) {
+        Point at = {(double)lane * (flow->grid.width + GUTTER * flow->grid.style->type), top};
+        for (const Drawing *piece = flow->header;
+             piece && at.y + piece->height <= top + height + 0.01;) {
+            if (part)
+                drawing_place(part, piece, at);
+            at.y += piece->height;
+            next += piece != flow->header;
+            piece = next < flow->rows->len ? flow->rows->pdata[next] : NULL;
+        }
+    }
+    return next;
+}
+
+/* The least height that takes all rows that are left. If `room` does not, it is used, less what
+ * keeps a few rows from standing alone on the next page. */
+static double height_for(const Flow *flow, double room)
+{
+    const double step = flow->grid.style->line;
+    const guint left_over = flow->rows->len - fill_lanes(flow, room, NULL);
+    if (left_over >= LEAST_ROWS_TOGETHER)
+        return room;
+    if (left_over > 0)
+        return room - (LEAST_ROWS_TOGETHER - left_over) * step;
+    double height = room;
+    while (height > step && fill_lanes(flow, height - step / 2, NULL) == flow->rows->len)
+        height -= step / 2;
+    return height;
+}
+
+static bool starts_well(const Flow *flow, double room)
+{
+    const guint count = fill_lanes(flow, room, NULL);
+    return count == flow->rows->len || count >= 2 * LEAST_ROWS_TOGETHER * flow->lane_count;
 }
 
 void listing_add_to(const Listing *listing, Document *document, Drawing *heading,
                     const char *bookmark)
 {
-    const Grid grid = grid_for(listing, document->width, document->height);
     g_autoptr(GPtrArray) rows = g_ptr_array_new_with_free_func((GDestroyNotify)drawing_free);
+    Flow flow = {.rows = rows};
+    flow.grid = grid_in_lanes(listing, document, &flow.lane_count);
+    g_autoptr(Drawing) header = flow.header = with_header(&flow.grid, drawing_new());
     for (guint i = 0; i < listing->rows->len; i++)
-        g_ptr_array_add(rows, draw_row(&grid, row_at(listing, i)));
+        g_ptr_array_add(rows, draw_row(&flow.grid, row_at(listing, i)));
+    if (!starts_well(&flow, document_room(document) - heading->height))
+        document_break_page(document);
 
     g_autoptr(GPtrArray) parts = g_ptr_array_new();
-    Drawing *part = with_header(&grid, heading);
-    g_ptr_array_add(parts, part);
-    double room = document_room(document);
-    for (guint i = 0; i < rows->len; i++) {
-        if (part->height + height_kept_together(rows, i, document->height / 2) > room) {
-            room = document->height;
-            if (i == 0)
-                document_break_page(document);
-            else
-                g_ptr_array_add(parts, part = with_header(&grid, drawing_new()));
-        }
-        append(part, rows->pdata[i]);
-    }
+    double room = document_room(document) - heading->height;
+    do {
+        Drawing *part = parts->len == 0 ? heading : drawing_new();
+        g_ptr_array_add(parts, part);
+        flow.next = fill_lanes(&flow, height_for(&flow, room), part);
+        room = document->height;
+    } while (flow.next < rows->len);
     document_add_section(document, parts, bookmark);
 }

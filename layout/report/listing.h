@@ -18,7 +18,8 @@ Listing *listing_new(const Style *style);
 void listing_free(Listing *listing);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Listing, listing_free)
 
-/* All columns come before any cell. If no column has a head, there is no header. */
+/* All columns come before any cell. If no column has a head, there is no header. A column of empty
+ * cells is left out. */
 void listing_add_column(Listing *listing, const char *head, ColumnKind kind);
 
 /* Cells fill the rows from left to right. The text is copied; NULL is an empty cell. */
@@ -33,6 +34,7 @@ void listing_highlight_row(Listing *listing);
 /* The whole of it in one piece, less the rows that would pass `height`. */
 Drawing *listing_draw(const Listing *listing, double width, double height);
 
-/* Adds it under `heading`, which is taken over, on as many pages as it needs. */
+/* Adds it under `heading`, which is taken over, on as many pages as it needs. A long and narrow
+ * listing is set in lanes side by side. */
 void listing_add_to(const Listing *listing, Document *document, Drawing *heading,
                     const char *bookmark);

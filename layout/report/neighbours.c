@@ -59,7 +59,7 @@ static Drawing *draw_side(const Chapter *chapter, SymbolId function, CallSide si
     if (shown < neighbours->len || shown == 0) {
         g_autofree char *more =
             g_strdup_printf("and %s more", number_grouped(neighbours->len - shown).text);
-        listing_add(listing, shown > 0 ? more : "none recorded");
+        listing_add(listing, shown > 0 ? more : "none listed");
         listing_end_row(listing);
     }
     return listing_draw(listing, width, 0.6 * chapter->document->height);

@@ -73,59 +73,58 @@ static bool is_listed_by(const Chapter *chapter, const FunctionChange *entry, Ra
             is_listed(comparison->before, by_self ? entry->before.self : entry->before.total));
 }
 
-static bool has_modules(const Profile *profile)
+/* What stands beside each share. */
+typedef enum {
+    BESIDE_NOTHING,
+    BESIDE_WEIGHT,
+    BESIDE_CHANGE,
+} Beside;
+
+static void add_figures(Listing *listing, const Chapter *chapter, Beside beside, double before,
+                        double after)
 {
-    for (SymbolId symbol = 0; symbol < profile->symbols->count; symbol++) {
-        if (profile_symbol(profile, symbol)->module)
-            return true;
-    }
-    return false;
+    add_share(listing, chapter->profile, after);
+    if (beside == BESIDE_CHANGE)
+        add_change(listing, chapter->subject.comparison, before, after);
+    else if (beside == BESIDE_WEIGHT)
+        listing_add(listing,
+                    after > 0 ? number_with_unit(after, chapter->profile->unit).text : NULL);
 }
 
-static void add_function(Listing *listing, const Chapter *chapter, const FunctionChange *entry)
-{
-    const Comparison *comparison = chapter->subject.comparison;
-    const double before[] = {entry->before.self, entry->before.total};
-    const double after[] = {entry->after.self, entry->after.total};
-    for (size_t i = 0; i < G_N_ELEMENTS(after); i++) {
-        add_share(listing, chapter->profile, after[i]);
-        if (comparison)
-            add_change(listing, comparison, before[i], after[i]);
-        else if (!g_str_equal(chapter->profile->unit, UNIT_PERCENT))
-            listing_add(listing, after[i] > 0
-                                     ? number_with_unit(after[i], chapter->profile->unit).text
-                                     : NULL);
-    }
-    add_name(listing, chapter, entry->symbol->name);
-}
-
-/* By self: those with a share of their own. By total: the others. */
+/* By self: those with a share of their own, in detail. By total: the others, in brief. */
 static void list_functions(const Chapter *chapter, Ranking ranking, const char *title,
                            const char *subtitle)
 {
-    const bool compares = chapter->subject.comparison != NULL;
-    const bool names_modules = has_modules(chapter->profile);
+    const bool is_detailed = ranking == RANK_BY_SELF;
+
+    const bool has_weights = is_detailed && !g_str_equal(chapter->profile->unit, UNIT_PERCENT);
+    const Beside beside = chapter->subject.comparison ? BESIDE_CHANGE
+                          : has_weights               ? BESIDE_WEIGHT
+                                                      : BESIDE_NOTHING;
     g_autoptr(Listing) listing = listing_new(chapter->document->style);
-    for (size_t i = 0; i < 2; i++) {
+    for (size_t i = is_detailed ? 0 : 1; i < 2; i++) {
         listing_add_column(listing, i == 0 ? "Self" : "Total", COLUMN_FIGURE);
-        if (compares || !g_str_equal(chapter->profile->unit, UNIT_PERCENT))
-            listing_add_column(listing, compares ? "Change" : "", COLUMN_QUIET_FIGURE);
+        if (beside != BESIDE_NOTHING)
+            listing_add_column(listing, beside == BESIDE_CHANGE ? "Change" : "",
+                               COLUMN_QUIET_FIGURE);
     }
     listing_add_column(listing, "Function", COLUMN_WRAPPED);
-    if (names_modules)
+    if (is_detailed)
         listing_add_column(listing, "Module", COLUMN_LABEL);
 
     g_autoptr(GArray) entries = rank(chapter, ranking);
     size_t count = 0;
     for (guint i = 0; i < entries->len; i++) {
         const FunctionChange *entry = &g_array_index(entries, FunctionChange, i);
-        const bool is_here =
-            is_listed_by(chapter, entry, ranking) &&
-            (ranking == RANK_BY_SELF || !is_listed_by(chapter, entry, RANK_BY_SELF));
+        const bool is_here = is_listed_by(chapter, entry, ranking) &&
+                             is_listed_by(chapter, entry, RANK_BY_SELF) == is_detailed;
         if (!is_here || ++count > MOST_LISTED)
             continue;
-        add_function(listing, chapter, entry);
-        if (names_modules)
+        if (is_detailed)
+            add_figures(listing, chapter, beside, entry->before.self, entry->after.self);
+        add_figures(listing, chapter, beside, entry->before.total, entry->after.total);
+        add_name(listing, chapter, entry->symbol->name);
+        if (is_detailed)
             listing_add(listing, entry->symbol->module);
     }
     finish(chapter, listing, title, subtitle, count);

@@ -26,6 +26,7 @@ typedef struct {
 static void clear_plan(gpointer data)
 {
     Plan *plan = data;
+    labeler_free(plan->chapter.labeler);
     g_free(plan->title);
     g_free(plan->subtitle);
     findings_clear(&plan->findings);
@@ -36,7 +37,8 @@ static Plan plan_chapter(Document *document, const Figure *figure, size_t index)
     const Subject subject = {&figure->subject.profiles[index], 1, figure->subject.comparison};
     const Caption own = figure->subject.count == 1 ? figure->caption : (Caption){0};
     return (Plan){
-        {document, figure, subject, subject.profiles[0]},
+        {document, figure, subject, subject.profiles[0],
+         subject_labeler_new(&subject, document->style)},
         .title = own.title ? g_strdup(own.title) : wording_title(&subject),
         .subtitle = own.subtitle ? g_strdup(own.subtitle) : wording_subtitle(&subject, !own.title),
         .findings = findings_of(&subject),

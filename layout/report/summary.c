@@ -9,7 +9,7 @@
 #define TITLE_SCALE 2.3
 #define LEAD_SCALE 1.5
 
-enum { BARS_BESIDE_FLAME = 10, BARS_ALONE = 25, MOST_PATH_LINES = 4 };
+enum { SHALLOW_DEPTH = 12, MOST_PATH_LINES = 4 };
 
 static void add_paragraph(Drawing *drawing, const Document *document, Pen pen, const char *text)
 {
@@ -76,16 +76,6 @@ static void add_path(const Chapter *chapter, NodeId end)
                  (Block){drawing, .gap = document_section_gap(chapter->document)});
 }
 
-static size_t add_chart(const Chapter *chapter, const Exhibit *exhibit)
-{
-    g_autoptr(Plot) plot = chapter_draw(exhibit);
-    if (!plot)
-        return 0;
-    const size_t labels = plot_label_count(plot);
-    document_add_section(chapter->document, plot->parts, NULL);
-    return labels;
-}
-
 static const char *bars_title(const Chapter *chapter)
 {
     const Profile *profile = chapter->profile;
@@ -96,26 +86,39 @@ static const char *bars_title(const Chapter *chapter)
     return profile->waits->len > 0 ? "Top wait sites" : "Top functions";
 }
 
-static void add_bars(const Chapter *chapter)
+static void add_bars(const Chapter *chapter, double height)
 {
-    const bool shares_page = chapter_has_calls(chapter);
-    const double room = chapter_room_or_page(chapter, 0.2);
-    const double least = MIN(room, 12 * chapter->document->style->row);
-    Exhibit exhibit = chapter_exhibit(chapter, &bars_chart, bars_title(chapter), NULL,
-                                      shares_page ? fmax(0.46 * room, least) : room);
-    exhibit.request.options.top = shares_page ? BARS_BESIDE_FLAME : BARS_ALONE;
-    add_chart(chapter, &exhibit);
+    const Exhibit exhibit =
+        chapter_exhibit(chapter, &bars_chart, bars_title(chapter), NULL, height);
+    g_autoptr(Plot) plot = chapter_draw(&exhibit);
+    if (plot)
+        document_add_section(chapter->document, plot->parts, NULL);
 }
 
-static size_t add_small_flame(const Chapter *chapter)
+static Plot *draw_small_flame(const Chapter *chapter, double height)
 {
     Exhibit exhibit = chapter_exhibit(chapter, &flame_chart, "Flame graph",
-                                      "Callers stand under their callees; width is share.",
-                                      chapter_room_or_page(chapter, 0.2));
+                                      "Callers stand under their callees; width is share.", height);
     if (exhibit.request.options.compacting == COMPACT_AS_NEEDED &&
-        tree_depth(chapter->profile->tree) > 12)
+        tree_depth(chapter->profile->tree) > SHALLOW_DEPTH)
         exhibit.request.options.compacting = COMPACT_ALWAYS;
-    return add_chart(chapter, &exhibit);
+    return chapter_draw(&exhibit);
+}
+
+/* The flame graph takes what it needs of half the room, and the bars above it take the rest. */
+static size_t add_bars_and_flame(const Chapter *chapter)
+{
+    Document *document = chapter->document;
+    const double least = FEWEST_CHART_ROWS * document->style->row;
+    const double room = document_room(document) - document_section_gap(document);
+    g_autoptr(Plot) flame = draw_small_flame(chapter, fmax(room / 2, least));
+    const double left = room - (flame ? ((const Drawing *)flame->parts->pdata[0])->height : 0);
+    add_bars(chapter, left >= least ? left : chapter_room_or_page(chapter, 0));
+    if (!flame)
+        return 0;
+    const size_t labels = plot_label_count(flame);
+    document_add_section(document, flame->parts, NULL);
+    return labels;
 }
 
 size_t add_summary(const Chapter *chapter, const char *title, const char *subtitle,
@@ -124,6 +127,8 @@ size_t add_summary(const Chapter *chapter, const char *title, const char *subtit
     add_opening(chapter, title, subtitle, findings);
     if (findings->path != NO_NODE && chapter_has_calls(chapter))
         add_path(chapter, findings->path);
-    add_bars(chapter);
-    return chapter_has_calls(chapter) ? add_small_flame(chapter) : 0;
+    if (chapter_has_calls(chapter))
+        return add_bars_and_flame(chapter);
+    add_bars(chapter, chapter_room_or_page(chapter, 0));
+    return 0;
 }

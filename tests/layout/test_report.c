@@ -52,7 +52,7 @@ static void findings_name_the_command(void **state)
     assert_findings_of(
         "irq 1 1.000000: 3 cycles:\n\t1000 unmap+0x1 (/bin/a)\n\t2000 main+0x1 (/bin/a)\n\n"
         "app 2 2.000000: 1 cycles:\n\t1000 unmap+0x1 (/bin/a)\n\t2000 main+0x1 (/bin/a)\n\n",
-        "unmap takes 100% of the cycles, mostly in irq.", "");
+        "unmap takes 100% of the cycles, mostly reached from irq.", "");
 }
 
 static void findings_of_a_comparison_follow_the_total(void **state)
