@@ -1,12 +1,14 @@
 #include "layout/bars/board.h"
 
-#include "model/waits.h"
+#include "layout/bars/cells.h"
+#include "layout/bars/tags.h"
 
 #include <math.h>
 
 /* In ems. */
 #define LEAST_NAME 7.0
 #define LEAST_DRAWING 7.0
+#define EASE 4.0 /* what drawings get beyond their least before a slight column is kept */
 #define LONGEST_HEAD 10.0
 #define LONGEST_WAIT_NAME 22.0
 #define PLAIN_TABLE 34.5
@@ -15,9 +17,6 @@
  * however long the names are. */
 #define NAME_PART 0.42
 #define BARS_PART 0.3
-
-/* A name of more bytes is wider than any page, and is not worth measuring. */
-enum { LONGEST_MEASURED = 2000 };
 
 static double type_of(const Board *board)
 {
@@ -43,58 +42,36 @@ const Column *board_column(const Board *board, ColumnKind kind)
     return NULL;
 }
 
-char *board_rest_name(const Board *board)
-{
-    const uint32_t count = board->picks->rest.members;
-    return g_strdup_printf("%s %s", number_grouped(count).text, count == 1 ? "other" : "others");
-}
-
-static double name_width(const Board *board, const Entry *entry)
-{
-    const Style *style = board->request->style;
-    const Symbol *symbol = roster_symbol(board->roster, entry);
-    if (symbol->length > LONGEST_MEASURED)
-        return board->request->width;
-    if (board->roster->kind != LISTS_WAITS)
-        return text_width(style, symbol->name, entry_face(entry));
-    const char *caller = wait_label_caller(symbol->name);
-    g_autofree char *leaf = g_strndup(symbol->name, (size_t)(caller - symbol->name));
-    return fmax(text_width(style, leaf, entry_face(entry)),
-                text_width(style, caller, FACE_REGULAR));
-}
-
-static double widest_name(const Board *board)
-{
-    g_autofree char *rest = board_rest_name(board);
-    double widest =
-        board->picks->rest.members > 0 ? text_width(board->request->style, rest, FACE_REGULAR) : 0;
-    for (guint i = 0; i < board->picks->shown->len; i++)
-        widest = fmax(widest, name_width(board, picks_entry(board->picks, i)));
-    return widest;
-}
-
 static double widest_figure(const Board *board, const Column *column)
 {
     const Picks *picks = board->picks;
     double widest = 0;
     for (guint i = 0; i < picks->shown->len + (picks->rest.members > 0); i++) {
         const Entry *entry = i < picks->shown->len ? picks_entry(picks, i) : &picks->rest;
-        const NumberText text = column_text(column, board->roster, entry);
+        const NumberText text = cell_text(column, board->roster, entry);
         widest = fmax(widest, text_width(board->request->style, text.text, entry_face(entry)));
     }
     return widest;
 }
 
-/* The legend names the series, so their heads may be shortened to a swatch. */
+/* The legend names the series too, so their heads can all do with a swatch. */
+static bool can_name_series(const Board *board)
+{
+    const Roster *roster = board->roster;
+    double width = 0;
+    for (size_t i = 0; i < roster->series_count; i++) {
+        const double name =
+            text_width(board->request->style, roster->series[i]->name, FACE_REGULAR);
+        width += name > LONGEST_HEAD * type_of(board) ? (double)INFINITY : name;
+    }
+    return width <= 0.25 * board->request->width;
+}
+
 static double head_width(const Board *board, const Column *column)
 {
-    const double whole = fmin(text_width(board->request->style, column->head, FACE_REGULAR),
-                              LONGEST_HEAD * type_of(board));
-    if (!column->has_swatch)
-        return whole;
-    const double allowed = 0.3 * board->request->width / (double)board->roster->series_count;
-    const double swatch = SWATCH_ROOM * type_of(board);
-    return swatch + whole <= allowed ? swatch + whole : swatch;
+    const double text = text_width(board->request->style, column->head, FACE_REGULAR);
+    return fmin(text, LONGEST_HEAD * type_of(board)) +
+           (column->has_swatch ? SWATCH_ROOM * type_of(board) : 0);
 }
 
 /* A column with nothing to say goes. */
@@ -104,6 +81,8 @@ static void measure_columns(const Board *board)
         Column *column = column_at(board, i);
         const double width =
             column_is_drawn(column) ? LEAST_DRAWING * type_of(board) : widest_figure(board, column);
+        if (column->has_swatch && !can_name_series(board))
+            column->head = "";
         column->width = fmax(width, head_width(board, column));
         if (width == 0)
             g_array_remove_index(board->columns, i);
@@ -123,7 +102,7 @@ static double columns_width(const Board *board, Need need)
 
 static NamePlace choose_name_place(const Board *board, double widest)
 {
-    if (board->roster->kind != LISTS_WAITS || board->roster->is_grouped)
+    if (!roster_names_sites(board->roster))
         return board_column(board, COLUMN_BARS) ? NAMES_AGAINST_BARS : NAMES_AT_LEFT;
     const double beside = fmin(widest, LONGEST_WAIT_NAME * type_of(board));
     return beside + columns_width(board, NEED_FAIR) <= board->request->width ? NAMES_IN_TWO_LINES
@@ -135,7 +114,8 @@ static void drop_columns(const Board *board, double widest)
     const double width = board->request->width;
     for (Need need = NEED_SLIGHT; need <= NEED_UTMOST; need++) {
         const double kept = need < NEED_BARS ? NAME_PART * width : LEAST_NAME * type_of(board);
-        if (fmin(widest, kept) + columns_width(board, need) <= width)
+        const double ease = need == NEED_SLIGHT ? EASE * type_of(board) : 0;
+        if (fmin(widest, kept) + columns_width(board, need) + ease <= width)
             return;
         for (guint i = board->columns->len; i-- > 0;) {
             if (column_at(board, i)->need == need)
@@ -144,17 +124,31 @@ static void drop_columns(const Board *board, double widest)
     }
 }
 
-/* Width that is left goes to the drawings. A table with none stays as narrow as is good to read. */
-static void share_width(Board *board, double widest)
+static int drawing_count(const Board *board)
+{
+    return (board_column(board, COLUMN_BARS) != NULL) + (board_column(board, COLUMN_RANGE) != NULL);
+}
+
+/* A table with no drawing stays as narrow as is good to read. */
+static double choose_name_width(const Board *board, double widest)
 {
     const double whole = board->request->width;
     const double room = whole - columns_width(board, NEED_SLIGHT);
-    const int drawings = !!board_column(board, COLUMN_BARS) + !!board_column(board, COLUMN_RANGE);
-    const double owed = fmax(BARS_PART * whole - drawings * LEAST_DRAWING * type_of(board), 0);
-    if (drawings > 0)
-        board->name_width = fmin(widest, fmax(room - owed, fmin(room, NAME_PART * whole)));
-    else
-        board->name_width = fmin(room, fmax(widest, PLAIN_TABLE * type_of(board) - (whole - room)));
+    if (drawing_count(board) == 0)
+        return fmin(room, fmax(widest, PLAIN_TABLE * type_of(board) - (whole - room)));
+    const double owed =
+        fmax(BARS_PART * whole - drawing_count(board) * LEAST_DRAWING * type_of(board), 0);
+    const double most = fmax(room - owed, fmin(room, NAME_PART * whole));
+    if (widest > most && board->name_place == NAMES_AGAINST_BARS)
+        return tags_widest_within(board, most);
+    return fmin(widest, most);
+}
+
+/* Width that is left goes to the drawings. */
+static void share_width(Board *board)
+{
+    const double spare =
+        board->request->width - columns_width(board, NEED_SLIGHT) - board->name_width;
     board->width = board->name_place == NAMES_ABOVE ? -column_gap(board) : board->name_width;
     for (guint i = 0; i < board->columns->len; i++) {
         Column *column = column_at(board, i);
@@ -164,7 +158,7 @@ static void share_width(Board *board, double widest)
             column->left -= closer;
             column->width += closer;
         }
-        column->width += column_is_drawn(column) ? (room - board->name_width) / drawings : 0;
+        column->width += column_is_drawn(column) ? spare / drawing_count(board) : 0;
         board->width = column->left + column->width;
     }
 }
@@ -173,11 +167,12 @@ void board_place_columns(Board *board)
 {
     board->columns = columns_for(board->roster);
     measure_columns(board);
-    const double widest = widest_name(board);
+    const double widest = tags_widest(board);
     board->name_place = choose_name_place(board, widest);
     if (board->name_place == NAMES_ABOVE && columns_width(board, NEED_BARS) > board->request->width)
         board->name_place = NAMES_IN_TWO_LINES;
     const double beside = board->name_place == NAMES_ABOVE ? 0 : widest;
     drop_columns(board, beside);
-    share_width(board, beside);
+    board->name_width = choose_name_width(board, beside);
+    share_width(board);
 }

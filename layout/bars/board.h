@@ -38,14 +38,11 @@ typedef struct {
 /* In ems: a series' colour in the head of its column, with the space after it. */
 #define SWATCH_ROOM 1.1
 
-/* Sets the first group of fields from those above them. Unreference `columns` afterwards. */
+/* Sets the fields from `name_place` to `width`. Unreference `columns` afterwards. */
 void board_place_columns(Board *board);
 
 /* NULL if the column had no room. */
 const Column *board_column(const Board *board, ColumnKind kind);
-
-/* "239 others" */
-char *board_rest_name(const Board *board);
 
 static inline Face entry_face(const Entry *entry)
 {

@@ -1,4 +1,4 @@
-/* The columns that follow the names, and what each says of an entry. */
+/* The columns that follow the names. */
 #pragma once
 
 #include "layout/bars/roster.h"
@@ -47,9 +47,3 @@ static inline bool column_is_drawn(const Column *column)
 {
     return column->kind == COLUMN_BARS || column->kind == COLUMN_RANGE;
 }
-
-/* Empty where there is nothing to say. */
-NumberText column_text(const Column *column, const Roster *roster, const Entry *entry);
-
-Color column_ink(const Column *column, const Roster *roster, const Entry *entry,
-                 const Theme *theme);

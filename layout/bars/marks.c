@@ -101,6 +101,14 @@ static Box narrowed(const Style *style, Box box, double height)
     return (Box){box.x, box.y + above, box.width, height};
 }
 
+/* Leads the eye from a name to its dots. It runs the whole way, since a length would mislead. */
+static void draw_guide(const Marker *marker, double y)
+{
+    const Column *column = board_column(marker->board, COLUMN_BARS);
+    draw_horizontal_rule(marker->drawing, marker->style, column->left, column->left + column->width,
+                         y, marker->style->theme->grid);
+}
+
 static void draw_series(const Marker *marker, Box band)
 {
     const Roster *roster = marker->board->roster;
@@ -110,6 +118,8 @@ static void draw_series(const Marker *marker, Box band)
     const double each = exact >= pixel ? floor(exact / pixel + 0.01) * pixel : exact;
     Box lane = narrowed(marker->style, band, each * count);
     lane.height = each;
+    if (marker->board->marks == MARKS_DOTS)
+        draw_guide(marker, middle_of(band));
     if (roster->has_totals && !roster->comparison &&
         marker->entry->readings[0].total > marker->entry->readings[0].value)
         draw_value(marker, lane, 0, PART_WITH_CALLEES);

@@ -1,6 +1,7 @@
 sources += files(
   'bars.c',
   'board.c',
+  'cells.c',
   'columns.c',
   'gather.c',
   'marks.c',
@@ -11,4 +12,5 @@ sources += files(
   'rows.c',
   'ruler.c',
   'scales.c',
+  'tags.c',
 )

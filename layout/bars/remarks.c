@@ -20,7 +20,11 @@ static char *count_of_entries(const Board *board)
     const Roster *roster = board->roster;
     const guint count = roster->entries->len;
     const bool by_module = board->request->options.group_by == GROUP_BY_MODULE;
-    const char *noun = roster_noun(roster, count);
+    const bool counts_events =
+        g_str_equal(roster->series[0]->unit, "events") && !roster->keeps_order;
+    const char *noun = counts_events && roster->kind == LISTS_ROWS && count != 1
+                           ? "kinds"
+                           : roster_noun(roster, count);
     if (roster->is_grouped)
         return g_strdup_printf("%s summed by %s", roster_noun(roster, 2),
                                by_module ? "module" : "prefix");
@@ -34,10 +38,13 @@ static char *detail_of(const Board *board, const Entry *all)
     GString *detail = g_string_new(NULL);
     if (roster->comparison) {
         wording_append(detail, roster->has_shares ? NULL : "change in % of each row before");
+        wording_append(detail, roster->has_totals ? "ranked by self" : NULL);
         return g_string_free(detail, false);
     }
     if (roster->series_count > 1) {
-        wording_append(detail, roster->kind == LISTS_FUNCTIONS ? "self weight" : first->metric);
+        const bool is_count = first->metric && g_ascii_strcasecmp(first->metric, "count") == 0;
+        wording_append(detail, is_count ? NULL : first->metric);
+        wording_append(detail, roster->kind == LISTS_FUNCTIONS ? "self weight" : NULL);
         wording_append(detail, roster->is_normalized ? "share of each input" : NULL);
     } else if (roster->kind == LISTS_WAITS && unit_seconds(first->unit) > 0) {
         wording_append(detail, number_with_unit(all->waits.count, "waits").text);
@@ -74,13 +81,17 @@ static void note_missing_weight(const Board *board, size_t series, double listed
     const double unnamed =
         omits_unnamed ? profile_share(profile, weight_with_no_symbol(profile)) : 0;
     const double missing = 100 - profile_share(profile, listed) - unnamed;
-    const char *whole = roster->series_count > 1 ? profile->name : "the total";
+    g_autoptr(GString) parts = g_string_new(NULL);
     if (unnamed >= 0.5)
-        plot_note(plot, "Code with no symbol is another %s of %s.", number_percent(unnamed).text,
-                  whole);
-    if (missing >= 1 && !has_selection(profile))
-        plot_note(plot, "%s of %s is in no %s.", number_percent(missing).text, whole,
-                  roster->kind == LISTS_FUNCTIONS ? "listed function" : "row");
+        g_string_printf(parts, "%s with no symbol", number_percent(unnamed).text);
+    if (missing >= 1 && !has_selection(profile)) {
+        g_string_append_printf(parts, "%s%s that the input does not list",
+                               parts->len > 0 ? " and " : "", number_percent(missing).text);
+    }
+    if (parts->len > 0 && roster->series_count > 1)
+        plot_note(plot, "Not in the rows of %s: %s.", profile->name, parts->str);
+    else if (parts->len > 0)
+        plot_note(plot, "Not in these rows: %s.", parts->str);
 }
 
 static void note_left_out(const Board *board, Plot *plot)

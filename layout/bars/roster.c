@@ -21,7 +21,8 @@ static void take_traits(Roster *roster, const Profile *profile)
         return;
     roster->has_own_units |= table_has_mixed_units(profile->table);
     roster->can_be_summed &= !profile->table->overlapping && !roster->has_own_units;
-    roster->keeps_order |= profile->table->ordered || roster->has_own_units;
+    roster->keeps_order |=
+        profile->table->ordered || (roster->has_own_units && !roster->comparison);
 }
 
 Roster *roster_new(const Subject *subject, const ChartOptions *options)
@@ -111,11 +112,20 @@ double roster_total_change(const Roster *roster, const Entry *entry)
                              entry->readings[AFTER].total);
 }
 
+/* A change that has no percentage, as from nothing to something, ranks as a doubling. */
+static double size_of_change(const Roster *roster, const Entry *entry)
+{
+    const double change = roster_change(roster, entry);
+    if (!isnan(change))
+        return fabs(change);
+    return entry->readings[BEFORE].value + entry->readings[AFTER].value > 0 ? 100 : -1;
+}
+
 /* What was not counted comes after what is zero. */
 static double claim_of(const Roster *roster, const Entry *entry)
 {
     if (roster->comparison)
-        return fmax(fabs(roster_change(roster, entry)), -1);
+        return size_of_change(roster, entry);
     double claim = -1;
     for (size_t i = 0; i < roster->series_count; i++) {
         const double value = entry->readings[i].value;

@@ -84,6 +84,12 @@ static inline const char *roster_unit(const Roster *roster, const Entry *entry, 
     return entry->unit ? entry->unit : roster->series[series]->unit;
 }
 
+/* Such names have two parts: see wait_label_caller(). */
+static inline bool roster_names_sites(const Roster *roster)
+{
+    return roster->kind == LISTS_WAITS && !roster->is_grouped;
+}
+
 /* What `count` entries are called: "row", "functions". */
 const char *roster_noun(const Roster *roster, size_t count);
 

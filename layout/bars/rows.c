@@ -1,8 +1,9 @@
 #include "layout/bars/rows.h"
 
+#include "layout/bars/cells.h"
 #include "layout/bars/marks.h"
+#include "layout/bars/tags.h"
 #include "layout/bars/paints.h"
-#include "model/waits.h"
 
 #include <math.h>
 
@@ -18,7 +19,7 @@ static double whole_pixels(const Style *style, double length)
 /* Two rows at the most, so that one entry fits in the least height that a chart is given. */
 double rows_least_pitch(const Roster *roster, const Style *style)
 {
-    if (roster->kind == LISTS_WAITS && !roster->is_grouped)
+    if (roster_names_sites(roster))
         return 2 * style->row;
     const double lanes = roster->comparison ? 1 : (double)roster->series_count;
     return CLAMP(style_snap(style, (0.55 * lanes + 0.5) * style->type), style->row, 2 * style->row);
@@ -29,10 +30,7 @@ static void draw_column_head(const Board *board, Drawing *drawing, const Column 
     const Style *style = board->request->style;
     const double swatch_room = column->has_swatch ? SWATCH_ROOM * style->type : 0;
     const double room = column->width - swatch_room + 0.01;
-    const bool is_named =
-        !column->has_swatch || text_width(style, column->head, FACE_REGULAR) <= room;
-    const char *head =
-        is_named ? label_text(board->request->labeler, column->head, FACE_REGULAR, room) : NULL;
+    const char *head = label_text(board->request->labeler, column->head, FACE_REGULAR, room);
     double left = column->left + column->width;
     if (head && *head) {
         draw_text(drawing, style, (Point){left, y},
@@ -80,61 +78,12 @@ static void draw_figures(const Board *board, Drawing *drawing, const Entry *entr
     const Style *style = board->request->style;
     for (guint i = 0; i < board->columns->len; i++) {
         const Column *column = &g_array_index(board->columns, Column, i);
-        const NumberText text = column_text(column, board->roster, entry);
-        const Pen pen = {column_ink(column, board->roster, entry, style->theme), entry_face(entry),
+        const NumberText text = cell_text(column, board->roster, entry);
+        const Pen pen = {cell_ink(column, board->roster, entry, style->theme), entry_face(entry),
                          .align = ALIGN_RIGHT};
         if (*text.text)
             draw_text(drawing, style, (Point){column->left + column->width, y}, pen, text.text);
     }
-}
-
-/* A label is NULL where too little of its name would be left. */
-static ItemId draw_label(const Board *board, Drawing *drawing, Point at, Pen pen, const char *label)
-{
-    if (board->name_place == NAMES_AGAINST_BARS) {
-        pen.align = ALIGN_RIGHT;
-        at.x = board->name_width;
-    }
-    const ItemId item = draw_text(drawing, board->request->style, at, pen, label ? label : "…");
-    return label ? item : NO_ITEM;
-}
-
-/* It takes both texts to name a site, so neither is the label of its tooltip. */
-static void draw_site_name(const Board *board, Drawing *drawing, const Entry *entry, double y)
-{
-    const Style *style = board->request->style;
-    Labeler *labeler = board->request->labeler;
-    const char *name = roster_symbol(board->roster, entry)->name;
-    const char *caller = wait_label_caller(name);
-    g_autofree char *leaf = g_strndup(name, (size_t)(caller - name));
-    const bool is_above = board->name_place == NAMES_ABOVE;
-    const double width = is_above ? board->request->width : board->name_width;
-    const Pen pen = {style->theme->ink, .face = entry_face(entry)};
-    const char *label = label_text(labeler, leaf, pen.face, is_above ? 0.55 * width : width);
-    const double rise = is_above || !*caller ? 0 : 0.6 * style->type;
-    draw_label(board, drawing, (Point){0, y - rise}, pen, label);
-    if (!*caller)
-        return;
-    const double left =
-        is_above ? pen_width(style, pen, label ? label : "…") + 0.3 * style->type : 0;
-    draw_label(board, drawing, (Point){left, y + rise}, (Pen){.color = style->theme->muted},
-               label_text(labeler, caller + 1, FACE_REGULAR, width - left));
-}
-
-static ItemId draw_name(const Board *board, Drawing *drawing, const Entry *entry, double y)
-{
-    if (board->name_place == NAMES_IN_TWO_LINES || board->name_place == NAMES_ABOVE) {
-        draw_site_name(board, drawing, entry, y);
-        return NO_ITEM;
-    }
-    const Roster *roster = board->roster;
-    Labeler *labeler = board->request->labeler;
-    const Symbol *symbol = roster_symbol(roster, entry);
-    const Pen pen = {board->request->style->theme->ink, .face = entry_face(entry)};
-    const bool is_function = roster->kind == LISTS_FUNCTIONS && !roster->is_grouped;
-    return draw_label(board, drawing, (Point){0, y}, pen,
-                      is_function ? label_symbol(labeler, symbol, pen.face, board->name_width)
-                                  : label_text(labeler, symbol->name, pen.face, board->name_width));
 }
 
 static Box band_in(const Board *board, Box line)
@@ -158,7 +107,7 @@ static void draw_entry(const Board *board, Drawing *drawing, const Entry *entry,
         name_y = line.y - line.height / 2;
         draw_grid(board, drawing, line.y, line.y + line.height);
     }
-    const ItemId label = draw_name(board, drawing, entry, name_y);
+    const ItemId label = tags_draw(board, drawing, entry, name_y);
     marks_draw(board, drawing, entry, band_in(board, line), label);
     draw_figures(board, drawing, entry, line.y + line.height / 2);
 }
@@ -175,11 +124,9 @@ static void draw_rest(const Board *board, Drawing *drawing, double top)
 {
     const Style *style = board->request->style;
     const double y = top + style->hairline + (style->row - style->hairline) / 2;
-    const double room = board->name_place == NAMES_ABOVE ? board->ruler.width : board->name_width;
-    g_autofree char *name = board_rest_name(board);
+
     drawing_add_rect(drawing, (Box){0, top, board->width, style->hairline}, style->theme->rule);
-    draw_label(board, drawing, (Point){0, y}, (Pen){.color = style->theme->muted},
-               label_text(board->request->labeler, name, FACE_REGULAR, room));
+    tags_draw_rest(board, drawing, y);
     draw_figures(board, drawing, &board->picks->rest, y);
 }
 
@@ -188,9 +135,10 @@ static void draw_stripes(const Board *board, Drawing *drawing, Box first_row, si
     const Style *style = board->request->style;
     const bool is_needed = board->width > STRIPED_WIDTH * style->type ||
                            board->name_place == NAMES_AT_LEFT || board->name_place == NAMES_ABOVE;
+    const double bleed = fmin(style->size.margin, 0.4 * style->type);
     for (size_t i = 0; i < count && is_needed && count > 2; i += 2) {
-        Box row = first_row;
-        row.y += (double)i * row.height;
+        const Box row = {-bleed, first_row.y + (double)i * first_row.height,
+                         first_row.width + 2 * bleed, first_row.height};
         drawing_add_rect(drawing, row,
                          color_mix(style->theme->background, style->theme->grid, 0.3));
     }

@@ -38,16 +38,47 @@ double ruler_x(const Ruler *ruler, double value)
     return ruler->left + ruler->width * fmin(fmax(part, 0), 1);
 }
 
+static double linear_step(const Ruler *ruler, const Style *style)
+{
+    const double most_steps = CLAMP(ruler->width / (NUMBER_PITCH * style->type), 3, 8);
+    return fmax(axis_step(ruler->high - ruler->low, ruler->unit, most_steps),
+                ruler->is_whole ? 1 : 0);
+}
+
+void ruler_round_ends(Ruler *ruler, const Style *style)
+{
+    const double step = linear_step(ruler, style);
+    const double reach = 0.08 * (ruler->high - ruler->low);
+    const double low = floor(ruler->low / step) * step;
+    const double high = ceil(ruler->high / step) * step;
+    Ruler rounded = *ruler;
+    rounded.low = ruler->low - low <= reach ? low : ruler->low;
+    rounded.high = high - ruler->high <= reach ? high : ruler->high;
+    if (linear_step(&rounded, style) == step)
+        *ruler = rounded;
+}
+
 static Ticks linear_ticks(const Ruler *ruler, const Style *style)
 {
-    const double most_steps = CLAMP(ruler->width / (NUMBER_PITCH * style->type), 2.5, 8);
-    const double step =
-        fmax(axis_step(ruler->high - ruler->low, ruler->unit, most_steps), ruler->is_whole ? 1 : 0);
+    const double step = linear_step(ruler, style);
     const double first = ceil(ruler->low / step - 1e-9);
     Ticks ticks = {.stride = 1};
     for (; ticks.count < MOST_TICKS; ticks.count++) {
         ticks.values[ticks.count] = (first + (double)ticks.count) * step;
         if (ticks.values[ticks.count] > ruler->high + step * 1e-9)
+            break;
+    }
+    return ticks;
+}
+
+/* 1, 2, 5, 10, 20 and so on, for an axis of few powers. */
+static Ticks fine_log_ticks(const Ruler *ruler)
+{
+    static const double factors[] = {2, 2.5, 2};
+    Ticks ticks = {.values = {ruler->low}, .count = 1, .stride = 1};
+    for (; ticks.count < MOST_TICKS; ticks.count++) {
+        ticks.values[ticks.count] = ticks.values[ticks.count - 1] * factors[(ticks.count - 1) % 3];
+        if (ticks.values[ticks.count] > ruler->high * (1 + 1e-9))
             break;
     }
     return ticks;
@@ -59,6 +90,8 @@ static Ticks log_ticks(const Ruler *ruler, const Style *style)
     const double first = round(log(ruler->low) / log(base));
     const double powers = log(ruler->high) / log(base) - first;
     const double pitch = ruler->width / powers / style->type;
+    if (base == 10 && powers <= 3 && pitch * log10(2) >= NUMBER_PITCH)
+        return fine_log_ticks(ruler);
     const double step = ceil(fmax(LEAST_GRID_PITCH / pitch, powers / (MOST_TICKS - 1)));
     Ticks ticks = {.stride = (size_t)ceil(NUMBER_PITCH / (pitch * step))};
     for (; ticks.count < MOST_TICKS && (double)ticks.count * step <= powers + 1e-9; ticks.count++)

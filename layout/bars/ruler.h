@@ -17,6 +17,9 @@ typedef struct {
 /* Starts at the round number at or under `least`, which is above 0. */
 Ruler ruler_logarithmic(double least, double most, const char *unit);
 
+/* Moves each end of a linear ruler out to a round number that it nearly reaches. */
+void ruler_round_ends(Ruler *ruler, const Style *style);
+
 /* A value beyond either end lies at that end. */
 double ruler_x(const Ruler *ruler, double value);
 

@@ -113,6 +113,8 @@ void scales_choose(Board *board)
     const Ruler ruler =
         board->marks == MARKS_CHANGES ? change_ruler(board, extent) : value_ruler(board, extent);
     board->ruler = laid_in(ruler, board_column(board, COLUMN_BARS), request->style);
+    if (!ruler.is_log && request->options.axis_max == 0)
+        ruler_round_ends(&board->ruler, request->style);
     board->wait_ruler =
         laid_in(wait_ruler(board), board_column(board, COLUMN_RANGE), request->style);
 }

@@ -1,0 +1,78 @@
+#include "tests/bars/reading.h"
+
+#define SMALL "event,count\nread,30\nwrite,10\n"
+#define LARGE "event,count\nread,100\nopen,300\n"
+#define CLOCK(line) " Performance counter stats for 'ls':\n\n" line "\n 0.1 seconds time elapsed\n"
+
+static void series_are_matched_by_name(void **state)
+{
+    g_autoptr(Scene) scene = bars_of_pair(SMALL, LARGE, (ChartOptions){0});
+    assert_says(scene, "open – – 300 75.0% read 30 75.0% 100 25.0% write 10 25.0% – –");
+    assert_says(scene, "input (40 events) input #2 (400 events)");
+    assert_near(bar_width(scene, "write") / bar_width(scene, "open"), 1.0 / 30, 1e-9);
+}
+
+static void normalized_series_are_set_by_their_shares(void **state)
+{
+    g_autoptr(Scene) scene = bars_of_pair(SMALL, LARGE, (ChartOptions){.normalize = true});
+    assert_near(bar_width(scene, "write") / bar_width(scene, "open"), 1.0 / 3, 1e-9);
+}
+
+static void rows_are_ranked_by_change_in_either_direction(void **state)
+{
+    g_autoptr(Scene) scene = bars_of_change("event,count\nsame,100\nlost,60\nmore,40\n",
+                                            "event,count\nsame,100\nmore,50\nborn,30\n", false);
+    assert_says(scene, "lost gone 60 – −60 −30.0% born new – 30 +30 +15.0% "
+                       "more 40 50 +10 +5.0% same 100 100 0 0.0%");
+    const Box lost = tooltip_of(scene, "lost")->box;
+    assert_near(lost.x + lost.width, tooltip_of(scene, "born")->box.x, 1e-9);
+    assert_near(lost.width / bar_width(scene, "born"), 2, 1e-9);
+}
+
+static void a_normalized_change_is_one_of_share(void **state)
+{
+    g_autoptr(Scene) scene = bars_of_change(SMALL, LARGE, true);
+    assert_says(scene, "open new – 75.0% +75.0 read 75.0% 25.0% −50.0 write gone 25.0% – −25.0");
+}
+
+static void functions_change_by_themselves_and_with_callees(void **state)
+{
+    g_autoptr(Scene) scene = bars_of_change("main;fault;zero 20\nmain;send 32\nmain;idle 148\n",
+                                            "main;fault;zero 80\nmain;idle 148\n", false);
+    assert_says(scene, "zero 20 80 +30.0% +30.0% send gone 32 – −16.0% −16.0% "
+                       "fault 0 0 0.0% +30.0% main 0 0 0.0% +14.0%");
+}
+
+static void counters_change_against_themselves_in_one_unit(void **state)
+{
+    g_autoptr(Scene) scene = bars_of_change(
+        CLOCK(" 100 page-faults\n 2.00 msec task-clock\n 7 cycles\n"),
+        CLOCK(" 90 page-faults\n 3000000 task-clock\n <not counted> cycles\n"), false);
+    assert_says(scene, "task-clock 2 ms 3 ms +1 ms +50.0% page-faults 100 90 −10 −10.0% "
+                       "cycles 7 not counted");
+    assert_null(find_text(scene, "gone"));
+}
+
+static void a_table_and_stacks_share_no_chart(void **state)
+{
+    g_autoptr(Profile) table = read_text(SMALL);
+    g_autoptr(Profile) stacks = read_text("main;read 1\n");
+    g_autoptr(GError) error = NULL;
+    const Subject subject = {(const Profile *[]){stacks, table}, 2, NULL};
+    assert_false(bars_chart.check(&subject, &(ChartOptions){0}, &error));
+    assert_contains(error->message, "`report`");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(series_are_matched_by_name),
+        cmocka_unit_test(normalized_series_are_set_by_their_shares),
+        cmocka_unit_test(rows_are_ranked_by_change_in_either_direction),
+        cmocka_unit_test(a_normalized_change_is_one_of_share),
+        cmocka_unit_test(functions_change_by_themselves_and_with_callees),
+        cmocka_unit_test(counters_change_against_themselves_in_one_unit),
+        cmocka_unit_test(a_table_and_stacks_share_no_chart),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
