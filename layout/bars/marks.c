@@ -118,7 +118,7 @@ static void draw_series(const Marker *marker, Box band)
     const double each = exact >= pixel ? floor(exact / pixel + 0.01) * pixel : exact;
     Box lane = narrowed(marker->style, band, each * count);
     lane.height = each;
-    if (marker->board->marks == MARKS_DOTS)
+    if (marker->board->marks == MARKS_DOTS && roster->series_count == 1)
         draw_guide(marker, middle_of(band));
     if (roster->has_totals && !roster->comparison &&
         marker->entry->readings[0].total > marker->entry->readings[0].value)

@@ -104,6 +104,8 @@ static void note_left_out(const Board *board, Plot *plot)
     else if (picks->is_cut_short && !board->request->fills)
         plot_note(plot, "Only %s of the top %s fit.", number_grouped(picks->shown->len).text,
                   number_grouped(fmin((double)options->top, board->roster->entries->len)).text);
+    if (board->columns->len == 1 && board_column(board, COLUMN_BARS))
+        plot_note(plot, "The figures need a wider size.");
     if (options->min_share > 0 && board->roster->has_shares && picks->rest.members > 0)
         plot_note(plot, "Rows under %s%% are among the others.",
                   number_grouped(options->min_share).text);

@@ -2,8 +2,8 @@
 
 #include "layout/bars/cells.h"
 #include "layout/bars/marks.h"
-#include "layout/bars/tags.h"
 #include "layout/bars/paints.h"
+#include "layout/bars/tags.h"
 
 #include <math.h>
 
@@ -58,7 +58,8 @@ static void draw_head(const Board *board, Drawing *drawing)
     for (guint i = 0; i < board->columns->len; i++) {
         const Column *column = &g_array_index(board->columns, Column, i);
         if (ruler_of(board, column))
-            ruler_draw_numbers(ruler_of(board, column), drawing, style, style->line / 2);
+            ruler_draw_numbers(ruler_of(board, column), drawing, style,
+                               (Point){board->width, style->line / 2});
         else
             draw_column_head(board, drawing, column, style->line / 2);
     }
@@ -133,7 +134,9 @@ static void draw_rest(const Board *board, Drawing *drawing, double top)
 static void draw_stripes(const Board *board, Drawing *drawing, Box first_row, size_t count)
 {
     const Style *style = board->request->style;
-    const bool is_needed = board->width > STRIPED_WIDTH * style->type ||
+    const size_t lanes_told_apart = board->marks == MARKS_DOTS ? 1 : 2;
+    const bool is_needed = board->roster->series_count > lanes_told_apart ||
+                           board->width > STRIPED_WIDTH * style->type ||
                            board->name_place == NAMES_AT_LEFT || board->name_place == NAMES_ABOVE;
     const double bleed = fmin(style->size.margin, 0.4 * style->type);
     for (size_t i = 0; i < count && is_needed && count > 2; i += 2) {

@@ -113,11 +113,11 @@ static char *number_of(const Ruler *ruler, double value)
                        NULL);
 }
 
-void ruler_draw_numbers(const Ruler *ruler, Drawing *drawing, const Style *style, double y)
+void ruler_draw_numbers(const Ruler *ruler, Drawing *drawing, const Style *style, Point limit)
 {
     const Ticks ticks = ticks_of(ruler, style);
     const double start = fmax(ruler->left - OVERHANG * style->type, 0);
-    const double end = ruler->left + ruler->width + OVERHANG * style->type;
+    const double end = fmin(ruler->left + ruler->width + OVERHANG * style->type, limit.x);
     double taken = start;
     for (size_t i = 0; i < ticks.count; i += ticks.stride) {
         g_autofree char *text = number_of(ruler, ticks.values[i]);
@@ -126,7 +126,8 @@ void ruler_draw_numbers(const Ruler *ruler, Drawing *drawing, const Style *style
         const double left = fmax(fmin(centered, end - width), start);
         if (left < taken || left + width > end + 0.01)
             continue;
-        draw_text(drawing, style, (Point){left, y}, (Pen){.color = style->theme->muted}, text);
+        draw_text(drawing, style, (Point){left, limit.y}, (Pen){.color = style->theme->muted},
+                  text);
         taken = left + width + style->type / 2;
     }
 }

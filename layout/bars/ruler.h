@@ -23,8 +23,8 @@ void ruler_round_ends(Ruler *ruler, const Style *style);
 /* A value beyond either end lies at that end. */
 double ruler_x(const Ruler *ruler, double value);
 
-/* The round numbers that have room, on the line whose middle is `y`. */
-void ruler_draw_numbers(const Ruler *ruler, Drawing *drawing, const Style *style, double y);
+/* The round numbers that have room, on the line that ends at `limit`. */
+void ruler_draw_numbers(const Ruler *ruler, Drawing *drawing, const Style *style, Point limit);
 
 void ruler_draw_grid(const Ruler *ruler, Drawing *drawing, const Style *style, double top,
                      double bottom);
