@@ -87,7 +87,7 @@ static void draw_caption(Drawing *drawing, const ChartRequest *request, guint sh
     double others = 0;
     for (guint i = shown; i < comparison->gone->len; i++)
         others += share_of_gone(comparison, i);
-    g_autofree char *rest = g_strdup_printf("with %s smaller, %s together",
+    g_autofree char *rest = g_strdup_printf("and %s smaller paths, %s together",
                                             number_grouped(comparison->gone->len - shown).text,
                                             number_percent(others).text);
     const double left = text_right(drawing, title) + 0.8 * style->type;

@@ -71,6 +71,17 @@ static void add_outline(cairo_surface_t *surface, const Scene *scene)
     }
 }
 
+/* Cairo makes every page a transparency group. Ours are opaque, and pdflatex warns where two such
+ * figures share a page. Spaces keep the file's offsets as they are. */
+static void blank_page_groups(GString *pdf)
+{
+    static const char group[] = "/Group <<\n      /Type /Group\n      /S /Transparency\n      /I "
+                                "true\n      /CS /DeviceRGB\n   >>";
+    const char *end = pdf->str + pdf->len;
+    for (char *at = pdf->str; (at = memmem(at, (size_t)(end - at), group, strlen(group)));)
+        memset(at, ' ', strlen(group));
+}
+
 const char *render_pdf(const Scene *scene, Fonts *fonts, const RenderOptions *options, GString *out)
 {
     cairo_surface_t *surface =
@@ -90,5 +101,7 @@ const char *render_pdf(const Scene *scene, Fonts *fonts, const RenderOptions *op
         cairo_show_page(painter.cairo);
     }
     add_outline(surface, scene);
-    return finish_painting(painter.cairo);
+    const char *fault = finish_painting(painter.cairo);
+    blank_page_groups(out);
+    return fault;
 }

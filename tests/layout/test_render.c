@@ -103,6 +103,8 @@ static void pdf_is_sound_and_searchable(void **state)
     assert_contains(text, "λ");
     g_autofree char *fonts = output_of("pdffonts a.pdf");
     assert_null(strstr(fonts, "Type 3"));
+    g_autofree char *objects = output_of("qpdf --json a.pdf");
+    assert_null(strstr(objects, "/Transparency"));
     g_autofree char *info = output_of("pdfinfo a.pdf");
     assert_contains(info, " 240 x ");
 }
