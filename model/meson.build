@@ -1,6 +1,7 @@
 sources += files(
   'call_graph.c',
   'comparison.c',
+  'digest.c',
   'error.c',
   'functions.c',
   'groups.c',
@@ -9,6 +10,7 @@ sources += files(
   'pattern.c',
   'profile.c',
   'selection.c',
+  'shortlist.c',
   'symbols.c',
   'table.c',
   'text.c',
