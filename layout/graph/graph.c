@@ -1,10 +1,112 @@
-#include "layout/chart.h"
+/* The call graph: chooses the functions, calls the stages in turn, and says what was left out. */
+#include "layout/graph/arrow_figures.h"
+#include "layout/graph/curves.h"
+#include "layout/graph/fitting.h"
+#include "layout/graph/legs.h"
+#include "layout/graph/order.h"
+#include "layout/graph/picture.h"
+#include "layout/graph/ports.h"
+#include "layout/graph/positions.h"
+#include "model/error.h"
 
-static void draw_graph(G_GNUC_UNUSED const ChartRequest *request, Plot *plot)
+#include <math.h>
+
+enum { MOST_FUNCTIONS = 60 };
+
+/* Of all that is drawn: what a function needs, unless the user says how many or how small. */
+#define LEAST_PART 0.005
+
+static ShortlistRequest shortlist_request(const ChartRequest *request)
 {
-    plot_add_part(plot);
-    plot_note(plot, "This chart is not drawn yet.");
+    const Profile *profile = request->subject.profiles[0];
+    const ChartOptions *options = &request->options;
+    const bool is_chosen = options->min_share > 0 || options->top > 0;
+    return (ShortlistRequest){profile, request->subject.comparison, options->highlight,
+                              is_chosen ? profile->total * options->min_share / 100
+                                        : LEAST_PART * tree_total(profile->tree),
+                              options->top > 0 ? options->top : MOST_FUNCTIONS};
+}
+
+static void note_left_out(const Shortlist *shortlist, const CallGraph *graph, Plot *plot)
+{
+    size_t functions = 0;
+    size_t highlights = 0;
+    double self = 0;
+    for (size_t i = 0; i < graph->function_count; i++) {
+        const GraphFunction *function = &graph->functions[i];
+        functions += kind_is_function(function->symbol->kind);
+        highlights += function->is_highlighted;
+        self += kind_is_function(function->symbol->kind) ? function->weight.self : 0;
+    }
+    if (highlights < shortlist->highlight_count)
+        plot_note(plot, "There is room for %zu of %s highlighted functions.", highlights,
+                  number_grouped((double)shortlist->highlight_count).text);
+    if (functions < shortlist->function_count)
+        plot_note(plot, "Shows %zu of %s functions, whose self is %s.", functions,
+                  number_grouped((double)shortlist->function_count).text,
+                  number_percent(profile_share(graph->profile, self)).text);
+    if (graph->dropped_count > 0)
+        plot_note(plot, "Leaves out %s %s %s.", number_grouped((double)graph->dropped_count).text,
+                  graph->dropped_count == 1 ? "arrow of" : "arrows of up to",
+                  number_percent(profile_share(graph->profile, graph->heaviest_dropped)).text);
+}
+
+static void note_marks(const Diagram *diagram, Plot *plot)
+{
+    const CallGraph *graph = diagram->graph;
+    bool has_dots = false;
+    for (size_t i = 0; i < graph->call_count; i++)
+        has_dots |= graph->calls[i].is_indirect;
+    if (diagram->arrow_count > 0)
+        plot_note(plot, "Wider arrows carry more%s.",
+                  has_dots ? "; dotted ones skip functions" : "");
+    if (diagram->box_count < graph->function_count)
+        plot_note(plot, "In a pile, each calls the one %s.",
+                  graph->profile->is_reversed ? "above" : "below");
+}
+
+static void draw_graph(const ChartRequest *request, Plot *plot)
+{
+    g_autoptr(Shortlist) shortlist = shortlist_new(shortlist_request(request));
+    g_auto(Fit) fit = fit_graph(request, shortlist);
+    Diagram *diagram = fit.diagram;
+    legs_make(diagram);
+    order_choose(diagram);
+    positions_assign(diagram);
+    ports_assign(diagram);
+    curves_assign(diagram, request->height, request->fills);
+
+    Drawing *drawing = plot_add_part(plot);
+    drawing->height =
+        request->fills ? request->height : fmin(diagram_height(diagram), request->height);
+    picture_draw(diagram, request, drawing, plot);
+    arrow_figures_draw(diagram, drawing);
+    note_left_out(shortlist, fit.graph, plot);
+    note_marks(diagram, plot);
+    plot->graph = g_steal_pointer(&fit.graph);
+}
+
+static bool check_graph(const Subject *subject, const ChartOptions *options, GError **error)
+{
+    if (!chart_check_stacks(subject, options, error))
+        return false;
+    if (options->top > SHORTLIST_LONGEST)
+        return fail(error, ERROR_USAGE, "a call graph shows at most %d functions; lower --top",
+                    SHORTLIST_LONGEST);
+    for (size_t i = 0; i < subject->count; i++) {
+        const Profile *profile = subject->profiles[i];
+        if (!profile_has_calls(profile) || !(tree_total(profile->tree) > 0))
+            return fail(error, ERROR_INPUT,
+                        "%s: has no calls from one function to another; draw it with `bars`",
+                        profile->name);
+    }
+    return true;
 }
 
 const Chart graph_chart = {
-    .name = "graph", .summary = "", .check = chart_check_stacks, .draw = draw_graph};
+    .name = "graph",
+    .summary = "call graph: a box for each function, an arrow for each call",
+    .honours = HONOURS_TOP,
+    .check = check_graph,
+    .draw = draw_graph,
+};

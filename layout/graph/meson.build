@@ -1,3 +1,17 @@
 sources += files(
+  'arrow_figures.c',
+  'box_text.c',
+  'boxes.c',
+  'curves.c',
+  'cycles.c',
+  'diagram.c',
+  'fitting.c',
   'graph.c',
+  'legs.c',
+  'order.c',
+  'packing.c',
+  'picture.c',
+  'ports.c',
+  'positions.c',
+  'ranks.c',
 )
