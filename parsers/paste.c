@@ -30,8 +30,8 @@ static bool is_fence(Span line)
     if (span_starts_with(line, "```"))
         return !span_contains(span_after(line, 6), "`");
     return span_is(line, "~~~") || span_is(line, "~~~~") ||
-           (take_prefix(&line, "~~~") && g_ascii_isalpha(line.data[0])) ||
-           span_is(line, "{code}") || span_is(line, "{noformat}");
+           (take_prefix(&line, "~~~") && g_ascii_isalpha(line.data[0])) || span_is(line, "<pre>") ||
+           span_is(line, "</pre>") || span_is(line, "{code}") || span_is(line, "{noformat}");
 }
 
 /* What a shell prints before its `$` or `#`. */
@@ -45,11 +45,21 @@ static bool is_prompt_prefix(Span prefix)
            span_starts_with(first, "sh-");
 }
 
+/* `PS C:\work> ` or `C:\work>`. */
+static bool is_windows_prompt(Span line)
+{
+    take_prefix(&line, "PS ");
+    Span folder = {0};
+    line = span_head(line, LONGEST_PROMPT);
+    return span_starts_with(span_after(line, 1), ":\\") && take_field(&line, '>', &folder) &&
+           line.data && !span_contains(folder, "<") && !span_contains(folder, ";");
+}
+
 static bool is_prompt(Span line)
 {
     if (line.length == 0 || is_blank(line.data[0]))
         return false;
-    if (take_prefix(&line, "❯") || take_prefix(&line, "➜"))
+    if (take_prefix(&line, "❯") || take_prefix(&line, "➜") || is_windows_prompt(line))
         return true;
     const Span head = span_head(line, LONGEST_PROMPT);
     for (size_t at = 0; at < head.length && !strchr(";|,\t", head.data[at]); at++) {

@@ -193,7 +193,7 @@ static void read_table(Reader *reader)
         table_layout_find(stream_peek(reader->cutter.stream, DETECT_HEAD_BYTES), is_named);
     if (layout.score == SNIFF_NO && !is_named) {
         reader_fail(reader, "has a table's header, but too few rows with both a name and a number; "
-                            "if the names are numbers, say --from table");
+                            "for numbers as names or blanks between columns, say --from table");
         return;
     }
     if (layout.rows == 0) {

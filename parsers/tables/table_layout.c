@@ -268,7 +268,7 @@ bool starts_with_header(Span head)
         return false;
     g_auto(Cells) cells;
     cells_init(&cells);
-    for (const char *separator = "\t|;,"; *separator; separator++) {
+    for (const char *separator = "\t|;, "; *separator; separator++) {
         const TableLayout layout = {.separator = *separator, .header = line};
         if (line_shape(&cells, line, *separator) == SHAPE_WORDS &&
             could_be_header(&cells, *separator) && is_familiar_header(&layout, &cells))

@@ -37,7 +37,7 @@ static void tables_survive_pasting(void **state)
 static void blanks_separate_only_by_name(void **state)
 {
     const char *text = "Event     Count\npage in   12\nswitch    30\n";
-    assert_refused(text, (ReadOptions){0}, "no format");
+    assert_refused(text, (ReadOptions){0}, "blanks between columns");
     assert_folds_with(text, (ReadOptions){.format = "table"}, "page in 12\nswitch 30\n");
 }
 
