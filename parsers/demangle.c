@@ -190,11 +190,21 @@ static bool demangle_symbol(Span symbol, GString *text)
     return true;
 }
 
+/* A C++ demangler puts LLVM's suffix in brackets after the hash. */
+static Span without_llvm_suffix(Span symbol)
+{
+    if (!span_ends_with(symbol, ")") && !span_ends_with(symbol, "]"))
+        return symbol;
+    const char *suffix =
+        span_find(symbol, span_ends_with(symbol, ")") ? " (.llvm." : " [clone .llvm.");
+    return suffix ? span_between(symbol.data, suffix) : symbol;
+}
+
 char *demangle(Span name)
 {
     const char *tick = span_find(name, "`");
     const Span module = span_between(name.data, tick ? tick + 1 : name.data);
-    Span symbol = span_after(name, module.length);
+    Span symbol = without_llvm_suffix(span_after(name, module.length));
     if (span_starts_with(symbol, "__Z") || span_starts_with(symbol, "__R"))
         symbol = span_after(symbol, 1); /* macOS puts an underscore before every name. */
     if (symbol.length > LONGEST_MANGLED || !(is_mangled(symbol) || is_half_demangled_rust(symbol)))

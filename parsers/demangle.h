@@ -3,6 +3,7 @@
 
 #include "model/span.h"
 
-/* The readable form of `name`, or NULL if it is not mangled. A leading "module`" and a trailing
+/* The readable form of `name`, or NULL if it is neither mangled nor a Rust name that another
+ * tool left half done. A leading "module`" and a trailing
  * "@plt" are kept. Free with g_free(). */
 char *demangle(Span name);

@@ -61,7 +61,7 @@ ColumnRole heading_role(Span heading)
 {
     if (has_term(heading, "pid tid ppid tgid uid id rank timestamp starttime endtime offset") ||
         place_in("# no no. nr nr. index row line year date port address addr prio priority ts "
-                 "start end start_time end_time status errno fd version",
+                 "start end start_time end_time status errno fd version level",
                  heading))
         return ROLE_IDENTIFIER;
     if (has_term(heading, "avg average mean median min minimum max maximum stddev stdev std p50 "
@@ -75,6 +75,16 @@ ColumnRole heading_role(Span heading)
         !has_term(heading, MEASURES))
         return ROLE_COUNT;
     return place_in("cpu core node socket thread", heading) ? ROLE_DOUBTFUL : ROLE_AMOUNT;
+}
+
+bool heading_says_self(Span heading)
+{
+    return has_term(heading, "self own exclusive excl");
+}
+
+bool heading_says_total(Span heading)
+{
+    return has_term(heading, "total");
 }
 
 static Span bracketed_end(Span heading)

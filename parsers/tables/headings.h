@@ -16,6 +16,10 @@ typedef enum {
 
 ColumnRole heading_role(Span heading);
 
+/* As `Self Time` and `CPU Time:Total` do. */
+bool heading_says_self(Span heading);
+bool heading_says_total(Span heading);
+
 /* The unit that a heading names, as in `Time (ms)`, `size_bytes` or `Samples`: from
  * unit_canonical(), or NULL. */
 const char *heading_unit(Span heading);

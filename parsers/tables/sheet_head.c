@@ -125,20 +125,18 @@ static void read_units_row(const Sheet *sheet)
     }
 }
 
-static bool is_headed(const Sheet *sheet, size_t column, const char *heading)
-{
-    return g_ascii_strcasecmp(sheet_column(sheet, column)->heading, heading) == 0;
-}
-
 /* Beside `self`, `total` includes callees. */
 static void mark_inclusive_totals(const Sheet *sheet)
 {
     bool has_self = false;
     for (size_t i = 0; i < sheet->columns->len; i++)
-        has_self |= is_headed(sheet, i, "self");
+        has_self |= heading_says_self(span_of(sheet_column(sheet, i)->heading));
     for (size_t i = 0; has_self && i < sheet->columns->len; i++) {
-        if (is_headed(sheet, i, "total"))
-            sheet_column(sheet, i)->role = ROLE_OVERLAPS;
+        Column *column = sheet_column(sheet, i);
+        const bool counts_calls = column->unit == unit_canonical("calls");
+        if (column->role < ROLE_OVERLAPS && !counts_calls &&
+            heading_says_total(span_of(column->heading)))
+            column->role = ROLE_OVERLAPS;
     }
 }
 

@@ -148,6 +148,13 @@ static bool has_name(const Cells *cells)
     return false;
 }
 
+/* As in `rgb(1,2,3)`, where the commas separate no columns. */
+static bool is_cut_inside_parentheses(const Cells *cells)
+{
+    const Span first = cell_at(cells, 0);
+    return span_contains(first, "(") && !span_contains(first, ")");
+}
+
 typedef struct {
     size_t even; /* rows of the table's width */
     size_t wider;
@@ -172,7 +179,7 @@ static Tally tally_body(TableLayout *layout, Cells *cells)
         layout->rows++;
         tally.even += cells->items->len == layout->width;
         tally.wider += cells->items->len > layout->width;
-        tally.named += has_name(cells);
+        tally.named += has_name(cells) && !is_cut_inside_parentheses(cells);
         tally.log_entries += looks_like_log_entry(line);
     }
     layout->body = span_between(layout->body.data, rest.data);

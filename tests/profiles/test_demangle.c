@@ -37,6 +37,7 @@ static void half_demangled_rust_names_are_finished(void **state)
     assert_demangles("_$LT$$RF$T$u20$as$u20$core..fmt..Debug$GT$::fmt",
                      "<&T as core::fmt::Debug>::fmt");
     assert_demangles("<shop::Cart as Drop>::drop::h5f3a9c0e71b2d486", "<shop::Cart as Drop>::drop");
+    assert_demangles("shop::pay::h5f3a9c0e71b2d486 (.llvm.42)", "shop::pay");
     assert_demangles("shop::Cart$Item::handle", NULL);
     assert_demangles("shop::hash_of_the_items", NULL);
 }

@@ -26,6 +26,8 @@ static void code_is_refused(void **state)
 {
     assert_unknown("static const Pair pairs[] = {\n    {\"a\", 1},\n    {\"b\", 2},\n};\n");
     assert_unknown("call(a, 1,\n     b, 2,\n     c, 3);\n");
+    assert_unknown("load->rgb(255,230,55)\nsend->rgb(244,125,43)\n");
+    assert_reads_as("f(a,1,b) 5\ng(a,2,b) 3\n", "folded", "f(a,1,b) 5\ng(a,2,b) 3\n");
     assert_unknown("#!/bin/sh\nsleep 10\nexit 1\n");
 }
 

@@ -109,6 +109,14 @@ static void columns_are_metrics_with_units(void **state)
     assert_true(isnan(longest->total));
 }
 
+static void a_total_beside_self_includes_callees(void **state)
+{
+    const char *text = "Function,Total Time,Self Time\nmain,10,1\nload,9,9\n";
+    assert_reads_as(text, "table", "load 9\nmain 1\n");
+    g_autoptr(Profile) inclusive = read_text_with(text, (ReadOptions){.metric = "Total Time"});
+    assert_true(inclusive->table->overlapping);
+}
+
 static void further_tables_are_noted(void **state)
 {
     assert_damaged("Event,Count\na,1\nb,2\n\nTask,Count\nx,5\n", "a 1\nb 2\n", "first table", 5);
@@ -146,6 +154,7 @@ int main(void)
         cmocka_unit_test(totals_are_no_rows),
         cmocka_unit_test(a_title_is_no_greeting),
         cmocka_unit_test(columns_are_metrics_with_units),
+        cmocka_unit_test(a_total_beside_self_includes_callees),
         cmocka_unit_test(further_tables_are_noted),
         cmocka_unit_test(faults_are_named),
     };
