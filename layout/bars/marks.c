@@ -20,7 +20,7 @@ static double middle_of(Box box)
     return box.y + box.height / 2;
 }
 
-/* A wedge cut out of the end of a bar that is longer than its axis. */
+/* A break near the end of a bar that is longer than its axis. */
 static void draw_break(const Marker *marker, Box bar, bool at_right)
 {
     const double depth = fmin(bar.height / 2, bar.width) * (at_right ? -1 : 1);

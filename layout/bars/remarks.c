@@ -117,6 +117,26 @@ static void note_left_out(const Board *board, Plot *plot)
     }
 }
 
+/* Of the entries that are not shown, how many one side of a comparison lacks. */
+static guint count_unseen_lacking(const Board *board, size_t side)
+{
+    guint count = 0;
+    for (guint i = 0; i < board->roster->entries->len; i++)
+        count += !roster_entry(board->roster, i)->readings[side].is_listed;
+    for (guint i = 0; i < board->picks->shown->len; i++)
+        count -= !picks_entry(board->picks, i)->readings[side].is_listed;
+    return count;
+}
+
+static void note_new_and_gone(const Board *board, Plot *plot)
+{
+    const guint new_count = count_unseen_lacking(board, BEFORE);
+    const guint gone_count = count_unseen_lacking(board, AFTER);
+    if (new_count + gone_count > 0)
+        plot_note(plot, "Among the others: %s new, %s gone.", number_grouped(new_count).text,
+                  number_grouped(gone_count).text);
+}
+
 static void note_marks(const Board *board, Plot *plot)
 {
     const Extent extent = scales_extent(board);
@@ -144,6 +164,8 @@ void remarks_add(const Board *board, Plot *plot)
     const Entry all = sum_of_all(roster, sums);
     plot->detail = detail_of(board, &all);
     note_left_out(board, plot);
+    if (roster->comparison)
+        note_new_and_gone(board, plot);
     note_marks(board, plot);
     for (size_t i = 0; i < roster->series_count && roster->can_be_summed; i++)
         note_missing_weight(board, i, sums[i].value, plot);

@@ -29,6 +29,16 @@ static void rows_are_ranked_by_change_in_either_direction(void **state)
     assert_near(lost.width / bar_width(scene, "born"), 2, 1e-9);
 }
 
+static void new_and_gone_rows_that_are_not_shown_are_counted(void **state)
+{
+    g_autoptr(Profile) before = read_text(SMALL);
+    g_autoptr(Profile) after = read_text(LARGE);
+    g_autoptr(Comparison) comparison = comparison_new(before, after, false, NULL);
+    const Subject subject = {(const Profile *[]){after}, 1, comparison};
+    g_autoptr(Scene) scene = bars_of_subject(subject, "screen", (ChartOptions){.top = 1});
+    assert_says(scene, "2 others 40 100 +60 +150.0% Among the others: 0 new, 1 gone.");
+}
+
 static void a_normalized_change_is_one_of_share(void **state)
 {
     g_autoptr(Scene) scene = bars_of_change(SMALL, LARGE, true);
@@ -69,6 +79,7 @@ int main(void)
         cmocka_unit_test(series_are_matched_by_name),
         cmocka_unit_test(normalized_series_are_set_by_their_shares),
         cmocka_unit_test(rows_are_ranked_by_change_in_either_direction),
+        cmocka_unit_test(new_and_gone_rows_that_are_not_shown_are_counted),
         cmocka_unit_test(a_normalized_change_is_one_of_share),
         cmocka_unit_test(functions_change_by_themselves_and_with_callees),
         cmocka_unit_test(counters_change_against_themselves_in_one_unit),
