@@ -71,8 +71,10 @@ static void gather_functions(Roster *roster, GroupBy group_by)
     if (roster->entries->len > 0)
         return;
     roster->kind = LISTS_ROWS;
-    for (size_t i = 0; i < roster->series_count; i++)
-        gather_frames(roster, i, KIND_PLACEHOLDER);
+    for (FrameKind last = KIND_COMMAND; last <= KIND_PLACEHOLDER && !roster->entries->len; last++) {
+        for (size_t i = 0; i < roster->series_count; i++)
+            gather_frames(roster, i, last + 1);
+    }
 }
 
 static bool has_matching_frame(const Profile *profile, NodeId node, const bool *matches)

@@ -144,6 +144,8 @@ static void a_profile_with_no_function_shows_what_it_has(void **state)
 {
     g_autoptr(Scene) scene = bars_of("[unknown];[libz.so.1] 3\n[unknown] 1\n", (ChartOptions){0});
     assert_says(scene, "[libz.so.1] 3 75.0% [unknown] 1 25.0%");
+    g_autoptr(Scene) lost = bars_of("[truncated] 5\n", (ChartOptions){0});
+    assert_says(lost, "[truncated] 5 100%");
 }
 
 static char *refusal(const char *text, size_t copies, ChartOptions options)
