@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-/* A call is worth an arrow if it is this much of its callee, or heavy enough to be a function. */
+/* A call that is this much of its callee needs only half of the least weight. */
 #define TELLING_PART 0.2
 
 /* Beyond one call to each function, a graph has room for this many and one for every second
@@ -94,13 +94,24 @@ static void add_other_calls(const Builder *builder, size_t most)
     for (guint i = 0; i < others->len; i++) {
         const GraphCall call = g_array_index(others, GraphCall, i);
         const double telling = TELLING_PART * graph->functions[call.callee].weight.total;
-        if (graph->call_count < most && call.weight >= fmin(builder->least, telling)) {
+        if (graph->call_count < most &&
+            call.weight >= CLAMP(telling, builder->least / 2, builder->least)) {
             graph->calls[graph->call_count++] = call;
         } else {
             graph->dropped_count++;
             graph->heaviest_dropped = fmax(graph->heaviest_dropped, call.weight);
         }
     }
+}
+
+/* Where functions had to go for lack of room, calls far lighter than those that stay go too. */
+static double least_call(const Shortlist *shortlist, const CallGraph *graph)
+{
+    double lightest = INFINITY;
+    for (size_t i = 0; i < graph->function_count; i++)
+        lightest = fmin(lightest, graph->functions[i].weight.total);
+    const bool is_cut = graph->function_count < shortlist->functions->len;
+    return fmax(shortlist->request.least, is_cut ? lightest / 2 : 0);
 }
 
 CallGraph *call_graph_new(const Shortlist *shortlist, const bool *is_shown)
@@ -119,7 +130,7 @@ CallGraph *call_graph_new(const Shortlist *shortlist, const bool *is_shown)
     const size_t count = graph->function_count;
     const size_t most_calls = count + count / 2 + SPARE_CALLS;
     g_autofree size_t *main_caller = g_new(size_t, count);
-    Builder builder = {graph, shortlist->request.least,
+    Builder builder = {graph, least_call(shortlist, graph),
                        count_shown(shortlist->digest, slots, count), .main_caller = main_caller};
     if (shortlist->digest_before)
         builder.counts_before = count_shown(shortlist->digest_before, slots, count);

@@ -11,6 +11,7 @@ typedef struct {
     FunctionWeight weight;
     FunctionWeight before; /* in the baseline; zeros and NO_SYMBOL if it is not there */
     bool is_highlighted;
+    bool is_placed; /* false if the input states its weight, but has it in no stack */
 } GraphFunction;
 
 typedef struct {

@@ -15,6 +15,9 @@
 #define WORTH_OF_START 0.6 /* it says where the stacks come from */
 #define WORTH_OF_PASSING 0.04
 
+/* The part of its worth that is left to a function which the input has in no stack. */
+#define PART_IF_UNPLACED 0.3
+
 /* One function in so many is cut in a round. */
 enum { CUT_RATIO = 7 };
 
@@ -49,15 +52,21 @@ static FunctionWeight *weigh_functions(const Profile *profile)
     return weights;
 }
 
-/* For each SymbolId, the weight that does not go on to the heaviest callee. */
+/* For each SymbolId, the weight that does not go on to the heaviest callee; NAN if no stack has it.
+ */
 static double *weigh_forks(const Profile *profile)
 {
     const Node *nodes = profile->tree->nodes;
-    double *forks = g_new0(double, profile->symbols->count + 1);
+    double *forks = g_new(double, profile->symbols->count + 1);
+    for (SymbolId symbol = 0; symbol < profile->symbols->count; symbol++)
+        forks[symbol] = NAN;
     g_autofree double *heaviest = g_new0(double, profile->tree->count);
     for (NodeId id = profile->tree->count - 1; id > ROOT; id--) {
-        forks[nodes[id].symbol] += nodes[id].total - nodes[id].self - heaviest[id];
-        heaviest[nodes[id].parent] = MAX(heaviest[nodes[id].parent], nodes[id].total);
+        const Node *node = &nodes[id];
+        if (node->total > 0)
+            forks[node->symbol] =
+                fmax(forks[node->symbol], 0) + node->total - node->self - heaviest[id];
+        heaviest[node->parent] = MAX(heaviest[node->parent], node->total);
     }
     return forks;
 }
@@ -122,10 +131,11 @@ static GArray *find_candidates(Shortlist *shortlist)
         const SymbolId old = comparison ? find_before(comparison, symbol) : NO_SYMBOL;
         const GraphFunction function = {
             symbol, weights[id], old == NO_SYMBOL ? (FunctionWeight){NO_SYMBOL, 0, 0} : before[old],
-            patterns_match(request->highlight, symbol->name)};
+            patterns_match(request->highlight, symbol->name), !isnan(forks[id])};
         const Candidate candidate = {function, .worth = own_worth(request, &function) +
-                                                        WORTH_OF_FORK * forks[id]};
+                                                        WORTH_OF_FORK * fmax(forks[id], 0)};
         shortlist->function_count += kind_is_function(symbol->kind);
+        shortlist->function_self += kind_is_function(symbol->kind) ? weights[id].self : 0;
         shortlist->highlight_count += function.is_highlighted;
         if (deserves_box(request, &function))
             g_array_append_val(candidates, candidate);
@@ -138,18 +148,21 @@ static GArray *find_candidates(Shortlist *shortlist)
     return candidates;
 }
 
-/* The weight that a function's heaviest caller, or callee, does not account for. */
-static double weigh_branches(const CallCounts *counts, size_t slot, bool of_callers)
+typedef struct {
+    double sum;
+    double heaviest;
+} Branches;
+
+static Branches weigh_branches(const CallCounts *counts, size_t slot, bool of_callers)
 {
-    double sum = 0;
-    double heaviest = 0;
+    Branches branches = {0};
     for (size_t other = 0; other < counts->slot_count; other++) {
         const CallWeight call =
             of_callers ? call_counts_at(counts, other, slot) : call_counts_at(counts, slot, other);
-        sum += other == slot ? 0 : call.all;
-        heaviest = MAX(heaviest, other == slot ? 0 : call.all);
+        if (other != slot)
+            branches = (Branches){branches.sum + call.all, MAX(branches.heaviest, call.all)};
     }
-    return sum - heaviest;
+    return branches;
 }
 
 static double worth_among(const CallCounts *counts, const ShortlistRequest *request,
@@ -157,9 +170,13 @@ static double worth_among(const CallCounts *counts, const ShortlistRequest *requ
 {
     const FunctionWeight weight = candidate->function.weight;
     const Slot slot = candidate->slot;
-    return own_worth(request, &candidate->function) +
-           WORTH_OF_FORK * fmin(weigh_branches(counts, slot, false), weight.total) +
-           WORTH_OF_JOIN * fmin(weigh_branches(counts, slot, true), weight.total) +
+    const Branches callers = weigh_branches(counts, slot, true);
+    const Branches callees = weigh_branches(counts, slot, false);
+    const double own = own_worth(request, &candidate->function);
+    if (!candidate->function.is_placed)
+        return PART_IF_UNPLACED * own;
+    return own + WORTH_OF_FORK * fmin(callees.sum - callees.heaviest, weight.total) +
+           WORTH_OF_JOIN * fmin(callers.sum - callers.heaviest, weight.total) +
            WORTH_OF_END * fmax(counts->innermost[slot] - weight.self, 0) +
            WORTH_OF_START * counts->outermost[slot];
 }

@@ -19,7 +19,10 @@ struct Shortlist {
     GArray *functions;     /* GraphFunction: highlights first; at least one */
     Digest *digest;        /* its slots are the indices of `functions` */
     Digest *digest_before; /* or NULL */
-    size_t function_count; /* of the whole profile */
+
+    /* Of the whole profile. */
+    size_t function_count;
+    double function_self;
     size_t highlight_count;
 };
 

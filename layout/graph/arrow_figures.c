@@ -11,6 +11,8 @@
 /* In ems, between the points at which a line is tested. */
 #define SPACING 0.3
 
+#define NEARLY_ALL 0.98
+
 typedef struct {
     Box box;
     const Arrow *arrow; /* of which it is a piece, or NULL */
@@ -115,7 +117,10 @@ static void draw_figure(const Diagram *diagram, const Arrow *arrow, GArray *obst
     const CallGraph *graph = diagram->graph;
     const GraphFunction *callee = &graph->functions[arrow->call->callee];
     const NumberText figure = figure_of(graph, arrow->call->before, arrow->call->weight);
-    if (g_str_equal(figure.text, figure_of(graph, callee->before.total, callee->weight.total).text))
+    const bool is_all =
+        !graph->comparison && arrow->call->weight >= NEARLY_ALL * callee->weight.total;
+    if (is_all ||
+        g_str_equal(figure.text, figure_of(graph, callee->before.total, callee->weight.total).text))
         return;
     Obstacle text = {
         .box = {.width = text_width(style, figure.text, FACE_REGULAR), .height = style->type}};

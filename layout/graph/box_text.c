@@ -6,7 +6,7 @@
 #define FIGURE_GAP 0.6
 
 /* Self gets a figure if it is this much of all that is drawn, or of the function's total. */
-#define NOTABLE_OF_ALL 0.01
+#define NOTABLE_OF_ALL 0.02
 #define NOTABLE_OF_TOTAL 0.25
 
 static bool has_notable_self(const Profile *profile, const GraphFunction *function)

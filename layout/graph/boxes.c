@@ -123,6 +123,7 @@ void boxes_make_room(Diagram *diagram)
             bottom += arrow->upper == i ? diagram_lane(diagram, arrow->thickness) : 0;
         }
         Spot *box = &diagram->spots[i];
+        box->is_loose = top + bottom == 0;
         box->width = fmax(box->width, fmax(top, bottom));
         box->room = box->width + diagram_ems(diagram, BOX_GAP + (box->loop ? 2 * LOOP_REACH : 0));
     }

@@ -19,6 +19,7 @@ typedef struct {
     bool is_spine; /* on the heaviest path */
 
     size_t first_function; /* of a box; the others follow by Diagram.next_in_box */
+    bool is_loose;         /* a box with no arrow to or from another */
     const GraphCall *loop; /* by which a box calls itself, or NULL */
 } Spot;
 

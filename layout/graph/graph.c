@@ -29,26 +29,34 @@ static ShortlistRequest shortlist_request(const ChartRequest *request)
 
 static void note_left_out(const Shortlist *shortlist, const CallGraph *graph, Plot *plot)
 {
-    size_t functions = 0;
+    size_t hidden = shortlist->function_count;
+    double hidden_self = shortlist->function_self;
     size_t highlights = 0;
-    double self = 0;
     for (size_t i = 0; i < graph->function_count; i++) {
         const GraphFunction *function = &graph->functions[i];
-        functions += kind_is_function(function->symbol->kind);
+        hidden -= kind_is_function(function->symbol->kind);
+        hidden_self -= kind_is_function(function->symbol->kind) ? function->weight.self : 0;
         highlights += function->is_highlighted;
-        self += kind_is_function(function->symbol->kind) ? function->weight.self : 0;
     }
     if (highlights < shortlist->highlight_count)
         plot_note(plot, "There is room for %zu of %s highlighted functions.", highlights,
                   number_grouped((double)shortlist->highlight_count).text);
-    if (functions < shortlist->function_count)
-        plot_note(plot, "Shows %zu of %s functions, whose self is %s.", functions,
-                  number_grouped((double)shortlist->function_count).text,
-                  number_percent(profile_share(graph->profile, self)).text);
+
+    g_autoptr(GString) parts = g_string_new(NULL);
+    /* Subtraction leaves dust, which must not read as a small share. */
+    const double share = round(profile_share(graph->profile, hidden_self) * 1e9) / 1e9;
+    if (hidden > 0)
+        g_string_printf(parts, "%s of %s functions (self %s)", number_grouped((double)hidden).text,
+                        number_grouped((double)shortlist->function_count).text,
+                        number_percent(fabs(share)).text);
     if (graph->dropped_count > 0)
-        plot_note(plot, "Leaves out %s %s %s.", number_grouped((double)graph->dropped_count).text,
-                  graph->dropped_count == 1 ? "arrow of" : "arrows of up to",
-                  number_percent(profile_share(graph->profile, graph->heaviest_dropped)).text);
+        g_string_append_printf(
+            parts, "%s%s %s %s)", hidden > 0 ? ", " : "",
+            number_grouped((double)graph->dropped_count).text,
+            graph->dropped_count == 1 ? "arrow (of" : "arrows (the widest",
+            number_percent(profile_share(graph->profile, graph->heaviest_dropped)).text);
+    if (parts->len > 0)
+        plot_note(plot, "Left out: %s.", parts->str);
 }
 
 static void note_marks(const Diagram *diagram, Plot *plot)
@@ -57,9 +65,14 @@ static void note_marks(const Diagram *diagram, Plot *plot)
     bool has_dots = false;
     for (size_t i = 0; i < graph->call_count; i++)
         has_dots |= graph->calls[i].is_indirect;
+    bool has_unplaced = false;
+    for (size_t i = 0; i < graph->function_count; i++)
+        has_unplaced |= !graph->functions[i].is_placed;
     if (diagram->arrow_count > 0)
         plot_note(plot, "Wider arrows carry more%s.",
                   has_dots ? "; dotted ones skip functions" : "");
+    if (has_unplaced)
+        plot_note(plot, "A box by itself is in no call chain of the input.");
     if (diagram->box_count < graph->function_count)
         plot_note(plot, "In a pile, each calls the one %s.",
                   graph->profile->is_reversed ? "above" : "below");

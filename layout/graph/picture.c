@@ -70,21 +70,22 @@ static Paint paint_of(const Painting *painting, const GraphFunction *function)
 }
 
 /* Returns the label. */
-static ItemId draw_row_text(const Painting *painting, const BoxText *text, Box row, Color fill)
+static ItemId draw_row_text(const Painting *painting, const BoxText *text, Box row, Color fill,
+                            bool is_alone)
 {
     const Style *style = painting->style;
     const Color ink = theme_ink_on(style->theme, fill);
     const Color softer = color_mix(ink, fill, 0.28);
-    const double inset = text->has_two_lines ? row.width / 2 : BOX_PADDING * style->type;
+    const bool is_centered = is_alone && text->has_two_lines;
+    const double inset = is_centered ? row.width / 2 : BOX_PADDING * style->type;
     draw_text(painting->drawing, style,
               (Point){row.x + row.width - inset, row.y + row.height - style->row / 2},
               (Pen){color_contrast(softer, fill) >= 4.6 ? softer : ink,
-                    .align = text->has_two_lines ? ALIGN_CENTER : ALIGN_RIGHT},
+                    .align = is_centered ? ALIGN_CENTER : ALIGN_RIGHT},
               text->figures.text);
-    return draw_text(
-        painting->drawing, style, (Point){row.x + inset, row.y + style->row / 2},
-        (Pen){ink, text->face, .align = text->has_two_lines ? ALIGN_CENTER : ALIGN_LEFT},
-        text->label);
+    return draw_text(painting->drawing, style, (Point){row.x + inset, row.y + style->row / 2},
+                     (Pen){ink, text->face, .align = is_centered ? ALIGN_CENTER : ALIGN_LEFT},
+                     text->label);
 }
 
 static void draw_box(const Painting *painting, size_t box)
@@ -93,6 +94,7 @@ static void draw_box(const Painting *painting, size_t box)
     const Style *style = painting->style;
     const Theme *theme = style->theme;
     Box row = diagram_box(diagram, box);
+    const bool is_alone = diagram->next_in_box[diagram->spots[box].first_function] == NO_INDEX;
     for (size_t at = diagram->spots[box].first_function; at != NO_INDEX;
          at = diagram->next_in_box[at]) {
         const GraphFunction *function = &diagram->graph->functions[at];
@@ -104,7 +106,8 @@ static void draw_box(const Painting *painting, size_t box)
         draw_area(painting->drawing, style, area, paint);
         if (!theme->is_grey)
             draw_outline(painting->drawing, style, area, color_mix(paint.fill, theme->ink, 0.24));
-        const ItemId label = draw_row_text(painting, &diagram->texts[at], row, paint.fill);
+        const ItemId label =
+            draw_row_text(painting, &diagram->texts[at], row, paint.fill, is_alone);
         draw_tooltip(painting->drawing, diagram->graph->profile, function->symbol->name,
                      function->weight.total, row, label);
         row.y += row.height;

@@ -15,13 +15,35 @@ static double clamp_to_box(const Diagram *diagram, const Spot *spot, double x)
     return CLAMP(x, spot->x - reach, spot->x + reach);
 }
 
-/* Under the middle of the narrower spot, as far as the wider one reaches. */
-static void start_leg(const Diagram *diagram, Leg *leg)
+/* The middle of one of the spine's spots: that which comes nearest to passing through them all. */
+static double find_spine_x(const Diagram *diagram)
+{
+    const Spot *end = diagram->spots + diagram->spot_count;
+    double best = 0;
+    double least_miss = INFINITY;
+    for (const Spot *spot = diagram->spots; spot < end; spot++) {
+        double miss = 0;
+        for (const Spot *other = diagram->spots; other < end && spot->is_spine; other++)
+            miss += other->is_spine ? fabs(clamp_to_box(diagram, other, spot->x) - spot->x) +
+                                          fabs(other->x - spot->x) / 100
+                                    : 0;
+        if (spot->is_spine && miss < least_miss) {
+            least_miss = miss;
+            best = spot->x;
+        }
+    }
+    return best;
+}
+
+/* Under the middle of the narrower spot, or on the spine, as far as both spots reach. */
+static void start_leg(const Diagram *diagram, Leg *leg, double spine_x)
 {
     const Spot *upper = &diagram->spots[leg->upper];
     const Spot *lower = &diagram->spots[leg->lower];
     const Spot *narrow = upper->width < lower->width ? upper : lower;
-    const double x = clamp_to_box(diagram, narrow == upper ? lower : upper, narrow->x);
+    const double wish =
+        upper->is_spine && lower->is_spine ? clamp_to_box(diagram, narrow, spine_x) : narrow->x;
+    const double x = clamp_to_box(diagram, narrow == upper ? lower : upper, wish);
     leg->upper_x = clamp_to_box(diagram, upper, x);
     leg->lower_x = clamp_to_box(diagram, lower, x);
 }
@@ -119,8 +141,9 @@ void ports_assign(Diagram *diagram)
                 leg = straighten_run(diagram, leg);
         }
     }
+    const double spine_x = find_spine_x(diagram);
     for (size_t i = 0; i < diagram->leg_count; i++)
-        start_leg(diagram, &diagram->legs[i]);
+        start_leg(diagram, &diagram->legs[i], spine_x);
     for (int round = 0; round < ROUNDS; round++) {
         for (size_t box = 0; box < diagram->box_count; box++)
             spread_side(diagram, box, false);

@@ -8,6 +8,7 @@
 #define LEAST_GAP 1.9
 #define GAP_FOR_EACH_ARROW 0.09
 #define MOST_LEAST_GAP 3.4
+#define EMPTY_GAP 1.2
 
 /* In ems of height: what it costs that an arrow passes one more rank. */
 #define COST_OF_PASSING 1.5
@@ -45,13 +46,26 @@ static double room_of_rank(const Diagram *diagram, size_t rank)
     return room;
 }
 
+/* A function by itself would seem to belong to its neighbours, so all such stand apart at the end.
+ */
+static bool is_stray(const Diagram *diagram, size_t box)
+{
+    const Spot *spot = &diagram->spots[box];
+    return spot->is_loose && diagram->next_in_box[spot->first_function] == NO_INDEX;
+}
+
 /* Returns how many boxes the rank took. */
 static size_t fill_rank(Diagram *diagram, size_t rank, const double *paths, double width)
 {
     g_autofree bool *must_wait = g_new0(bool, diagram->box_count);
-    for (size_t i = 0; i < diagram->arrow_count; i++)
-        must_wait[diagram->arrows[i].lower] |=
-            diagram->spots[diagram->arrows[i].upper].rank == NO_INDEX;
+    bool has_arrows_left = false;
+    for (size_t i = 0; i < diagram->arrow_count; i++) {
+        const Arrow *arrow = &diagram->arrows[i];
+        must_wait[arrow->lower] |= diagram->spots[arrow->upper].rank == NO_INDEX;
+        has_arrows_left |= diagram->spots[arrow->lower].rank == NO_INDEX;
+    }
+    for (size_t box = 0; box < diagram->box_count; box++)
+        must_wait[box] |= has_arrows_left && is_stray(diagram, box);
     for (size_t taken = 0;;) {
         size_t next = NO_INDEX;
         for (size_t box = 0; box < diagram->box_count; box++) {
@@ -89,6 +103,8 @@ typedef struct {
 
 static Freedom freedom_of(const Diagram *diagram, size_t box)
 {
+    if (diagram->spots[box].is_loose)
+        return (Freedom){0};
     Freedom freedom = {0, diagram->rank_count - 1, 0};
     int pull = 0;
     for (size_t i = 0; i < diagram->arrow_count; i++) {
@@ -174,7 +190,9 @@ static void measure_ranks(Diagram *diagram)
     for (size_t r = 0; r < diagram->rank_count; r++) {
         Rank *rank = &diagram->ranks[r];
         const double gap =
-            fmin(LEAST_GAP + GAP_FOR_EACH_ARROW * (double)rank->leg_count, MOST_LEAST_GAP);
+            rank->leg_count == 0
+                ? EMPTY_GAP
+                : fmin(LEAST_GAP + GAP_FOR_EACH_ARROW * (double)rank->leg_count, MOST_LEAST_GAP);
         rank->height = height_without(diagram, r, NO_INDEX);
         rank->gap = r + 1 < diagram->rank_count ? diagram_ems(diagram, gap) : 0;
     }
