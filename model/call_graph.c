@@ -7,7 +7,7 @@
 /* A call that is this much of its callee needs only half of the least weight. */
 #define TELLING_PART 0.2
 
-/* Beyond one call to each function, a graph has room for this many and one for every second
+/* Beyond one call to each function, a graph has room for this many and one for every fifth
  * function. More would make a thicket. */
 enum { SPARE_CALLS = 6 };
 
@@ -128,7 +128,7 @@ CallGraph *call_graph_new(const Shortlist *shortlist, const bool *is_shown)
     }
 
     const size_t count = graph->function_count;
-    const size_t most_calls = count + count / 2 + SPARE_CALLS;
+    const size_t most_calls = count + count / 5 + SPARE_CALLS;
     g_autofree size_t *main_caller = g_new(size_t, count);
     Builder builder = {graph, least_call(shortlist, graph),
                        count_shown(shortlist->digest, slots, count), .main_caller = main_caller};

@@ -12,7 +12,7 @@
 #define WORTH_OF_FORK 1.0
 #define WORTH_OF_JOIN 0.5
 #define WORTH_OF_END 0.6   /* it stands for callees that are hidden */
-#define WORTH_OF_START 0.6 /* it says where the stacks come from */
+#define WORTH_OF_START 0.3 /* it says where the stacks come from */
 #define WORTH_OF_PASSING 0.04
 
 /* The part of its worth that is left to a function which the input has in no stack. */
@@ -20,6 +20,8 @@
 
 /* One function in so many is cut in a round. */
 enum { CUT_RATIO = 7 };
+
+enum { MOST_COMMANDS = 8 };
 
 typedef struct {
     GraphFunction function;
@@ -105,12 +107,28 @@ static bool deserves_box(const ShortlistRequest *request, const GraphFunction *f
         return true;
     if (kind == KIND_PLACEHOLDER)
         return false;
+    if (!function->is_placed)
+        return function->weight.self > 2 * request->least;
     if (kind == KIND_NO_SYMBOL)
         return function->weight.self >= fmax(request->least, function->weight.total / 10);
     const double before =
         request->comparison ? -comparison_difference(request->comparison, function->before.total, 0)
                             : 0;
     return fmax(function->weight.total, before) >= request->least;
+}
+
+/* Dozens of threads that run the same code would leave no room for that code. */
+static void drop_minor_commands(GArray *candidates)
+{
+    size_t commands = 0;
+    guint kept = 0;
+    for (guint i = 0; i < candidates->len; i++) {
+        const Candidate candidate = g_array_index(candidates, Candidate, i);
+        if (candidate.function.symbol->kind != KIND_COMMAND || candidate.function.is_highlighted ||
+            commands++ < MOST_COMMANDS)
+            g_array_index(candidates, Candidate, kept++) = candidate;
+    }
+    g_array_set_size(candidates, kept);
 }
 
 /* Candidate, by a first guess at their worth. If nothing deserves a box, the heaviest gets one. */
@@ -136,6 +154,7 @@ static GArray *find_candidates(Shortlist *shortlist)
                                                         WORTH_OF_FORK * fmax(forks[id], 0)};
         shortlist->function_count += kind_is_function(symbol->kind);
         shortlist->function_self += kind_is_function(symbol->kind) ? weights[id].self : 0;
+        shortlist->command_count += symbol->kind == KIND_COMMAND;
         shortlist->highlight_count += function.is_highlighted;
         if (deserves_box(request, &function))
             g_array_append_val(candidates, candidate);
@@ -145,6 +164,7 @@ static GArray *find_candidates(Shortlist *shortlist)
     if (candidates->len == 0)
         g_array_append_val(candidates, heaviest);
     g_array_sort(candidates, compare_candidates);
+    drop_minor_commands(candidates);
     return candidates;
 }
 

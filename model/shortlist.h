@@ -23,6 +23,7 @@ struct Shortlist {
     /* Of the whole profile. */
     size_t function_count;
     double function_self;
+    size_t command_count;
     size_t highlight_count;
 };
 

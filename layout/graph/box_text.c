@@ -5,6 +5,9 @@
 /* Between a label and the figures beside it, in ems. */
 #define FIGURE_GAP 0.6
 
+/* In ems. No label is cut shorter than this. */
+#define SHORTEST_LIMIT 8
+
 /* Self gets a figure if it is this much of all that is drawn, or of the function's total. */
 #define NOTABLE_OF_ALL 0.02
 #define NOTABLE_OF_TOTAL 0.25
@@ -48,9 +51,12 @@ static const char *choose_label(Labeler *labeler, const Symbol *symbol, size_t i
     return label ? label : label_text(labeler, strrchr(numbered, '#'), face, INFINITY);
 }
 
-BoxText *box_texts_new(const ChartRequest *request, const Shortlist *shortlist, double label_width)
+BoxText *box_texts_new(const ChartRequest *request, const Shortlist *shortlist, TextLimits limits)
 {
     const Style *style = request->style;
+    const double label_width =
+        fmin(limits.label * style->type,
+             fmax(limits.label_part * request->width, SHORTEST_LIMIT * style->type));
     BoxText *texts = g_new(BoxText, shortlist->functions->len);
     for (size_t i = 0; i < shortlist->functions->len; i++) {
         const GraphFunction *function = shortlist_function(shortlist, i);
@@ -63,7 +69,7 @@ BoxText *box_texts_new(const ChartRequest *request, const Shortlist *shortlist, 
         const double figures = text_width(style, text->figures.text, FACE_REGULAR);
         const double in_one_line = label + FIGURE_GAP * style->type + figures;
         text->has_two_lines = has_notable_self(shortlist->request.profile, function) ||
-                              in_one_line > 0.7 * request->width;
+                              in_one_line > fmin(limits.line * style->type, 0.7 * request->width);
         text->width = (text->has_two_lines ? fmax(label, figures) : in_one_line) +
                       2 * BOX_PADDING * style->type;
         text->height =

@@ -16,6 +16,12 @@ typedef struct {
 /* In ems, between a box's side and its text. */
 #define BOX_PADDING 0.45
 
-/* One for each function of the shortlist, with labels of at most `label_width`. Free with g_free().
- */
-BoxText *box_texts_new(const ChartRequest *request, const Shortlist *shortlist, double label_width);
+/* In ems. */
+typedef struct {
+    double label;
+    double label_part; /* of the chart's width, which limits a label too */
+    double line;       /* past this, figures go under their label */
+} TextLimits;
+
+/* One for each function of the shortlist. Free with g_free(). */
+BoxText *box_texts_new(const ChartRequest *request, const Shortlist *shortlist, TextLimits limits);

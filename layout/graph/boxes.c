@@ -9,56 +9,46 @@
 #define NEARLY_ALL 0.9
 
 typedef struct {
-    size_t upper; /* functions */
-    size_t lower;
-} Ends;
-
-typedef struct {
     size_t above;
     size_t below;
 } Degree;
 
-static Ends ends_of(const CallGraph *graph, const GraphCall *call)
-{
-    return graph->profile->is_reversed ? (Ends){call->callee, call->caller}
-                                       : (Ends){call->caller, call->callee};
-}
-
-static Degree *count_degrees(const CallGraph *graph)
+static Degree *count_degrees(const CallGraph *graph, const Ends *ends)
 {
     Degree *degrees = g_new0(Degree, graph->function_count);
     for (size_t i = 0; i < graph->call_count; i++) {
-        const Ends ends = ends_of(graph, &graph->calls[i]);
         /* A loop needs a box to itself, so it counts as a fork and a join. */
-        degrees[ends.upper].below += ends.upper == ends.lower ? 2 : 1;
-        degrees[ends.lower].above += ends.upper == ends.lower ? 2 : 1;
+        const size_t count = ends[i].upper == ends[i].lower ? 2 : 1;
+        degrees[ends[i].upper].below += count;
+        degrees[ends[i].lower].above += count;
     }
     return degrees;
 }
 
-static bool passes_on(const CallGraph *graph, const Degree *degrees, const GraphCall *call)
+static bool points_up(const GraphCall *call, Ends ends)
 {
-    const Ends ends = ends_of(graph, call);
-    return !call->is_indirect && degrees[ends.upper].below == 1 && degrees[ends.lower].above == 1 &&
+    return ends.upper == call->callee;
+}
+
+static bool can_pile(const CallGraph *graph, const GraphCall *call, Ends ends)
+{
+    return !call->is_indirect && points_up(call, ends) == graph->profile->is_reversed &&
            call->weight >= NEARLY_ALL * graph->functions[call->callee].weight.total;
 }
 
-/* Returns, for each function, whether it stands under another in a box. */
-static bool *chain_functions(Diagram *diagram)
+/* Returns, for each function, whether it follows another in a chain. */
+static bool *chain_functions(Diagram *diagram, const Ends *ends)
 {
     const CallGraph *graph = diagram->graph;
-    g_autofree Degree *degrees = count_degrees(graph);
+    g_autofree Degree *degrees = count_degrees(graph, ends);
     bool *is_chained = g_new0(bool, graph->function_count);
     for (size_t i = 0; i < graph->function_count; i++)
         diagram->next_in_box[i] = NO_INDEX;
     for (size_t i = 0; i < graph->call_count; i++) {
-        const Ends ends = ends_of(graph, &graph->calls[i]);
-        size_t last = ends.lower;
-        while (diagram->next_in_box[last] != NO_INDEX)
-            last = diagram->next_in_box[last];
-        if (last != ends.upper && passes_on(graph, degrees, &graph->calls[i])) {
-            diagram->next_in_box[ends.upper] = ends.lower;
-            is_chained[ends.lower] = true;
+        if (degrees[ends[i].upper].below == 1 && degrees[ends[i].lower].above == 1 &&
+            can_pile(graph, &graph->calls[i], ends[i])) {
+            diagram->next_in_box[ends[i].upper] = ends[i].lower;
+            is_chained[ends[i].lower] = true;
         }
     }
     return is_chained;
@@ -81,50 +71,51 @@ static void box_chain(Diagram *diagram, size_t function, size_t most_rows, size_
     }
 }
 
-static void add_arrows(Diagram *diagram, const size_t *box_of)
+static void add_arrows(Diagram *diagram, const Ends *ends, const size_t *box_of)
 {
-    const CallGraph *graph = diagram->graph;
-    for (size_t i = 0; i < graph->call_count; i++) {
-        const GraphCall *call = &graph->calls[i];
-        const Ends ends = ends_of(graph, call);
-        if (box_of[ends.upper] != box_of[ends.lower])
+    for (size_t i = 0; i < diagram->graph->call_count; i++) {
+        const GraphCall *call = &diagram->graph->calls[i];
+        const size_t upper = box_of[ends[i].upper];
+        const size_t lower = box_of[ends[i].lower];
+        if (call->caller == call->callee)
+            diagram->spots[upper].loop = call;
+        else if (upper != lower)
             diagram->arrows[diagram->arrow_count++] =
-                (Arrow){call, box_of[ends.upper], box_of[ends.lower], graph->profile->is_reversed,
+                (Arrow){call, upper, lower, points_up(call, ends[i]),
                         .thickness = diagram_thickness(diagram, call)};
-        else if (diagram->next_in_box[ends.upper] != ends.lower)
-            diagram->spots[box_of[ends.upper]].loop = call;
     }
 }
 
-void boxes_make(Diagram *diagram, size_t most_rows)
+/* Also widens a box whose top or bottom is too short for its arrows. */
+static void make_room(Diagram *diagram, size_t index)
+{
+    double top = 0;
+    double bottom = 0;
+    for (size_t i = 0; i < diagram->arrow_count; i++) {
+        const Arrow *arrow = &diagram->arrows[i];
+        top += arrow->lower == index ? diagram_lane(diagram, arrow->thickness) : 0;
+        bottom += arrow->upper == index ? diagram_lane(diagram, arrow->thickness) : 0;
+    }
+    Spot *box = &diagram->spots[index];
+    box->is_loose = top + bottom == 0;
+    box->width = fmax(box->width, fmax(top, bottom));
+    box->room = box->width + diagram_ems(diagram, BOX_GAP + (box->loop ? 2 * LOOP_REACH : 0));
+}
+
+void boxes_make(Diagram *diagram, const Ends *ends, size_t most_rows)
 {
     const size_t count = diagram->graph->function_count;
     diagram->next_in_box = g_new(size_t, count);
     diagram->spots = g_new(Spot, count);
     diagram->arrows = g_new(Arrow, diagram->graph->call_count);
-    g_autofree bool *is_chained = chain_functions(diagram);
+    g_autofree bool *is_chained = chain_functions(diagram, ends);
     g_autofree size_t *box_of = g_new0(size_t, count);
     for (size_t function = 0; function < count; function++) {
         if (!is_chained[function])
             box_chain(diagram, function, most_rows, box_of);
     }
     diagram->spot_count = diagram->box_count;
-    add_arrows(diagram, box_of);
-}
-
-void boxes_make_room(Diagram *diagram)
-{
-    for (size_t i = 0; i < diagram->box_count; i++) {
-        double top = 0;
-        double bottom = 0;
-        for (size_t a = 0; a < diagram->arrow_count; a++) {
-            const Arrow *arrow = &diagram->arrows[a];
-            top += arrow->lower == i ? diagram_lane(diagram, arrow->thickness) : 0;
-            bottom += arrow->upper == i ? diagram_lane(diagram, arrow->thickness) : 0;
-        }
-        Spot *box = &diagram->spots[i];
-        box->is_loose = top + bottom == 0;
-        box->width = fmax(box->width, fmax(top, bottom));
-        box->room = box->width + diagram_ems(diagram, BOX_GAP + (box->loop ? 2 * LOOP_REACH : 0));
-    }
+    add_arrows(diagram, ends, box_of);
+    for (size_t box = 0; box < diagram->box_count; box++)
+        make_room(diagram, box);
 }

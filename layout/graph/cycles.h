@@ -1,8 +1,14 @@
 /* Recursion, which no ranks could hold with every arrow pointing one way. */
 #pragma once
 
-#include "layout/graph/diagram.h"
+#include "model/call_graph.h"
 
-/* Swaps the ends of each arrow that would close a cycle with those before it. It then points the
- * other way, so it still means the same call. */
-void cycles_break(Diagram *diagram);
+/* The functions at the two ends of a call's arrow. */
+typedef struct {
+    size_t upper;
+    size_t lower;
+} Ends;
+
+/* For each call. The caller is the upper end, or in a reversed profile the callee; but a call that
+ * would close a cycle with those before it is turned over. Free with g_free(). */
+Ends *cycles_break(const CallGraph *graph);

@@ -28,6 +28,12 @@ Box diagram_box(const Diagram *diagram, size_t box)
                  spot->height};
 }
 
+double diagram_reach(const Diagram *diagram, const Spot *spot, double x)
+{
+    const double reach = fmax(spot->width / 2 - diagram_ems(diagram, CORNER), 0);
+    return CLAMP(x, spot->x - reach, spot->x + reach);
+}
+
 double diagram_thickness(const Diagram *diagram, const GraphCall *call)
 {
     return diagram_ems(diagram,

@@ -1,12 +1,17 @@
-/* What the stages of laying out a call graph share. In turn, they make the boxes and arrows
- * (boxes.c), turn arrows that close a cycle (cycles.c), put the boxes in ranks (ranks.c), cut the
- * arrows into legs between neighbouring ranks (legs.c), order each rank (order.c), place it
- * across (positions.c), find where arrows meet boxes (ports.c), and draw the curves (curves.c). */
+/* What the stages of laying out a call graph share. In turn, they turn over the calls that close a
+ * cycle (cycles.c), make boxes and arrows (boxes.c), put the boxes in ranks (ranks.c), cut the
+ * arrows into legs from rank to rank (legs.c), order each rank (order.c), place it across
+ * (positions.c), find where arrows meet boxes (ports.c), and shape the curves (curves.c). */
 #pragma once
 
 #include "layout/graph/box_text.h"
 
 #define NO_INDEX SIZE_MAX
+
+typedef struct {
+    double left;
+    double right;
+} Interval;
 
 /* What takes room in a rank: a box, or an arrow that passes by. */
 typedef struct {
@@ -73,6 +78,7 @@ typedef struct {
     size_t *order;
     Leg *legs;
     size_t leg_count;
+    double spine_x; /* the line that the heaviest path keeps to */
 } Diagram;
 
 void diagram_free(Diagram *diagram);
@@ -83,6 +89,12 @@ double diagram_height(const Diagram *diagram);
 
 /* Where a box is, once the ranks have their tops. */
 Box diagram_box(const Diagram *diagram, size_t box);
+
+/* In ems, how far an arrow keeps from a box's corners if it can. */
+#define CORNER 0.8
+
+/* The place nearest to `x` at which an arrow can meet a spot. */
+double diagram_reach(const Diagram *diagram, const Spot *spot, double x);
 
 double diagram_thickness(const Diagram *diagram, const GraphCall *call);
 

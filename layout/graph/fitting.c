@@ -1,3 +1,5 @@
+/* A graph fits if its ranks do, and if few arrows have to wind past other ranks to reach their box.
+ * Both can be told without the later stages, so many choices of functions can be tried. */
 #include "layout/graph/fitting.h"
 
 #include "layout/graph/boxes.h"
@@ -6,24 +8,42 @@
 
 #include <math.h>
 
-/* In ems. Labels are long only if that costs no function its place. */
-#define LONG_LABEL 28
-#define SHORT_LABEL 15
+/* How often in all arrows may pass a rank, for each function and beyond that. */
+#define PASSES_FOR_EACH 0.75
+#define SPARE_PASSES 4
+
+/* In ems of height. */
+#define COST_OF_PASS 2.5
+#define COST_OF_FULL_RANKS 10
 
 /* How many functions are tried one by one, after the first that does not fit. */
-enum { MOST_LATE_TRIES = 16 };
+enum { MOST_LATE_TRIES = 12 };
 
-/* A long run of rows saves arrows but makes its whole rank tall, so there is no one best limit. */
-static const size_t ROW_LIMITS[] = {10, 4, 2};
+/* From the easiest to read to the narrowest. A later one is used only if it shows more. */
+static const TextLimits TEXT_LIMITS[] = {
+    {.label = 28, .label_part = 0.7, .line = 32},
+    {.label = 15, .label_part = 0.42, .line = 20},
+    {.label = 13, .label_part = 0.38, .line = 10},
+};
 
-/* Ranks that leave some of the width free let arrows run straighter. */
-static const double WIDTH_PARTS[] = {0.85, 1};
+/* A tall pile saves arrows but makes its whole rank tall, and full ranks save height but leave no
+ * room to keep arrows straight. So no one way is best. */
+typedef struct {
+    size_t most_rows;
+    double width_part;
+    RankAim aim;
+} Way;
+
+static const Way WAYS[] = {
+    {10, 0.88, RANKS_LOW}, {10, 0.88, RANKS_CLOSE}, {3, 0.88, RANKS_LOW},
+    {10, 1, RANKS_LOW},    {4, 1, RANKS_CLOSE},     {2, 1, RANKS_LOW},
+};
 
 typedef struct {
     const ChartRequest *request;
     const Shortlist *shortlist;
-    const BoxText *texts; /* one for each function of the shortlist */
-    bool *is_shown;       /* the same */
+    BoxText *texts; /* one for each function of the shortlist */
+    bool *is_shown; /* the same */
     Fit best;
 } Fitting;
 
@@ -34,56 +54,67 @@ void fit_clear(Fit *fit)
     g_clear_pointer(&fit->graph, call_graph_free);
 }
 
-/* NULL if the boxes do not fit in the width. */
-static Diagram *rank_boxes(const ChartRequest *request, const Fit *fit, size_t most_rows,
-                           double width_part)
+/* NULL if the boxes do not fit in the width. One box alone is never refused. */
+static Diagram *rank_boxes(const ChartRequest *request, const Fit *fit, const Ends *ends, Way way)
 {
     const double axis_max = request->options.axis_max;
     g_autoptr(Diagram) diagram = g_new(Diagram, 1);
     *diagram =
         (Diagram){fit->graph, fit->texts, request->style, request->width,
                   .full_weight = axis_max > 0 ? axis_max : tree_total(fit->graph->profile->tree)};
-    boxes_make(diagram, most_rows);
-    cycles_break(diagram);
-    boxes_make_room(diagram);
+    boxes_make(diagram, ends, way.most_rows);
     const double width =
-        fit->graph->function_count > 1 ? width_part * request->width : (double)INFINITY;
-    return ranks_assign(diagram, width) ? g_steal_pointer(&diagram) : NULL;
+        fit->graph->function_count > 1 ? way.width_part * request->width : G_MAXDOUBLE;
+    return ranks_assign(diagram, width, request->height, way.aim) ? g_steal_pointer(&diagram)
+                                                                  : NULL;
 }
 
-/* The lowest way to rank the boxes, or NULL if none fits. */
-static Diagram *rank_within(const ChartRequest *request, const Fit *fit)
+/* INFINITY if it does not fit. What the user asked for by name or number may be tangled. */
+static double cost_of(const ChartRequest *request, const Diagram *diagram, Way way)
 {
-    Diagram *best = NULL;
-    for (size_t part = 0; part < G_N_ELEMENTS(WIDTH_PARTS) && !best; part++) {
-        for (size_t limit = 0; limit < G_N_ELEMENTS(ROW_LIMITS); limit++) {
-            g_autoptr(Diagram) diagram =
-                rank_boxes(request, fit, ROW_LIMITS[limit], WIDTH_PARTS[part]);
-            if (diagram &&
-                diagram_height(diagram) <= (best ? diagram_height(best) - 1 : request->height)) {
-                g_clear_pointer(&best, diagram_free);
-                best = g_steal_pointer(&diagram);
-            }
+    const size_t count = diagram->graph->function_count;
+    const double passes = (double)(diagram->leg_count - diagram->arrow_count);
+    const bool is_asked_for =
+        request->options.top > 0 || diagram->graph->functions[count - 1].is_highlighted;
+    if (count > 1 && (diagram_height(diagram) > request->height ||
+                      (passes > PASSES_FOR_EACH * (double)count + SPARE_PASSES && !is_asked_for)))
+        return INFINITY;
+    return diagram_height(diagram) +
+           diagram_ems(diagram,
+                       COST_OF_PASS * passes + (way.width_part < 1 ? 0 : COST_OF_FULL_RANKS));
+}
+
+/* Leaves `fit->diagram` NULL if there is no way. */
+static void rank_best_way(const ChartRequest *request, Fit *fit)
+{
+    g_autofree Ends *ends = cycles_break(fit->graph);
+    double least_cost = INFINITY;
+    for (size_t i = 0; i < G_N_ELEMENTS(WAYS); i++) {
+        g_autoptr(Diagram) diagram = rank_boxes(request, fit, ends, WAYS[i]);
+        if (diagram && cost_of(request, diagram, WAYS[i]) < least_cost) {
+            least_cost = cost_of(request, diagram, WAYS[i]);
+            g_clear_pointer(&fit->diagram, diagram_free);
+            fit->diagram = g_steal_pointer(&diagram);
         }
     }
-    return best;
 }
 
 /* If the functions that are marked as shown fit, they become the best. */
 static bool try_shown(Fitting *fitting)
 {
-    g_auto(Fit) fit = {.graph = call_graph_new(fitting->shortlist, fitting->is_shown)};
+    Fit fit = {.graph = call_graph_new(fitting->shortlist, fitting->is_shown)};
     fit.texts = g_new(BoxText, fit.graph->function_count);
     for (size_t i = 0, shown = 0; i < fitting->shortlist->functions->len; i++) {
         if (fitting->is_shown[i])
             fit.texts[shown++] = fitting->texts[i];
     }
-    fit.diagram = rank_within(fitting->request, &fit);
-    if (!fit.diagram)
+    rank_best_way(fitting->request, &fit);
+    if (!fit.diagram) {
+        fit_clear(&fit);
         return false;
+    }
     fit_clear(&fitting->best);
     fitting->best = fit;
-    fit = (Fit){0};
     return true;
 }
 
@@ -99,8 +130,27 @@ static bool try_first(Fitting *fitting, size_t count)
     return try_shown(fitting);
 }
 
-/* A function may be passed over for one that fits, but never for one that is less hot: a reader
- * takes the darkest boxes for the hottest functions. */
+/* How many of the first functions fit; 0 if that is less than `least`. */
+static size_t try_most(Fitting *fitting, size_t least)
+{
+    size_t too_many = fitting->shortlist->functions->len;
+    if (try_first(fitting, too_many))
+        return too_many;
+    if (least >= too_many || !try_first(fitting, least))
+        return 0;
+    size_t fits = least;
+    while (fits + 1 < too_many) {
+        const size_t middle = (fits + too_many) / 2;
+        if (try_first(fitting, middle))
+            fits = middle;
+        else
+            too_many = middle;
+    }
+    return fits;
+}
+
+/* A function may be passed over for one that fits, but not for one that is there for less self: a
+ * reader takes the darkest boxes for the hottest functions. */
 static void add_late(Fitting *fitting, size_t first)
 {
     const Shortlist *shortlist = fitting->shortlist;
@@ -108,43 +158,32 @@ static void add_late(Fitting *fitting, size_t first)
     size_t tries = 0;
     show_first(fitting, first);
     for (size_t i = first; i < shortlist->functions->len && tries < MOST_LATE_TRIES; i++) {
-        const double self = shortlist_function(shortlist, i)->weight.self;
-        if (self > 0.25 * shortlist_function(shortlist, i)->weight.total && self < hottest_refused)
+        const FunctionWeight weight = shortlist_function(shortlist, i)->weight;
+        if (weight.self > weight.total / 4 && weight.self < hottest_refused)
             continue;
         tries++;
         fitting->is_shown[i] = true;
         fitting->is_shown[i] = try_shown(fitting);
-        hottest_refused = fitting->is_shown[i] ? hottest_refused : fmax(hottest_refused, self);
+        hottest_refused = fmax(hottest_refused, fitting->is_shown[i] ? 0 : weight.self);
     }
-}
-
-static BoxText *write_texts(const ChartRequest *request, const Shortlist *shortlist, double ems,
-                            double part)
-{
-    const double type = request->style->type;
-    return box_texts_new(request, shortlist,
-                         fmin(ems * type, fmax(part * request->width, 8 * type)));
 }
 
 Fit fit_graph(const ChartRequest *request, const Shortlist *shortlist)
 {
     const size_t count = shortlist->functions->len;
     g_autofree bool *is_shown = g_new(bool, count);
-    g_autofree BoxText *long_texts = write_texts(request, shortlist, LONG_LABEL, 0.7);
-    Fitting fitting = {request, shortlist, long_texts, .is_shown = is_shown};
-    if (try_first(&fitting, count))
-        return fitting.best;
-
-    g_autofree BoxText *short_texts = write_texts(request, shortlist, SHORT_LABEL, 0.42);
-    fitting.texts = short_texts;
-    size_t fits = 0;
-    for (size_t too_many = count + 1; fits + 1 < too_many;) {
-        const size_t middle = (fits + too_many) / 2;
-        if (try_first(&fitting, middle))
-            fits = middle;
-        else
-            too_many = middle;
+    g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
+    Fitting fitting = {request, shortlist, .is_shown = is_shown};
+    BoxText *best_texts = NULL;
+    size_t most = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(TEXT_LIMITS) && most < count; i++) {
+        fitting.texts = box_texts_new(request, shortlist, TEXT_LIMITS[i]);
+        g_ptr_array_add(texts, fitting.texts);
+        const size_t fits = try_most(&fitting, most + 1 + most / 10);
+        best_texts = fits > 0 ? fitting.texts : best_texts;
+        most = MAX(most, fits);
     }
-    add_late(&fitting, fits);
+    fitting.texts = best_texts;
+    add_late(&fitting, most);
     return fitting.best;
 }

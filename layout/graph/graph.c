@@ -27,36 +27,54 @@ static ShortlistRequest shortlist_request(const ChartRequest *request)
                               options->top > 0 ? options->top : MOST_FUNCTIONS};
 }
 
-static void note_left_out(const Shortlist *shortlist, const CallGraph *graph, Plot *plot)
+typedef struct {
+    size_t functions;
+    double self; /* of those functions */
+    size_t commands;
+    size_t highlights;
+} Hidden;
+
+static Hidden count_hidden(const Shortlist *shortlist, const CallGraph *graph)
 {
-    size_t hidden = shortlist->function_count;
-    double hidden_self = shortlist->function_self;
-    size_t highlights = 0;
+    Hidden hidden = {shortlist->function_count, shortlist->function_self, shortlist->command_count,
+                     shortlist->highlight_count};
     for (size_t i = 0; i < graph->function_count; i++) {
         const GraphFunction *function = &graph->functions[i];
-        hidden -= kind_is_function(function->symbol->kind);
-        hidden_self -= kind_is_function(function->symbol->kind) ? function->weight.self : 0;
-        highlights += function->is_highlighted;
+        const FrameKind kind = function->symbol->kind;
+        hidden.functions -= kind_is_function(kind);
+        hidden.self -= kind_is_function(kind) ? function->weight.self : 0;
+        hidden.commands -= kind == KIND_COMMAND;
+        hidden.highlights -= function->is_highlighted;
     }
-    if (highlights < shortlist->highlight_count)
-        plot_note(plot, "There is room for %zu of %s highlighted functions.", highlights,
-                  number_grouped((double)shortlist->highlight_count).text);
-
-    g_autoptr(GString) parts = g_string_new(NULL);
     /* Subtraction leaves dust, which must not read as a small share. */
-    const double share = round(profile_share(graph->profile, hidden_self) * 1e9) / 1e9;
-    if (hidden > 0)
-        g_string_printf(parts, "%s of %s functions (self %s)", number_grouped((double)hidden).text,
-                        number_grouped((double)shortlist->function_count).text,
-                        number_percent(fabs(share)).text);
+    hidden.self = hidden.self > 1e-12 * shortlist->function_self ? hidden.self : 0;
+    return hidden;
+}
+
+static void note_left_out(const Shortlist *shortlist, const CallGraph *graph, Plot *plot)
+{
+    const Hidden hidden = count_hidden(shortlist, graph);
+    if (hidden.highlights > 0)
+        plot_note(plot, "There is no room for %s of %s highlighted functions.",
+                  number_grouped((double)hidden.highlights).text,
+                  number_grouped((double)shortlist->highlight_count).text);
+    g_autoptr(GString) parts = g_string_new(NULL);
+    if (hidden.functions > 0)
+        g_string_append_printf(parts, ", %s of %s functions (self %s)",
+                               number_grouped((double)hidden.functions).text,
+                               number_grouped((double)shortlist->function_count).text,
+                               number_percent(profile_share(graph->profile, hidden.self)).text);
+    if (hidden.commands > 0)
+        g_string_append_printf(parts, ", %s command%s",
+                               number_grouped((double)hidden.commands).text,
+                               hidden.commands == 1 ? "" : "s");
     if (graph->dropped_count > 0)
         g_string_append_printf(
-            parts, "%s%s %s %s)", hidden > 0 ? ", " : "",
-            number_grouped((double)graph->dropped_count).text,
-            graph->dropped_count == 1 ? "arrow (of" : "arrows (the widest",
+            parts, ", %s %s%s)", number_grouped((double)graph->dropped_count).text,
+            graph->dropped_count == 1 ? "arrow (" : "arrows (the widest ",
             number_percent(profile_share(graph->profile, graph->heaviest_dropped)).text);
     if (parts->len > 0)
-        plot_note(plot, "Left out: %s.", parts->str);
+        plot_note(plot, "Left out:%s.", parts->str + 1);
 }
 
 static void note_marks(const Diagram *diagram, Plot *plot)

@@ -201,7 +201,7 @@ void order_choose(Diagram *diagram)
 
     g_autofree size_t *best = g_memdup2(diagram->order, diagram->spot_count * sizeof *best);
     double least_cost = INFINITY;
-    size_t best_crossings = SIZE_MAX - 1;
+    size_t best_crossings = diagram->leg_count * diagram->leg_count;
     const size_t tries = CLAMP(EFFORT / (diagram->leg_count + 1), FEWEST_TRIES, MOST_TRIES);
     for (size_t attempt = 0; attempt < tries; attempt++) {
         if (attempt < tries / 3)
@@ -209,7 +209,7 @@ void order_choose(Diagram *diagram)
         else
             nudge(&search);
         const size_t crossings = sift(&search);
-        const double cost = crossings > best_crossings + 1
+        const double cost = crossings > best_crossings + 2
                                 ? (double)INFINITY
                                 : (double)crossings * diagram_ems(diagram, COST_OF_CROSSING) +
                                       positions_estimate(diagram);

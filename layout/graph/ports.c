@@ -4,48 +4,20 @@
 
 #include <math.h>
 
-/* In ems: arrows keep this far from a box's corners, if there is room. */
-#define CORNER 0.7
-
 enum { ROUNDS = 3 };
 
-static double clamp_to_box(const Diagram *diagram, const Spot *spot, double x)
-{
-    const double reach = fmax(spot->width / 2 - diagram_ems(diagram, CORNER + 0.4), 0);
-    return CLAMP(x, spot->x - reach, spot->x + reach);
-}
-
-/* The middle of one of the spine's spots: that which comes nearest to passing through them all. */
-static double find_spine_x(const Diagram *diagram)
-{
-    const Spot *end = diagram->spots + diagram->spot_count;
-    double best = 0;
-    double least_miss = INFINITY;
-    for (const Spot *spot = diagram->spots; spot < end; spot++) {
-        double miss = 0;
-        for (const Spot *other = diagram->spots; other < end && spot->is_spine; other++)
-            miss += other->is_spine ? fabs(clamp_to_box(diagram, other, spot->x) - spot->x) +
-                                          fabs(other->x - spot->x) / 100
-                                    : 0;
-        if (spot->is_spine && miss < least_miss) {
-            least_miss = miss;
-            best = spot->x;
-        }
-    }
-    return best;
-}
-
 /* Under the middle of the narrower spot, or on the spine, as far as both spots reach. */
-static void start_leg(const Diagram *diagram, Leg *leg, double spine_x)
+static void start_leg(const Diagram *diagram, Leg *leg)
 {
     const Spot *upper = &diagram->spots[leg->upper];
     const Spot *lower = &diagram->spots[leg->lower];
     const Spot *narrow = upper->width < lower->width ? upper : lower;
-    const double wish =
-        upper->is_spine && lower->is_spine ? clamp_to_box(diagram, narrow, spine_x) : narrow->x;
-    const double x = clamp_to_box(diagram, narrow == upper ? lower : upper, wish);
-    leg->upper_x = clamp_to_box(diagram, upper, x);
-    leg->lower_x = clamp_to_box(diagram, lower, x);
+    const double wish = upper->is_spine && lower->is_spine
+                            ? diagram_reach(diagram, narrow, diagram->spine_x)
+                            : narrow->x;
+    const double x = diagram_reach(diagram, narrow == upper ? lower : upper, wish);
+    leg->upper_x = diagram_reach(diagram, upper, x);
+    leg->lower_x = diagram_reach(diagram, lower, x);
 }
 
 /* Fills `legs` with those at one side of a box, from the left. Returns how many there are. */
@@ -76,7 +48,7 @@ static void spread_side(const Diagram *diagram, size_t box, bool is_top)
     for (size_t i = 0; i < count; i++) {
         const Leg *leg = legs[i];
         const double far_x = is_top ? leg->upper_x : leg->lower_x;
-        const double wish = clamp_to_box(diagram, spot, far_x);
+        const double wish = diagram_reach(diagram, spot, far_x);
         const bool is_spine =
             diagram->spots[leg->upper].is_spine && diagram->spots[leg->lower].is_spine;
         items[i] = (Packed){diagram_lane(diagram, leg->thickness), wish,
@@ -88,11 +60,6 @@ static void spread_side(const Diagram *diagram, size_t box, bool is_top)
     for (size_t i = 0; i < count; i++)
         *(is_top ? &legs[i]->lower_x : &legs[i]->upper_x) = items[i].x;
 }
-
-typedef struct {
-    double left;
-    double right;
-} Interval;
 
 /* Where a passing arrow may be without coming closer to its neighbours than it should. */
 static Interval leeway_of(const Diagram *diagram, const Spot *spot)
@@ -123,8 +90,8 @@ static const Leg *straighten_run(Diagram *diagram, const Leg *first)
         common = (Interval){fmax(common.left, own.left), fmin(common.right, own.right)};
     }
     const double above = diagram->spots[first->upper].x;
-    const double wish = clamp_to_box(diagram, &diagram->spots[first->upper],
-                                     clamp_to_box(diagram, &diagram->spots[end->lower], above));
+    const double wish = diagram_reach(diagram, &diagram->spots[first->upper],
+                                      diagram_reach(diagram, &diagram->spots[end->lower], above));
     for (const Leg *leg = first; leg != end; leg = &diagram->legs[leg->next]) {
         if (!diagram->spots[leg->lower].is_spine)
             diagram->spots[leg->lower].x = CLAMP(wish, common.left, common.right);
@@ -141,9 +108,8 @@ void ports_assign(Diagram *diagram)
                 leg = straighten_run(diagram, leg);
         }
     }
-    const double spine_x = find_spine_x(diagram);
     for (size_t i = 0; i < diagram->leg_count; i++)
-        start_leg(diagram, &diagram->legs[i], spine_x);
+        start_leg(diagram, &diagram->legs[i]);
     for (int round = 0; round < ROUNDS; round++) {
         for (size_t box = 0; box < diagram->box_count; box++)
             spread_side(diagram, box, false);

@@ -10,12 +10,11 @@
 enum { ROUGH_ROUNDS = 3, SPRING_ROUNDS = 16, SHARP_ROUNDS = 24 };
 
 #define SPINE_PULL 1e9
-#define COST_OF_BENT_SPINE 8
+#define COST_OF_BENT_SPINE 20
 
 typedef struct {
     Diagram *diagram;
     Packed *items;
-    double spine_x;
     double slack; /* legs that run less far across than this pull like springs */
 } Placing;
 
@@ -46,7 +45,7 @@ static void place_rank(const Placing *placing, size_t r)
         const Spot *spot = &diagram->spots[rank->spots[place]];
         const double weight = spot->is_spine ? SPINE_PULL : 1 / SPINE_PULL;
         placing->items[place] = (Packed){
-            spot->room, weight * (spot->is_spine ? placing->spine_x : spot->x), .weight = weight};
+            spot->room, weight * (spot->is_spine ? diagram->spine_x : spot->x), .weight = weight};
     }
     if (r > 0)
         add_pulls(placing, rank - 1, true);
@@ -68,32 +67,45 @@ static void relax(const Placing *placing, int rounds)
     }
 }
 
-/* Shares out the width between what stands left and right of the heaviest path. */
-static double choose_spine_x(const Diagram *diagram)
+/* Where the heaviest path could run through every one of its spots, no nearer to their sides than
+ * `inset`. If it cannot, the interval's ends are the wrong way round. */
+static Interval leeway_of_spine(const Diagram *diagram, double inset)
 {
-    double most_left = 0;
-    double most_right = 0;
+    Interval leeway = {0, diagram->width};
     for (size_t r = 0; r < diagram->rank_count; r++) {
         const Rank *rank = &diagram->ranks[r];
         double used = 0;
         double left = NAN;
+        double reach = 0;
         for (size_t place = 0; place < rank->spot_count; place++) {
             const Spot *spot = &diagram->spots[rank->spots[place]];
             left = spot->is_spine ? used + spot->room / 2 : left;
+            reach = spot->is_spine ? fmax(spot->width / 2 - inset, 0) : reach;
             used += spot->room;
         }
-        most_left = fmax(most_left, left);
-        most_right = fmax(most_right, used - left);
+        if (!isnan(left))
+            leeway = (Interval){fmax(leeway.left, left - reach),
+                                fmin(leeway.right, diagram->width - (used - left) + reach)};
     }
-    return (most_left + diagram->width - most_right) / 2;
+    return leeway;
+}
+
+/* Through the middle of its boxes if that can be, and else at least through them all. */
+static double choose_spine_x(const Diagram *diagram)
+{
+    const Interval centered = leeway_of_spine(diagram, INFINITY);
+    const Interval within = leeway_of_spine(diagram, diagram_ems(diagram, 2 * CORNER));
+    const double middle = (centered.left + centered.right) / 2;
+    return within.left <= within.right ? CLAMP(middle, within.left, within.right)
+                                       : (within.left + within.right) / 2;
 }
 
 static Placing begin(Diagram *diagram, Packed *items)
 {
-    const Placing placing = {diagram, items, choose_spine_x(diagram), diagram->width};
+    diagram->spine_x = choose_spine_x(diagram);
     for (size_t spot = 0; spot < diagram->spot_count; spot++)
-        diagram->spots[spot].x = placing.spine_x;
-    return placing;
+        diagram->spots[spot].x = diagram->spine_x;
+    return (Placing){diagram, items, diagram->width};
 }
 
 double positions_estimate(Diagram *diagram)
@@ -106,8 +118,12 @@ double positions_estimate(Diagram *diagram)
         const Leg *leg = &diagram->legs[i];
         const Spot *upper = &diagram->spots[leg->upper];
         const Spot *lower = &diagram->spots[leg->lower];
-        cost += fabs(upper->x - lower->x) * importance_of(diagram, leg) *
-                (upper->is_spine && lower->is_spine ? COST_OF_BENT_SPINE : 1);
+        cost += fabs(upper->x - lower->x) * importance_of(diagram, leg);
+    }
+    for (const Spot *spot = diagram->spots; spot < diagram->spots + diagram->spot_count; spot++) {
+        if (spot->is_spine)
+            cost += COST_OF_BENT_SPINE *
+                    fabs(diagram_reach(diagram, spot, diagram->spine_x) - diagram->spine_x);
     }
     return cost;
 }
@@ -122,6 +138,7 @@ static void center(Diagram *diagram)
     }
     for (size_t i = 0; i < diagram->spot_count; i++)
         diagram->spots[i].x += (diagram->width - right - left) / 2;
+    diagram->spine_x += (diagram->width - right - left) / 2;
 }
 
 void positions_assign(Diagram *diagram)

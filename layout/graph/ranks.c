@@ -1,4 +1,4 @@
-/* Ranks are filled from the top, the boxes with most under them first. Then single boxes move up or
+/* Ranks are filled from the top, the most urgent boxes first. Then single boxes move up or
  * down wherever that shortens the arrows or the picture. */
 #include "layout/graph/ranks.h"
 
@@ -32,6 +32,17 @@ static double *measure_paths(const Diagram *diagram)
     return paths;
 }
 
+/* For each box, how much of arrows it ends for the room that it takes. */
+static double *measure_relief(const Diagram *diagram)
+{
+    double *relief = g_new0(double, diagram->box_count);
+    for (size_t i = 0; i < diagram->arrow_count; i++) {
+        const Arrow *arrow = &diagram->arrows[i];
+        relief[arrow->lower] += arrow->thickness / diagram->spots[arrow->lower].room;
+    }
+    return relief;
+}
+
 /* The room that `rank` needs. A box that has no rank yet counts as below it. */
 static double room_of_rank(const Diagram *diagram, size_t rank)
 {
@@ -55,7 +66,7 @@ static bool is_stray(const Diagram *diagram, size_t box)
 }
 
 /* Returns how many boxes the rank took. */
-static size_t fill_rank(Diagram *diagram, size_t rank, const double *paths, double width)
+static size_t fill_rank(Diagram *diagram, size_t rank, const double *urgency, double width)
 {
     g_autofree bool *must_wait = g_new0(bool, diagram->box_count);
     bool has_arrows_left = false;
@@ -70,7 +81,7 @@ static size_t fill_rank(Diagram *diagram, size_t rank, const double *paths, doub
         size_t next = NO_INDEX;
         for (size_t box = 0; box < diagram->box_count; box++) {
             if (diagram->spots[box].rank == NO_INDEX && !must_wait[box] &&
-                (next == NO_INDEX || paths[box] > paths[next]))
+                (next == NO_INDEX || urgency[box] > urgency[next]))
                 next = box;
         }
         if (next == NO_INDEX)
@@ -141,7 +152,7 @@ static void move_box(Diagram *diagram, size_t box, double drift, double width)
         const double cost = (double)rank * (freedom.slope + drift) +
                             fmax(spot->height - height_without(diagram, rank, box), 0);
         spot->rank = rank;
-        if (cost < least_cost && all_fit(diagram, start, rank, width)) {
+        if (cost < least_cost && (rank == start || all_fit(diagram, start, rank, width))) {
             least_cost = cost;
             best = rank;
         }
@@ -186,6 +197,7 @@ static void measure_ranks(Diagram *diagram)
         for (size_t r = diagram->spots[arrow->upper].rank; r < diagram->spots[arrow->lower].rank;
              r++)
             diagram->ranks[r].leg_count++;
+        diagram->leg_count += diagram->spots[arrow->lower].rank - diagram->spots[arrow->upper].rank;
     }
     for (size_t r = 0; r < diagram->rank_count; r++) {
         Rank *rank = &diagram->ranks[r];
@@ -198,14 +210,16 @@ static void measure_ranks(Diagram *diagram)
     }
 }
 
-bool ranks_assign(Diagram *diagram, double width)
+bool ranks_assign(Diagram *diagram, double width, double height, RankAim aim)
 {
-    g_autofree double *paths = measure_paths(diagram);
+    g_autofree double *urgency =
+        aim == RANKS_LOW ? measure_paths(diagram) : measure_relief(diagram);
     for (size_t box = 0; box < diagram->box_count; box++)
         diagram->spots[box].rank = NO_INDEX;
+    const double least_step = diagram->style->row + diagram_ems(diagram, LEAST_GAP);
     for (size_t left = diagram->box_count; left > 0;) {
-        const size_t taken = fill_rank(diagram, diagram->rank_count++, paths, width);
-        if (taken == 0)
+        const size_t taken = fill_rank(diagram, diagram->rank_count++, urgency, width);
+        if (taken == 0 || (double)(diagram->rank_count - 1) * least_step > height)
             return false;
         left -= taken;
     }
