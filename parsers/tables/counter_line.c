@@ -1,16 +1,11 @@
 #include "parsers/tables/counter_line.h"
 
 #include "parsers/scan.h"
+#include "parsers/tables/counter_words.h"
 
 #include <math.h>
 
-enum { LONGEST_LINE = 4096, STAMP_DECIMALS = 9, MOST_WORDS_IN_A_COMMAND = 8 };
-
-static bool parse_stamp(Span text, double *seconds)
-{
-    return text.length > STAMP_DECIMALS + 1 && span_end(text)[-STAMP_DECIMALS - 1] == '.' &&
-           parse_number(text, seconds);
-}
+enum { LONGEST_LINE = 4096, MOST_WORDS_IN_A_COMMAND = 8 };
 
 static bool parse_value(Span text, CounterLine *counter)
 {
@@ -24,40 +19,6 @@ static bool parse_value(Span text, CounterLine *counter)
     return counter->is_counted;
 }
 
-static bool is_event(Span word)
-{
-    return word.length > 0 && g_ascii_isalnum(word.data[0]) && !span_is_digits(word) &&
-           !span_contains(word, " ") && !span_contains(word, "%");
-}
-
-static bool is_common_event(Span event)
-{
-    static const char *const parts[] = {"task-clock",   "cpu-clock",     "context-switches",
-                                        "page-faults",  "cycles",        "instructions",
-                                        "cache-misses", "branch-misses", "cpu-migrations"};
-    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
-        if (span_starts_with(event, parts[i]))
-            return true;
-    }
-    return false;
-}
-
-/* `S0-D0-C1` and `N0` are followed by the number of CPUs in them. */
-static bool is_group_of_cpus(Span word)
-{
-    return word.length >= 2 && (word.data[0] == 'S' || word.data[0] == 'N') &&
-           is_digit(word.data[1]) && is_digit(span_end(word)[-1]);
-}
-
-/* `CPU3`, or a thread's `name-123`. */
-static bool is_cpu_or_thread(Span word)
-{
-    const size_t length = word.length;
-    while (word.length > 0 && is_digit(span_end(word)[-1]))
-        word.length--;
-    return word.length < length && (span_is(word, "CPU") || span_ends_with(word, "-"));
-}
-
 /* Plain */
 
 static Span take_plain_place(Span *line)
@@ -67,9 +28,9 @@ static Span take_plain_place(Span *line)
     for (int words = 0; words < MOST_WORDS_IN_A_COMMAND && take_word(&rest, &word); words++) {
         Span cpus = {0};
         if (words == 0 && (is_digit(word.data[0]) || word.data[0] == '<') &&
-            !is_cpu_or_thread(word))
+            !word_is_cpu_or_thread(word))
             break;
-        if (is_group_of_cpus(word) ? take_word(&rest, &cpus) : is_cpu_or_thread(word)) {
+        if (word_is_group_of_cpus(word) ? take_word(&rest, &cpus) : word_is_cpu_or_thread(word)) {
             const Span place = span_trim(span_between(line->data, span_end(word)));
             *line = rest;
             return place;
@@ -113,30 +74,18 @@ static void take_remarks(Span *line, CounterLine *counter)
     }
 }
 
-/* Two words are a unit and an event, or an event and a cgroup. */
-static bool is_unit(Span word)
-{
-    static const char *const units[] = {"msec", "ns",  "us",     "usec",  "Joules", "mJ", "Watts",
-                                        "MiB",  "KiB", "mWatts", "Bytes", "MB",     "M",  "MHz",
-                                        "'C",   "C",   "rpm",    "V",     "W",      "J",  "A"};
-    for (size_t i = 0; i < G_N_ELEMENTS(units); i++) {
-        if (span_is_caseless(word, units[i]))
-            return true;
-    }
-    return false;
-}
-
 static bool parse_plain(Span line, CounterLine *counter)
 {
     Span rest = line;
     Span word = {0};
-    if (take_word(&rest, &word) && parse_stamp(word, &counter->seconds))
+    if (take_word(&rest, &word) && counter_parse_stamp(word, &counter->seconds))
         line = rest;
     take_remarks(&line, counter);
     counter->place = take_plain_place(&line);
     if (!parse_value(take_plain_value(&line), counter) || !take_word(&line, &counter->event))
         return false;
-    if (line.length > 0 && is_unit(counter->event)) {
+    /* Two words are a unit and an event, or an event and a cgroup. */
+    if (line.length > 0 && word_is_counter_unit(counter->event)) {
         counter->unit = counter->event;
         take_word(&line, &counter->event);
     }
@@ -145,7 +94,7 @@ static bool parse_plain(Span line, CounterLine *counter)
         counter->unit = SPAN("msec");
     take_word(&line, &counter->qualifier);
     counter->is_distinctive |= !isnan(counter->seconds);
-    return line.length == 0 && is_event(counter->event) && !span_is(counter->event, "seconds");
+    return line.length == 0 && word_is_event(counter->event) && !span_is(counter->event, "seconds");
 }
 
 /* -x */
@@ -212,7 +161,7 @@ static void parse_separated_tail(Span line, char separator, CounterLine *counter
         const double percent = written_number_value(&running, MARK_POINT);
         counter->is_scaled = percent < 100;
         counter->is_distinctive |=
-            percent <= 100 && (counter->unit.length == 0 || is_unit(counter->unit));
+            percent <= 100 && (counter->unit.length == 0 || word_is_counter_unit(counter->unit));
     }
 }
 
@@ -220,12 +169,12 @@ static bool parse_separated(Span line, char separator, CounterLine *counter)
 {
     Span rest = line;
     Span field = next_field(&rest, separator);
-    if (parse_stamp(field, &counter->seconds) || span_is(field, "summary")) {
+    if (counter_parse_stamp(field, &counter->seconds) || span_is(field, "summary")) {
         line = rest;
         field = next_field(&rest, separator);
     }
-    if (is_group_of_cpus(field) ? span_is_digits(next_field(&rest, separator))
-                                : is_cpu_or_thread(field)) {
+    if (word_is_group_of_cpus(field) ? span_is_digits(next_field(&rest, separator))
+                                     : word_is_cpu_or_thread(field)) {
         counter->place = field;
         line = rest;
     }
@@ -233,13 +182,13 @@ static bool parse_separated(Span line, char separator, CounterLine *counter)
         return false;
     rest = line;
     field = next_field(&rest, separator);
-    if (rest.data && !is_common_event(field)) {
+    if (rest.data && !word_is_common_event(field)) {
         counter->unit = field;
         line = rest;
     }
     counter->event = next_event_field(&line, separator);
     parse_separated_tail(line, separator, counter);
-    return is_event(counter->event) && !span_contains(counter->unit, " ") &&
+    return word_is_event(counter->event) && !span_contains(counter->unit, " ") &&
            (counter->unit.length == 0 || !is_digit(counter->unit.data[0]));
 }
 
@@ -264,7 +213,7 @@ static Span json_value(Span line, const char *quoted_key)
 
 static bool parse_json(Span line, CounterLine *counter)
 {
-    parse_stamp(json_value(line, "\"interval\""), &counter->seconds);
+    counter_parse_stamp(json_value(line, "\"interval\""), &counter->seconds);
     static const char *const places[] = {"\"cpu\"", "\"core\"",   "\"cache\"", "\"cluster\"",
                                          "\"die\"", "\"socket\"", "\"node\"",  "\"thread\""};
     for (size_t i = 0; i < G_N_ELEMENTS(places) && counter->place.length == 0; i++)
@@ -301,6 +250,6 @@ bool counter_line_parse(Span line, CounterLine *counter)
     }
     if (!is_counter && !parse_plain(line, counter))
         return false;
-    counter->is_distinctive |= is_common_event(counter->event);
+    counter->is_distinctive |= word_is_common_event(counter->event);
     return true;
 }

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "parsers/format.h"
-#include "parsers/tables/cells.h"
-#include "parsers/tables/written_number.h"
+#include "parsers/tables/line_shape.h"
 
 typedef struct {
     char separator;
@@ -23,16 +22,3 @@ TableLayout table_layout_find(Span head, bool takes_aligned);
 
 /* Whether the first line is the header of a table of measurements, whatever follows it. */
 bool starts_with_header(Span head);
-
-typedef enum {
-    SHAPE_NOTHING, /* empty cells or a rule */
-    SHAPE_PROSE,   /* one cell, or a comment */
-    SHAPE_WORDS,   /* several cells and no number, as in a header */
-    SHAPE_ROW,
-} LineShape;
-
-/* Cuts `line` into `cells`, and says what it looks like. */
-LineShape line_shape(Cells *cells, Span line, char separator);
-
-/* Reads a line such as `Total count of all events: 1,234`. */
-bool parse_total_line(Span line, WrittenNumber *total);
