@@ -72,22 +72,35 @@ static bool read_all(Inputs *inputs, const Settings *settings, GError **error)
     return true;
 }
 
-/* `perf.data` against `perf.data` says nothing, so equal names get their folders. */
-static void tell_apart(const GPtrArray *sides, const Settings *settings)
+static bool names_differ(const GPtrArray *sides)
 {
     g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < sides->len; i++)
         g_hash_table_add(names, ((Profile *)sides->pdata[i])->name);
+    return g_hash_table_size(names) == sides->len;
+}
+
+static const char *last_components(const char *path, unsigned count)
+{
+    const char *start = path + strlen(path);
+    while (start > path && (start[-1] != '/' || --count > 0))
+        start--;
+    return start;
+}
+
+/* `perf.data` against `perf.data` says nothing, so equal names get as many folders as it takes. */
+static void tell_apart(const GPtrArray *sides, const Settings *settings)
+{
+    enum { MOST_COMPONENTS = 5 };
     const guint first_input = settings->baseline != NULL;
-    if (g_hash_table_size(names) == sides->len || sides->len != first_input + settings->inputs->len)
+    if (sides->len != first_input + settings->inputs->len)
         return;
-    for (guint i = 0; i < sides->len; i++) {
-        Profile *profile = sides->pdata[i];
-        g_autofree char *folder = g_path_get_dirname(
-            i < first_input ? settings->baseline : settings->inputs->pdata[i - first_input]);
-        g_autofree char *last = g_path_get_basename(folder);
-        g_autofree char *name = g_build_filename(last, profile->name, NULL);
-        rename_profile(profile, name);
+    for (unsigned count = 2; count <= MOST_COMPONENTS && !names_differ(sides); count++) {
+        for (guint i = 0; i < sides->len; i++) {
+            const char *path =
+                i < first_input ? settings->baseline : settings->inputs->pdata[i - first_input];
+            rename_profile(sides->pdata[i], last_components(input_display_name(path), count));
+        }
     }
 }
 

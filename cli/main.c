@@ -6,6 +6,7 @@
 #include "config.h"
 #include "export/export.h"
 #include "model/error.h"
+#include "model/limits.h"
 
 enum { EXIT_DONE, EXIT_FAILED, EXIT_USAGE };
 
@@ -22,6 +23,17 @@ static void write_text(const Settings *settings, const Inputs *inputs, GString *
         export_info(profile, settings->json, out);
 }
 
+static bool prepare_folding(const Settings *settings, Profile *profile, GError **error)
+{
+    if (settings->chart_options.min_share > 0)
+        selection_prune(profile, settings->chart_options.min_share);
+    return export_folded_size(profile) <= LIMIT_FOLDED_BYTES ||
+           fail(error, ERROR_INPUT,
+                "%s: its folded stacks are longer than the limit of 4 GiB; shorten them with "
+                "--min-share or --collapse-recursion",
+                profile->name);
+}
+
 static bool run_command(const Settings *settings, GError **error)
 {
     const bool draws = settings->command & (COMMAND_FIGURE | COMMAND_REPORT);
@@ -34,8 +46,9 @@ static bool run_command(const Settings *settings, GError **error)
         return drawing_run(settings, fonts, inputs_subject(&inputs), outputs, error) &&
                safe_write(outputs, error);
 
-    if (settings->command == COMMAND_FOLD && settings->chart_options.min_share > 0)
-        selection_prune(inputs.profiles->pdata[0], settings->chart_options.min_share);
+    if (settings->command == COMMAND_FOLD &&
+        !prepare_folding(settings, inputs.profiles->pdata[0], error))
+        return false;
     for (guint i = 0; i < outputs->len; i++)
         write_text(settings, &inputs, g_array_index(outputs, Output, i).bytes);
     return safe_write(outputs, error);

@@ -18,10 +18,10 @@ static OutputFormat format_of_extension(const char *path)
     return OUTPUT_TEXT;
 }
 
-static bool is_stream(const char *path)
+bool output_is_stream(const char *path)
 {
     struct stat status;
-    return !path || g_str_has_prefix(path, "/dev/std") ||
+    return !path || g_str_has_prefix(path, "/dev/std") || g_str_has_prefix(path, "/dev/fd/") ||
            (stat(path, &status) == 0 && !S_ISREG(status.st_mode));
 }
 
@@ -35,7 +35,7 @@ static bool choose_format(const Settings *settings, Output *output, GError **err
     }
     const bool is_report = settings->command == COMMAND_REPORT;
     output->format = named ? named : settings->to;
-    if (!output->format && is_stream(output->path))
+    if (!output->format && output_is_stream(output->path))
         output->format = is_report ? OUTPUT_PDF : OUTPUT_SVG;
     if (!output->format)
         return fail(error, ERROR_USAGE,
@@ -64,13 +64,14 @@ static bool is_file(const char *input, const struct stat *file)
 static bool check_not_input(const Settings *settings, const char *path, GError **error)
 {
     struct stat file;
-    if (stat(path, &file) != 0 || !S_ISREG(file.st_mode))
+    if ((path ? stat(path, &file) : fstat(STDOUT_FILENO, &file)) != 0 || !S_ISREG(file.st_mode))
         return true;
     bool is_input = is_file(settings->baseline, &file);
     for (guint i = 0; i < settings->inputs->len; i++)
         is_input = is_input || is_file(settings->inputs->pdata[i], &file);
-    return !is_input || fail(error, ERROR_USAGE,
-                             "%s is an input, and would be lost; write to another file", path);
+    return !is_input ||
+           fail(error, ERROR_USAGE, "%s is an input, and would be lost; write to another file",
+                path ? path : "standard output");
 }
 
 static bool check_creatable(const char *path, GError **error)
@@ -96,8 +97,8 @@ GArray *outputs_plan(const Settings *settings, GError **error)
         const char *path = i < settings->outputs->len ? settings->outputs->pdata[i] : "-";
         Output output = {.path = g_str_equal(path, "-") ? NULL : path};
         if (!choose_format(settings, &output, error) ||
-            (output.path &&
-             !(check_not_input(settings, path, error) && check_creatable(path, error))))
+            !check_not_input(settings, output.path, error) ||
+            (output.path && !check_creatable(path, error)))
             return NULL;
         uses_to = uses_to || output.format == settings->to;
         output.bytes = g_string_new(NULL);

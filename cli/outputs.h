@@ -13,3 +13,6 @@ typedef struct {
  * command cannot give, an output that is an input or cannot be created, and a figure for a
  * terminal. */
 GArray *outputs_plan(const Settings *settings, GError **error);
+
+/* True for standard output (NULL), a device or a pipe, which no file can be renamed over. */
+bool output_is_stream(const char *path);

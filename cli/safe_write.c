@@ -77,13 +77,6 @@ static bool write_and_close(int descriptor, const GString *bytes)
     return close(descriptor) == 0;
 }
 
-static bool is_direct(const char *path)
-{
-    struct stat status;
-    return !path || g_str_has_prefix(path, "/dev/std") || g_str_has_prefix(path, "/dev/fd/") ||
-           (stat(path, &status) == 0 && !S_ISREG(status.st_mode));
-}
-
 static bool stage(const Output *output, Staged *file, GError **error)
 {
     g_autofree char *resolved = realpath(output->path, NULL);
@@ -123,7 +116,7 @@ static bool put_in_place(const Output *output, Staged *file, GError **error)
 static bool write_all(const Output *outputs, GError **error)
 {
     for (guint i = 0; i < staged_count; i++) {
-        if (!is_direct(outputs[i].path) && !stage(&outputs[i], &staged[i], error))
+        if (!output_is_stream(outputs[i].path) && !stage(&outputs[i], &staged[i], error))
             return false;
     }
     for (guint i = 0; i < staged_count; i++) {

@@ -125,6 +125,22 @@ static bool take_option(Settings *settings, char ***arguments, GError **error)
     return apply_option(settings, option, value, error);
 }
 
+static bool check_misplaced_commands(const Settings *settings, GError **error)
+{
+    for (guint i = 0; i < settings->inputs->len; i++) {
+        const char *word = settings->inputs->pdata[i];
+        Settings trial = {0};
+        if (g_file_test(word, G_FILE_TEST_EXISTS))
+            continue;
+        if (take_command(&trial, word))
+            return fail(error, ERROR_USAGE, "a command must come first; write `flamepress %s ...`",
+                        word);
+        if (g_str_equal(word, "help"))
+            return fail(error, ERROR_USAGE, "there is no command help; see flamepress --help");
+    }
+    return true;
+}
+
 static bool check_inputs(const Settings *settings, GError **error)
 {
     const bool is_paired = g_strcmp0(settings->read.format, "folded-diff") == 0;
@@ -191,6 +207,6 @@ bool settings_parse(Settings *settings, int argc, char **argv, GError **error)
         g_ptr_array_add(settings->inputs, g_string_chunk_insert(settings->strings, "-"));
     if (settings->help || settings->version)
         return true;
-    return check_inputs(settings, error) &&
+    return check_misplaced_commands(settings, error) && check_inputs(settings, error) &&
            (!settings->chart || settings_check_chart(settings, settings->chart, error));
 }

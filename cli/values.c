@@ -167,7 +167,9 @@ bool set_min_share(Settings *settings, const Option *option, const char *value, 
     const bool is_share = parse_number(number, &share) && share <= 100;
     /* To a chart 0 means its own choice, but here it asks for everything. */
     settings->chart_options.min_share = fmax(share, 1e-200);
-    return is_share;
+    return is_share ||
+           fail(error, ERROR_USAGE,
+                "--min-share cannot be “%s”; it takes a percentage from 0 to 100", value);
 }
 
 bool set_size(Settings *settings, const Option *option, const char *value, GError **error)

@@ -3,8 +3,12 @@
 
 #include "model/comparison.h"
 
-/* Folded stacks, sorted bytewise. `header` adds the `# unit:` and `# samples:` lines. */
+/* Folded stacks, sorted bytewise. `header` adds the `# unit:` line, and `# samples:` if the stacks
+ * are the whole profile. */
 void export_folded(const Profile *profile, bool header, GString *out);
+
+/* The bytes of those stacks without their weights, which can be the square of the tree's size. */
+double export_folded_size(const Profile *profile);
 
 typedef struct {
     bool json;

@@ -1,7 +1,5 @@
 #include "export/export.h"
 
-#include <stdlib.h>
-
 static void append_stack(const Profile *profile, const GArray *path, GString *text)
 {
     for (guint i = 0; i < path->len; i++) {
@@ -18,11 +16,25 @@ static int compare_lines(gconstpointer left, gconstpointer right)
     return strcmp(*(const char *const *)left, *(const char *const *)right);
 }
 
+double export_folded_size(const Profile *profile)
+{
+    g_autofree double *lengths = g_new0(double, profile->tree->count);
+    double size = 0;
+    for (NodeId id = 1; id < profile->tree->count; id++) {
+        const Node *node = profile_node(profile, id);
+        lengths[id] = lengths[node->parent] + profile_frame(profile, id)->length + 1;
+        size += node->self > 0 ? lengths[id] : 0;
+    }
+    return size;
+}
+
 void export_folded(const Profile *profile, bool header, GString *out)
 {
     if (header)
         g_string_append_printf(out, "# unit: %s\n", profile->unit);
-    if (header && profile->samples > 0)
+    /* Read back, the count would be taken for that of these stacks. */
+    const bool is_part = tree_total(profile->tree) < 0.99 * profile->total;
+    if (header && profile->samples > 0 && !is_part)
         g_string_append_printf(out, "# samples: %s\n", number_plain(profile->samples).text);
 
     g_autoptr(GStringChunk) storage = g_string_chunk_new(1 << 20);

@@ -65,6 +65,19 @@ static size_t column_at(const Table *table, size_t place)
     return place == 0 ? table->chosen : place - (place <= table->chosen);
 }
 
+/* An input's own heading gives way to ours. */
+static char *key_for_column(const Table *table, const char *heading, bool compares)
+{
+    char *key = g_strdup(heading);
+    bool is_taken = g_str_equal(key, "name") || (compares && g_str_equal(key, "change"));
+    for (unsigned number = 2; is_taken; number++) {
+        g_free(key);
+        key = g_strdup_printf("%s_%u", heading, number);
+        is_taken = g_hash_table_contains(table->column_of_name, key);
+    }
+    return key;
+}
+
 static void choose_keys(Writer *writer, const Table *table, bool compares)
 {
     static const char *const stack_keys[] = {"self", "total", "self_change", "total_change"};
@@ -72,21 +85,26 @@ static void choose_keys(Writer *writer, const Table *table, bool compares)
         g_ptr_array_add(writer->keys, g_strdup(stack_keys[i]));
     for (size_t i = 0; table && i < table->columns->len; i++) {
         const char *key = table->columns->pdata[column_at(table, i)];
-        g_ptr_array_add(writer->keys, g_strdup(g_str_equal(key, "name") ? "name_2" : key));
+        g_ptr_array_add(writer->keys, key_for_column(table, key, compares));
     }
     if (table && compares)
         g_ptr_array_add(writer->keys, g_strdup("change"));
 }
 
+/* 0 for a row that the table lacks, and NAN for one that it has but did not count. */
+static double chosen_cell(const Table *table, SymbolId name)
+{
+    const size_t row = table_find_row(table, name);
+    return row == NO_ROW ? 0 : table_value(table, row, table->chosen);
+}
+
 static void add_cells(Writer *writer, const Table *table, SymbolId name)
 {
     const size_t row = table_find_row(table, name);
-    for (size_t i = 0; i < table->columns->len; i++) {
-        if (row != NO_ROW)
-            add_value(writer, table_value(table, row, column_at(table, i)));
-        else
-            add_value(writer, i == 0 ? 0 : (double)NAN);
-    }
+    add_value(writer, chosen_cell(table, name));
+    for (size_t i = 1; i < table->columns->len; i++)
+        add_value(writer,
+                  row == NO_ROW ? (double)NAN : table_value(table, row, column_at(table, i)));
 }
 
 static void write_row(Writer *writer, const Profile *profile, const Comparison *comparison,
@@ -99,10 +117,15 @@ static void write_row(Writer *writer, const Profile *profile, const Comparison *
         add_value(writer, row->after.self);
         add_value(writer, row->after.total);
     }
-    if (comparison)
+    if (comparison && profile->table) {
+        add_value(writer,
+                  comparison_difference(comparison,
+                                        chosen_cell(comparison->before->table, row->before.symbol),
+                                        chosen_cell(profile->table, row->after.symbol)));
+    } else if (comparison) {
         add_value(writer, comparison_difference(comparison, row->before.self, row->after.self));
-    if (comparison && !profile->table)
         add_value(writer, comparison_difference(comparison, row->before.total, row->after.total));
+    }
     (writer->options.json ? write_json_row : write_tsv_row)(writer, row->symbol->name);
     writer->rows++;
 }

@@ -13,6 +13,11 @@ static bool check_comparable(const Profile *before, const Profile *after, bool n
                     "%s is in %s and %s is in %s; compare their shares with --normalize",
                     before->name, before->unit, after->name, after->unit);
     }
+    if (profile_events_differ(before, after) && !normalize) {
+        return fail(error, ERROR_INPUT,
+                    "%s counts %s and %s counts %s; compare their shares with --normalize",
+                    before->name, before->metric, after->name, after->metric);
+    }
     if (!before->table != !after->table) {
         return fail(error, ERROR_INPUT,
                     "one of %s and %s is a table and the other has stacks; compare two of a kind",
@@ -76,9 +81,10 @@ void comparison_free(Comparison *comparison)
 
 double comparison_difference(const Comparison *comparison, double before, double after)
 {
-    if (!comparison->normalized)
-        return after - before;
-    return after - before * comparison->after->total / comparison->before->total;
+    if (comparison->normalized)
+        before = before * comparison->after->total / comparison->before->total;
+    /* Sums of fractions, and equal shares of different totals, differ in their last bits. */
+    return fabs(after - before) <= 1e-14 * fabs(after) ? 0 : after - before;
 }
 
 double comparison_change(const Comparison *comparison, double before, double after)

@@ -13,7 +13,7 @@ typedef struct {
     GArray *gone;
 } Comparison;
 
-/* Borrows both profiles. Fails if their units differ and `normalize` is not set. */
+/* Borrows both profiles. Fails if their units or events differ and `normalize` is not set. */
 Comparison *comparison_new(const Profile *before, const Profile *after, bool normalize,
                            GError **error);
 void comparison_free(Comparison *comparison);

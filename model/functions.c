@@ -11,7 +11,10 @@ static void sum_over_tree(const Profile *profile, FunctionWeight *weights)
             open_calls[node->symbol]--;
             continue;
         }
-        weights[node->symbol].self += node->self;
+        if (!profile->is_reversed)
+            weights[node->symbol].self += node->self;
+        else if (node->parent == ROOT)
+            weights[node->symbol].self += node->total;
         if (open_calls[node->symbol]++ == 0)
             weights[node->symbol].total += node->total;
     }

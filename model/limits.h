@@ -13,5 +13,7 @@ enum {
     LIMIT_TABLE_CELLS = 50000000,
 };
 
+#define LIMIT_FOLDED_BYTES 0x1p32
+
 #define LIMIT_STACK_MESSAGE "a stack is deeper than the limit of 100,000 frames"
 #define LIMIT_LINE_MESSAGE "a line or a sample is longer than the limit of 64 MiB"

@@ -28,6 +28,12 @@ static bool check_addable(const Profile *sum, const Profile *other, GError **err
                     "--metric, or name a missing unit with --unit",
                     sum->name, sum->unit, other->name, other->unit);
     }
+    if (profile_events_differ(sum, other)) {
+        return fail(error, ERROR_INPUT,
+                    "%s counts %s and %s counts %s, so they cannot be added; choose one event with "
+                    "--metric, or draw them side by side",
+                    sum->name, sum->metric, other->name, other->metric);
+    }
     if (!sum->table != !other->table) {
         return fail(error, ERROR_INPUT,
                     "one of %s and %s is a table and the other has stacks, so they cannot be "
@@ -112,6 +118,50 @@ static bool merge_rows(Profile *sum, const Profile *other, const SymbolId *impor
     return true;
 }
 
+/* A share or a count in one input's note would be taken for that of the sum. */
+static void merge_notes(Profile *sum, const Profile *other)
+{
+    for (guint i = 0; i < sum->notes->len; i++) {
+        Note *note = &g_array_index(sum->notes, Note, i);
+        if (note->names_input || profile_has_note(other, note->text))
+            continue;
+        g_autofree char *text = note->text;
+        note->text = g_strdup_printf("%s: %s", sum->name, text);
+        note->names_input = true;
+    }
+    const guint known = sum->notes->len;
+    for (guint i = 0; i < other->notes->len; i++) {
+        const Note *note = &g_array_index(other->notes, Note, i);
+        if (!profile_has_note(sum, note->text))
+            profile_note(sum, note->kind, note->line, "%s: %s", other->name, note->text);
+    }
+    for (guint i = known; i < sum->notes->len; i++)
+        g_array_index(sum->notes, Note, i).names_input = true;
+}
+
+static bool has_fact(const Profile *profile, const Fact *wanted)
+{
+    for (guint i = 0; i < profile->facts->len; i++) {
+        const Fact *fact = &g_array_index(profile->facts, Fact, i);
+        if (g_str_equal(fact->label, wanted->label) && g_str_equal(fact->value, wanted->value))
+            return true;
+    }
+    return false;
+}
+
+static void merge_metric(Profile *sum, const Profile *other)
+{
+    if (sum->metric && other->metric && !g_str_equal(sum->metric, other->metric)) {
+        profile_note(sum, NOTE_SELECTION, 0, "This adds up %s and %s.", sum->metric, other->metric);
+        g_array_index(sum->notes, Note, sum->notes->len - 1).names_input = true;
+    }
+    /* Nothing but the metric says which events these are, and the next input is held against it. */
+    if (g_str_equal(sum->unit, UNIT_EVENTS))
+        sum->metric = sum->metric ? sum->metric : g_strdup(other->metric);
+    else if (g_strcmp0(sum->metric, other->metric) != 0)
+        g_clear_pointer(&sum->metric, g_free);
+}
+
 static void merge_description(Profile *sum, const Profile *other)
 {
     sum->total += other->total;
@@ -119,12 +169,12 @@ static void merge_description(Profile *sum, const Profile *other)
     sum->samples_are_rounded |= other->samples_are_rounded;
     if (g_strcmp0(sum->title, other->title) != 0)
         g_clear_pointer(&sum->title, g_free);
-    if (g_strcmp0(sum->metric, other->metric) != 0)
-        g_clear_pointer(&sum->metric, g_free);
-    for (guint i = 0; i < other->notes->len; i++) {
-        const Note *note = &g_array_index(other->notes, Note, i);
-        profile_note(sum, note->kind, note->line, "%s", note->text);
+    for (guint i = sum->facts->len; i-- > 0;) {
+        if (!has_fact(other, &g_array_index(sum->facts, Fact, i)))
+            g_array_remove_index(sum->facts, i);
     }
+    merge_notes(sum, other);
+    merge_metric(sum, other);
 }
 
 bool profile_merge(Profile *sum, const Profile *other, GError **error)

@@ -3,7 +3,8 @@
 
 #include "model/profile.h"
 
-/* Fails for profiles in different units, and for stacks with a table. */
+/* Fails for profiles in different units or of different events, and for stacks with a table. The
+ * sum keeps the facts that both share, and a note of only one says whose it is. */
 bool profile_merge(Profile *sum, const Profile *other, GError **error);
 
 /* The child of `parent` in `profile` that is the same frame as `frame` of another profile, or

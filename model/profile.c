@@ -62,6 +62,15 @@ void profile_free(Profile *profile)
     }
 }
 
+bool profile_has_note(const Profile *profile, const char *text)
+{
+    for (guint i = 0; i < profile->notes->len; i++) {
+        if (g_str_equal(g_array_index(profile->notes, Note, i).text, text))
+            return true;
+    }
+    return false;
+}
+
 void profile_note(Profile *profile, NoteKind kind, size_t line, const char *format, ...)
 {
     if (profile->notes->len >= MOST_NOTES && kind != NOTE_SELECTION)
@@ -72,11 +81,9 @@ void profile_note(Profile *profile, NoteKind kind, size_t line, const char *form
     va_end(arguments);
 
     g_autofree char *text = short_clean_text(span_of(raw));
-    for (guint i = 0; i < profile->notes->len; i++) {
-        if (g_str_equal(g_array_index(profile->notes, Note, i).text, text))
-            return;
-    }
-    const Note note = {g_steal_pointer(&text), kind, line};
+    if (profile_has_note(profile, text))
+        return;
+    const Note note = {g_steal_pointer(&text), kind, line, false};
     g_array_append_val(profile->notes, note);
 }
 
@@ -137,4 +144,10 @@ bool profile_has_calls(const Profile *profile)
             return true;
     }
     return false;
+}
+
+bool profile_events_differ(const Profile *a, const Profile *b)
+{
+    return !a->table && !b->table && a->unit == b->unit && g_str_equal(a->unit, UNIT_EVENTS) &&
+           a->metric && b->metric && !g_str_equal(a->metric, b->metric);
 }

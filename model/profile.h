@@ -14,7 +14,8 @@ typedef enum {
 typedef struct {
     char *text; /* a short sentence, with its full stop */
     NoteKind kind;
-    size_t line; /* of the input, or 0 */
+    size_t line;      /* of the input, or 0 */
+    bool names_input; /* in a merged profile: it already says which inputs it is about */
 } Note;
 
 /* Where the data came from, such as "Kernel" and "6.1.0". */
@@ -81,6 +82,8 @@ void profile_add_fact(Profile *profile, const char *label, Span value);
 void profile_set_title(Profile *profile, Span title);
 void profile_set_unit(Profile *profile, const char *unit);
 
+bool profile_has_note(const Profile *profile, const char *text);
+
 /* To be called after the tree or the table has changed: derives a table's tree and sums weights. */
 void profile_sum(Profile *profile);
 
@@ -89,6 +92,9 @@ const char *profile_exceeded(const Profile *profile);
 
 /* False where every stack is a single function, with or without its command. */
 bool profile_has_calls(const Profile *profile);
+
+/* True for stacks that count two different events, whose unit "events" is alike only in name. */
+bool profile_events_differ(const Profile *a, const Profile *b);
 
 /* `weight` in percent of the total; NAN if there is no total. */
 static inline double profile_share(const Profile *profile, double weight)

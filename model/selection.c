@@ -54,8 +54,10 @@ static bool rename_frames(Profile *profile, const GArray *patterns, GError **err
     const uint32_t count = profile->symbols->count;
     g_autofree SymbolId *renamed = g_new(SymbolId, count + 1);
     for (SymbolId id = 0; id < count; id++) {
-        const Symbol old = *profile_symbol(profile, id);
+        Symbol old = *profile_symbol(profile, id);
         g_autofree char *name = patterns_rename(patterns, old.name);
+        if (!*name && kind_is_function(old.kind))
+            old.kind = KIND_NO_SYMBOL;
         renamed[id] =
             symbols_intern_like(profile->symbols, span_of(*name ? name : NAME_UNKNOWN), old);
     }
@@ -153,5 +155,7 @@ void selection_prune(Profile *profile, double percent)
 {
     const SymbolId stand_in =
         symbols_intern(profile->symbols, SPAN(NAME_NOT_LISTED), KIND_PLACEHOLDER);
-    adopt(profile, transform_prune(profile->tree, profile->total * percent / 100, stand_in));
+    /* A path of just that share must not be lost to rounding. */
+    const double least = profile->total * percent / 100 * (1 - 1e-12);
+    adopt(profile, transform_prune(profile->tree, least, stand_in));
 }

@@ -4,6 +4,7 @@
 #include <stdbool.h>
 
 #define UNIT_SAMPLES "samples"
+#define UNIT_EVENTS "events"
 #define UNIT_PERCENT "percent"
 #define UNIT_BYTES "bytes"
 #define UNIT_NANOSECONDS "ns"
