@@ -1,0 +1,207 @@
+/* The command line: what it takes, what it refuses, and what it says. */
+#include "cli/options.h"
+#include "tests/core/program.h"
+
+static void wrong_usage_exits_with_2_and_names_the_fault(void **state)
+{
+    static const char *const cases[][2] = {
+        {"in --higlight a", "there is no option --higlight"},
+        {"in -x", "there is no option -x"},
+        {"in --title", "--title needs a value"},
+        {"in --bare=yes", "--bare takes no value"},
+        {"in --theme sepia", "it takes light|dark|print"},
+        {"in --size poster", "there is no size “poster”"},
+        {"in --from gprof", "there is no format “gprof”"},
+        {"in --width 3,3in", "is no length"},
+        {"in --width 0", "is no length"},
+        {"in --width 20", "too small for its 9 pt type"},
+        {"in --font-size 1", "limits of 3 and 300"},
+        {"in --font 'No Such Face'", "is not installed"},
+        {"in --min-share 101", "from 0 to 100"},
+        {"in --axis-max nan", "a number above 0"},
+        {"in --jobs 0", "a number above 0"},
+        {"in --time 5,2", "is no span of seconds"},
+        {"in --highlight 'f('", "write =f( to match"},
+        {"in --rename a", "write RE=TEXT"},
+        {"in --normalize", "needs something to compare"},
+        {"in --label a --label b", "2 --label for 1 input"},
+        {"in in --baseline in", "a comparison takes one input"},
+        {"in --baseline in --baseline in", "given twice"},
+        {"- --baseline -", "standard input is named twice"},
+        {"table in in", "add several up with --merge"},
+        {"fold in --size column", "--size is not for fold"},
+        {"in --json", "--json is not for a figure"},
+        {"in --top 3", "--top is not for flame"},
+        {"tree in --log", "use `flamepress bars`"},
+        {"tree in --baseline in --color-by kind", "leave out --color-by"},
+        {"in -o a.jpg", "names no format"},
+        {"in -o a.svg --to pdf", "disagree"},
+        {"in -o a.dot", "use `flamepress graph`"},
+        {"report in -o a.svg", "a report is a PDF"},
+        {"fold in -o a.svg", "fold writes text"},
+        {"--size column tree in", "a command must come first"},
+        {"help", "see flamepress --help"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *script = g_strconcat("flamepress ", cases[i][0], NULL);
+        assert_fails(script, 2, cases[i][1]);
+    }
+    assert_files("in ");
+}
+
+static void bad_input_exits_with_1_and_names_the_file(void **state)
+{
+    write_file("prose", "Dear all,\nthe server is slow again.\n");
+    write_file("rows", "event,count\nread,3\nwrite,4\n");
+    assert_fails("flamepress absent", 1, "absent: cannot be opened");
+    assert_fails("flamepress .", 1, ".: cannot be read");
+    assert_fails("flamepress", 1, "standard input: is empty");
+    assert_fails("flamepress prose", 1, "prose: is in no format");
+    assert_fails("flamepress in --metric cycles", 1, "in: has no metric “cycles”");
+    assert_fails("flamepress in --time 1,2", 1, "in: has no times");
+    assert_fails("flamepress in --focus nothing", 1, "in: the selection keeps nothing");
+    assert_fails("flamepress tree rows", 1, "draw it with `bars`");
+    assert_fails("flamepress tree in --axis-max 6", 1, "raise --axis-max");
+    assert_fails("printf '\\377\\376a\\0 \\0001\\0' | flamepress", 1, "UTF-16");
+}
+
+static void options_are_spelled_in_the_usual_ways(void **state)
+{
+    assert_prints("flamepress fold --focus=y <in", "m;b;y 4\n");
+    assert_prints("flamepress fold - --focus y -oout <in && cat out", "m;b;y 4\n");
+    assert_prints("cp in ./--focus && flamepress fold -- --focus", STACKS);
+    assert_prints("cp in report && flamepress fold report", STACKS);
+}
+
+static void help_lists_every_option_and_chart(void **state)
+{
+    g_auto(Run) help = run_shell("flamepress --help");
+    assert_int_equal(help.status, 0);
+    for (const Option *option = OPTIONS; option->name; option++) {
+        g_autofree char *spelling = g_strconcat(" --", option->name, NULL);
+        assert_contains(help.out, spelling);
+    }
+    for (const Chart *const *chart = CHARTS; *chart; chart++) {
+        assert_true(strlen((*chart)->summary) > 10);
+        assert_contains(help.out, (*chart)->summary);
+    }
+    assert_prints("flamepress --version | cut -d' ' -f1", "flamepress\n");
+}
+
+static void a_warning_names_its_line_and_fails_only_a_strict_run(void **state)
+{
+    write_file("cut", "a;b 1\na;c 2\na;d 3\na;e 4\na;f\na;g 5\n");
+    g_auto(Run) run = run_shell("flamepress fold cut");
+    assert_int_equal(run.status, 0);
+    assert_string_equal(run.err, "flamepress: cut:5: 1 line could not be read and is left out.\n");
+    assert_prints("flamepress fold cut --quiet", run.out);
+    assert_fails("flamepress cut --strict --quiet -o a.svg", 1, "cut:5: ");
+    assert_fails("flamepress in --highlight absent --strict -o a.svg", 1, "matches nothing");
+    assert_files("cut in ");
+}
+
+static void several_inputs_are_added_only_when_asked(void **state)
+{
+    write_file("time", "# unit: ms\nm;a 5\n");
+    assert_prints("flamepress fold in in", "m;a;x 2\nm;b;b;x 4\nm;b;y 8\n");
+    assert_prints("flamepress table --merge in in --top 1", "name\tself\ttotal\ny\t8\t8\n");
+    assert_prints("flamepress in in | grep -c '<title>y (4 samples'", "2\n");
+    assert_fails("flamepress --merge in time", 1, "in is in samples and time is in ms");
+    assert_fails("flamepress --baseline in time", 1, "--normalize");
+    assert_prints("flamepress --baseline in time --normalize -o a.svg", "");
+}
+
+static void inputs_of_one_name_are_told_apart_by_their_folders(void **state)
+{
+    assert_prints("mkdir -p old/run new/run && cp in old/run && cp in new/run", "");
+    g_auto(Run) run = run_shell("flamepress --svg-text --baseline old/run/in new/run/in");
+    assert_contains(run.out, "new/run/in against old/run/in");
+    g_auto(Run) labelled =
+        run_shell("flamepress --svg-text --baseline old/run/in in --label 6.1 --label 6.2");
+    assert_contains(labelled.out, "6.2 against 6.1");
+}
+
+static void a_name_cannot_control_the_terminal(void **state)
+{
+    write_file("evil", "a\033]0;title\007;b\302\233c;d\342\200\256e 1\na;b 2\n");
+    static const char *const scripts[] = {
+        "flamepress fold evil",
+        "flamepress table evil",
+        "flamepress table --json evil",
+        "flamepress info in --unit \"$(printf 'x\\033c')\"",
+        "flamepress \"$(printf 'x\\033c')\" 2>&1",
+        "flamepress in --theme \"$(printf 'x\\033c')\" 2>&1",
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(scripts); i++) {
+        g_auto(Run) run = run_shell(scripts[i]);
+        assert_contains(run.out, "\uFFFD");
+        assert_null(strpbrk(run.out, "\033\007\233\256"));
+    }
+}
+
+static void write_repeated(const char *start, const char *piece, size_t count, const char *end)
+{
+    g_autoptr(GString) text = g_string_new("a;b 1\na;c 1\na;d 1\n");
+    g_string_append(text, start);
+    for (size_t i = 0; i < count; i++)
+        g_string_append(text, piece);
+    write_file("large", g_string_append(text, end)->str);
+}
+
+static void a_limit_is_named_and_is_itself_allowed(void **state)
+{
+    write_repeated("", "f;", 99999, "f 1\n");
+    assert_prints("flamepress tree large -o a.pdf", "");
+    write_repeated("", "f;", 100000, "f 1\n");
+    assert_fails("flamepress large", 1, "limit of 100,000 frames");
+    write_repeated("a;", "x", 1 << 20, " 1\n");
+    assert_prints("flamepress tree large -o a.pdf", "");
+    write_repeated("a;x", "x", 1 << 20, " 1\n");
+    assert_fails("flamepress large", 1, "limit of 1 MiB");
+    assert_fails(
+        "{ cat in; head -c 70000000 /dev/zero | tr '\\0' x; } 2>&- | flamepress --from folded", 1,
+        "limit of 64 MiB");
+    assert_prints("flamepress in --width 200in -o a.pdf", "");
+    assert_fails("flamepress in --height 201in", 2, "limit of 200 inches");
+    assert_fails("flamepress in --dpi 20000 -o a.png", 1, "limit of 500 million pixels");
+}
+
+/* Two megabytes of tree are 20,000 stacks of up to 20,000 long names. */
+static void folded_text_has_a_limit(void **state)
+{
+    g_autoptr(GString) text = g_string_new("{\"nodes\": [");
+    g_autoptr(GString) samples = g_string_new(NULL);
+    g_autoptr(GString) deltas = g_string_new(NULL);
+    for (int id = 1; id <= 20000; id++) {
+        g_string_append_printf(text,
+                               "%s{\"id\": %d, \"callFrame\": {\"functionName\": \"a_recursive_"
+                               "function_with_a_long_name\"}, \"children\": [%.0d]}",
+                               id > 1 ? "," : "", id, id < 20000 ? id + 1 : 0);
+        g_string_append_printf(samples, "%s%d", id > 1 ? "," : "", id);
+        g_string_append(deltas, id > 1 ? ",1" : "1");
+    }
+    g_string_append_printf(text,
+                           "], \"startTime\": 0, \"endTime\": 20001, \"samples\": [%s], "
+                           "\"timeDeltas\": [%s]}",
+                           samples->str, deltas->str);
+    write_file("deep", text->str);
+    assert_fails("flamepress fold deep", 1, "limit of 4 GiB");
+    assert_prints("flamepress fold deep --collapse-recursion | wc -l", "1\n");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        scratch_test(wrong_usage_exits_with_2_and_names_the_fault),
+        scratch_test(bad_input_exits_with_1_and_names_the_file),
+        scratch_test(options_are_spelled_in_the_usual_ways),
+        scratch_test(help_lists_every_option_and_chart),
+        scratch_test(a_warning_names_its_line_and_fails_only_a_strict_run),
+        scratch_test(several_inputs_are_added_only_when_asked),
+        scratch_test(inputs_of_one_name_are_told_apart_by_their_folders),
+        scratch_test(a_name_cannot_control_the_terminal),
+        scratch_test(a_limit_is_named_and_is_itself_allowed),
+        scratch_test(folded_text_has_a_limit),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
