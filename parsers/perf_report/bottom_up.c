@@ -2,6 +2,7 @@
  * path, with the weight of all that the path calls. */
 #include "parsers/perf_report/rebuild.h"
 #include "parsers/perf_report/roots.h"
+#include "parsers/scan.h"
 
 #include <math.h>
 
@@ -15,6 +16,7 @@ typedef struct {
 typedef struct {
     CallTree *tree; /* with the weight of each path as `total` */
     GArray *credits;
+    const SymbolId *plain; /* for each name */
     size_t frames;
 } Paths;
 
@@ -40,7 +42,7 @@ static void credit_chain(Paths *paths, const Report *report, const Row *row, Lin
         const bool is_first =
             id == row->head || report_link(report, link->parent)->name == NO_SYMBOL;
         if (link->name != report->not_listed)
-            node = tree_child(paths->tree, node, link->name);
+            node = tree_child(paths->tree, node, paths->plain[link->name]);
         if (link->name == row->name)
             credit_call(paths, row, node, report_link(report, end)->rest, is_first);
         if (is_first)
@@ -49,14 +51,29 @@ static void credit_chain(Paths *paths, const Report *report, const Row *row, Lin
     }
 }
 
+/* perf merges a call with an inlined one of the same name, so two rows can spell one path in two
+ * ways. This gives `f` for `f (inlined)` where the report has both. */
+static SymbolId *find_plain_names(const Symbols *names)
+{
+    SymbolId *plain = g_new(SymbolId, names->count);
+    for (SymbolId id = 0; id < names->count; id++) {
+        Span name = symbol_name(&names->items[id]);
+        const SymbolId called =
+            take_suffix(&name, INLINED_SUFFIX) ? symbols_find(names, name, false) : NO_SYMBOL;
+        plain[id] = called != NO_SYMBOL ? called : id;
+    }
+    return plain;
+}
+
 void rebuild_bottom_up(const Report *report, Style style, CallTree *tree)
 {
     g_autofree bool *is_outermost = find_outermost_links(report, style);
     g_autoptr(GArray) credits = g_array_new(false, true, sizeof(Credit));
-    Paths paths = {tree, credits, 0};
+    g_autofree SymbolId *plain = find_plain_names(report->names);
+    Paths paths = {tree, credits, plain, 0};
     for (size_t i = 0; i < report->rows->len; i++) {
         const Row *row = report_row(report, i);
-        for (LinkId end = row->head; end < row->end; end++) {
+        for (LinkId end = row->head; end < row->end && !row->is_counted_twice; end++) {
             if (is_outermost[end] && report_link(report, end)->rest > NO_WEIGHT)
                 credit_chain(&paths, report, row, end);
         }

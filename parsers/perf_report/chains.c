@@ -5,14 +5,17 @@
 
 #include <math.h>
 
-/* perf keeps a bit for each level's bar in an int, so deeper levels share bits with shallow ones.
- */
+/* perf keeps each level's bar as a bit of an int, so deep levels share bits with shallow ones. */
 enum { MASK_BITS = 32, LEAST_INDENT = 3 };
+
+/* What rounding can add to the forks of one branch. */
+#define FORK_SLACK 0.05
 
 typedef struct {
     LinkId last;   /* the end of its run of names, from which its forks hang */
     size_t column; /* names that continue it stand further right */
     double value;  /* of a flat chain whose first name is still to come; else NAN */
+    double room;   /* its printed value, less those of its forks so far */
     uint32_t mask; /* perf's bars on the lines of this branch */
     bool has_sibling;
 } Branch;
@@ -41,12 +44,13 @@ static const Row *current_row(const ChainReader *chains)
     return report_row(chains->report, chains->report->rows->len - 1);
 }
 
-void chains_begin(ChainReader *chains, const Token *row)
+void chains_begin(ChainReader *chains, const Token *row, char separator)
 {
-    const Branch head = {.last = current_row(chains)->head, .value = NAN};
+    const Branch head = {.last = current_row(chains)->head, .value = NAN, .room = HUGE_VAL};
     g_array_set_size(chains->open, 0);
     g_array_append_val(chains->open, head);
     chains->has_row = true;
+    chains->joiner = separator ? separator : ';';
     chains->is_unfolded = row->sign == '-';
     chains->after_gap = false;
 }
@@ -93,11 +97,18 @@ static bool bars_fit_fork(const ChainReader *chains, const Token *token)
            (level < MASK_BITS || token->bars_above == 0 || token->bars_above == above);
 }
 
+/* Where levels share bits, a deep fork can have the bars of a shallow one. */
+static bool value_fits_fork(const ChainReader *chains, const Token *token)
+{
+    return chains->open->len <= MASK_BITS || chains->has_larger_forks ||
+           token->value <= innermost(chains)->room + FORK_SLACK;
+}
+
 static bool close_by_bars(ChainReader *chains, const Token *token)
 {
     /* `[...]` follows a sibling, and is never the first fork of the branch before it. */
     bool may_fit = !span_starts_with(token->text, "[...]");
-    while (!may_fit || !bars_fit_fork(chains, token)) {
+    while (!may_fit || !bars_fit_fork(chains, token) || !value_fits_fork(chains, token)) {
         if (chains->open->len == 1)
             return false;
         may_fit = innermost(chains)->has_sibling;
@@ -129,9 +140,12 @@ static void open_branch(ChainReader *chains, const Token *token)
         .last = innermost(chains)->last,
         .column = token->column,
         .value = token->value,
+        .room = token->value,
         .mask = mask_of_fork(chains, token),
         .has_sibling = token->kind == TOKEN_BRANCH && token->has_sibling,
     };
+    innermost(chains)->room -= token->value;
+    chains->has_larger_forks |= innermost(chains)->room < -1;
     g_array_append_val(chains->open, branch);
     chains->report->has_counts |= token->is_count;
 }
@@ -160,13 +174,15 @@ static bool read_branch(ChainReader *chains, const Token *token)
     return true;
 }
 
-/* A Java method, such as `Lapp/Main;::run`, has a semicolon of its own. */
+/* A Java method, such as `Lapp/Main;::run`, has a semicolon of its own, and a template has commas,
+ * which -t may make the joiner. */
 static void add_folded_names(ChainReader *chains, Span text)
 {
     size_t start = 0;
     for (size_t at = 0; at <= text.length; at++) {
-        if (at < text.length &&
-            (text.data[at] != ';' || span_starts_with(span_after(text, at), ";:")))
+        const Span rest = span_after(text, at);
+        if (at < text.length && (text.data[at] != chains->joiner || span_starts_with(rest, ";:") ||
+                                 span_starts_with(rest, ", ")))
             continue;
         if (at > start)
             add_name(chains, (Span){text.data + start, at - start});
@@ -176,7 +192,8 @@ static void add_folded_names(ChainReader *chains, Span text)
 
 static bool read_entry(ChainReader *chains, const Token *token)
 {
-    const bool is_prose = !chains->is_unfolded && !span_contains(token->text, ";") &&
+    const bool is_prose = !chains->is_unfolded &&
+                          !memchr(token->text.data, chains->joiner, token->text.length) &&
                           leading_name(token->text).length < token->text.length;
     if (is_prose || (token->is_count && chains->report->has_trees && !chains->is_unfolded))
         return true;

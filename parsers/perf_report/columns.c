@@ -1,53 +1,7 @@
 #include "parsers/perf_report/columns.h"
 
+#include "parsers/perf_report/cells.h"
 #include "parsers/perf_report/tokens.h"
-
-/* perf puts two spaces between cells, so that one may stand inside a cell. */
-static bool has_wide_gaps(Span text)
-{
-    for (size_t at = 1; at < text.length; at++) {
-        if (text.data[at] <= ' ' &&
-            (text.data[at] == '\t' || (text.data[at] == ' ' && text.data[at - 1] == ' ')))
-            return true;
-    }
-    return false;
-}
-
-static bool ends_wide_cell(Span text, size_t at)
-{
-    if (text.data[at] != ' ')
-        return text.data[at] == '\t';
-    return text.data[at - 1] == '%' || at + 1 == text.length || is_blank(text.data[at + 1]);
-}
-
-static bool take_wide_cell(Span *text, char separator, Span *cell)
-{
-    const Span rest = span_trim_start(*text);
-    if (rest.length == 0)
-        return false;
-    size_t length = 0;
-    if (find_level_mark(span_head(rest, 4)))
-        length = rest.length - span_trim_start(span_after(rest, 3)).length;
-    while (length < rest.length &&
-           !(separator ? rest.data[length] == separator : ends_wide_cell(rest, length)))
-        length++;
-    *cell = span_trim_end(span_head(rest, length));
-    *text = span_after(rest, length + 1);
-    return true;
-}
-
-/* The last word, or the words of a module such as `[JIT] tid 12` or `a.so (deleted)`. */
-static bool take_last_cell(Span *text, Span *cell)
-{
-    Span word = {0};
-    if (!take_last_word(text, cell))
-        return false;
-    if (is_digit(cell->data[0]) && take_suffix(text, "[JIT] tid"))
-        *cell = span_between(span_end(*text), span_end(*cell));
-    else if (span_is(*cell, "(deleted)") && take_last_word(text, &word))
-        *cell = span_between(word.data, span_end(*cell));
-    return true;
-}
 
 static void add_column(Columns *columns, ColumnKind kind)
 {
@@ -83,6 +37,7 @@ static const struct {
     {"Pid:Command", COLUMN_COMMAND},
     {"Tgid:Command", COLUMN_COMMAND},
     {"Shared Object", COLUMN_MODULE},
+    {"Symbol size", COLUMN_KEY},
     {"Symbol", COLUMN_SYMBOL},
     {"Source Shared Object", COLUMN_MODULE},
     {"Source Symbol", COLUMN_SYMBOL},
@@ -91,12 +46,13 @@ static const struct {
     {"Source File", COLUMN_KEY},
 };
 
+/* COLUMN_KINDS for a title that is not in the table. */
 static ColumnKind take_title(Span *line, char separator, bool is_wide)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(TITLES); i++) {
         const Span head = span_head(*line, strlen(TITLES[i].title));
         const Span rest = span_after(*line, head.length);
-        if (span_is_caseless(head, TITLES[i].title) && !span_starts_with(rest, " size") &&
+        if (span_is_caseless(head, TITLES[i].title) &&
             (rest.length == 0 || is_blank(rest.data[0]) || rest.data[0] == separator)) {
             *line = span_trim_start(rest);
             *line = span_after(*line, line->length > 0 && line->data[0] == separator);
@@ -113,7 +69,7 @@ static ColumnKind take_title(Span *line, char separator, bool is_wide)
         if (span_equals(title, span_head(span_of(TITLES[i].title), title.length)))
             return TITLES[i].kind;
     }
-    return COLUMN_KEY;
+    return COLUMN_KINDS;
 }
 
 /* The punctuation that follows the first word of a heading or the first figure of a row. */
@@ -141,10 +97,10 @@ bool columns_from_heading(Span line, EventGroup group, Columns *columns)
         Span title = slash ? span_between(line.data, slash) : line;
         const ColumnKind kind = take_title(&title, found.separator, is_wide);
         line = span_between(title.data, span_end(line));
-        if (kind == COLUMN_KEY && found.count == 0)
+        if (kind >= COLUMN_KEY && found.count == 0)
             return false;
-        *(kind == COLUMN_KEY ? &unknown : &known) += 1;
-        add_grouped_column(&found, kind, group);
+        *(kind == COLUMN_KINDS ? &unknown : &known) += 1;
+        add_grouped_column(&found, kind == COLUMN_KINDS ? COLUMN_KEY : kind, group);
     }
     /* A sentence can start with "Overhead" too. */
     const bool is_heading = known + unknown > 1 && found.levels < found.count &&
@@ -166,15 +122,6 @@ static size_t take_figures(Span *row, char separator, bool wants_percent)
         rest = span_trim_start(rest);
         *row = span_after(rest, rest.length > 0 && rest.data[0] == separator);
     }
-}
-
-static size_t count_cells(Span text, char separator, bool is_wide)
-{
-    size_t count = 0;
-    for (Span cell;
-         is_wide ? take_wide_cell(&text, separator, &cell) : take_last_cell(&text, &cell);)
-        count++;
-    return count;
 }
 
 Columns columns_from_row(Span row, EventGroup group, bool names_modules)
@@ -214,8 +161,7 @@ Columns columns_at_level(const Columns *columns, size_t level)
     return shown;
 }
 
-/* The index of the first column of that kind from `from` on, or `to`. */
-static size_t find_column(const Columns *columns, ColumnKind kind, size_t from, size_t to)
+size_t columns_find(const Columns *columns, ColumnKind kind, size_t from, size_t to)
 {
     while (from < to && columns->kinds[from] != kind)
         from++;
@@ -224,7 +170,7 @@ static size_t find_column(const Columns *columns, ColumnKind kind, size_t from, 
 
 bool columns_have(const Columns *columns, ColumnKind kind)
 {
-    return find_column(columns, kind, 0, columns->count) < columns->count;
+    return columns_find(columns, kind, 0, columns->count) < columns->count;
 }
 
 ColumnKind columns_first_key(const Columns *columns)
@@ -234,49 +180,4 @@ ColumnKind columns_first_key(const Columns *columns)
             return columns->kinds[i];
     }
     return COLUMN_KINDS;
-}
-
-/* Columns that only some rows fill may be missing from the end. */
-static bool split_wide(const Columns *columns, size_t from, size_t to, Span text, Cells *cells)
-{
-    for (size_t i = from; i < to; i++) {
-        const ColumnKind kind = columns->kinds[i];
-        if (!take_wide_cell(&text, columns->separator, &cells->of[kind]))
-            return i > from && columns->kinds[from] == COLUMN_SYMBOL;
-    }
-    return true;
-}
-
-/* With single spaces each column gets a word, and the one likeliest to hold spaces the rest. */
-static bool split_narrow(const Columns *columns, size_t from, size_t to, Span text, Cells *cells)
-{
-    if (from == to)
-        return true;
-    size_t elastic = columns->kinds[from] == COLUMN_SYMBOL
-                         ? from
-                         : find_column(columns, COLUMN_COMMAND, from, to - 1);
-    for (size_t i = from; i < elastic; i++) {
-        if (!take_word(&text, &cells->of[columns->kinds[i]]))
-            return false;
-    }
-    for (size_t i = to - 1; i > elastic; i--) {
-        if (!take_last_cell(&text, &cells->of[columns->kinds[i]]))
-            return false;
-    }
-    cells->of[columns->kinds[elastic]] = span_trim(text);
-    return span_trim(text).length > 0;
-}
-
-bool columns_split(const Columns *columns, Span row, Cells *cells)
-{
-    const size_t symbol = find_column(columns, COLUMN_SYMBOL, 0, columns->count);
-    const char *mark = symbol < columns->count ? find_level_mark(row) : span_end(row);
-    if (!mark)
-        return false;
-    const Span before = span_between(row.data, mark);
-    const Span after = span_between(mark, span_end(row));
-    if ((columns->separator || has_wide_gaps(row)) && split_wide(columns, 0, symbol, before, cells))
-        return split_wide(columns, symbol, columns->count, after, cells);
-    return split_narrow(columns, 0, symbol, before, cells) &&
-           split_narrow(columns, symbol, columns->count, after, cells);
 }

@@ -1,4 +1,4 @@
-/* The columns of a report, and the cells of a row. */
+/* Which columns a report has. */
 #pragma once
 
 #include "model/span.h"
@@ -31,11 +31,6 @@ typedef struct {
     size_t chosen;
 } EventGroup;
 
-/* The last cell of each kind; empty where there is none. A symbol keeps its level mark. */
-typedef struct {
-    Span of[COLUMN_KINDS];
-} Cells;
-
 /* False, with `columns` unchanged, if `line` is not the heading of a report. */
 bool columns_from_heading(Span line, EventGroup group, Columns *columns);
 
@@ -45,10 +40,10 @@ Columns columns_from_row(Span row, EventGroup group, bool names_modules);
 /* The columns of a row at one level of a hierarchy. */
 Columns columns_at_level(const Columns *columns, size_t level);
 
+/* The index of the first column of that kind from `from` on, or `to`. */
+size_t columns_find(const Columns *columns, ColumnKind kind, size_t from, size_t to);
+
 bool columns_have(const Columns *columns, ColumnKind kind);
 
 /* The kind of the first sort key, or COLUMN_KINDS. */
 ColumnKind columns_first_key(const Columns *columns);
-
-/* Sets the cells that `columns` has. False if the row lacks some. */
-bool columns_split(const Columns *columns, Span row, Cells *cells);

@@ -4,11 +4,14 @@
 
 #include <math.h>
 
-/* Whole events where they are many, so that no digits are shown which the report never had. */
-static double weight_of_share(const Profile *profile, double share)
+/* Whole events where the rounding of the share allows, so that no digits are shown which the report
+ * never had. */
+static double weight_of_share(const Report *report, double share)
 {
-    const double weight = share / 100 * profile->total;
-    return profile->total >= 1e7 ? round(weight) : round(weight * 1e6) / 1e6;
+    const double weight = report->total > 0 ? share / 100 * report->total : share;
+    const bool is_whole = report->total > 0 && weight >= 0.5 &&
+                          fabs(weight - round(weight)) <= ROUNDING / 100 * report->total;
+    return is_whole ? round(weight) : round(weight * 1e6) / 1e6;
 }
 
 typedef struct {
@@ -53,8 +56,12 @@ static void copy_tree(const Naming *naming, const CallTree *shares)
         if (node->total <= NO_WEIGHT)
             continue;
         const SymbolId symbol = symbol_of(naming, node->symbol, KIND_UNSTATED, SPAN(""));
-        nodes[id] = tree_child(profile->tree, nodes[node->parent], symbol);
-        tree_add(profile->tree, nodes[id], weight_of_share(profile, node->self));
+        const NodeId caller = nodes[node->parent];
+        /* Only rows name modules, but what the kernel calls is in the kernel. */
+        if (caller != ROOT && profile_frame(profile, caller)->kind == KIND_KERNEL)
+            symbols_describe(profile->symbols, symbol, KIND_KERNEL, SPAN(""));
+        nodes[id] = tree_child(profile->tree, caller, symbol);
+        tree_add(profile->tree, nodes[id], weight_of_share(naming->report, node->self));
     }
 }
 
@@ -84,15 +91,16 @@ static void state_rows(const Naming *naming)
     for (size_t i = 0; i < report->rows->len; i++) {
         const Row *row = report_row(report, i);
         const SymbolId symbol = naming->symbols[row->name];
+        const double own_children = row->is_counted_twice ? 0 : row->children;
         const NodeId node = tree_child(functions, command_node(functions, row->command), symbol);
         double *stated_so_far = &functions->nodes[node].total;
         const double children =
-            is_nested[symbol] ? fmax(row->children - *stated_so_far, 0) : row->children;
+            is_nested[symbol] ? fmax(own_children - *stated_so_far, 0) : own_children;
         *stated_so_far += children;
         const FunctionWeight stated = {
             .symbol = symbol,
-            .self = weight_of_share(profile, row->self),
-            .total = report->has_children ? weight_of_share(profile, children) : (double)NAN,
+            .self = weight_of_share(report, row->self),
+            .total = report->has_children ? weight_of_share(report, children) : (double)NAN,
         };
         g_array_append_val(profile->stated, stated);
     }

@@ -31,12 +31,15 @@ typedef struct {
     bool is_in_subject; /* the frame is the row's symbol, or was inlined into it */
 } Placed;
 
-static bool is_leaf_of_stacks(const Report *report, Style style, const Link *link, Placed placed)
+/* A chain that perf has not pruned ends at the leaf, however that is spelled. The last chain of all
+ * may have been cut off. */
+static bool is_leaf_of_stacks(const Report *report, Style style, LinkId id)
 {
+    const Link *link = report_link(report, id);
     if (link->name == NO_SYMBOL || link->name == report->not_listed)
         return false;
-    return placed.is_in_subject || !report->has_symbols ||
-           (link->forks == 0 && style.mode != MODE_GRAPH && !report->cut_line);
+    return !report->has_symbols || (link->forks == 0 && style.mode != MODE_GRAPH &&
+                                    !report->cut_line && id + 1 < report->links->len);
 }
 
 static void add_caller_chains(const Report *report, Style style, CallTree *tree)
@@ -56,7 +59,7 @@ static void add_caller_chains(const Report *report, Style style, CallTree *tree)
             placed[id] = here;
             if (link->rest <= NO_WEIGHT)
                 continue;
-            if (here.is_in_subject || is_leaf_of_stacks(report, style, link, here))
+            if (here.is_in_subject || is_leaf_of_stacks(report, style, id))
                 tree_add(tree, here.node, link->rest);
             else
                 add_with_lost_frames(report, row, tree, here.node, link->rest);

@@ -191,12 +191,12 @@ static Standing standing_of(const Forest *forest, NodeId id)
     const Node *entry = &forest->report->index->nodes[id];
     const Function *function = &forest->functions[id];
     if (function->is_called)
-        return function->starts_stacks ? LIKELY_ROOT : CALLERS_LOST;
+        return function->starts_stacks ? ROOT_AND_CALLEE : CALLERS_LOST;
     if (function->starts_stacks || is_entry_point(&forest->report->names->items[entry->symbol]))
         return SURE_ROOT;
     /* A program enters the kernel, as for a page fault, from countless small places. */
     return function->is_kernel && forest->functions[entry->parent].has_user_code ? CALLERS_LOST
-                                                                                 : LIKELY_ROOT;
+                                                                                 : NEVER_CALLED;
 }
 
 static int compare_fragments(gconstpointer left, gconstpointer right)
@@ -220,7 +220,6 @@ static void cut_fragments(Forest *forest, GArray *fragments)
         const Fragment fragment = {
             .function = id,
             .top = function->callees,
-            .is_ever_called = function->is_called,
             .weight = fmin(forest->trees->nodes[function->callees].total, unexplained),
             .standing = standing_of(forest, id),
         };

@@ -8,14 +8,18 @@
 
 #include "parsers/perf_report/report.h"
 
-typedef enum { SURE_ROOT, LIKELY_ROOT, CALLERS_LOST } Standing;
+typedef enum {
+    SURE_ROOT,
+    ROOT_AND_CALLEE, /* some stacks start there, and others call it */
+    NEVER_CALLED,    /* as far as is printed; nor is a stack known to start there */
+    CALLERS_LOST,
+} Standing;
 
 typedef struct {
     NodeId function; /* in the report's index */
     NodeId top;      /* in `trees` */
     double weight;
     Standing standing;
-    bool is_ever_called;
 } Fragment;
 
 typedef struct {

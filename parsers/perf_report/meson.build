@@ -1,5 +1,7 @@
 sources += files(
+  'addresses.c',
   'bottom_up.c',
+  'cells.c',
   'chains.c',
   'collapsed.c',
   'columns.c',
@@ -7,6 +9,7 @@ sources += files(
   'deliver.c',
   'disjoint.c',
   'fragments.c',
+  'notes.c',
   'parse.c',
   'perf_report.c',
   'rebuild.c',
@@ -19,4 +22,5 @@ sources += files(
   'tokens.c',
   'top_down.c',
   'weights.c',
+  'wrapping.c',
 )

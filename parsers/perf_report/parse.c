@@ -1,12 +1,14 @@
 #include "parsers/perf_report/parse.h"
 
+#include "parsers/perf_report/addresses.h"
+#include "parsers/perf_report/cells.h"
 #include "parsers/perf_report/chains.h"
 #include "parsers/perf_report/sections.h"
 #include "parsers/perf_report/spelling.h"
 
 #include <math.h>
 
-enum { HIERARCHY_INDENT = 3, HEAD_BYTES = 1 << 16 };
+enum { HIERARCHY_INDENT = 3, HEAD_BYTES = 1 << 16, FEW_LINES = 3, LINES_PER_UNREAD = 20 };
 
 typedef struct {
     Reader *reader;
@@ -110,7 +112,7 @@ static bool split_hierarchy_row(Parser *parser, const Token *token, bool *is_dee
         return false;
     *is_deepest = level + 1 == parser->sections.columns.levels;
     const Columns shown = columns_at_level(&parser->sections.columns, level);
-    return columns_split(&shown, token->text, &parser->cells);
+    return cells_split(&shown, token->text, &parser->cells);
 }
 
 static bool read_row(Parser *parser, const Token *token)
@@ -125,13 +127,13 @@ static bool read_row(Parser *parser, const Token *token)
     bool is_deepest = true;
     if (parser->sections.columns.levels > 0
             ? !split_hierarchy_row(parser, token, &is_deepest)
-            : !columns_split(&parser->sections.columns, token->text, &parser->cells))
+            : !cells_split(&parser->sections.columns, token->text, &parser->cells))
         return false;
     if (!is_deepest)
         return true;
     if (!add_row(parser))
         return false;
-    chains_begin(&parser->chains, token);
+    chains_begin(&parser->chains, token, parser->sections.columns.separator);
     return true;
 }
 
@@ -188,16 +190,30 @@ static void drop_second_report(const Parser *parser)
     g_array_set_size(report->rows, (guint)first);
 }
 
+/* A lost line takes with it all that hangs from it, so what is left would mislead. */
+static bool is_mostly_unread(const Parser *parser)
+{
+    const size_t unread = parser->reader->unreadable_count;
+    return parser->report->rows->len > 0 && unread > FEW_LINES &&
+           unread * LINES_PER_UNREAD > parser->report->links->len;
+}
+
 static void finish(const Parser *parser)
 {
     Report *report = parser->report;
     const Columns *columns = &parser->sections.columns;
     report->has_children = columns_have(columns, COLUMN_CHILDREN);
     report->symbol_is_first_key = columns_first_key(columns) == COLUMN_SYMBOL;
+    if (columns->separator)
+        restore_separators(report, columns->separator);
     find_subjects(report);
     drop_second_report(parser);
+    pair_address_rows(report);
     if (report->names->exceeded)
         reader_fail(parser->reader, "%s", report->names->exceeded);
+    if (is_mostly_unread(parser))
+        reader_fail(parser->reader, "is a perf report with too many lines that cannot be read; get "
+                                    "it as perf wrote it, with `perf report --stdio > FILE`");
     if (report->rows->len == 0 && columns->levels > 0)
         reader_fail(parser->reader, "is a hierarchy that has lost its indentation; paste it as "
                                     "code, or leave out perf's --hierarchy");
@@ -220,7 +236,6 @@ Report *report_parse(Reader *reader, Span text)
         .report = report,
         .sections = {reader, report, .event = SPAN(""), .group.size = 1},
         .names_modules = span_contains(head, "[kernel") || span_contains(head, ".so"),
-
     };
     chain_reader_init(&parser.chains, parser.report, lexer.is_collapsed);
     for (Token token; !reader->failure && lexer_next(&lexer, &token);) {
@@ -228,6 +243,7 @@ Report *report_parse(Reader *reader, Span text)
         if (!read_token(&parser, &token))
             reader_skip_line(reader);
     }
+    parser.chains.lost_sibling |= lexer.bars_dangle;
     end_chains(&parser);
     chain_reader_clear(&parser.chains);
     reader->line = 0;

@@ -3,16 +3,16 @@
 #include "parsers/format.h"
 #include "parsers/perf_report/counts.h"
 #include "parsers/perf_report/deliver.h"
+#include "parsers/perf_report/notes.h"
 #include "parsers/perf_report/parse.h"
 #include "parsers/perf_report/rebuild.h"
-#include "parsers/perf_report/roots.h"
 #include "parsers/perf_report/rounding.h"
 #include "parsers/perf_report/tokens.h"
 #include "parsers/perf_report/weights.h"
+#include "parsers/perf_report/wrapping.h"
 
 /* Rows that do not overlap add up to 100, and rounding cannot take them past this. */
 #define MOST_SELF 110
-#define LEAST_NOTED_GAPS 5
 
 static Sniff sniff_perf_report(Span head)
 {
@@ -43,45 +43,6 @@ static Sniff sniff_perf_report(Span head)
     return evidence > 0 ? SNIFF_LIKELY : SNIFF_NO;
 }
 
-/* The share of the stacks that pass through a placeholder. */
-static double share_with_gaps(const Report *report, const CallTree *shares)
-{
-    double share = 0;
-    for (TreeWalk walk = tree_walk(shares); tree_walk_next(&walk);) {
-        const Node *node = &walk.nodes[walk.node];
-        if (!walk.leaving &&
-            (node->symbol == report->truncated || node->symbol == report->not_listed)) {
-            share += node->total;
-            tree_walk_skip(&walk);
-        }
-    }
-    return share;
-}
-
-static void note_limits(Profile *profile, const Report *report, Style style, const CallTree *shares)
-{
-    if (report->cut_line)
-        profile_note(profile, NOTE_DAMAGE, report->cut_line,
-                     "The report breaks off inside a call chain.");
-    if (style.mode == MODE_FRACTAL && style.order == ORDER_CALLER)
-        profile_note(profile, NOTE_LIMIT, 0,
-                     "Widths are estimates: fractal chains leave out a caller’s own time.");
-    const double gaps = share_with_gaps(report, shares);
-    if (style.mode != MODE_NONE && gaps >= LEAST_NOTED_GAPS)
-        profile_note(profile, NOTE_LIMIT, 0, "The report gives no whole call path for %s.",
-                     number_percent(gaps).text);
-    else if (style.mode == MODE_GRAPH && !report_is_unpruned(report))
-        profile_note(profile, NOTE_LIMIT, 0, "The report leaves out small branches.");
-}
-
-static double sum_of_self(const Report *report)
-{
-    double sum = 0;
-    for (size_t i = 0; i < report->rows->len; i++)
-        sum += report_row(report, i)->self;
-    return sum;
-}
-
 /* Tells the style and weighs the chains by it. */
 static Style interpret(Profile *profile, Report *report)
 {
@@ -93,11 +54,12 @@ static Style interpret(Profile *profile, Report *report)
         profile_note(profile, NOTE_LIMIT, 0,
                      "Widths are estimates: the call chains count samples of unequal weight.");
     Style style = tell_style(report);
-    if (style.rows_overlap && !report->has_symbols && style.mode != MODE_NONE) {
+    const char *missing_column = column_that_chains_need(report, style);
+    if (missing_column) {
         report_drop_chains(report);
         style.mode = MODE_NONE;
-        profile_note(profile, NOTE_LIMIT, 0,
-                     "Call chains are left out: with Children they need a Symbol column.");
+        profile_note(profile, NOTE_LIMIT, 0, "Call chains are left out: they need the %s column.",
+                     missing_column);
     }
     restore_first_frames(report, style);
     if (!weigh_chains(report, style, period_is_fixed ? report->samples : 0))
@@ -112,12 +74,18 @@ static void read_perf_report(Reader *reader)
     Span text = {0};
     if (!reader_whole(reader, &text))
         return;
+    reader->line = find_wrapped_line(text);
+    if (reader->line) {
+        reader_fail(reader, "is a perf report whose lines were wrapped, as in mail; join them, or "
+                            "get the report as a file");
+        return;
+    }
     g_autoptr(Report) report = report_parse(reader, text);
     if (reader_failed(reader) || report->rows->len == 0)
         return;
-    if (sum_of_self(report) > MOST_SELF + report->rows->len * ROUNDING / 2) {
+    if (report_sum_of_self(report) > MOST_SELF + report->rows->len * ROUNDING / 2) {
         reader_fail(reader, "has rows that add up to %s; give one report with its heading",
-                    number_percent(sum_of_self(report)).text);
+                    number_percent(report_sum_of_self(report)).text);
         return;
     }
     const Style style = interpret(profile, report);

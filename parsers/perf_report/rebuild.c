@@ -45,7 +45,7 @@ CallTree *rebuild_tree(const Report *report, Style style)
     if (is_disjoint)
         rebuild_disjoint(report, style, tree);
     else if (style.order == ORDER_CALLER)
-        rebuild_top_down(report, tree);
+        rebuild_top_down(report, style, tree);
     else
         rebuild_bottom_up(report, style, tree);
     if (!is_disjoint)

@@ -17,7 +17,7 @@ CallTree *rebuild_tree(const Report *report, Style style);
 void rebuild_disjoint(const Report *report, Style style, CallTree *tree);
 
 /* Overlapping rows in caller order: the rows of the roots hold the tree. */
-void rebuild_top_down(const Report *report, CallTree *tree);
+void rebuild_top_down(const Report *report, Style style, CallTree *tree);
 
 /* Overlapping rows in callee order: each row gives the weight of the paths that end in it. */
 void rebuild_bottom_up(const Report *report, Style style, CallTree *tree);

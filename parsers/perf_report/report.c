@@ -53,6 +53,14 @@ void report_drop_chains(Report *report)
     g_array_set_size(report->links, report->rows->len);
 }
 
+double report_sum_of_self(const Report *report)
+{
+    double sum = 0;
+    for (size_t i = 0; i < report->rows->len; i++)
+        sum += report_row(report, i)->self;
+    return sum;
+}
+
 void report_index(Report *report)
 {
     CallTree *index = report->index;
@@ -62,7 +70,7 @@ void report_index(Report *report)
         const NodeId below = tree_child(index, above, row->name);
         Node *command = &index->nodes[above];
         index->nodes[below].self += row->self;
-        index->nodes[below].total += row->children;
+        index->nodes[below].total += row->is_counted_twice ? 0 : row->children;
         command->self += row->self;
         command->total = fmax(command->total, fmax(command->self, row->children));
     }

@@ -29,7 +29,8 @@ typedef struct {
     size_t line;
     Span module;
     bool is_kernel;
-    double children; /* with no such column, the same as `self` */
+    bool is_counted_twice; /* the Children of another row of this name hold its samples too */
+    double children;       /* with no such column, the same as `self` */
     double self;
     double samples; /* 0 if not known */
     LinkId head;    /* stands for the row itself; its chains hang from it */
@@ -72,6 +73,8 @@ LinkId report_add_link(Report *report, LinkId parent, SymbolId name, double valu
 
 /* Leaves each row with its head alone. */
 void report_drop_chains(Report *report);
+
+double report_sum_of_self(const Report *report);
 
 void report_index(Report *report);
 

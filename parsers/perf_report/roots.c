@@ -4,7 +4,7 @@
 
 /* A root ends at least this part of what the heaviest root of its command ends. */
 #define ROOT_PART 0.25
-/* perf's own threshold is 0.5. A report with branches this small was printed with none. */
+/* A report with branches this small was printed with no threshold. */
 #define UNPRUNED_BRANCH 0.1
 
 bool is_entry_point(const Symbol *name)
@@ -40,33 +40,48 @@ bool is_entry_point(const Symbol *name)
     return false;
 }
 
-bool report_is_unpruned(const Report *report)
+bool report_is_pruned(const Report *report, Style style)
 {
+    if (style.mode == MODE_FRACTAL)
+        return false;
     bool has_small_branch = false;
     for (size_t i = 0; i < report->rows->len; i++) {
         const Row *row = report_row(report, i);
         if (!row_has_chains(row) && row->children > UNPRUNED_BRANCH)
-            return false;
+            return true;
         for (LinkId id = row->head + 1; id < row->end; id++)
             has_small_branch |= report_link(report, id)->weight < UNPRUNED_BRANCH;
     }
-    return has_small_branch;
+    return !has_small_branch;
+}
+
+double least_printed_value(const Report *report)
+{
+    double least = 100;
+    for (LinkId id = 0; id < report->links->len; id++) {
+        if (report_link(report, id)->name != report->not_listed)
+            least = fmin(least, report_link(report, id)->value);
+    }
+    return least;
 }
 
 /* A node for each command and name. `self` is the weight that ends there, and `total` the weight
- * that goes on to a caller. A command's `self` is that of its heaviest name with no caller. */
+ * that goes on to a caller. A chain that gets no further than a sampled function says nothing,
+ * for that is how one with many small callers looks. A command's `self` is that of its heaviest
+ * name with no caller. */
 static CallTree *tally_ends(const Report *report, NodeId *tallies)
 {
     CallTree *ends = tree_new();
     for (size_t i = 0; i < report->rows->len; i++) {
         const Row *row = report_row(report, i);
         const NodeId command = command_node(ends, row->command);
+        const bool is_sampled = report_find(report, row->command, row->name)->self > 0;
         for (LinkId id = row->head; id < row->end; id++) {
             const Link *link = report_link(report, id);
             if (link->name == NO_SYMBOL)
                 continue;
             tallies[id] = tree_child(ends, command, link->name);
-            ends->nodes[tallies[id]].self += link->rest;
+            ends->nodes[tallies[id]].self += link->is_subject && is_sampled ? 0 : link->rest;
             ends->nodes[tallies[id]].total += link->weight - link->rest;
         }
     }
@@ -78,17 +93,29 @@ static CallTree *tally_ends(const Report *report, NodeId *tallies)
     return ends;
 }
 
+/* For each name, whether it has a caller in some command. */
+static bool *find_called_names(const Report *report, const CallTree *ends)
+{
+    bool *is_called = g_new0(bool, report->names->count);
+    for (NodeId node = 1; node < ends->count; node++)
+        is_called[ends->nodes[node].symbol] |= ends->nodes[node].total > 0;
+    return is_called;
+}
+
 /* A pruned tree does not mark where it was pruned. But a root never has a caller, and many stacks
  * end in it. */
 static void find_roots_of_pruned(const Report *report, bool *is_outermost)
 {
     g_autofree NodeId *tallies = g_new0(NodeId, report->links->len);
     g_autoptr(CallTree) ends = tally_ends(report, tallies);
+    g_autofree bool *is_called = find_called_names(report, ends);
     for (LinkId id = 0; id < report->links->len; id++) {
         const Node *name = &ends->nodes[tallies[id]];
-        is_outermost[id] = tallies[id] != ROOT && name->total == 0 &&
-                           (name->self >= ROOT_PART * ends->nodes[name->parent].self ||
-                            is_entry_point(&report->names->items[name->symbol]));
+        if (tallies[id] == ROOT || name->total > 0)
+            continue;
+        is_outermost[id] = is_entry_point(&report->names->items[name->symbol]) ||
+                           (!is_called[name->symbol] && name->self >= LEAST_UNPROVEN_ROOT &&
+                            name->self >= ROOT_PART * ends->nodes[name->parent].self);
     }
 }
 
@@ -102,11 +129,7 @@ static bool is_never_pruned(const Report *report, const Link *link, double least
 
 static void find_roots_of_marked(const Report *report, Style style, bool *is_outermost)
 {
-    double least_value = 100;
-    for (LinkId id = 0; id < report->links->len; id++) {
-        if (report_link(report, id)->name != report->not_listed)
-            least_value = fmin(least_value, report_link(report, id)->value);
-    }
+    const double least_value = least_printed_value(report);
     for (LinkId id = 0; id < report->links->len; id++) {
         const Link *link = report_link(report, id);
         if (link->name == report->not_listed)
@@ -118,12 +141,31 @@ static void find_roots_of_marked(const Report *report, Style style, bool *is_out
     }
 }
 
+/* Nothing marks a cut between two names. So where rows are missing, the last name of all is a root
+ * only if it is known as one, or ends another chain too. */
+static bool last_chain_may_be_cut(const Report *report)
+{
+    const LinkId last = report->links->len - 1;
+    const SymbolId name = report_link(report, last)->name;
+    for (LinkId id = 0; id < last; id++) {
+        if (report_link(report, id)->name == name && report_link(report, id)->forks == 0)
+            return false;
+    }
+    if (name == NO_SYMBOL || is_entry_point(&report->names->items[name]) ||
+        span_is(symbol_name(&report->names->items[name]), "main"))
+        return false;
+    return report->cut_line ||
+           report_sum_of_self(report) < 100 - (report->rows->len + 1) * ROUNDING;
+}
+
 bool *find_outermost_links(const Report *report, Style style)
 {
     bool *is_outermost = g_new0(bool, report->links->len);
-    if (style.mode == MODE_GRAPH && !report_is_unpruned(report))
+    if (style.mode == MODE_GRAPH && report_is_pruned(report, style))
         find_roots_of_pruned(report, is_outermost);
     else
         find_roots_of_marked(report, style, is_outermost);
+    if (last_chain_may_be_cut(report))
+        is_outermost[report->links->len - 1] = false;
     return is_outermost;
 }

@@ -4,13 +4,15 @@
 
 /* With more samples than this, two decimals do not tell neighbouring counts apart. */
 #define MOST_TOLD_SAMPLES 10000
+/* The value of a flat chain is a difference of several rounded ones. */
+#define MOST_DRIFT (4 * ROUNDING)
 /* Less than this is left as printed. */
 #define LEAST_SPREAD_ERROR 0.1
 
 double share_in_whole_samples(double share, double samples)
 {
     const double exact = round(share * samples / 100) * 100 / samples;
-    return samples <= MOST_TOLD_SAMPLES && fabs(exact - share) <= ROUNDING ? exact : share;
+    return samples <= MOST_TOLD_SAMPLES && fabs(exact - share) <= MOST_DRIFT ? exact : share;
 }
 
 /* From its own column, from chains that are listed with counts, or else from the share. */
@@ -74,12 +76,10 @@ static bool has_own_samples(const Report *report, const Row *row)
 
 void spread_rounding_error(Report *report)
 {
-    double error = -100;
+    const double error = report_sum_of_self(report) - 100;
     double count = 0;
-    for (size_t i = 0; i < report->rows->len; i++) {
-        error += report_row(report, i)->self;
+    for (size_t i = 0; i < report->rows->len; i++)
         count += has_own_samples(report, report_row(report, i));
-    }
     if (fabs(error) < LEAST_SPREAD_ERROR || fabs(error) > count * ROUNDING)
         return;
     /* With Children, nothing tells which of the rows that show 0.00% hold what is missing. */
@@ -89,7 +89,6 @@ void spread_rounding_error(Report *report)
         Row *row = report_row(report, i);
         if (has_own_samples(report, row))
             row->self = fmax(row->self - error / count, 0);
-        if (!report->has_children)
-            row->children = row->self;
+        row->children = fmax(row->children - error / count, row->self);
     }
 }

@@ -1,26 +1,9 @@
 #include "parsers/perf_report/spelling.h"
 
+#include "parsers/perf_report/addresses.h"
 #include "parsers/scan.h"
 
-enum { ADDRESS_DIGITS = 16, PAGE_OFFSET_DIGITS = 3, LONGEST_NAME_IN_CHAIN = 1023 };
-
-/* Old versions print an address with no `0x`, and every version prints zero in its own way. */
-static bool is_address(Span name, Span *digits)
-{
-    *digits = span_is(name, "(nil)") ? SPAN("0") : name;
-    const bool is_marked =
-        take_prefix(digits, "0x") || is_digit(digits->data[0]) || digits->length == ADDRESS_DIGITS;
-    return is_marked && digits->length <= ADDRESS_DIGITS && span_is_hex(*digits);
-}
-
-static SymbolId address_name(Report *report, Span digits)
-{
-    while (digits.length > 1 && digits.data[0] == '0')
-        digits = span_after(digits, 1);
-    char name[2 + ADDRESS_DIGITS] = "0x";
-    memcpy(name + 2, digits.data, digits.length);
-    return symbols_intern(report->names, (Span){name, 2 + digits.length}, KIND_NO_SYMBOL);
-}
+enum { LONGEST_NAME_IN_CHAIN = 1023 };
 
 /* Chains by `address` or `srcline` have `main a.c:12` or `main +20`. In V8's names the position is
  * what tells functions apart. */
@@ -48,18 +31,28 @@ SymbolId report_name(Report *report, Span name)
                                       : NULL;
         return symbols_intern(report->names, joined ? span_of(joined) : name, KIND_INLINED);
     }
-    Span digits = {0};
     name = without_position(name);
-    return is_address(name, &digits) ? address_name(report, digits)
-                                     : symbols_intern(report->names, name, KIND_UNSTATED);
+    const SymbolId address = address_name(report, name);
+    return address != NO_SYMBOL ? address : symbols_intern(report->names, name, KIND_UNSTATED);
 }
 
-/* A row may give an address within its file, where its chain gives the address in memory. */
-static bool are_same_place(const Symbol *a, const Symbol *b)
+void restore_separators(Report *report, char separator)
 {
-    return a->kind == KIND_NO_SYMBOL && b->kind == KIND_NO_SYMBOL &&
-           span_equals(span_after(symbol_name(a), a->length - PAGE_OFFSET_DIGITS),
-                       span_after(symbol_name(b), b->length - PAGE_OFFSET_DIGITS));
+    const Symbols *names = report->names;
+    g_autofree SymbolId *whole = g_new0(SymbolId, names->count);
+    for (SymbolId id = 0; id < names->count; id++) {
+        if (names->items[id].kind == KIND_COMMAND || !strchr(names->items[id].name, separator))
+            continue;
+        g_autofree char *in_row = g_strdup(names->items[id].name);
+        g_strdelimit(in_row, (const char[]){separator, '\0'}, '.');
+        const SymbolId dotted = symbols_find(names, span_of(in_row), false);
+        if (dotted != NO_SYMBOL)
+            whole[dotted] = id;
+    }
+    for (size_t i = 0; i < report->rows->len; i++) {
+        Row *row = report_row(report, i);
+        row->name = whole[row->name] ? whole[row->name] : row->name;
+    }
 }
 
 /* From debug information, a chain may name glibc's `read` by its alias `__GI___libc_read`. */
@@ -116,7 +109,7 @@ void find_subjects(Report *report)
         for (LinkId id = row->head + 1; id < row->end; id++) {
             Link *link = report_link(report, id);
             link->is_subject = link->name == row->name ||
-                               are_same_place(&names[link->name], &names[row->name]) ||
+                               may_be_same_place(&names[link->name], &names[row->name]) ||
                                is_inlined_alias(&names[link->name], &names[row->name]);
         }
     }

@@ -6,6 +6,8 @@
 
 /* Less weight than this is no evidence. */
 #define LEAST_EVIDENCE 0.05
+/* Chains that outweigh their rows by less than this, in all, are taken to be damaged. */
+#define LEAST_HIDDEN_CHILDREN 5
 
 static bool rows_overlap(const Report *report)
 {
@@ -40,6 +42,12 @@ static ChainMode tell_mode(const Report *report)
         forks += sums[id] > 0;
         too_large += sums[id] > shares[id] + slack;
         whole += fabs(sums[id] - 100) <= slack;
+    }
+    /* The forks above a cut fall short in either mode. */
+    for (LinkId id = report->links->len - 1;
+         report->cut_line && report_link(report, id)->parent != id;) {
+        id = report_link(report, id)->parent;
+        forks -= sums[id] > 0;
     }
     const bool is_fractal = too_large > 0 && MAX(whole, too_large) * 2 >= forks;
     return is_fractal && !report->has_counts ? MODE_FRACTAL : MODE_GRAPH;
@@ -146,6 +154,30 @@ Style tell_style(const Report *report)
     if (style.mode != MODE_NONE)
         style.order = tell_order(report, style);
     return style;
+}
+
+/* --fields can hide Children, and then chains still hold the callees. Without Children, rows have
+ * their own samples and chains no more than those. */
+static bool hides_children(const Report *report, Style style)
+{
+    double excess = 0;
+    for (size_t i = 0; i < report->rows->len && style.mode != MODE_FRACTAL; i++) {
+        const Row *row = report_row(report, i);
+        double largest = 0;
+        for (LinkId id = row->head + 1; id < row->end; id++)
+            largest = fmax(largest, report_link(report, id)->value);
+        excess += fmax(largest - row->self - 2 * ROUNDING, 0);
+    }
+    return !report->has_children && excess >= LEAST_HIDDEN_CHILDREN;
+}
+
+const char *column_that_chains_need(const Report *report, Style style)
+{
+    if (style.mode == MODE_NONE)
+        return NULL;
+    if (style.rows_overlap && !report->has_symbols)
+        return "Symbol";
+    return hides_children(report, style) ? "Children" : NULL;
 }
 
 /* perf leaves out a frame only where all the row's chains start with it. */

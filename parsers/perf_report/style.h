@@ -25,5 +25,9 @@ typedef struct {
 /* Needs report_index(), and shares in place of counts. */
 Style tell_style(const Report *report);
 
+/* The title of a column that the report lacks, and without which its chains cannot be put together;
+ * else NULL. */
+const char *column_that_chains_need(const Report *report, Style style);
+
 /* Gives each row's head the name of the frame that perf left out there, if it did. */
 void restore_first_frames(Report *report, Style style);

@@ -188,7 +188,9 @@ bool lexer_next(Lexer *lexer, Token *token)
 {
     size_t bars_above = 0;
     for (Span line; next_line(lexer, &line); bars_above = token->bars) {
-        if (read_line(lexer, line, token)) {
+        const bool is_token = read_line(lexer, line, token);
+        lexer->bars_dangle = !is_token || (lexer->bars_dangle && token->kind == TOKEN_GAP);
+        if (is_token) {
             token->bars_above = bars_above;
             return true;
         }

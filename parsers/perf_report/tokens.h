@@ -34,8 +34,9 @@ typedef struct {
     bool rows_look_like_entries; /* they have neither that nor their runs of spaces */
     bool has_folded;             /* names are joined by `;` */
 
-    Span pieces;     /* what is left of a collapsed line */
-    bool gap_is_due; /* after those pieces */
+    Span pieces;      /* what is left of a collapsed line */
+    bool gap_is_due;  /* after those pieces */
+    bool bars_dangle; /* the last line that is not empty has nothing but bars */
 } Lexer;
 
 Lexer lexer_start(Span text);

@@ -1,46 +1,64 @@
 /* A command takes its fragments, the surest first, for as long as it has weight left. */
 #include "parsers/perf_report/fragments.h"
 #include "parsers/perf_report/rebuild.h"
+#include "parsers/perf_report/roots.h"
 
 #include <math.h>
 
 /* A fragment that is not sure to be a root is taken only if this much of it fits. */
 #define LEAST_FIT 0.8
 /* Time in a frame that its row's Self cannot account for is marked from this size on. */
-#define LEAST_UNLISTED 0.5
+#define LEAST_UNLISTED USUAL_THRESHOLD
 
-/* An inlined frame's own time is in the Self of the function that holds it. */
-static void add_own_time(const Report *report, SymbolId command, CallTree *tree, NodeId node,
-                         double weight)
+typedef struct {
+    const Report *report;
+    Style style;
+    bool is_pruned;
+    const CallTree *trees; /* of the fragments */
+    CallTree *tree;
+    double *used; /* for each command of the index */
+    double spare; /* what no command is known to have */
+} Builder;
+
+/* The part of `weight`, which ends at a fragment's `frame`, that must be in callees. */
+static double unlisted_part(const Builder *builder, SymbolId command, const Node *frame,
+                            double weight)
 {
-    const SymbolId name = tree->nodes[node].symbol;
-    const Node *function = report_find(report, command, name);
-    if (function && !report_is_inlined(report, name) && weight - function->self >= LEAST_UNLISTED) {
-        tree_add(tree, tree_child(tree, node, report->not_listed), weight - function->self);
-        weight = function->self;
-    }
-    tree_add(tree, node, weight);
+    const Node *function = report_find(builder->report, command, frame->symbol);
+    /* Fractal forks add up to the whole, unless the report breaks off. */
+    if (!function)
+        return builder->style.mode == MODE_FRACTAL && frame->first_child != NO_NODE ? weight : 0;
+    /* An inlined frame's own time is in the Self of the function that holds it. */
+    if (report_is_inlined(builder->report, frame->symbol))
+        return 0;
+    return weight - function->self >= LEAST_UNLISTED ? weight - function->self : 0;
 }
 
-static void graft(const Report *report, const CallTree *trees, const Fragment *fragment,
-                  double scale, CallTree *tree)
+static NodeId add_frame(const Builder *builder, SymbolId command, NodeId caller, const Node *frame,
+                        double scale)
 {
-    const Node *top = &trees->nodes[fragment->top];
-    const SymbolId command = trees->nodes[top->parent].symbol;
+    CallTree *tree = builder->tree;
+    const NodeId node = tree_child(tree, caller, frame->symbol);
+    const double unlisted = unlisted_part(builder, command, frame, frame->self * scale);
+    if (unlisted > NO_WEIGHT)
+        tree_add(tree, tree_child(tree, node, builder->report->not_listed), unlisted);
+    tree_add(tree, node, frame->self * scale - unlisted);
+    return node;
+}
+
+static void graft(const Builder *builder, const Fragment *fragment, bool is_root, double scale)
+{
+    CallTree *tree = builder->tree;
+    const Node *top = &builder->trees->nodes[fragment->top];
+    const SymbolId command = builder->trees->nodes[top->parent].symbol;
     NodeId node = command_node(tree, command);
-    if (fragment->standing == CALLERS_LOST)
-        node = tree_child(tree, node, report->truncated);
-    node = tree_child(tree, node, top->symbol);
-    add_own_time(report, command, tree, node, top->self * scale);
-    for (TreeWalk walk = walk_below(trees, fragment->top);
-         !tree->exceeded && walk_next_below(&walk, fragment->top);) {
-        if (walk.leaving) {
-            node = tree->nodes[node].parent;
-        } else {
-            node = tree_child(tree, node, walk.nodes[walk.node].symbol);
-            add_own_time(report, command, tree, node, walk.nodes[walk.node].self * scale);
-        }
-    }
+    if (!is_root)
+        node = tree_child(tree, node, builder->report->truncated);
+    node = add_frame(builder, command, node, top, scale);
+    for (TreeWalk walk = walk_below(builder->trees, fragment->top);
+         !tree->exceeded && walk_next_below(&walk, fragment->top);)
+        node = walk.leaving ? tree->nodes[node].parent
+                            : add_frame(builder, command, node, &walk.nodes[walk.node], scale);
 }
 
 /* Where rows are missing, the commands weigh more than those that are there say. */
@@ -52,25 +70,53 @@ static double weight_of_no_command(const CallTree *index)
     return fmax(spare, 0);
 }
 
-void rebuild_top_down(const Report *report, CallTree *tree)
+/* In a pruned report, a function that is never called may just have small callers. It is taken for
+ * a root if it outweighs all that it could be part of, or is large and its command has room. */
+static bool is_root(const Builder *builder, const Fragment *fragment, NodeId command)
 {
-    const CallTree *index = report->index;
+    if (fragment->standing != NEVER_CALLED || !builder->is_pruned)
+        return fragment->standing != CALLERS_LOST;
+    const Report *report = builder->report;
+    const double whole = report->index->nodes[command].total;
+    const double rounding = fmin(builder->spare, report->rows->len * ROUNDING) + 2 * ROUNDING;
+    if (fragment->weight >= LEAST_FIT * whole)
+        return true;
+    return builder->style.mode == MODE_GRAPH && fragment->weight >= LEAST_UNPROVEN_ROOT &&
+           (fragment->weight > builder->used[command] ||
+            fragment->weight <= whole - builder->used[command] + rounding);
+}
+
+static void take_fragment(Builder *builder, const Fragment *fragment)
+{
+    const Node *index = builder->report->index->nodes;
+    const NodeId command = index[fragment->function].parent;
+    const bool as_root = is_root(builder, fragment, command);
+    const double left = index[command].total - builder->used[command];
+    const bool may_use_spare = as_root && fragment->standing != ROOT_AND_CALLEE;
+    const double room = may_use_spare && builder->spare > 0 ? fmax(left, 0) + builder->spare : left;
+    const double weight = fragment->weight <= room + 2 * ROUNDING ? fragment->weight : room;
+    if (weight <= NO_WEIGHT ||
+        (fragment->standing != SURE_ROOT && weight < LEAST_FIT * fragment->weight))
+        return;
+    graft(builder, fragment, as_root, weight / fragment->weight);
+    builder->used[command] += weight;
+    builder->spare -= fmax(weight - fmax(left, 0), 0);
+}
+
+void rebuild_top_down(const Report *report, Style style, CallTree *tree)
+{
     g_auto(Fragments) fragments = fragments_cut(report);
-    g_autofree double *used = g_new0(double, index->count);
-    double spare = weight_of_no_command(index);
+    g_autofree double *used = g_new0(double, report->index->count);
+    Builder builder = {
+        .report = report,
+        .style = style,
+        .is_pruned = report_is_pruned(report, style),
+        .trees = fragments.trees,
+        .tree = tree,
+        .used = used,
+        .spare = weight_of_no_command(report->index),
+    };
     tree->exceeded = fragments.trees->exceeded;
-    for (guint i = 0; i < fragments.list->len; i++) {
-        const Fragment *fragment = &g_array_index(fragments.list, Fragment, i);
-        const NodeId command = index->nodes[fragment->function].parent;
-        const double left = index->nodes[command].total - used[command];
-        const bool may_use_spare = fragment->standing != CALLERS_LOST && !fragment->is_ever_called;
-        const double room = may_use_spare && spare > 0 ? fmax(left, 0) + spare : left;
-        const double weight = fragment->weight <= room + 2 * ROUNDING ? fragment->weight : room;
-        if (weight <= NO_WEIGHT ||
-            (fragment->standing != SURE_ROOT && weight < LEAST_FIT * fragment->weight))
-            continue;
-        graft(report, fragments.trees, fragment, weight / fragment->weight, tree);
-        used[command] += weight;
-        spare -= fmax(weight - fmax(left, 0), 0);
-    }
+    for (guint i = 0; i < fragments.list->len; i++)
+        take_fragment(&builder, &g_array_index(fragments.list, Fragment, i));
 }
