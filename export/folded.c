@@ -11,6 +11,16 @@ static void append_stack(const Profile *profile, const GArray *path, GString *te
     }
 }
 
+/* Read back, such a line would be taken for a comment, a quotation or a prompt, and be lost. */
+static void protect_start(GString *line)
+{
+    if (line->str[0] == '#')
+        g_string_prepend(g_string_erase(line, 0, 1), "＃");
+    else if (line->str[0] == '>' || g_str_has_prefix(line->str, "$ ") ||
+             g_str_has_prefix(line->str, "% "))
+        g_string_prepend_c(line, ' ');
+}
+
 static int compare_lines(gconstpointer left, gconstpointer right)
 {
     return strcmp(*(const char *const *)left, *(const char *const *)right);
@@ -47,6 +57,7 @@ void export_folded(const Profile *profile, bool header, GString *out)
         tree_path(profile->tree, node, path);
         append_stack(profile, path, g_string_truncate(line, 0));
         g_string_append(line, number_plain(profile_node(profile, node)->self).text);
+        protect_start(line);
         g_ptr_array_add(lines, g_string_chunk_insert_len(storage, line->str, (gssize)line->len));
     }
     g_ptr_array_sort(lines, compare_lines);

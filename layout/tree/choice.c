@@ -4,9 +4,6 @@
 
 #include <math.h>
 
-/* The part of the rows for forks, ends and calls that use weight; the rest unfold chains. */
-#define TELLING_PART 0.8
-
 /* The part of the rows for highlights, if they cannot all be shown. */
 #define MATCH_PART 0.6
 

@@ -3,6 +3,9 @@
 
 #include "layout/tree/calls.h"
 
+/* The part of the rows for forks, ends and calls that use weight; the rest unfold chains. */
+#define TELLING_PART 0.8
+
 typedef struct {
     size_t rows;  /* at least one; the sum of the outermost calls that are left out takes one */
     size_t forks; /* the most on one path, each of which needs an indent */

@@ -36,35 +36,48 @@ static size_t continued_rows(const Sheet *sheet)
     return rows_in(sheet, sheet->request->continued_height - sheet->row_height);
 }
 
-static Outline outline_for(const Sheet *sheet, const Matches *matches, double share, size_t parts)
+static size_t rows_in_parts(const Sheet *sheet, size_t parts)
+{
+    return rows_in(sheet, sheet->request->height) + (parts - 1) * continued_rows(sheet);
+}
+
+static Outline outline_for(const Sheet *sheet, const Matches *matches, double share, size_t parts,
+                           Compacting compacting)
 {
     const ChartRequest *request = sheet->request;
     const double least = request->options.min_share > 0
                              ? request->options.min_share * sheet->profile->total / 100
                              : share * tree_total(sheet->profile->tree) / 100;
-    const Budget budget = {rows_in(sheet, request->height) + (parts - 1) * continued_rows(sheet),
-                           branches_most_forks(request), request->options.compacting};
+    const Budget budget = {rows_in_parts(sheet, parts), branches_most_forks(request), compacting};
     /* A call of just the share that was asked for must not be lost to rounding. */
     return outline_new(request, matches, least * (1 - 1e-9), budget);
 }
 
+/* As many as the calls that tell something need, with some room over. Chains unfold to fill the
+ * last part, but never ask for another. */
+static size_t count_parts(const Sheet *sheet, const Matches *matches)
+{
+    const ChartOptions *options = &sheet->request->options;
+    if (sheet->request->continued_height == 0)
+        return 1;
+    const Compacting tightest =
+        options->compacting == COMPACT_NEVER ? COMPACT_NEVER : COMPACT_ALWAYS;
+    g_auto(Outline) outline =
+        outline_for(sheet, matches, LEAST_CONTINUED_SHARE, MOST_PARTS, tightest);
+    const double rows =
+        outline.rows->len / (options->compacting == COMPACT_AS_NEEDED ? TELLING_PART : 1);
+    const size_t most = options->min_share > 0 || matches ? MOST_PARTS : USUAL_PARTS;
+    size_t parts = 1;
+    while (parts < most && (double)rows_in_parts(sheet, parts) < rows)
+        parts++;
+    return parts;
+}
+
 static Outline choose_outline(const Sheet *sheet, const Matches *matches)
 {
-    const ChartRequest *request = sheet->request;
-    if (request->continued_height > 0) {
-        const size_t parts = request->options.min_share > 0 ? MOST_PARTS : USUAL_PARTS;
-        Outline outline = outline_for(sheet, matches, LEAST_CONTINUED_SHARE, parts);
-        if (outline.matches_left_out > 0 && parts < MOST_PARTS) {
-            outline_clear(&outline);
-            outline = outline_for(sheet, matches, LEAST_CONTINUED_SHARE, MOST_PARTS);
-        }
-        /* A few rows too many are folded, and not given a page of their own. */
-        const size_t first_rows = rows_in(sheet, request->height);
-        if (outline.rows->len > first_rows + first_rows / 4)
-            return outline;
-        outline_clear(&outline);
-    }
-    return outline_for(sheet, matches, LEAST_SHARE, 1);
+    const size_t parts = count_parts(sheet, matches);
+    return outline_for(sheet, matches, parts > 1 ? LEAST_CONTINUED_SHARE : LEAST_SHARE, parts,
+                       sheet->request->options.compacting);
 }
 
 static void draw_head(const Sheet *sheet, const Columns *columns, Drawing *drawing, double bottom)

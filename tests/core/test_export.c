@@ -1,5 +1,6 @@
 /* Folded stacks, TSV and JSON. */
 #include "export/export.h"
+#include "model/selection.h"
 #include "tests/support.h"
 
 #include <json.h>
@@ -53,6 +54,16 @@ static void folding_and_reading_back_changes_nothing(void **state)
     }
 }
 
+static void no_stack_reads_back_as_a_comment_or_a_quotation(void **state)
+{
+    g_autoptr(Profile) profile = read_text("m;#hidden 1\nm;>>= 2\nm;$ x 4\nm;$x 8\n");
+    const Selection reverse = {.reverse = true};
+    assert_true(selection_apply(&reverse, profile, NULL));
+    static const char folded[] = " $ x;m 4\n >>=;m 2\n$x;m 8\n＃hidden;m 1\n";
+    assert_folded(profile, folded);
+    assert_reads_as(folded, "folded", folded);
+}
+
 static void part_of_a_profile_does_not_claim_all_its_samples(void **state)
 {
     g_autoptr(Profile) profile = read_text("# unit: ns\n# samples: 8\nm;a 500\n");
@@ -102,8 +113,8 @@ static void no_cell_is_a_formula_or_opens_a_quote(void **state)
     assert_table(NULL, AWKWARD, (TableOptions){.top = 6},
                  "name\tself\ttotal\n'=cmd|calc\t7\t7\n'+1\t6\t6\n'-[View draw]\t5\t5\n"
                  "'@SUM(A1)\t4\t4\n'\"a\\b\t3\t3\na b\t2\t2\n");
-    assert_table(NULL, "| event | =A1 |\n|---|---|\n| read | 3 |\n", (TableOptions){.top = 1},
-                 "name\t'=A1\nread\t3\n");
+    assert_table(NULL, "| event | @load |\n|---|---|\n| read | 3 |\n", (TableOptions){.top = 1},
+                 "name\t'@load\nread\t3\n");
 }
 
 static const char *member(const json_object *object, const char *key)
@@ -145,6 +156,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(stacks_are_summed_and_sorted_bytewise),
         cmocka_unit_test(folding_and_reading_back_changes_nothing),
+        cmocka_unit_test(no_stack_reads_back_as_a_comment_or_a_quotation),
         cmocka_unit_test(part_of_a_profile_does_not_claim_all_its_samples),
         cmocka_unit_test(functions_are_listed_largest_first),
         cmocka_unit_test(a_comparison_lists_what_came_and_went),

@@ -35,7 +35,8 @@ static void check_source(const Rule *rule, const char *path)
 {
     g_autofree char *text = NULL;
     assert_true(g_file_get_contents(path, &text, NULL, NULL));
-    g_autoptr(GRegex) includes = g_regex_new("^#\\s*include\\s*(\\S+)", G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GRegex) includes =
+        g_regex_new("^#\\s*include\\s*([\"<]\\S+)", G_REGEX_MULTILINE, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     for (g_regex_match(includes, text, 0, &match); g_match_info_matches(match);
          g_match_info_next(match, NULL)) {

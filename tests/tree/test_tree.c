@@ -148,6 +148,20 @@ static void a_long_tree_goes_on_under_its_header_and_path(void **state)
     }
 }
 
+static void chains_do_not_ask_for_more_pages(void **state)
+{
+    g_autoptr(GString) folded = g_string_new(NULL);
+    for (int i = 0; i < 30; i++)
+        g_string_append_printf(folded, "main;job_%d;a;b;c;d;e;f;g;end 1\n", i);
+    g_autoptr(Profile) profile = read_text(folded->str);
+    g_autoptr(Scene) scene = layout_simply(&tree_chart, profile, "a4", (ChartOptions){0});
+    assert_int_equal(scene->pages->len, 1);
+    assert_says(scene, "job_29");
+    g_autoptr(Scene) unfolded = layout_simply(
+        &tree_chart, profile, "a4", (ChartOptions){.compacting = COMPACT_NEVER, .min_share = 1});
+    assert_int_equal(unfolded->pages->len, 5);
+}
+
 static void assert_fits(const Plot *plot, const ChartRequest *request)
 {
     g_autoptr(Scene) scene = scene_new("", request->width, 1000, request->style->theme->background);
@@ -206,6 +220,7 @@ int main(void)
         cmocka_unit_test(a_reversed_tree_has_callers_and_no_self),
         cmocka_unit_test(waits_are_counted_up_the_tree),
         cmocka_unit_test(a_long_tree_goes_on_under_its_header_and_path),
+        cmocka_unit_test(chains_do_not_ask_for_more_pages),
         cmocka_unit_test(any_tree_is_sound_in_any_room),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
