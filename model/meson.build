@@ -1,5 +1,6 @@
 sources += files(
   'call_graph.c',
+  'candidates.c',
   'comparison.c',
   'digest.c',
   'error.c',

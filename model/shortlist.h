@@ -9,10 +9,19 @@ enum { SHORTLIST_LONGEST = 200 };
 typedef struct {
     const Profile *profile;
     const Comparison *comparison; /* or NULL */
-    const GArray *highlight;      /* Pattern, or NULL */
-    double least;                 /* the total that a function needs, unless it is highlighted */
+    const GArray *highlight;      /* Pattern, or NULL; these need no least total */
+    double least;                 /* the total that a function needs; NAN for a small part of all */
     size_t most; /* highlights may exceed this, but nothing exceeds SHORTLIST_LONGEST */
 } ShortlistRequest;
+
+typedef struct {
+    size_t functions;
+    double self; /* of those functions */
+    size_t commands;
+    size_t highlights;
+} Census;
+
+void census_add(Census *census, const GraphFunction *function);
 
 struct Shortlist {
     ShortlistRequest request;
@@ -20,11 +29,7 @@ struct Shortlist {
     Digest *digest;        /* its slots are the indices of `functions` */
     Digest *digest_before; /* or NULL */
 
-    /* Of the whole profile. */
-    size_t function_count;
-    double function_self;
-    size_t command_count;
-    size_t highlight_count;
+    Census census; /* of the whole profile */
 };
 
 /* The profile must have calls and weight. Borrows all that `request` refers to. */

@@ -6,7 +6,7 @@
 
 /* In ems: from a figure to its own arrow, and the least to any other. */
 #define NEAR 0.22
-#define FAR 0.5
+#define FAR 0.75
 
 /* In ems, between the points at which a line is tested. */
 #define SPACING 0.3
@@ -34,11 +34,7 @@ static void add_arrow(const Diagram *diagram, const Arrow *arrow, GArray *obstac
     g_autoptr(GArray) steps = curves_trace(diagram, arrow);
     for (guint i = 1; i < steps->len; i++) {
         const Point from = g_array_index(steps, PathStep, i - 1).to;
-        PathStep step = g_array_index(steps, PathStep, i);
-        if (step.kind == STEP_LINE) {
-            step.controls[0] = from;
-            step.controls[1] = step.to;
-        }
+        const PathStep step = g_array_index(steps, PathStep, i);
         const double length = hypot(step.to.x - from.x, step.to.y - from.y);
         const int count = (int)ceil(length / diagram_ems(diagram, SPACING));
         for (int point = 0; point < count; point++)

@@ -67,13 +67,17 @@ BoxText *box_texts_new(const ChartRequest *request, const Shortlist *shortlist, 
 
         const double label = text_width(style, text->label, text->face);
         const double figures = text_width(style, text->figures.text, FACE_REGULAR);
-        const double in_one_line = label + FIGURE_GAP * style->type + figures;
-        text->has_two_lines = has_notable_self(shortlist->request.profile, function) ||
-                              in_one_line > fmin(limits.line * style->type, 0.7 * request->width);
-        text->width = (text->has_two_lines ? fmax(label, figures) : in_one_line) +
-                      2 * BOX_PADDING * style->type;
-        text->height =
-            style->row + (text->has_two_lines ? style_snap(style, 1.2 * style->type) : 0);
+        const double padding = 2 * BOX_PADDING * style->type;
+        text->line_width = label + FIGURE_GAP * style->type + figures + padding;
+        const bool wraps =
+            has_notable_self(shortlist->request.profile, function) ||
+            text->line_width > fmin(limits.line * style->type, 0.75 * request->width);
+        text->width = wraps ? fmax(label, figures) + padding : text->line_width;
     }
     return texts;
+}
+
+double box_text_height(const Style *style, const BoxText *text, double width)
+{
+    return style->row + (width < text->line_width ? style_snap(style, 1.2 * style->type) : 0);
 }

@@ -8,9 +8,8 @@ typedef struct {
     const char *label; /* lives as long as the labeler */
     NumberText figures;
     Face face;
-    bool has_two_lines; /* the figures stand under the label, not beside it */
-    double width;       /* of the box */
-    double height;
+    double width;      /* the least for its box */
+    double line_width; /* the least in which the figures stand beside the label, not under it */
 } BoxText;
 
 /* In ems, between a box's side and its text. */
@@ -25,3 +24,6 @@ typedef struct {
 
 /* One for each function of the shortlist. Free with g_free(). */
 BoxText *box_texts_new(const ChartRequest *request, const Shortlist *shortlist, TextLimits limits);
+
+/* The height of a function's row in a box of `width`. */
+double box_text_height(const Style *style, const BoxText *text, double width);

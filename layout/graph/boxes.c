@@ -62,7 +62,7 @@ static void box_chain(Diagram *diagram, size_t function, size_t most_rows, size_
             diagram->spots[diagram->box_count++] = (Spot){.first_function = function};
         Spot *box = &diagram->spots[diagram->box_count - 1];
         box->width = fmax(box->width, diagram->texts[function].width);
-        box->height += diagram->texts[function].height;
+
         box_of[function] = diagram->box_count - 1;
         const size_t next = diagram->next_in_box[function];
         if (row + 1 == most_rows)
@@ -86,8 +86,8 @@ static void add_arrows(Diagram *diagram, const Ends *ends, const size_t *box_of)
     }
 }
 
-/* Also widens a box whose top or bottom is too short for its arrows. */
-static void make_room(Diagram *diagram, size_t index)
+/* Its top and bottom must be long enough for its arrows. */
+static void measure_box(Diagram *diagram, size_t index)
 {
     double top = 0;
     double bottom = 0;
@@ -99,6 +99,8 @@ static void make_room(Diagram *diagram, size_t index)
     Spot *box = &diagram->spots[index];
     box->is_loose = top + bottom == 0;
     box->width = fmax(box->width, fmax(top, bottom));
+    for (size_t at = box->first_function; at != NO_INDEX; at = diagram->next_in_box[at])
+        box->height += box_text_height(diagram->style, &diagram->texts[at], box->width);
     box->room = box->width + diagram_ems(diagram, BOX_GAP + (box->loop ? 2 * LOOP_REACH : 0));
 }
 
@@ -117,5 +119,5 @@ void boxes_make(Diagram *diagram, const Ends *ends, size_t most_rows)
     diagram->spot_count = diagram->box_count;
     add_arrows(diagram, ends, box_of);
     for (size_t box = 0; box < diagram->box_count; box++)
-        make_room(diagram, box);
+        measure_box(diagram, box);
 }

@@ -145,6 +145,8 @@ GArray *curves_trace(const Diagram *diagram, const Arrow *arrow)
 Point curves_point(Point from, const PathStep *step, double part)
 {
     const double rest = 1 - part;
+    if (step->kind == STEP_LINE)
+        return (Point){rest * from.x + part * step->to.x, rest * from.y + part * step->to.y};
     const Point points[] = {from, step->controls[0], step->controls[1], step->to};
     const double weights[] = {rest * rest * rest, 3 * rest * rest * part, 3 * rest * part * part,
                               part * part * part};

@@ -13,5 +13,5 @@ GArray *curves_trace(const Diagram *diagram, const Arrow *arrow);
 /* The point of an arrow's head. */
 Point curves_tip(const Diagram *diagram, const Arrow *arrow);
 
-/* The point at `part`, from 0 to 1, of the curve `step` that starts at `from`. */
+/* The point at `part`, from 0 to 1, of the line or curve `step` that starts at `from`. */
 Point curves_point(Point from, const PathStep *step, double part);

@@ -9,8 +9,8 @@
 #include <math.h>
 
 /* How often in all arrows may pass a rank, for each function and beyond that. */
-#define PASSES_FOR_EACH 0.75
-#define SPARE_PASSES 4
+#define PASSES_FOR_EACH 0.65
+#define SPARE_PASSES 3
 
 /* In ems of height. */
 #define COST_OF_PASS 2.5
@@ -22,7 +22,7 @@ enum { MOST_LATE_TRIES = 12 };
 /* From the easiest to read to the narrowest. A later one is used only if it shows more. */
 static const TextLimits TEXT_LIMITS[] = {
     {.label = 28, .label_part = 0.7, .line = 32},
-    {.label = 15, .label_part = 0.42, .line = 20},
+    {.label = 15, .label_part = 0.42, .line = 21},
     {.label = 13, .label_part = 0.38, .line = 10},
 };
 
@@ -179,7 +179,8 @@ Fit fit_graph(const ChartRequest *request, const Shortlist *shortlist)
     for (size_t i = 0; i < G_N_ELEMENTS(TEXT_LIMITS) && most < count; i++) {
         fitting.texts = box_texts_new(request, shortlist, TEXT_LIMITS[i]);
         g_ptr_array_add(texts, fitting.texts);
-        const size_t fits = try_most(&fitting, most + 1 + most / 10);
+        const size_t worthwhile = most < shortlist->census.highlights ? 1 : 1 + most / 10;
+        const size_t fits = try_most(&fitting, most + worthwhile);
         best_texts = fits > 0 ? fitting.texts : best_texts;
         most = MAX(most, fits);
     }

@@ -1,20 +1,17 @@
-/* The call graph: chooses the functions, calls the stages in turn, and says what was left out. */
+/* The call graph: chooses the functions, has them laid out and painted, and says what was left out.
+ */
 #include "layout/graph/arrow_figures.h"
-#include "layout/graph/curves.h"
 #include "layout/graph/fitting.h"
-#include "layout/graph/legs.h"
-#include "layout/graph/order.h"
+#include "layout/graph/layout.h"
 #include "layout/graph/picture.h"
-#include "layout/graph/ports.h"
-#include "layout/graph/positions.h"
 #include "model/error.h"
 
 #include <math.h>
 
 enum { MOST_FUNCTIONS = 60 };
 
-/* Of all that is drawn: what a function needs, unless the user says how many or how small. */
-#define LEAST_PART 0.005
+/* In ems, under the last rank. */
+#define FOOT 0.4
 
 static ShortlistRequest shortlist_request(const ChartRequest *request)
 {
@@ -22,47 +19,33 @@ static ShortlistRequest shortlist_request(const ChartRequest *request)
     const ChartOptions *options = &request->options;
     const bool is_chosen = options->min_share > 0 || options->top > 0;
     return (ShortlistRequest){profile, request->subject.comparison, options->highlight,
-                              is_chosen ? profile->total * options->min_share / 100
-                                        : LEAST_PART * tree_total(profile->tree),
+                              is_chosen ? profile->total * options->min_share / 100 : (double)NAN,
                               options->top > 0 ? options->top : MOST_FUNCTIONS};
 }
 
-typedef struct {
-    size_t functions;
-    double self; /* of those functions */
-    size_t commands;
-    size_t highlights;
-} Hidden;
-
-static Hidden count_hidden(const Shortlist *shortlist, const CallGraph *graph)
+static Census count_hidden(const Census *all, const CallGraph *graph)
 {
-    Hidden hidden = {shortlist->function_count, shortlist->function_self, shortlist->command_count,
-                     shortlist->highlight_count};
-    for (size_t i = 0; i < graph->function_count; i++) {
-        const GraphFunction *function = &graph->functions[i];
-        const FrameKind kind = function->symbol->kind;
-        hidden.functions -= kind_is_function(kind);
-        hidden.self -= kind_is_function(kind) ? function->weight.self : 0;
-        hidden.commands -= kind == KIND_COMMAND;
-        hidden.highlights -= function->is_highlighted;
-    }
-    /* Subtraction leaves dust, which must not read as a small share. */
-    hidden.self = hidden.self > 1e-12 * shortlist->function_self ? hidden.self : 0;
-    return hidden;
+    Census shown = {0};
+    for (size_t i = 0; i < graph->function_count; i++)
+        census_add(&shown, &graph->functions[i]);
+    /* Sums in different orders leave dust, which must not read as a small share. */
+    const double self = all->self - shown.self > 1e-12 * all->self ? all->self - shown.self : 0;
+    return (Census){all->functions - shown.functions, self, all->commands - shown.commands,
+                    all->highlights - shown.highlights};
 }
 
-static void note_left_out(const Shortlist *shortlist, const CallGraph *graph, Plot *plot)
+static void note_left_out(const Census *all, const CallGraph *graph, Plot *plot)
 {
-    const Hidden hidden = count_hidden(shortlist, graph);
+    const Census hidden = count_hidden(all, graph);
     if (hidden.highlights > 0)
         plot_note(plot, "There is no room for %s of %s highlighted functions.",
                   number_grouped((double)hidden.highlights).text,
-                  number_grouped((double)shortlist->highlight_count).text);
+                  number_grouped((double)all->highlights).text);
     g_autoptr(GString) parts = g_string_new(NULL);
     if (hidden.functions > 0)
         g_string_append_printf(parts, ", %s of %s functions (self %s)",
                                number_grouped((double)hidden.functions).text,
-                               number_grouped((double)shortlist->function_count).text,
+                               number_grouped((double)all->functions).text,
                                number_percent(profile_share(graph->profile, hidden.self)).text);
     if (hidden.commands > 0)
         g_string_append_printf(parts, ", %s command%s",
@@ -99,20 +82,19 @@ static void note_marks(const Diagram *diagram, Plot *plot)
 static void draw_graph(const ChartRequest *request, Plot *plot)
 {
     g_autoptr(Shortlist) shortlist = shortlist_new(shortlist_request(request));
-    g_auto(Fit) fit = fit_graph(request, shortlist);
+    const double foot = style_snap(request->style, FOOT * request->style->type);
+    ChartRequest within = *request;
+    within.height -= foot;
+    g_auto(Fit) fit = fit_graph(&within, shortlist);
     Diagram *diagram = fit.diagram;
-    legs_make(diagram);
-    order_choose(diagram);
-    positions_assign(diagram);
-    ports_assign(diagram);
-    curves_assign(diagram, request->height, request->fills);
+    layout_finish(diagram, within.height, request->fills);
 
     Drawing *drawing = plot_add_part(plot);
     drawing->height =
-        request->fills ? request->height : fmin(diagram_height(diagram), request->height);
+        request->fills ? request->height : fmin(diagram_height(diagram) + foot, request->height);
     picture_draw(diagram, request, drawing, plot);
     arrow_figures_draw(diagram, drawing);
-    note_left_out(shortlist, fit.graph, plot);
+    note_left_out(&shortlist->census, fit.graph, plot);
     note_marks(diagram, plot);
     plot->graph = g_steal_pointer(&fit.graph);
 }

@@ -7,6 +7,7 @@ sources += files(
   'diagram.c',
   'fitting.c',
   'graph.c',
+  'layout.c',
   'legs.c',
   'order.c',
   'packing.c',

@@ -10,7 +10,7 @@
 #define COST_OF_CROSSING 25
 
 enum {
-    EFFORT = 24000, /* tries times legs */
+    EFFORT = 30000, /* tries times legs */
     FEWEST_TRIES = 12,
     MOST_TRIES = 240,
     SWEEPS = 2,
@@ -102,7 +102,8 @@ static void add_savings(Search *search, const Rank *gap, size_t width, bool is_a
     }
 }
 
-/* Moves each spot in turn to where its legs, both up and down, cross the fewest others. */
+/* Moves each spot in turn to where its legs, both up and down, cross the fewest others. A move
+ * that gains nothing is made too, since it may open the way for one that does. */
 static void sift_rank(Search *search, size_t r)
 {
     Diagram *diagram = search->diagram;
@@ -120,7 +121,7 @@ static void sift_rank(Search *search, size_t r)
             int saved = 0;
             for (size_t to = from + (size_t)step; to < width; to += (size_t)step) {
                 saved -= step * savings[diagram->spots[rank->spots[to]].place];
-                best = saved > most ? to : best;
+                best = saved >= most ? to : best;
                 most = MAX(most, saved);
             }
         }

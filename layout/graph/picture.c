@@ -39,7 +39,7 @@ static Paint self_paint(const Painting *painting, double part)
 {
     const Theme *theme = painting->style->theme;
     const double amount = pow(fmin(part, 1), 0.65) * (painting->is_muted ? 0.55 : 1);
-    const Color faintest = color_mix(theme->background, theme->total, 0.14);
+    const Color faintest = color_mix(theme->background, theme->total, 0.17);
     return (Paint){amount < 0.5 ? color_mix(faintest, theme->total, 2 * amount)
                                 : color_mix(theme->total, theme->self, 2 * amount - 1),
                    HATCH_NONE};
@@ -76,7 +76,7 @@ static ItemId draw_row_text(const Painting *painting, const BoxText *text, Box r
     const Style *style = painting->style;
     const Color ink = theme_ink_on(style->theme, fill);
     const Color softer = color_mix(ink, fill, 0.28);
-    const bool is_centered = is_alone && text->has_two_lines;
+    const bool is_centered = is_alone && row.height > style->row;
     const double inset = is_centered ? row.width / 2 : BOX_PADDING * style->type;
     draw_text(painting->drawing, style,
               (Point){row.x + row.width - inset, row.y + row.height - style->row / 2},
@@ -99,7 +99,7 @@ static void draw_box(const Painting *painting, size_t box)
          at = diagram->next_in_box[at]) {
         const GraphFunction *function = &diagram->graph->functions[at];
         const Paint paint = paint_of(painting, function);
-        row.height = diagram->texts[at].height;
+        row.height = box_text_height(style, &diagram->texts[at], row.width);
         /* Two rows share the line between them. */
         Box area = row;
         area.height += diagram->next_in_box[at] == NO_INDEX ? 0 : style->hairline;

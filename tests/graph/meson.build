@@ -1,2 +1,5 @@
 test_files += files(
+  'test_call_graph.c',
+  'test_graph_chart.c',
+  'test_graph_layout.c',
 )
