@@ -15,7 +15,7 @@ typedef struct {
     bool is_unfolded; /* the browser shows the row's chains */
     bool is_indented; /* so that columns say where a branch belongs; else its bars do */
     bool after_gap;
-    bool lost_sibling; /* a `|` promised a branch that never came */
+    bool lost_sibling; /* a `|--` promised a branch that never came */
 } ChainReader;
 
 void chain_reader_init(ChainReader *chains, Report *report, bool is_collapsed);

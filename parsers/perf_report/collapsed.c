@@ -118,6 +118,13 @@ static bool starts_counted_chain(Span word, Span rest)
            !span_is(next, "-") && !span_is_digits(next);
 }
 
+bool runs_on_into_chains(Span symbol)
+{
+    Span rest = span_between(span_end(leading_name(symbol)), span_end(symbol));
+    Span word = {0};
+    return take_word(&rest, &word) && starts_counted_chain(word, rest);
+}
+
 /* The end of the words from the front of `text` up to the start of another line. */
 static const char *end_of_words(Span text, bool stops_at_counts)
 {

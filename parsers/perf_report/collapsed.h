@@ -10,5 +10,9 @@ bool text_is_collapsed(Span text);
  * of bars alone stay with the line after them. */
 Span take_collapsed_line(Span *text, bool has_symbols, bool has_folded);
 
+/* Whether a row's symbol is followed by flat chains with counts, which cannot be told from names.
+ */
+bool runs_on_into_chains(Span symbol);
+
 /* The name at the front of `text`: a word, with those after it that cannot be names themselves. */
 Span leading_name(Span text);

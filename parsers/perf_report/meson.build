@@ -3,6 +3,7 @@ sources += files(
   'bottom_up.c',
   'cells.c',
   'chains.c',
+  'checks.c',
   'collapsed.c',
   'columns.c',
   'counts.c',

@@ -3,12 +3,14 @@
 #include "parsers/perf_report/addresses.h"
 #include "parsers/perf_report/cells.h"
 #include "parsers/perf_report/chains.h"
+#include "parsers/perf_report/checks.h"
+#include "parsers/perf_report/collapsed.h"
 #include "parsers/perf_report/sections.h"
 #include "parsers/perf_report/spelling.h"
 
 #include <math.h>
 
-enum { HIERARCHY_INDENT = 3, HEAD_BYTES = 1 << 16, FEW_LINES = 3, LINES_PER_UNREAD = 20 };
+enum { HIERARCHY_INDENT = 3, HEAD_BYTES = 1 << 16 };
 
 typedef struct {
     Reader *reader;
@@ -20,9 +22,10 @@ typedef struct {
     size_t first_indent; /* of a hierarchy's first row, or 0 */
 } Parser;
 
+/* In fractal chains with counts, perf itself may promise a `[...]` and not print it. */
 static void end_chains(Parser *parser)
 {
-    if (!chains_end(&parser->chains) && !parser->report->cut_line)
+    if (!chains_end(&parser->chains) && !parser->report->cut_line && !parser->report->has_counts)
         parser->report->cut_line = parser->reader->line;
 }
 
@@ -84,7 +87,7 @@ static bool add_row(Parser *parser)
     if (cells[COLUMN_SYMBOL].data) {
         row.is_kernel = is_in_kernel(cells[COLUMN_SYMBOL], row.module);
         symbol = span_trim(span_after(cells[COLUMN_SYMBOL], strlen("[k]")));
-        if (symbol.length == 0)
+        if (symbol.length == 0 || (parser->chains.is_collapsed && runs_on_into_chains(symbol)))
             return false;
     }
     if (!read_figures(parser, &row) || columns_first_key(&parser->sections.columns) == COLUMN_KINDS)
@@ -154,50 +157,6 @@ static bool read_token(Parser *parser, const Token *token)
     return token->kind == TOKEN_ROW ? read_row(parser, token) : chains_read(&parser->chains, token);
 }
 
-/* perf sorts its rows. Where they start again from the top and repeat names, a second report was
- * pasted with no heading of its own. */
-static size_t first_row_of_second_report(const Report *report)
-{
-    size_t restart = 1;
-    while (restart < report->rows->len && report_row(report, restart)->children <=
-                                              report_row(report, restart - 1)->children + ROUNDING)
-        restart++;
-    if (restart >= report->rows->len)
-        return 0;
-    g_autoptr(CallTree) seen = tree_new();
-    for (size_t i = 0; i < report->rows->len; i++) {
-        const Row *row = report_row(report, i);
-        const NodeId command = command_node(seen, row->command);
-        if (i < restart)
-            tree_child(seen, command, row->name);
-        else if (tree_find_child(seen, command, row->name) != NO_NODE)
-            return restart;
-    }
-    return 0;
-}
-
-static void drop_second_report(const Parser *parser)
-{
-    Report *report = parser->report;
-    const Columns *columns = &parser->sections.columns;
-    const bool is_sorted = columns->kinds[0] <= COLUMN_SELF && columns->levels == 0 &&
-                           !columns_have(columns, COLUMN_KEY);
-    const size_t first = is_sorted ? first_row_of_second_report(report) : 0;
-    if (first == 0)
-        return;
-    note_second_report(parser->reader->profile, report_row(report, first)->line);
-    g_array_set_size(report->links, report_row(report, first)->head);
-    g_array_set_size(report->rows, (guint)first);
-}
-
-/* A lost line takes with it all that hangs from it, so what is left would mislead. */
-static bool is_mostly_unread(const Parser *parser)
-{
-    const size_t unread = parser->reader->unreadable_count;
-    return parser->report->rows->len > 0 && unread > FEW_LINES &&
-           unread * LINES_PER_UNREAD > parser->report->links->len;
-}
-
 static void finish(const Parser *parser)
 {
     Report *report = parser->report;
@@ -207,18 +166,9 @@ static void finish(const Parser *parser)
     if (columns->separator)
         restore_separators(report, columns->separator);
     find_subjects(report);
-    drop_second_report(parser);
+    drop_second_report(parser->reader->profile, report, columns);
     pair_address_rows(report);
-    if (report->names->exceeded)
-        reader_fail(parser->reader, "%s", report->names->exceeded);
-    if (is_mostly_unread(parser))
-        reader_fail(parser->reader, "is a perf report with too many lines that cannot be read; get "
-                                    "it as perf wrote it, with `perf report --stdio > FILE`");
-    if (report->rows->len == 0 && columns->levels > 0)
-        reader_fail(parser->reader, "is a hierarchy that has lost its indentation; paste it as "
-                                    "code, or leave out perf's --hierarchy");
-    if (report->rows->len == 0 && columns->count > 0 && !columns_have(columns, COLUMN_SELF))
-        reader_fail(parser->reader, "has no Overhead or Self column; leave out perf's --fields");
+    refuse_if_unusable(parser->reader, report, columns, parser->chains.is_collapsed);
     if (parser->sections.group.chosen > 0 && report->links->len > report->rows->len) {
         report_drop_chains(report);
         profile_note(parser->reader->profile, NOTE_LIMIT, 0,
@@ -243,8 +193,8 @@ Report *report_parse(Reader *reader, Span text)
         if (!read_token(&parser, &token))
             reader_skip_line(reader);
     }
-    parser.chains.lost_sibling |= lexer.bars_dangle;
-    end_chains(&parser);
+    if ((!chains_end(&parser.chains) || lexer.bars_dangle) && !report->cut_line)
+        report->cut_line = reader->line;
     chain_reader_clear(&parser.chains);
     reader->line = 0;
     finish(&parser);

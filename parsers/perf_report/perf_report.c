@@ -11,9 +11,6 @@
 #include "parsers/perf_report/weights.h"
 #include "parsers/perf_report/wrapping.h"
 
-/* Rows that do not overlap add up to 100, and rounding cannot take them past this. */
-#define MOST_SELF 110
-
 static Sniff sniff_perf_report(Span head)
 {
     if (!memchr(head.data, '%', head.length))
@@ -83,11 +80,6 @@ static void read_perf_report(Reader *reader)
     g_autoptr(Report) report = report_parse(reader, text);
     if (reader_failed(reader) || report->rows->len == 0)
         return;
-    if (report_sum_of_self(report) > MOST_SELF + report->rows->len * ROUNDING / 2) {
-        reader_fail(reader, "has rows that add up to %s; give one report with its heading",
-                    number_percent(report_sum_of_self(report)).text);
-        return;
-    }
     const Style style = interpret(profile, report);
     g_autoptr(CallTree) shares = rebuild_tree(report, style);
     if (shares->exceeded) {

@@ -157,6 +157,8 @@ static void what_cannot_be_read_is_refused(void **state)
 {
     static const char *const cases[][2] = {
         {"# Baseline  Delta Abs  Symbol\n  9.00%  +1.00%  [.] f\n", "perf diff"},
+        {"# Overhead,Symbol 90.00% ,[.] f 90.00% a,f 9.00% ,[.] g", "leave out perf's -t"},
+        {"# Overhead Symbol # ... # 90.00% [.] f 12 main f", "nothing to draw"},
         {SELF_HEADING "  90.00%  [.] f\n  80.00%  [.] g\n", "add up to 170%"},
         {"# Overhead Command / Symbol # ... # 90.00% dd 40.00% [.] f", "lost its indentation"},
         {SELF_HEADING "  90.00%  [.] f\n  9.00%  [.]\nlong_name\n",

@@ -172,6 +172,8 @@ static void a_promise_of_more_marks_a_cut(void **state)
 {
     g_autoptr(Report) no_sibling = parse("  9.00%  [.] f\n     |\n     |--6.00%--g\n");
     g_autoptr(Report) no_fork = parse("  9.00%  [.] f\n     |\n     ---f\n        |\n");
+    g_autoptr(Report) counted = parse("  9.00%  [.] f\n     |--6--g\n  1.00%  [.] g\n");
+    assert_int_equal(counted->cut_line, 0);
     assert_int_equal(no_sibling->cut_line, 3);
     assert_int_equal(no_fork->cut_line, 3);
 }
