@@ -144,19 +144,20 @@ GArray *candidates_find(Shortlist *shortlist)
     GArray *candidates = g_array_new(false, false, sizeof(Candidate));
     Candidate heaviest = {0};
     for (SymbolId id = 0; id < profile->symbols->count; id++) {
-        if (!(weights[id].total > 0))
+        const bool is_placed = !isnan(forks[id]);
+        if (!(weights[id].total > 0) && !is_placed)
             continue;
         const Symbol *symbol = profile_symbol(profile, id);
         const SymbolId old = comparison ? find_before(comparison, symbol) : NO_SYMBOL;
         const GraphFunction function = {
             symbol, weights[id], old == NO_SYMBOL ? (FunctionWeight){NO_SYMBOL, 0, 0} : before[old],
-            patterns_match(request->highlight, symbol->name), !isnan(forks[id])};
+            patterns_match(request->highlight, symbol->name), is_placed};
         const double own = own_worth(request, &function);
         const Candidate candidate = {function, own, .worth = own + fmax(forks[id], 0)};
         census_add(&shortlist->census, &function);
         if (deserves_box(request, &function))
             g_array_append_val(candidates, candidate);
-        if (weights[id].total > heaviest.function.weight.total)
+        if (!heaviest.function.symbol || weights[id].total > heaviest.function.weight.total)
             heaviest = candidate;
     }
     if (candidates->len == 0)

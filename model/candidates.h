@@ -5,7 +5,7 @@
 
 typedef struct {
     GraphFunction function;
-    double own_worth; /* the part that does not depend on what else is shown */
+    double own_worth; /* the part of its worth that does not depend on what else is shown */
     double worth;
     Slot slot; /* in the digest of the current round */
 } Candidate;

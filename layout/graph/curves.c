@@ -5,6 +5,7 @@
 #include <math.h>
 
 /* In ems. */
+#define ROOM_FOR_ENDS 2.1
 #define EASY_GAP 2.5
 #define WIDEST_GAP 6.0
 
@@ -22,7 +23,7 @@ static double wished_gap(const Diagram *diagram, const Rank *rank)
     double run = 0;
     for (size_t i = 0; i < rank->leg_count; i++)
         run = fmax(run, fabs(rank->legs[i].upper_x - rank->legs[i].lower_x));
-    const double wish = fmin(diagram_ems(diagram, EASY_GAP - 0.4) + EASY_SLOPE * run,
+    const double wish = fmin(diagram_ems(diagram, ROOM_FOR_ENDS) + EASY_SLOPE * run,
                              diagram_ems(diagram, WIDEST_GAP));
     return rank->gap > 0 ? fmax(fmax(wish, diagram_ems(diagram, EASY_GAP)), rank->gap) : 0;
 }

@@ -69,6 +69,8 @@ static void note_marks(const Diagram *diagram, Plot *plot)
     bool has_unplaced = false;
     for (size_t i = 0; i < graph->function_count; i++)
         has_unplaced |= !graph->functions[i].is_placed;
+    if (graph->comparison)
+        plot_note(plot, "Boxes give the share after, then the change.");
     if (diagram->arrow_count > 0)
         plot_note(plot, "Wider arrows carry more%s.",
                   has_dots ? "; dotted ones skip functions" : "");
