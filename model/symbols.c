@@ -131,6 +131,33 @@ SymbolId symbols_find(const Symbols *symbols, Span name, bool is_command)
     return find_slot(symbols, name, hash_name(symbols, name), is_command)->id;
 }
 
+void symbols_find_quickly(const Symbols *symbols, const Span *names, size_t count, SymbolId *ids)
+{
+    const SymbolSlot *slots = symbols->slots;
+    uint32_t hashes[SYMBOLS_AT_ONCE];
+    for (size_t i = 0; i < count; i++) {
+        hashes[i] = hash_name(symbols, names[i]);
+        __builtin_prefetch(&slots[hashes[i] & symbols->slot_mask]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        uint32_t at = hashes[i] & symbols->slot_mask;
+        while (slots[at].hash != hashes[i] && slots[at].id != NO_SYMBOL)
+            at = (at + 1) & symbols->slot_mask;
+        ids[i] = slots[at].id;
+        if (ids[i] != NO_SYMBOL)
+            __builtin_prefetch(&symbols->items[ids[i]]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (ids[i] != NO_SYMBOL)
+            __builtin_prefetch(symbols->items[ids[i]].name);
+    }
+    for (size_t i = 0; i < count; i++) {
+        const Symbol *symbol = ids[i] != NO_SYMBOL ? &symbols->items[ids[i]] : NULL;
+        if (symbol && (symbol->kind == KIND_COMMAND || !span_equals(symbol_name(symbol), names[i])))
+            ids[i] = NO_SYMBOL;
+    }
+}
+
 void symbols_describe(Symbols *symbols, SymbolId id, FrameKind kind, Span module)
 {
     Symbol *symbol = &symbols->items[id];

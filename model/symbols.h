@@ -61,6 +61,12 @@ SymbolId symbols_intern(Symbols *symbols, Span name, FrameKind kind);
 /* The id of a function, or with `is_command` of a command; NO_SYMBOL if there is none. */
 SymbolId symbols_find(const Symbols *symbols, Span name, bool is_command);
 
+enum { SYMBOLS_AT_ONCE = 64 };
+
+/* Looks up as many as SYMBOLS_AT_ONCE functions, several times as fast as one by one, since their
+ * waits for memory overlap. On rare occasions it gives NO_SYMBOL for a name that is there. */
+void symbols_find_quickly(const Symbols *symbols, const Span *names, size_t count, SymbolId *ids);
+
 /* Gives a symbol the kind and the module (which may be empty) that it does not have yet. */
 void symbols_describe(Symbols *symbols, SymbolId id, FrameKind kind, Span module);
 

@@ -24,11 +24,16 @@ void tree_free(CallTree *tree)
     g_free(tree);
 }
 
+static uint32_t hash_call(NodeId parent, SymbolId symbol)
+{
+    const uint64_t key = (uint64_t)parent << 32 | symbol;
+    return (uint32_t)((key ^ key >> 27) * 0x9E3779B97F4A7C15U >> 32);
+}
+
 /* The slot that holds the call, or the empty one where it belongs. */
 static NodeId *find_slot(const CallTree *tree, NodeId parent, SymbolId symbol)
 {
-    const uint64_t key = (uint64_t)parent << 32 | symbol;
-    for (uint32_t at = (uint32_t)((key ^ key >> 27) * 0x9E3779B97F4A7C15U >> 32);; at++) {
+    for (uint32_t at = hash_call(parent, symbol);; at++) {
         NodeId *slot = &tree->slots[at & tree->slot_mask];
         const Node *node = &tree->nodes[*slot];
         if (*slot == ROOT || (node->parent == parent && node->symbol == symbol))
@@ -109,6 +114,74 @@ NodeId tree_child(CallTree *tree, NodeId parent, SymbolId symbol)
     tree->nodes[child] = (Node){parent, symbol, NO_NODE, sibling, 0, 0};
     tree->nodes[parent].first_child = child;
     return child;
+}
+
+/* How far a stack has been followed through the nodes that exist. */
+typedef struct {
+    const SymbolId *next;
+    const SymbolId *end;
+    NodeId node;
+} Descent;
+
+/* Follows newest children, which were mostly added together and so lie side by side. Then asks for
+ * the slot of the call that leaves them. False at the end of the stack. */
+static bool follow_newest(const CallTree *tree, Descent *descent)
+{
+    for (; descent->next < descent->end; descent->next++) {
+        const NodeId newest = tree->nodes[descent->node].first_child;
+        if (newest == NO_NODE)
+            return false;
+        if (newest != descent->node + 1 || tree->nodes[newest].symbol != *descent->next) {
+            __builtin_prefetch(&tree->nodes[newest]);
+            __builtin_prefetch(
+                &tree->slots[hash_call(descent->node, *descent->next) & tree->slot_mask]);
+            return true;
+        }
+        descent->node = newest;
+    }
+    return false;
+}
+
+static void descend_together(const CallTree *tree, Descent **active, size_t count)
+{
+    while (count > 0) {
+        size_t kept = 0;
+        for (size_t i = 0; i < count; i++) {
+            if (follow_newest(tree, active[i]))
+                active[kept++] = active[i];
+        }
+        for (size_t i = 0; i < kept; i++)
+            __builtin_prefetch(
+                &tree->nodes[tree->slots[hash_call(active[i]->node, *active[i]->next) &
+                                         tree->slot_mask]]);
+        count = 0;
+        for (size_t i = 0; i < kept; i++) {
+            Descent *descent = active[i];
+            const NodeId child = tree_find_child(tree, descent->node, *descent->next);
+            if (child == NO_NODE)
+                continue;
+            *descent = (Descent){descent->next + 1, descent->end, child};
+            __builtin_prefetch(&tree->nodes[child + 1]);
+            active[count++] = descent;
+        }
+    }
+}
+
+void tree_add_stacks(CallTree *tree, const WholeStack *stacks, size_t count)
+{
+    Descent descents[STACKS_AT_ONCE];
+    Descent *active[STACKS_AT_ONCE];
+    for (size_t i = 0; i < count; i++) {
+        descents[i] = (Descent){stacks[i].frames, stacks[i].frames + stacks[i].count, ROOT};
+        active[i] = &descents[i];
+    }
+    descend_together(tree, active, count);
+    for (size_t i = 0; i < count; i++) {
+        NodeId node = descents[i].node;
+        for (const SymbolId *frame = descents[i].next; frame < descents[i].end; frame++)
+            node = tree_child(tree, node, *frame);
+        tree_add(tree, node, stacks[i].weight);
+    }
 }
 
 void tree_sum(CallTree *tree)

@@ -46,6 +46,18 @@ static inline void tree_add(CallTree *tree, NodeId node, double weight)
     tree->nodes[node].self += weight;
 }
 
+typedef struct {
+    const SymbolId *frames; /* outermost first */
+    uint32_t count;
+    double weight;
+} WholeStack;
+
+enum { STACKS_AT_ONCE = 32 };
+
+/* Adds as many as STACKS_AT_ONCE, with the result of adding one after the other. It is faster on a
+ * large tree, since their waits for memory overlap. */
+void tree_add_stacks(CallTree *tree, const WholeStack *stacks, size_t count);
+
 /* Sets every total from the self weights. */
 void tree_sum(CallTree *tree);
 

@@ -31,10 +31,25 @@ typedef struct {
     GArray *path;      /* NodeId: ROOT, then the stack last added */
 } Worker;
 
+void batch_settle(Batch *batch)
+{
+    PendingNames *pending = &batch->pending;
+    SymbolId ids[SYMBOLS_AT_ONCE];
+    symbols_find_quickly(batch->spellings.spelled, pending->names, pending->count, ids);
+    for (size_t i = 0; i < pending->count; i++) {
+        if (ids[i] == NO_SYMBOL || span_is(pending->names[i], NAME_UNKNOWN))
+            ids[i] = spellings_add(&batch->spellings, pending->names[i], KIND_UNSTATED,
+                                   pending->modules[i]);
+        batch->frames[pending->places[i]] = ids[i];
+    }
+    pending->count = 0;
+}
+
 void batch_add_stack(Batch *batch, BatchStack stack)
 {
     if (stack.shared + stack.count > LIMIT_STACK_FRAMES && !batch->too_deep_line)
         batch->too_deep_line = batch->line;
+    batch->shares_frames |= stack.shared > 0;
     g_array_append_val(batch->stacks, stack);
 }
 
@@ -61,7 +76,8 @@ static bool is_wanted(const Worker *worker, const BatchStack *stack)
     return stack->metric == NO_SYMBOL || g_array_index(worker->is_chosen, bool, stack->metric);
 }
 
-static void add_stacks(Worker *worker, const SymbolId *symbol_of)
+/* For stacks that each begin where the one before branches off. */
+static void add_in_sequence(Worker *worker)
 {
     const Batch *batch = &worker->batch;
     CallTree *tree = worker->pipeline->reader->profile->tree;
@@ -73,12 +89,42 @@ static void add_stacks(Worker *worker, const SymbolId *symbol_of)
                 g_array_set_size(worker->path, stack->shared + stack->count + 1);
             NodeId *path = &g_array_index(worker->path, NodeId, stack->shared);
             for (uint32_t frame = 0; frame < stack->count; frame++)
-                path[frame + 1] = tree_child(tree, path[frame], symbol_of[frames[frame]]);
+                path[frame + 1] = tree_child(tree, path[frame], frames[frame]);
             tree_add(tree, path[stack->count], stack->weight);
             worker->pipeline->totals.stacks++;
         }
         frames += stack->count;
     }
+}
+
+static void add_in_groups(Worker *worker)
+{
+    const Batch *batch = &worker->batch;
+    const SymbolId *frames = batch->frames;
+    WholeStack group[STACKS_AT_ONCE];
+    size_t count = 0;
+    for (guint i = 0; i < batch->stacks->len; i++) {
+        const BatchStack *stack = &g_array_index(batch->stacks, BatchStack, i);
+        if (is_wanted(worker, stack))
+            group[count++] = (WholeStack){frames, stack->count, stack->weight};
+        frames += stack->count;
+        if (count == STACKS_AT_ONCE || i + 1 == batch->stacks->len) {
+            tree_add_stacks(worker->pipeline->reader->profile->tree, group, count);
+            worker->pipeline->totals.stacks += count;
+            count = 0;
+        }
+    }
+}
+
+static void add_stacks(Worker *worker, const SymbolId *symbol_of)
+{
+    Batch *batch = &worker->batch;
+    for (size_t i = 0; i < batch->frame_count; i++)
+        batch->frames[i] = symbol_of[batch->frames[i]];
+    if (batch->shares_frames)
+        add_in_sequence(worker);
+    else
+        add_in_groups(worker);
 }
 
 static void commit(Worker *worker)
@@ -158,6 +204,7 @@ static void parse_block(Worker *worker)
         .stacks = g_array_set_size(batch->stacks, 0),
     };
     worker->pipeline->format->parse(batch, (Span){worker->block->str, worker->block->len});
+    batch_settle(batch);
 }
 
 static gpointer work(gpointer data)

@@ -17,13 +17,23 @@ typedef struct {
 
 enum { BATCH_TALLIES = 4 };
 
+/* Functions that were pushed, and have yet to be looked up. */
+typedef struct {
+    Span names[SYMBOLS_AT_ONCE];
+    Span modules[SYMBOLS_AT_ONCE];
+    size_t places[SYMBOLS_AT_ONCE]; /* in Batch.frames */
+    size_t count;
+} PendingNames;
+
 typedef struct {
     Spellings spellings;
     Symbols *metrics;
     SymbolId *frames; /* ids of `spellings`, outermost first, stack after stack */
     size_t frame_count;
     size_t frame_capacity;
-    GArray *stacks; /* BatchStack */
+    PendingNames pending;
+    GArray *stacks;     /* BatchStack */
+    bool shares_frames; /* some stack does */
 
     /* The parser keeps these up to date. They start at zero with each block. */
     size_t line;
@@ -40,6 +50,22 @@ static inline void batch_push(Batch *batch, SymbolId spelling)
         batch->frames = g_renew(SymbolId, batch->frames, batch->frame_capacity);
     }
     batch->frames[batch->frame_count++] = spelling;
+}
+
+/* Gives the pending functions their ids in `frames`. */
+void batch_settle(Batch *batch);
+
+/* Pushes a function as spellings_add() would name it. Both spans must last until batch_settle(),
+ * which is called at the latest when the block ends. */
+static inline void batch_push_function(Batch *batch, Span name, Span module)
+{
+    PendingNames *pending = &batch->pending;
+    pending->names[pending->count] = name;
+    pending->modules[pending->count] = module;
+    pending->places[pending->count++] = batch->frame_count;
+    batch_push(batch, NO_SYMBOL);
+    if (pending->count == SYMBOLS_AT_ONCE)
+        batch_settle(batch);
 }
 
 /* Ends the stack whose frames were just pushed. */

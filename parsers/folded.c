@@ -127,7 +127,7 @@ static void add_stack(Batch *batch, PreviousStack *previous, Span stack, double 
         const bool is_only_frame = ends->len == 0 && !rest.data;
         if (frame.length == 0 && !is_only_frame)
             continue;
-        batch_push(batch, symbols_intern(batch->spellings.spelled, frame, KIND_UNSTATED));
+        batch_push_function(batch, frame, SPAN(""));
         const uint32_t end = (uint32_t)(span_end(frame) - stack.data);
         g_array_append_val(ends, end);
     }

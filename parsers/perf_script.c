@@ -60,15 +60,16 @@ typedef struct {
     bool has_modules;
 } Sample;
 
-static SymbolId spell_frame(Batch *batch, const PerfFrame *frame)
+static void push_frame(Batch *batch, const PerfFrame *frame)
 {
     if (frame->symbol.length > 0 || frame->module.length > 0) {
-        const Span name = frame->symbol.length > 0 ? frame->symbol : SPAN(NAME_UNKNOWN);
-        return spellings_add(&batch->spellings, name, KIND_UNSTATED, frame->module);
+        batch_push_function(batch, frame->symbol.length > 0 ? frame->symbol : SPAN(NAME_UNKNOWN),
+                            frame->module);
+        return;
     }
     char name[24];
     g_snprintf(name, sizeof name, "0x%.*s", SPAN_ARGS(span_trim_start(frame->address)));
-    return spellings_add(&batch->spellings, span_of(name), KIND_NO_SYMBOL, SPAN(""));
+    batch_push(batch, spellings_add(&batch->spellings, span_of(name), KIND_NO_SYMBOL, SPAN("")));
 }
 
 static void reverse(SymbolId *frames, size_t count)
@@ -92,11 +93,13 @@ static void close_sample(Sample *sample)
     sample->is_open = false;
     PerfFrame frame;
     if (!has_frames && perf_parse_header_frame(header->rest, &frame))
-        batch_push(batch, spell_frame(batch, &frame));
+        push_frame(batch, &frame);
     if (header->command.length > 0)
         batch_push(batch, symbols_intern(batch->spellings.spelled, header->command, KIND_COMMAND));
     if (batch->frame_count == sample->first_frame)
-        batch_push(batch, spell_frame(batch, &(PerfFrame){.symbol = SPAN(NAME_UNKNOWN)}));
+        push_frame(batch, &(PerfFrame){.symbol = SPAN(NAME_UNKNOWN)});
+
+    batch_settle(batch);
 
     const size_t count = batch->frame_count - sample->first_frame;
     reverse(batch->frames + sample->first_frame, count);
@@ -111,6 +114,7 @@ static void close_sample(Sample *sample)
 
 static void drop_sample(Sample *sample)
 {
+    batch_settle(sample->batch);
     if (sample->is_open)
         sample->batch->frame_count = sample->first_frame;
     sample->is_open = false;
@@ -151,7 +155,7 @@ static void read_frame(Sample *sample, Span text, const PerfFrame *frame, bool h
         batch_skip_line(sample->batch, sample->batch->line);
         return;
     }
-    batch_push(sample->batch, spell_frame(sample->batch, frame));
+    push_frame(sample->batch, frame);
     sample->has_modules |= frame->module.length > 0;
 }
 
