@@ -122,7 +122,7 @@ Plot *body_draw(const Chart *chart, ChartRequest request)
     Plot *plot = plot_new();
     if (has_panels(chart, &request))
         draw_panels(chart, &request, plot);
-    else if (subject->comparison && !chart->takes_series)
+    else if (subject->comparison && !chart->takes_series && !request.omits_gone)
         draw_with_gone(chart, request, plot);
     else
         chart->draw(&request, plot);

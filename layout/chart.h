@@ -73,6 +73,7 @@ typedef struct {
     double height;           /* the most for the first part; at least four of the style's rows */
     double continued_height; /* the most for each further part; 0 where there can be only one */
     bool fills;              /* the height is there anyway, so the chart should use it well */
+    bool omits_gone;         /* another chart lists the paths that a comparison lost */
 } ChartRequest;
 
 typedef struct {

@@ -8,7 +8,10 @@ static bool is_essential(const CellPlan *plan, NodeId node)
 static bool stands_alone(const CellPlan *plan, NodeId node)
 {
     const SymbolId symbol = profile_node(plan->profile, node)->symbol;
-    return (plan->matches && plan->matches->is_match[symbol]) ||
+    /* Stacks are reversed to learn which functions they end in. */
+    const bool is_leaf =
+        plan->profile->is_reversed && profile_node(plan->profile, node)->parent == ROOT;
+    return is_leaf || (plan->matches && plan->matches->is_match[symbol]) ||
            profile_symbol(plan->profile, symbol)->kind >= KIND_COMMAND;
 }
 

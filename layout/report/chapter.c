@@ -20,7 +20,7 @@ Exhibit chapter_exhibit(const Chapter *chapter, const Chart *chart, const char *
     return (Exhibit){
         .chart = chart,
         .request = {document->style, chapter->subject, chapter->figure->options, chapter->labeler,
-                    .width = document->width, .height = height},
+                    .width = document->width, .height = height, .omits_gone = true},
         .title = title,
         .subtitle = subtitle,
         .title_scale = SECTION_TITLE_SCALE,

@@ -226,22 +226,27 @@ static double difference_of(const Comparison *comparison, const FunctionChange *
     return comparison_difference(comparison, change->before.self, change->after.self);
 }
 
+static NumberText amount_of(const Profile *profile, double weight, bool as_share)
+{
+    if (weight == 0)
+        return (NumberText){"nothing"};
+    return as_share ? share_of(profile, weight) : number_with_unit(weight, profile->unit);
+}
+
 static void tell_change(const Telling *telling, GString *text, const FunctionChange *change)
 {
     const Comparison *comparison = telling->comparison;
-    const char *verb = difference_of(comparison, change) > 0 ? "grew" : "shrank";
     const double percent = comparison_change(comparison, change->before.self, change->after.self);
-    const char *name = brief(telling, change->symbol);
-    if (comparison->normalized || g_str_equal(comparison->after->unit, UNIT_PERCENT)) {
-        say(text, "%s %s the most, from %s to %s of the total.", name, verb,
-            share_of(comparison->before, change->before.self).text,
-            share_of(comparison->after, change->after.self).text);
-        return;
-    }
-    say(text, "%s %s the most, from %s to %s", name, verb,
-        number_with_unit(change->before.self, comparison->before->unit).text,
-        number_with_unit(change->after.self, comparison->after->unit).text);
-    if (isfinite(percent))
+    const bool as_shares =
+        comparison->normalized || g_str_equal(comparison->after->unit, UNIT_PERCENT);
+    const bool has_callees =
+        change->before.total > change->before.self || change->after.total > change->after.self;
+    say(text, "%s %s the most%s, from %s to %s", brief(telling, change->symbol),
+        difference_of(comparison, change) > 0 ? "grew" : "shrank",
+        has_callees ? " in its own code" : "",
+        amount_of(comparison->before, change->before.self, as_shares).text,
+        amount_of(comparison->after, change->after.self, as_shares).text);
+    if (!as_shares && isfinite(percent))
         g_string_append_printf(text, ": %s%% of the total before", number_change(percent).text);
     g_string_append_c(text, '.');
 }

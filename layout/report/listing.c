@@ -212,7 +212,7 @@ static Grid grid_in_lanes(const Listing *listing, const Document *document, size
         for (guint i = 0; i < listing->rows->len; i++)
             wrapping += text_width(grid.style, row_at(listing, i)->cells[grid.wrapped],
                                    FACE_REGULAR) > grid.widths[grid.wrapped];
-        if (*lane_count == 1 || (!grid.is_squeezed && wrapping * 12 <= listing->rows->len))
+        if (*lane_count == 1 || (!grid.is_squeezed && wrapping * 30 <= listing->rows->len))
             return grid;
     }
 }

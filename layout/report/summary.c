@@ -99,6 +99,7 @@ static Plot *draw_small_flame(const Chapter *chapter, double height)
 {
     Exhibit exhibit = chapter_exhibit(chapter, &flame_chart, "Flame graph",
                                       "Callers stand under their callees; width is share.", height);
+    exhibit.request.omits_gone = false;
     if (exhibit.request.options.compacting == COMPACT_AS_NEEDED &&
         tree_depth(chapter->profile->tree) > SHALLOW_DEPTH)
         exhibit.request.options.compacting = COMPACT_ALWAYS;

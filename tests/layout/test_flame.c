@@ -1,3 +1,4 @@
+#include "model/selection.h"
 #include "tests/scenes.h"
 
 static const char *datum_of(const Drawing *page, const Tooltip *tooltip, const char *key)
@@ -109,6 +110,15 @@ static void a_highlight_is_never_lost(void **state)
     assert_int_equal(find_text(scene, "summit")->face, FACE_BOLD);
 }
 
+static void compacting_keeps_the_leaves_of_reversed_stacks(void **state)
+{
+    g_autoptr(Profile) profile = read_text("main;serve;parse;lex 1\n");
+    assert_true(selection_apply(&(Selection){.reverse = true}, profile, NULL));
+    g_autoptr(Scene) scene = layout_simply(&icicle_chart, profile, "column", (ChartOptions){0});
+    assert_near(tooltip_of(scene, "lex")->box.width, 240, 1e-9);
+    assert_non_null(find_text(scene, "parse ›1› main"));
+}
+
 static void thin_siblings_become_one_block(void **state)
 {
     g_autoptr(GString) text = g_string_new("main;wide 5000\n");
@@ -158,6 +168,7 @@ int main(void)
         cmocka_unit_test(thin_towers_are_cut_with_a_note),
         cmocka_unit_test(wide_chains_are_compacted_to_fit),
         cmocka_unit_test(a_highlight_is_never_lost),
+        cmocka_unit_test(compacting_keeps_the_leaves_of_reversed_stacks),
         cmocka_unit_test(thin_siblings_become_one_block),
         cmocka_unit_test(panels_share_a_scale),
         cmocka_unit_test(a_comparison_counts_callees_and_lists_what_went),

@@ -63,7 +63,7 @@ static void findings_of_a_comparison_follow_the_total(void **state)
     assert_findings(
         (Subject){&worse->after, 1, worse},
         "zero_page grew the most, from 20 samples to 80 samples: +30.0% of the total before.",
-        "socket_send shrank the most, from 32 samples to 0 samples: −16.0% of the total "
+        "socket_send shrank the most, from 32 samples to nothing: −16.0% of the total "
         "before. Call paths that held 16.0% are gone.");
     g_autoptr(Comparison) better = comparison_new(after, before, false, NULL);
     g_auto(Findings) findings = findings_of(&(Subject){&better->after, 1, better});
