@@ -83,7 +83,8 @@ def inputs(bench: Bench) -> Comparisons:
 
 
 def peers(bench: Bench) -> Comparisons:
-    large = [bench.workload(w, MEGABYTES[w] * 1e6) for w in (workloads.perf_script, workloads.folded)]
+    writers = workloads.perf_script, workloads.folded
+    large = [bench.workload(writer, MEGABYTES[writer] * 1e6) for writer in writers]
     small = workloads.workload(bench.folder, workloads.folded, 200_000)
     for path in (*large, small):
         yield f"{describe(path)}, against peers", {

@@ -38,7 +38,7 @@ def perf_script(size: int) -> Iterator[bytes]:
 def ftrace(size: int) -> Iterator[bytes]:
     events = [f"{noun}_{verb}" for noun in NOUNS for verb in VERBS]
     records = [
-        f"           depot-{700 + i % 8}     [{i % 4:03}] d..2.  @: {event}: id={i} bytes={i * 64}\n"
+        f"       depot-{700 + i % 8}     [{i % 4:03}] d..2.  @: {event}: id={i} bytes={i * 64}\n"
         for i, event in enumerate(events)
     ]
     return sampled("# tracer: nop\n#\n", records, size)
