@@ -119,7 +119,7 @@ CallGraph *call_graph_new(const Shortlist *shortlist, const bool *is_shown)
     const size_t listed = shortlist->functions->len;
     CallGraph *graph = g_new(CallGraph, 1);
     *graph = (CallGraph){shortlist->request.profile, shortlist->request.comparison,
-                         .functions = g_new(GraphFunction, listed)};
+                         .functions = g_new0(GraphFunction, listed)};
     g_autofree Slot *slots = g_new(Slot, listed);
     for (size_t i = 0; i < listed; i++) {
         slots[i] = is_shown[i] ? (Slot)graph->function_count : NO_SLOT;

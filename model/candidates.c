@@ -9,8 +9,7 @@
 #define WORTH_OF_SELF_CHANGE 6.0
 #define WORTH_OF_PASSING 0.02
 
-/* By default a function needs this much of all the stacks, or in a flat profile of the most self.
- */
+/* By default a function needs this much of all stacks, or in a flat profile of the most self. */
 #define LEAST_OF_ALL 0.005
 #define LEAST_OF_HOTTEST 0.1
 

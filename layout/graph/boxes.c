@@ -109,7 +109,7 @@ void boxes_make(Diagram *diagram, const Ends *ends, size_t most_rows)
     const size_t count = diagram->graph->function_count;
     diagram->next_in_box = g_new(size_t, count);
     diagram->spots = g_new(Spot, count);
-    diagram->arrows = g_new(Arrow, diagram->graph->call_count);
+    diagram->arrows = g_new0(Arrow, diagram->graph->call_count);
     g_autofree bool *is_chained = chain_functions(diagram, ends);
     g_autofree size_t *box_of = g_new0(size_t, count);
     for (size_t function = 0; function < count; function++) {

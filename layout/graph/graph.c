@@ -1,5 +1,4 @@
-/* The call graph: chooses the functions, has them laid out and painted, and says what was left out.
- */
+/* The call graph: chooses the functions, has them drawn, and says what was left out. */
 #include "layout/graph/arrow_figures.h"
 #include "layout/graph/fitting.h"
 #include "layout/graph/layout.h"

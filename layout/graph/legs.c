@@ -64,7 +64,7 @@ static void list_spots(Diagram *diagram)
 void legs_make(Diagram *diagram)
 {
 
-    diagram->legs = g_new(Leg, diagram->leg_count + 1);
+    diagram->legs = g_new0(Leg, diagram->leg_count + 1);
     diagram->spots = g_renew(Spot, diagram->spots, diagram->box_count + diagram->leg_count);
     Leg *next = diagram->legs;
     for (size_t r = 0; r < diagram->rank_count; r++) {

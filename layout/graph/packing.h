@@ -1,5 +1,4 @@
-/* Sets things side by side, in a given order and as near as they can be to where they want to be.
- */
+/* Sets things side by side, in a given order and as near as can be to where each wishes. */
 #pragma once
 
 #include <stddef.h>

@@ -3,8 +3,7 @@
 
 #include "layout/graph/diagram.h"
 
-/* Keeps arrows short and straight, and the heaviest path on one vertical line if the width allows.
- */
+/* Keeps arrows short and straight, and the heaviest path upright if the width allows. */
 void positions_assign(Diagram *diagram);
 
 /* Places the spots roughly, and returns how far the arrows then run across, heavy ones counting for

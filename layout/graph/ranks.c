@@ -57,8 +57,7 @@ static double room_of_rank(const Diagram *diagram, size_t rank)
     return room;
 }
 
-/* A function by itself would seem to belong to its neighbours, so all such stand apart at the end.
- */
+/* A function by itself would seem to belong to its neighbours, so all such come last. */
 static bool is_stray(const Diagram *diagram, size_t box)
 {
     const Spot *spot = &diagram->spots[box];
