@@ -9,8 +9,8 @@
 #include <math.h>
 
 /* How often in all arrows may pass a rank, for each function and beyond that. */
-#define PASSES_FOR_EACH 0.65
-#define SPARE_PASSES 3
+#define PASSES_FOR_EACH 0.55
+#define SPARE_PASSES 4
 
 /* In ems of height. */
 #define COST_OF_PASS 2.5
@@ -19,7 +19,7 @@
 /* How many functions are tried one by one, after the first that does not fit. */
 enum { MOST_LATE_TRIES = 12 };
 
-/* From the easiest to read to the narrowest. A later one is used only if it shows more. */
+/* From the easiest to read to the narrowest. A later one is used only if it shows far more. */
 static const TextLimits TEXT_LIMITS[] = {
     {.label = 28, .label_part = 0.7, .line = 32},
     {.label = 15, .label_part = 0.42, .line = 21},
@@ -130,15 +130,18 @@ static bool try_first(Fitting *fitting, size_t count)
     return try_shown(fitting);
 }
 
-/* How many of the first functions fit; 0 if that is less than `least`. */
+/* How many of the first functions fit; 0 if that is less than `least`. More may fit where fewer do
+ * not, so the search comes down in steps before it halves. */
 static size_t try_most(Fitting *fitting, size_t least)
 {
-    size_t too_many = fitting->shortlist->functions->len;
-    if (try_first(fitting, too_many))
-        return too_many;
-    if (least >= too_many || !try_first(fitting, least))
+    size_t fits = fitting->shortlist->functions->len;
+    size_t too_many = fits + 1;
+    while (fits >= least && !try_first(fitting, fits)) {
+        too_many = fits;
+        fits = fits > least ? MAX(fits * 3 / 4, least) : 0;
+    }
+    if (fits < least)
         return 0;
-    size_t fits = least;
     while (fits + 1 < too_many) {
         const size_t middle = (fits + too_many) / 2;
         if (try_first(fitting, middle))
@@ -179,7 +182,7 @@ Fit fit_graph(const ChartRequest *request, const Shortlist *shortlist)
     for (size_t i = 0; i < G_N_ELEMENTS(TEXT_LIMITS) && most < count; i++) {
         fitting.texts = box_texts_new(request, shortlist, TEXT_LIMITS[i]);
         g_ptr_array_add(texts, fitting.texts);
-        const size_t worthwhile = most < shortlist->census.highlights ? 1 : 1 + most / 10;
+        const size_t worthwhile = most < shortlist->census.highlights ? 1 : 1 + most / 5;
         const size_t fits = try_most(&fitting, most + worthwhile);
         best_texts = fits > 0 ? fitting.texts : best_texts;
         most = MAX(most, fits);
