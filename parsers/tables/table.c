@@ -84,9 +84,8 @@ static void read_row(const Body *body, Span line)
     Sheet *sheet = body->sheet;
     const Span weight = cell_at(body->cells, sheet_column(sheet, sheet->chosen)->cell);
     WrittenNumber number;
-    if (is_sentence(body, line)) {
-        reader_skip_line(sheet->reader);
-    } else if (body->cells->items->len > sheet->layout.width) {
+    const bool is_prose = is_sentence(body, line);
+    if (!is_prose && body->cells->items->len > sheet->layout.width) {
         const char separator[] = {sheet->layout.separator, '\0'};
         reader_fail(sheet->reader,
                     "this row has %u cells, but the table has %zu columns; %s a name or a number "
@@ -94,7 +93,7 @@ static void read_row(const Body *body, Span line)
                     body->cells->items->len, sheet->layout.width,
                     separator[0] == SEPARATOR_MARKDOWN ? "escape" : "quote",
                     separator[0] == '\t' ? "\\t" : separator);
-    } else if (written_number_parse(weight, &number) || cell_is_missing(weight)) {
+    } else if (!is_prose && (written_number_parse(weight, &number) || cell_is_missing(weight))) {
         add_row(sheet, body->cells);
     } else {
         reader_skip_line(sheet->reader);
@@ -124,11 +123,12 @@ static LineShape join_lines(const Body *body, Span *line)
 }
 
 /* A row that lost its separator or its numbers, as when a file is cut. */
-static bool is_stray(const Body *body, Span line)
+static bool is_stray(const Body *body, Span line, LineShape shape)
 {
     Span last = {0};
-    return !span_starts_with(line, "#") && take_last_word(&line, &last) &&
-           (!body->follows_gap && (line.length == 0 || is_digit(last.data[0])));
+    if (body->follows_gap || span_starts_with(line, "#") || !take_last_word(&line, &last))
+        return false;
+    return shape == SHAPE_WORDS || line.length == 0 || is_digit(last.data[0]);
 }
 
 /* After a gap it starts another table, which the first one's title does not describe. */
@@ -159,9 +159,8 @@ static bool read_line(Body *body, Span line)
         read_row(body, line);
     else if (shape == SHAPE_WORDS && body->follows_gap)
         body->second_header = sheet->reader->line;
-    else if (shape == SHAPE_WORDS && !span_starts_with(line, "#"))
-        reader_skip_line(sheet->reader);
-    else if (shape == SHAPE_PROSE && !sheet_take_total_line(sheet, line) && is_stray(body, line))
+    else if (shape != SHAPE_NOTHING && !sheet_take_total_line(sheet, line) &&
+             is_stray(body, line, shape))
         reader_skip_line(sheet->reader);
     if (!line_is_rule(line))
         body->follows_gap = shape <= SHAPE_PROSE || (shape == SHAPE_WORDS && body->follows_gap);

@@ -79,7 +79,7 @@ static void find_header(TableLayout *layout, Cells *cells, Span head)
             layout->units = line;
             layout->body = rest;
             layout->lines_before_body++;
-        } else if (has_header && cells->is_unclosed) {
+        } else if (has_header && (shape == SHAPE_ROW || cells->is_unclosed)) {
             return;
         } else if (is_header && could_be_header(cells, layout->separator)) {
             layout->above = span_between(head.data, line.data);
@@ -88,8 +88,6 @@ static void find_header(TableLayout *layout, Cells *cells, Span head)
             layout->width = cells->items->len;
             layout->body = rest;
             layout->lines_before_body = number + 1;
-        } else if (shape == SHAPE_ROW && has_header) {
-            return;
         } else if (shape != SHAPE_NOTHING && !parse_total_line(line, &total)) {
             layout->header = SPAN("");
         }

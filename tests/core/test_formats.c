@@ -40,16 +40,27 @@ static void check_fixture(const Format *format, const char *name)
     assert_claimed_only_by(path, format);
 }
 
+/* Returns how many there are. */
+static size_t check_fixtures(const Format *format)
+{
+    g_autofree char *folder = g_build_filename(SOURCE_ROOT, "tests/fixtures", format->name, NULL);
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    size_t count = 0;
+    for (const char *name; listing && (name = g_dir_read_name(listing));) {
+        if (!g_str_has_suffix(name, ".expected")) {
+            check_fixture(format, name);
+            count++;
+        }
+    }
+    return count;
+}
+
 static void every_format_reads_its_fixtures(void **state)
 {
     for (const Format *const *format = FORMATS; *format; format++) {
-        g_autofree char *folder =
-            g_build_filename(SOURCE_ROOT, "tests/fixtures", (*format)->name, NULL);
-        g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
-        for (const char *name; listing && (name = g_dir_read_name(listing));) {
-            if (!g_str_has_suffix(name, ".expected"))
-                check_fixture(*format, name);
-        }
+        /* What perf makes of a recording depends on the machine that reads it. */
+        if (check_fixtures(*format) == 0)
+            assert_string_equal((*format)->name, perf_data_format.name);
     }
 }
 
