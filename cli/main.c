@@ -38,9 +38,11 @@ static bool run_command(const Settings *settings, GError **error)
 {
     const bool draws = settings->command & (COMMAND_FIGURE | COMMAND_REPORT);
     g_autoptr(GArray) outputs = outputs_plan(settings, error);
-    g_autoptr(Fonts) fonts = outputs && draws ? drawing_open_fonts(settings, error) : NULL;
+    if (!outputs)
+        return false;
+    g_autoptr(Fonts) fonts = draws ? drawing_open_fonts(settings, error) : NULL;
     g_auto(Inputs) inputs = {0};
-    if (*error || !inputs_load(&inputs, settings, error))
+    if ((draws && !fonts) || !inputs_load(&inputs, settings, error))
         return false;
     if (draws)
         return drawing_run(settings, fonts, inputs_subject(&inputs), outputs, error) &&
