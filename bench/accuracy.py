@@ -28,7 +28,6 @@ STYLES = [
     "-g flat",
     "-g folded",
     "--no-children -g folded,0,caller,period",
-    "--no-children -g folded,0,caller",
     "--no-children -g graph,0,caller",
     "--no-children -g flat,0,caller",
     "--no-children -g fractal,callee",
@@ -37,6 +36,7 @@ STYLES = [
     "--no-children -g graph,caller",
 ]
 LEAST_SHARE = 2.0
+CLOSE_ENOUGH = 0.1
 PLACEHOLDERS = {"[truncated]", "[not listed]"}
 LONGEST_NAME = 1023  # that perf prints in a chain
 FAILED_UNWIND = "0xffffffffffffffff"  # no frame, and only some styles print it
@@ -118,8 +118,9 @@ def table_row(label: str, results: list[Accuracy]) -> str:
     errors = [error for result in results for error in result.errors] or [0]
     overstated = max(result.overstated for result in results)
     marked = statistics.mean(result.marked for result in results)
+    close = sum(error <= CLOSE_ENOUGH for error in errors)
     return (
-        f"| {label} | {statistics.median(errors):.2f} | {max(errors):.2f} "
+        f"| {label} | {close} of {len(errors)} | {max(errors):.2f} "
         f"| {overstated:.2f} | {marked:.0f}% |"
     )
 
@@ -133,7 +134,7 @@ def main() -> None:
     program = options.program.resolve()
     truths = {recording: read_truth(recording) for recording in options.recordings}
 
-    print("| options | median error | worst error | overstated | marked |")
+    print("| options | within 0.1 | worst error | overstated | marked |")
     print("| --- | ---: | ---: | ---: | ---: |")
     for style in STYLES:
         results = []

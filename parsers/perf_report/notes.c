@@ -26,13 +26,14 @@ static Gaps measure_gaps(const Report *report, const CallTree *shares)
     return gaps;
 }
 
-static bool some_row_lacks_chains(const Report *report)
+/* A small program may have no branch that perf would prune. */
+static bool lacks_rows_or_their_chains(const Report *report)
 {
     for (size_t i = 0; i < report->rows->len; i++) {
         if (!row_has_chains(report_row(report, i)))
             return true;
     }
-    return false;
+    return report_lacks_rows(report);
 }
 
 static void note_pruning(Profile *profile, const Report *report)
@@ -56,7 +57,7 @@ void note_limits(Profile *profile, const Report *report, Style style, const Call
                      "Widths are estimates: fractal chains leave out a caller’s own time.");
     const Gaps gaps = measure_gaps(report, shares);
     if (report_is_pruned(report, style) &&
-        (gaps.callers + gaps.callees > 0 || some_row_lacks_chains(report)))
+        (gaps.callers + gaps.callees > 0 || lacks_rows_or_their_chains(report)))
         note_pruning(profile, report);
     if (gaps.callers >= LEAST_NOTED_SHARE)
         profile_note(profile, NOTE_LIMIT, 0, "Callers are missing for %s of the total.",

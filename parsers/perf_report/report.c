@@ -61,6 +61,11 @@ double report_sum_of_self(const Report *report)
     return sum;
 }
 
+bool report_lacks_rows(const Report *report)
+{
+    return report_sum_of_self(report) < 100 - (report->rows->len + 1) * ROUNDING;
+}
+
 void report_index(Report *report)
 {
     CallTree *index = report->index;

@@ -76,6 +76,9 @@ void report_drop_chains(Report *report);
 
 double report_sum_of_self(const Report *report);
 
+/* Whether Self falls further short of 100 than rounding explains. */
+bool report_lacks_rows(const Report *report);
+
 void report_index(Report *report);
 
 /* The node in `index` of a name's rows in one command, or NULL. */

@@ -154,8 +154,7 @@ static bool last_chain_may_be_cut(const Report *report)
     if (name == NO_SYMBOL || is_entry_point(&report->names->items[name]) ||
         span_is(symbol_name(&report->names->items[name]), "main"))
         return false;
-    return report->cut_line ||
-           report_sum_of_self(report) < 100 - (report->rows->len + 1) * ROUNDING;
+    return report->cut_line || report_lacks_rows(report);
 }
 
 bool *find_outermost_links(const Report *report, Style style)

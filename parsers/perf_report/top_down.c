@@ -28,8 +28,10 @@ static double unlisted_part(const Builder *builder, SymbolId command, const Node
     /* Fractal forks add up to the whole, unless the report breaks off. */
     if (!function)
         return builder->style.mode == MODE_FRACTAL && frame->first_child != NO_NODE ? weight : 0;
-    /* An inlined frame's own time is in the Self of the function that holds it. */
-    if (report_is_inlined(builder->report, frame->symbol))
+    /* An inlined frame's own time is in the Self of the function that holds it. That of an address
+     * at the end of a chain may be under a nearby one, where events are precise. */
+    const FrameKind kind = builder->report->names->items[frame->symbol].kind;
+    if (kind == KIND_INLINED || (kind == KIND_NO_SYMBOL && frame->first_child == NO_NODE))
         return 0;
     return weight - function->self >= LEAST_UNLISTED ? weight - function->self : 0;
 }

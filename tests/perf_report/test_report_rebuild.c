@@ -91,10 +91,17 @@ static void a_small_command_keeps_its_root(void **state)
 static void the_two_rows_of_an_address_are_one_frame(void **state)
 {
     assert_rebuilds(CHILDREN
-                    "100.00% 0.00% a x [.] main\n|\n---main\n0x5500000c5c\n\n"
                     "100.00% 0.00% a x [.] 0x0000005500000c5c\n|\n---0x5500000c5c\n\n"
-                    "100.00% 100.00% a x [.] 0x000000000000cc5c\n|\n---main\n0x5500000c5c\n",
-                    "a;main;0x5500000c5c 100\n");
+                    "100.00% 100.00% a x [.] 0x000000000000cc5c\n|\n--3.00%--0x7\n0x5500000c5c\n",
+                    "a;[truncated];0x5500000c5c 100\n");
+}
+
+static void a_precise_sample_lies_beside_the_end_of_its_chain(void **state)
+{
+    assert_rebuilds(CHILDREN "100.00% 0.00% a x [.] main\n|\n---main\n0xb37\n\n"
+                             "100.00% 0.00% a x [.] 0xb37\n|\n---0xb37\n\n"
+                             "100.00% 100.00% a x [.] 0xb2d\n|\n---main\n0xb37\n",
+                    "a;main;0xb37 100\n");
 }
 
 static void what_a_cut_fractal_fork_lacks_is_not_own_time(void **state)
@@ -148,6 +155,7 @@ int main(void)
         cmocka_unit_test(a_small_function_with_no_callers_is_no_root),
         cmocka_unit_test(a_small_command_keeps_its_root),
         cmocka_unit_test(the_two_rows_of_an_address_are_one_frame),
+        cmocka_unit_test(a_precise_sample_lies_beside_the_end_of_its_chain),
         cmocka_unit_test(what_a_cut_fractal_fork_lacks_is_not_own_time),
         cmocka_unit_test(a_chain_at_the_end_of_an_excerpt_may_be_cut),
         cmocka_unit_test(flat_values_lose_those_of_longer_chains),
