@@ -25,7 +25,7 @@ static ChainMode tell_mode(const Report *report)
     if (!report->has_trees)
         return MODE_LIST;
     g_autofree double *sums = g_new0(double, report->links->len);
-    g_autofree double *shares = g_new(double, report->links->len);
+    g_autofree double *shares = g_new0(double, report->links->len);
     for (size_t i = 0; i < report->rows->len; i++)
         shares[report_row(report, i)->head] = report_row(report, i)->children;
     for (LinkId id = 0; id < report->links->len; id++) {

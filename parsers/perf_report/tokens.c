@@ -108,9 +108,9 @@ static void read_undrawn(const Lexer *lexer, Span line, Token *token)
     Span rest = line;
     bool is_percent = false;
     const bool has_figure = take_figure(&rest, &token->value, &is_percent);
-    if ((has_figure || memchr(line.data, '%', line.length)) && find_level_mark(line)) {
-        token->kind = TOKEN_ROW;
-    } else if (is_percent && continues_as_row(lexer, rest)) {
+    const bool has_symbol =
+        (has_figure || memchr(line.data, '%', line.length)) && find_level_mark(line);
+    if (has_symbol || (is_percent && continues_as_row(lexer, rest))) {
         token->kind = TOKEN_ROW;
     } else if (has_figure && (is_percent || token->value > 0) &&
                (rest.length == 0 || rest.data[0] == ' ')) {
