@@ -63,6 +63,12 @@ void chart_begin_tooltips(Drawing *drawing, const char *chart_name, const Profil
         drawing_add_datum(drawing, "metric", profile->metric);
     if (profile->is_reversed)
         drawing_add_datum(drawing, "reversed", "1");
+    g_autoptr(GString) notes = g_string_new(NULL);
+    for (guint i = 0; i < profile->notes->len; i++)
+        g_string_append_printf(notes, "%s%s", i > 0 ? "\n" : "",
+                               g_array_index(profile->notes, Note, i).text);
+    if (notes->len > 0)
+        drawing_add_datum(drawing, "notes", notes->str);
 }
 
 static void clear_legend_entry(gpointer entry)

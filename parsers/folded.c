@@ -49,7 +49,7 @@ static LineKind split_line(Span line, Span *stack, double *weight)
     if (span_starts_with(*stack, "#") || !take_last_word(stack, &last))
         return LINE_EMPTY;
     if (stack->length > 0 && parse_number(last, weight))
-        return is_prose(*stack) ? LINE_BROKEN : LINE_STACK;
+        return is_prose(*stack) || span_ends_with(*stack, " =") ? LINE_BROKEN : LINE_STACK;
     const bool has_odd_weight = is_digit(span_end(last)[-1]) && !is_prose(span_trim(line));
     return has_frames(line) || has_odd_weight ? LINE_BROKEN : LINE_OTHER;
 }
@@ -124,11 +124,12 @@ static void add_stack(Batch *batch, PreviousStack *previous, Span stack, double 
     g_array_set_size(ends, shared);
     Span rest = span_after(stack, shared ? g_array_index(ends, uint32_t, shared - 1) + 1 : 0);
     for (Span frame; ends->len <= LIMIT_STACK_FRAMES && take_field(&rest, ';', &frame);) {
+        const uint32_t end = (uint32_t)(span_end(frame) - stack.data);
+        frame = span_trim(frame);
         const bool is_only_frame = ends->len == 0 && !rest.data;
         if (frame.length == 0 && !is_only_frame)
             continue;
         batch_push_function(batch, frame, SPAN(""));
-        const uint32_t end = (uint32_t)(span_end(frame) - stack.data);
         g_array_append_val(ends, end);
     }
     previous->text = stack;
@@ -195,11 +196,27 @@ static void adopt_stated_unit(Reader *reader)
     g_clear_pointer(&profile->metric, g_free);
 }
 
+/* `Results of run 3` is a stack to the grammar, and so is the thread `io worker 3`. */
+static void note_possible_title(Profile *profile)
+{
+    const CallTree *tree = profile->tree;
+    if (tree->count < 4 || tree->nodes[1].first_child != NO_NODE ||
+        tree->nodes[2].first_child == NO_NODE)
+        return;
+    const char *name = profile_frame(profile, 1)->name;
+    if (g_regex_match_simple("^\\p{Lu}[\\pL\\d:,]*( [\\pL\\d:,]+)+$", name, 0, 0)) {
+        profile_note(
+            profile, NOTE_DAMAGE, 0,
+            "The first line, “%s”, was read as a stack; if it is a title, begin it with #.", name);
+    }
+}
+
 static void read_folded(Reader *reader)
 {
     static const BatchFormat format = {cut_after_lines, parse_block};
     const BatchTotals totals = read_stacks(reader, &format);
     adopt_stated_unit(reader);
+    note_possible_title(reader->profile);
     reader->profile->samples = totals.tallies[TALLY_SAMPLES];
     if (totals.stacks > 0 && totals.tallies[TALLY_TWO_WEIGHTS] == (double)totals.stacks) {
         profile_note(reader->profile, NOTE_DAMAGE, 0,
@@ -215,7 +232,7 @@ static void add_both_sides(Reader *reader, Span stack, double before, double aft
     NodeId new_node = ROOT;
     NodeId old_node = ROOT;
     for (Span name; take_field(&stack, ';', &name);) {
-        const SymbolId symbol = reader_frame(reader, name, KIND_UNSTATED, SPAN(""));
+        const SymbolId symbol = reader_frame(reader, span_trim(name), KIND_UNSTATED, SPAN(""));
         const Symbol *frame = profile_symbol(profile, symbol);
         if (after > 0)
             new_node = tree_child(profile->tree, new_node, symbol);

@@ -246,6 +246,8 @@ static bool is_telling_header(const PerfHeader *header)
 
 static Sniff sniff_perf_script(Span head)
 {
+    /* Deep in a changelog, a line that starts with a number may follow one that has a colon. */
+    enum { MOST_LINES_OF_PROSE = 10 };
     size_t counts[LINE_OTHER + 1] = {0};
     size_t telling_lines = 0;
     size_t tracepoints = 0;
@@ -260,7 +262,8 @@ static Sniff sniff_perf_script(Span head)
         frames += line.kind == LINE_FRAME ||
                   (line.kind == LINE_HEADER && perf_parse_header_frame(line.header.rest, &frame));
         if (line.kind == LINE_FRAME)
-            telling_lines += follows_header || (is_blank(text.data[0]) && line.frame.module.length);
+            telling_lines += (is_blank(text.data[0]) && perf_names_module(&line.frame)) ||
+                             (follows_header && counts[LINE_OTHER] <= MOST_LINES_OF_PROSE);
         else if (line.kind == LINE_HEADER)
             telling_lines += is_telling_header(&line.header);
     }

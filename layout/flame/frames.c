@@ -163,7 +163,7 @@ static void draw_cell(Painting *painting, size_t index)
         draw_area(painting->drawing, painting->style, body, paint);
     if (!cell_is_pale(cell) && cell->count > 1) {
         draw_run_remainder(painting, cell);
-        plot_note(painting->plot, "3› b is b after 3 folded frames.");
+        plot_note(painting->plot, "3›\u00A0b is b after 3 folded frames.");
     }
     if (stage_is_cut(stage, index))
         draw_cut_mark(painting, body);

@@ -97,7 +97,7 @@ double chain_draw(const Sheet *sheet, Line line, Chain chain, double left, doubl
     if (unnamed > 0) {
         g_autofree char *count = count_text(sheet, unnamed, head_count > 0);
         draw_word(sheet, line, &left, count);
-        plot_note(sheet->plot, "3%s skips three frames.", arrow);
+        plot_note(sheet->plot, "3%s\u00A0skips three frames.", arrow);
     }
     for (size_t i = naming.count / 2; i-- > 0;) {
         draw_frame(sheet, line, &left, frame_of_turn(chain, 2 * i + 1), naming.labels[2 * i + 1]);

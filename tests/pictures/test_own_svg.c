@@ -94,11 +94,19 @@ static void a_large_one_keeps_its_total_and_gains_no_weight(void **state)
     }
 }
 
+static void caveats_outlive_a_redrawing(void **state)
+{
+    g_autoptr(Profile) profile = drawn_and_read("a;b 1\na;c x2\na;d 3\n", "--quiet --ignore =d");
+    assert_non_null(find_note(profile, NOTE_LIMIT, "1 line could not be read"));
+    assert_non_null(find_note(profile, NOTE_LIMIT, "25.0%"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(losses_become_placeholders),
         cmocka_unit_test(panels_are_metrics),
+        cmocka_unit_test(caveats_outlive_a_redrawing),
         cmocka_unit_test(other_charts_are_refused),
         cmocka_unit_test(a_small_profile_comes_back_whole),
         cmocka_unit_test(a_large_one_keeps_its_total_and_gains_no_weight),

@@ -25,6 +25,17 @@ static void prose_is_not_data(void **state)
                    "no format");
 }
 
+static void typed_stacks_may_have_spaces_and_a_title(void **state)
+{
+    assert_reads_as("main; parse 1\nmain ;parse 2\nmain;send 3\n", "folded",
+                    "main;parse 3\nmain;send 3\n");
+    g_autoptr(Profile) titled = read_text("Results of run 3\na;b 1\na;c 2\n");
+    assert_non_null(find_note(titled, NOTE_DAMAGE, "if it is a title"));
+    g_autoptr(Profile) thread = read_text("Web Content 3\nWeb Content;b 1\na;c 2\n");
+    assert_int_equal(thread->notes->len, 0);
+    assert_refused("width = 12\nheight = 7\n", (ReadOptions){0}, "no format");
+}
+
 static void headers_give_the_unit(void **state)
 {
     g_autoptr(Profile) profile =
@@ -78,6 +89,7 @@ int main(void)
         cmocka_unit_test(weights_add_up_in_any_notation),
         cmocka_unit_test(suffixes_give_kinds),
         cmocka_unit_test(prose_is_not_data),
+        cmocka_unit_test(typed_stacks_may_have_spaces_and_a_title),
         cmocka_unit_test(headers_give_the_unit),
         cmocka_unit_test(there_are_no_times_or_metrics),
         cmocka_unit_test(damaged_lines_are_counted),
