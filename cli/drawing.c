@@ -28,6 +28,9 @@ static Size size_of(const Settings *settings)
         size.height = settings->height;
     if (settings->font_size > 0)
         size.type = settings->font_size;
+    /* Gaps that were made for finer pixels would vanish here and there. */
+    if (settings->dpi > 0)
+        size.dpi = CLAMP(settings->dpi, 72, size.dpi);
     size.has_fixed_height |= settings->height > 0;
     size.margin = MIN(size.margin, MIN(size.width, size.height) / 12);
     return size;

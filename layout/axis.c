@@ -86,7 +86,7 @@ void draw_axis(Drawing *drawing, const Style *style, Box box, double span, const
 
     const bool is_share = g_str_equal(unit, UNIT_PERCENT);
     const double step =
-        axis_step(span, unit, fmin(box.width / (5 * style->type), is_share ? 4.2 : 7));
+        axis_step(span, unit, fmin(box.width / (5 * style->type), is_share && span > 80 ? 4.2 : 7));
     const double room = is_share ? draw_odd_end(&axis, span, step) : (double)INFINITY;
     double taken = -INFINITY;
     for (int i = 0; i * step <= span * (1 + 1e-6); i++) {

@@ -1,6 +1,7 @@
 #include "layout/chart.h"
 
 #include "model/error.h"
+#include "model/selection.h"
 
 #include <math.h>
 
@@ -64,9 +65,11 @@ void chart_begin_tooltips(Drawing *drawing, const char *chart_name, const Profil
     if (profile->is_reversed)
         drawing_add_datum(drawing, "reversed", "1");
     g_autoptr(GString) notes = g_string_new(NULL);
-    for (guint i = 0; i < profile->notes->len; i++)
-        g_string_append_printf(notes, "%s%s", i > 0 ? "\n" : "",
-                               g_array_index(profile->notes, Note, i).text);
+    for (guint i = 0; i < profile->notes->len; i++) {
+        const Note *note = &g_array_index(profile->notes, Note, i);
+        if (!g_str_equal(note->text, REVERSED_NOTE)) /* A reader turns the stacks back. */
+            g_string_append_printf(notes, "%s%s", notes->len > 0 ? "\n" : "", note->text);
+    }
     if (notes->len > 0)
         drawing_add_datum(drawing, "notes", notes->str);
 }

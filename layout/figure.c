@@ -14,15 +14,6 @@ static const Profile *input_at(const Subject *subject, size_t index)
     return index < subject->count ? subject->profiles[index] : subject->comparison->before;
 }
 
-static bool has_note(const Profile *profile, const char *text)
-{
-    for (guint i = 0; i < profile->notes->len; i++) {
-        if (g_str_equal(g_array_index(profile->notes, Note, i).text, text))
-            return true;
-    }
-    return false;
-}
-
 void subject_notes(const Subject *subject, NoteKind kind, GPtrArray *notes)
 {
     const size_t count = subject->count + (subject->comparison != NULL);
@@ -32,7 +23,7 @@ void subject_notes(const Subject *subject, NoteKind kind, GPtrArray *notes)
             const Note *note = &g_array_index(profile->notes, Note, n);
             bool is_shared = true;
             for (size_t other = 0; other < count && is_shared; other++)
-                is_shared = has_note(input_at(subject, other), note->text);
+                is_shared = profile_has_note(input_at(subject, other), note->text);
             if (note->kind == kind && !is_shared)
                 g_ptr_array_add(notes, g_strdup_printf("%s: %s", profile->name, note->text));
             else if (note->kind == kind && i == 0)
@@ -51,6 +42,12 @@ static bool check_units(const Figure *figure, GError **error)
                         "%s is in %s and %s is in %s, so they share no scale; compare their shares "
                         "with --normalize",
                         first->name, first->unit, other->name, other->unit);
+        }
+        if (profile_events_differ(first, other)) {
+            return fail(error, ERROR_INPUT,
+                        "%s counts %s and %s counts %s, so they share no scale; compare their "
+                        "shares with --normalize",
+                        first->name, first->metric, other->name, other->metric);
         }
     }
     return true;

@@ -9,6 +9,7 @@ sources += files(
   'gone.c',
   'heading.c',
   'labels.c',
+  'matches.c',
   'paragraph.c',
   'scene.c',
   'short_names.c',

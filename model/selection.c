@@ -126,7 +126,7 @@ static void reshape(const Selection *selection, Profile *profile)
         adopt(profile, transform_reverse(profile->tree, 0));
         profile->is_reversed = !profile->is_reversed;
         profile_note(profile, NOTE_SELECTION, 0,
-                     "Reversed: stacks start where the weight was spent, and lead to the callers.");
+                     REVERSED_NOTE);
     }
 }
 

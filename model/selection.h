@@ -4,6 +4,8 @@
 #include "model/pattern.h"
 #include "model/profile.h"
 
+#define REVERSED_NOTE "Reversed: stacks start where the weight was spent, and lead to the callers."
+
 /* Applied in this order. Each array is of Pattern, or NULL. */
 typedef struct {
     GArray *rename;

@@ -81,7 +81,7 @@ static bool leader_hits_text(const Stage *stage, const Callout *callout)
     const double x = callout->leader_x;
     for (guint i = 0; i < stage->cells->len; i++) {
         const Cell *cell = stage_cell(stage, i);
-        const double left = cell->start * stage->scale + stage_padding(stage) * 0.8;
+        const double left = cell->start * stage->scale + stage->texts[i].inset * 0.8;
         if (cell->row >= callout->leader_level && cell->row < stage->row_count &&
             stage->texts[i].label && x > left && x < (cell->start + cell->weight) * stage->scale)
             return true;

@@ -4,6 +4,8 @@
 
 /* Between a label and a figure, in ems. */
 #define FIGURE_GAP 0.7
+/* Beside a label that would not fit with the usual padding. */
+#define LEAST_PADDING 0.12
 
 static Face face_of(const Stage *stage, const Cell *cell)
 {
@@ -66,11 +68,22 @@ static const char *figure_of(const Stage *stage, const Cell *cell)
     return fabs(change) >= 0.05 ? g_string_chunk_insert(stage->strings, figure) : NULL;
 }
 
+/* A label with little space around it, in the middle of its frame, is better than none. */
+static CellText squeeze_text(const Stage *stage, const Cell *cell)
+{
+    const Style *style = stage->request->style;
+    const double width = cell->weight * stage->scale - style->hairline;
+    const char *label = label_cell(stage, cell, width - 2 * LEAST_PADDING * style->type);
+    if (!label)
+        return (CellText){0};
+    return (CellText){label, NULL, (width - text_width(style, label, face_of(stage, cell))) / 2};
+}
+
 static CellText choose_text(const Stage *stage, const Cell *cell)
 {
     const Style *style = stage->request->style;
     const double room = cell->weight * stage->scale - style->hairline - 2 * stage_padding(stage);
-    if (room < 0.4 * style->type)
+    if (room < 0.2 * style->type)
         return (CellText){0};
     const char *figure = figure_of(stage, cell);
     const double room_beside =
@@ -78,8 +91,10 @@ static CellText choose_text(const Stage *stage, const Cell *cell)
     /* A share only repeats the width, so it gives way to the name. A change is the news. */
     const double enough = (stage->request->subject.comparison ? 5 : 22) * style->type;
     const char *label = label_cell(stage, cell, room_beside >= enough ? room_beside : room);
-    const bool fits = label && text_width(style, label, face_of(stage, cell)) <= room_beside + 1e-6;
-    return (CellText){label, fits ? figure : NULL};
+    if (!label)
+        return squeeze_text(stage, cell);
+    const bool fits = text_width(style, label, face_of(stage, cell)) <= room_beside + 1e-6;
+    return (CellText){label, fits ? figure : NULL, stage_padding(stage)};
 }
 
 static int compare_widths(gconstpointer left, gconstpointer right)

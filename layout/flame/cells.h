@@ -1,7 +1,7 @@
 /* The frames of a flame graph in rows and weights, before anything is measured or painted. */
 #pragma once
 
-#include "layout/flame/matches.h"
+#include "layout/matches.h"
 
 typedef struct {
     /* A compacted run of callers goes from `first` to `last`; else they are one node. Both are
@@ -31,7 +31,8 @@ typedef struct {
     const Matches *matches; /* or NULL */
     SiblingOrder order;
     double least; /* the weight of the thinnest frame */
-    Compaction compaction;
+    double least_run; /* of a frame that has room for the label of a run */
+ Compaction compaction;
     uint32_t row_count; /* nothing above these is visited */
 } CellPlan;
 

@@ -49,8 +49,7 @@ static void choose_cells(Stage *stage)
 {
     const ChartRequest *request = stage->request;
     const Compacting compacting = request->options.compacting;
-    CellPlan plan = {stage->profile, stage->matches, request->options.order, least_weight(stage),
-                     .row_count = stage->row_count + 1};
+    CellPlan plan = {stage->profile, stage->matches, request->options.order, least_weight(stage), LABELLED_WIDTH * request->style->type / stage->scale, .row_count = stage->row_count + 1};
     size_t level = compacting == COMPACT_ALWAYS ||
                            (compacting == COMPACT_AS_NEEDED && request->style->size.is_compacted)
                        ? 2
@@ -79,7 +78,9 @@ static uint32_t rows_worth_showing(const Stage *stage)
         if (stage->texts[i].label || stage_is_match(stage, cell))
             telling = MAX(telling, cell->row + 1);
     }
-    const uint32_t spare = stage->request->style->size.is_captioned ? 2 : 4;
+    /* In a paper, every row costs a line of text. */
+    const Size *size = &stage->request->style->size;
+    const uint32_t spare = size->is_compacted ? 1 : size->is_captioned ? 2 : 3;
     const bool is_cut = all > telling + spare + 1 && !stage->request->fills;
     return MIN(is_cut ? telling + spare : all, stage->row_count);
 }

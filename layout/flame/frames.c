@@ -82,8 +82,8 @@ static ItemId draw_cell_text(const Painting *painting, size_t index, Box body, C
     if (!text->label)
         return NO_ITEM;
     const Pen pen = {ink, .face = stage_is_match(stage, cell) ? FACE_BOLD : FACE_REGULAR};
-    return draw_text(painting->drawing, painting->style,
-                     (Point){place.x + stage_padding(stage), middle}, pen, text->label);
+    return draw_text(painting->drawing, painting->style, (Point){place.x + text->inset, middle},
+                     pen, text->label);
 }
 
 /* The frames of a run before its last, so that a reader of the SVG can restore them. */

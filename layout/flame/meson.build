@@ -4,5 +4,4 @@ sources += files(
   'cells.c',
   'flame.c',
   'frames.c',
-  'matches.c',
 )

@@ -7,6 +7,7 @@
 typedef struct {
     const char *label;  /* or NULL */
     const char *figure; /* its share or its change, at the right end; or NULL */
+    double inset;       /* from the frame's left edge to the label */
 } CellText;
 
 typedef struct {

@@ -1,7 +1,7 @@
 /* The call paths that could have a row in a tree, in the order in which they deserve one. */
 #pragma once
 
-#include "layout/flame/matches.h"
+#include "layout/matches.h"
 
 #define NO_CALL UINT32_MAX
 

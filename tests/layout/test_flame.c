@@ -119,6 +119,13 @@ static void compacting_keeps_the_leaves_of_reversed_stacks(void **state)
     assert_non_null(find_text(scene, "parse ›1› main"));
 }
 
+static void a_narrow_tower_is_named_by_its_foot(void **state)
+{
+    g_autoptr(Profile) profile = read_text("main;wide 88\nmain;submit;syscall;transmit 12\n");
+    g_autoptr(Scene) scene = layout_simply(&flame_chart, profile, "column", (ChartOptions){0});
+    assert_int_not_equal(tooltip_of(scene, "submit")->label, NO_ITEM);
+}
+
 static void thin_siblings_become_one_block(void **state)
 {
     g_autoptr(GString) text = g_string_new("main;wide 5000\n");
@@ -145,6 +152,27 @@ static void panels_share_a_scale(void **state)
     assert_near(tooltip_of(alone, "small")->box.width, 126, 1e-6);
 }
 
+static void different_events_share_no_scale(void **state)
+{
+    g_autoptr(Profile) switches =
+        read_text("a 1 1.000000: 3 sched:sched_switch:\n\t1000 f+0x1 (/bin/a)\n");
+    g_autoptr(Profile) wakeups =
+        read_text("a 1 1.000000: 3 sched:sched_waking:\n\t1000 f+0x1 (/bin/a)\n");
+    const Style style = fixed_style("page", THEMES[0]);
+    const Figure figure = {&style, &flame_chart,
+                           .subject = {(const Profile *[]){switches, wakeups}, 2, NULL}};
+    g_autoptr(GError) error = NULL;
+    assert_null(figure_layout(&figure, NULL, &error));
+    assert_contains(error->message, "counts sched:sched_waking");
+}
+
+static void a_narrow_frame_gives_up_padding_for_its_label(void **state)
+{
+    g_autoptr(Profile) profile = read_text("wide 2235\nslim 165\n");
+    g_autoptr(Scene) scene = layout_simply(&flame_chart, profile, "column", (ChartOptions){0});
+    assert_near(find_text(scene, "slim")->origin.x, 223.5 + (16.5 - 0.48 - 14) / 2, 1e-6);
+}
+
 static void a_comparison_counts_callees_and_lists_what_went(void **state)
 {
     g_autoptr(Profile) before = read_text("main;fault;zero 20\nmain;send 32\nmain;idle 148\n");
@@ -169,8 +197,11 @@ int main(void)
         cmocka_unit_test(wide_chains_are_compacted_to_fit),
         cmocka_unit_test(a_highlight_is_never_lost),
         cmocka_unit_test(compacting_keeps_the_leaves_of_reversed_stacks),
-        cmocka_unit_test(thin_siblings_become_one_block),
+        cmocka_unit_test(a_narrow_tower_is_named_by_its_foot),
+ cmocka_unit_test(thin_siblings_become_one_block),
         cmocka_unit_test(panels_share_a_scale),
+        cmocka_unit_test(different_events_share_no_scale),
+        cmocka_unit_test(a_narrow_frame_gives_up_padding_for_its_label),
         cmocka_unit_test(a_comparison_counts_callees_and_lists_what_went),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

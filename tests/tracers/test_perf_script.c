@@ -109,9 +109,19 @@ static void jobs_change_nothing(void **state)
     }
 }
 
+static void a_changelog_is_no_profile(void **state)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (int i = 0; i < 20; i++)
+        g_string_append(text, "We mended many things in this release.\n");
+    g_string_append(text, "bug 4711 x86/mm:\n\t1024 pages were lost (on some machines)\n");
+    assert_refused(text->str, (ReadOptions){0}, "no format");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_changelog_is_no_profile),
         cmocka_unit_test(events_are_metrics),
         cmocka_unit_test(any_field_may_be_left_out),
         cmocka_unit_test(without_chains_a_line_is_a_sample),

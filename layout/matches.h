@@ -1,4 +1,4 @@
-/* What --highlight matches in a flame graph. */
+/* What --highlight matches in a call tree. */
 #pragma once
 
 #include "layout/chart.h"

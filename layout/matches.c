@@ -1,4 +1,4 @@
-#include "layout/flame/matches.h"
+#include "layout/matches.h"
 
 enum { MOST_THIN_MATCHES = 300 };
 
