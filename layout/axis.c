@@ -17,12 +17,22 @@ double axis_step(double span, const char *unit, double most_steps)
     return 10 * power;
 }
 
+/* Ticks are exact, so `2.50 s` would claim a rounding that there was not. */
+static NumberText without_last_zero(NumberText number)
+{
+    char *zero = strstr(number.text, "0 ");
+    if (zero && strchr(number.text, '.'))
+        memmove(zero, zero + 1, strlen(zero));
+    return number;
+}
+
 NumberText axis_label(double value, const char *unit)
 {
     if (g_str_equal(unit, UNIT_PERCENT) || value >= 1e18)
         return number_in_column(value, unit);
     const bool has_scale = unit_seconds(unit) > 0 || g_str_equal(unit, UNIT_BYTES);
-    return has_scale && value != 0 ? number_in_column(value, unit) : number_short(value);
+    return has_scale && value != 0 ? without_last_zero(number_in_column(value, unit))
+                                   : number_short(value);
 }
 
 static double tick_length(const Style *style)

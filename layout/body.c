@@ -45,9 +45,21 @@ static void draw_panel_heading(Drawing *drawing, const ChartRequest *request, do
         draw_text(drawing, style, (Point){left, at.y}, (Pen){.color = style->theme->muted}, fitted);
 }
 
-/* Panels share a legend. A note that holds for only some of them says for which. */
+/* A note with no figure of its own, which explains a mark, or one that every panel has. */
+static bool is_common(const GPtrArray *panels, const char *note)
+{
+    bool is_shared = true;
+    for (guint i = 0; i < panels->len; i++)
+        is_shared &= g_ptr_array_find_with_equal_func(((Plot *)panels->pdata[i])->notes, note,
+                                                      g_str_equal, NULL);
+    return is_shared || !strpbrk(note + 1, "0123456789");
+}
+
+/* Panels share a legend. The notes of single panels say whose they are, and come last, so that no
+ * common note reads as part of one. */
 static void gather_remarks(Plot *plot, const GPtrArray *panels, const Subject *subject)
 {
+    g_autoptr(GPtrArray) own = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < panels->len; i++) {
         const Plot *panel = panels->pdata[i];
         for (guint e = 0; e < panel->legend->len; e++) {
@@ -56,17 +68,13 @@ static void gather_remarks(Plot *plot, const GPtrArray *panels, const Subject *s
         }
         for (guint n = 0; n < panel->notes->len; n++) {
             const char *note = panel->notes->pdata[n];
-            bool is_shared = true;
-            for (guint other = 0; other < panels->len; other++) {
-                is_shared &= g_ptr_array_find_with_equal_func(((Plot *)panels->pdata[other])->notes,
-                                                              note, g_str_equal, NULL);
-            }
-            if (is_shared || !strchr(note, '%'))
+            if (is_common(panels, note))
                 plot_note(plot, "%s", note);
             else
-                plot_note(plot, "%s: %s", subject->profiles[i]->name, note);
+                g_ptr_array_add(own, g_strdup_printf("%s: %s", subject->profiles[i]->name, note));
         }
     }
+    g_ptr_array_extend_and_steal(plot->notes, g_steal_pointer(&own));
 }
 
 static double heaviest_total(const Subject *subject)
@@ -84,6 +92,7 @@ static void draw_panels(const Chart *chart, const ChartRequest *whole, Plot *plo
     g_autoptr(GPtrArray) panels = g_ptr_array_new_with_free_func((GDestroyNotify)plot_free);
     ChartRequest request = *whole;
     request.continued_height = 0;
+    request.panels = &whole->subject;
     if (request.options.axis_max == 0 && !request.options.normalize)
         request.options.axis_max = heaviest_total(&whole->subject);
     for (size_t i = 0; i < whole->subject.count; i++) {
@@ -111,6 +120,7 @@ static void draw_with_gone(const Chart *chart, ChartRequest request, Plot *plot)
     chart->draw(&request, plot);
     Drawing *last = plot->parts->pdata[plot->parts->len - 1];
     drawing_place(last, gone, (Point){0, last->height});
+    gone_add_note(request.subject.comparison, plot);
 }
 
 Plot *body_draw(const Chart *chart, ChartRequest request)

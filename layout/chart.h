@@ -74,6 +74,7 @@ typedef struct {
     double continued_height; /* the most for each further part; 0 where there can be only one */
     bool fills;              /* the height is there anyway, so the chart should use it well */
     bool omits_gone;         /* another chart lists the paths that a comparison lost */
+    const Subject *panels;   /* all that share a legend, where `subject` is one of them; or NULL */
 } ChartRequest;
 
 typedef struct {

@@ -27,11 +27,8 @@ static int compare_modules(gconstpointer left, gconstpointer right)
                                   : strcmp(a->name, b->name);
 }
 
-/* By the area that they cover. */
-static GPtrArray *rank_modules(const Profile *profile)
+static void weigh_modules(const Profile *profile, GHashTable *by_name, GPtrArray *ranked)
 {
-    GPtrArray *ranked = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GHashTable) by_name = g_hash_table_new(NULL, NULL); /* modules are interned */
     for (NodeId node = 1; node < profile->tree->count; node++) {
         const char *name = profile_frame(profile, node)->module;
         if (!name)
@@ -44,15 +41,24 @@ static GPtrArray *rank_modules(const Profile *profile)
         }
         module->weight += profile_node(profile, node)->total;
     }
+}
+
+/* By the area that they cover. */
+static GPtrArray *rank_modules(const Subject *subject)
+{
+    GPtrArray *ranked = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GHashTable) by_name = g_hash_table_new(NULL, NULL); /* modules are interned */
+    for (size_t i = 0; i < subject->count; i++)
+        weigh_modules(subject->profiles[i], by_name, ranked);
     g_ptr_array_sort(ranked, compare_modules);
     return ranked;
 }
 
 /* A module starts from the colour of its hash, so that it tends to keep it from figure to figure.
  */
-static void choose_modules(Coloring *coloring, const Profile *profile)
+static void choose_modules(Coloring *coloring, const Subject *subject)
 {
-    g_autoptr(GPtrArray) ranked = rank_modules(profile);
+    g_autoptr(GPtrArray) ranked = rank_modules(subject);
     for (guint i = 0; i < MIN(ranked->len, SERIES_COUNT); i++) {
         const char *name = ((const ModuleWeight *)ranked->pdata[i])->name;
         size_t slot = name_stable_hash(name) % SERIES_COUNT;
@@ -62,13 +68,18 @@ static void choose_modules(Coloring *coloring, const Profile *profile)
     }
 }
 
-Coloring coloring_new(const Theme *theme, ColorBy color_by, const Profile *profile)
+Coloring coloring_new(const ChartRequest *request)
 {
-    Coloring coloring = {.theme = theme, .color_by = color_by};
-    if (color_by == COLOR_BY_MODULE)
-        choose_modules(&coloring, profile);
-    else if (color_by != COLOR_BY_NAME)
-        coloring.color_by = tells_kinds(profile) ? COLOR_BY_KIND : COLOR_BY_NAME;
+    const Subject *subject = request->panels ? request->panels : &request->subject;
+    Coloring coloring = {.theme = request->style->theme, .color_by = request->options.color_by};
+    if (coloring.color_by == COLOR_BY_MODULE) {
+        choose_modules(&coloring, subject);
+    } else if (coloring.color_by != COLOR_BY_NAME) {
+        coloring.color_by = COLOR_BY_NAME;
+        for (size_t i = 0; i < subject->count; i++)
+            coloring.color_by =
+                tells_kinds(subject->profiles[i]) ? COLOR_BY_KIND : coloring.color_by;
+    }
     return coloring;
 }
 

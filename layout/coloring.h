@@ -13,7 +13,8 @@ typedef struct {
     bool module_is_used[SERIES_COUNT + 1]; /* the last stands for all others */
 } Coloring;
 
-Coloring coloring_new(const Theme *theme, ColorBy color_by, const Profile *profile);
+/* A colour means the same in every panel of a figure. */
+Coloring coloring_new(const ChartRequest *request);
 
 /* Also remembers that the legend has to explain it. */
 Paint coloring_paint(Coloring *coloring, const Symbol *symbol);

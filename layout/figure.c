@@ -146,7 +146,7 @@ Scene *figure_layout(const Figure *figure, CallGraph **shown, GError **error)
     if (!plot) {
         fail(error, ERROR_USAGE,
              "the figure is too small for its %g pt type%s; give a larger --size, --width or "
-             "--height",
+             "--height, or a smaller --font-size",
              figure->style->type, figure->subject.count > 1 ? " and this many inputs" : "");
         return NULL;
     }

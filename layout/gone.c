@@ -2,7 +2,9 @@
 
 #include <math.h>
 
+/* In percent of the baseline. */
 #define LEAST_SHARE 0.25
+#define LEAST_UNNAMED_SHARE 1.0
 
 enum { MOST_PATHS = 8 };
 
@@ -84,14 +86,15 @@ static void draw_caption(Drawing *drawing, const ChartRequest *request, guint sh
     const ItemId title =
         draw_text(drawing, style, at, (Pen){style->theme->ink, .face = FACE_BOLD}, "Gone");
     drawing->height += style->row;
-    double others = 0;
-    for (guint i = shown; i < comparison->gone->len; i++)
-        others += share_of_gone(comparison, i);
-    g_autofree char *rest = g_strdup_printf("and %s smaller paths, %s together",
-                                            number_grouped(comparison->gone->len - shown).text,
-                                            number_percent(others).text);
+    double sum = 0;
+    for (guint i = 0; i < comparison->gone->len; i++)
+        sum += share_of_gone(comparison, i);
+    g_autofree char *rest = g_strdup_printf(
+        "%s paths that held %s; the largest:", number_grouped(comparison->gone->len).text,
+        number_percent(sum).text);
     const double left = text_right(drawing, title) + 0.8 * style->type;
-    if (others > 0 && left + text_width(style, rest, FACE_REGULAR) <= request->width)
+    if (shown < comparison->gone->len &&
+        left + text_width(style, rest, FACE_REGULAR) <= request->width)
         draw_text(drawing, style, (Point){left, at.y}, (Pen){.color = style->theme->muted}, rest);
 }
 
@@ -116,4 +119,17 @@ Drawing *gone_draw(const ChartRequest *request, double height)
     for (guint i = 0; i < count; i++)
         draw_path(drawing, request, i, scale);
     return drawing;
+}
+
+void gone_add_note(const Comparison *comparison, Plot *plot)
+{
+    double unnamed = 0;
+    for (guint i = 0; i < comparison->gone->len; i++) {
+        const NodeId node = g_array_index(comparison->gone, NodeId, i);
+        if (profile_frame(comparison->before, node)->kind == KIND_NO_SYMBOL)
+            unnamed += share_of_gone(comparison, i);
+    }
+    if (unnamed >= LEAST_UNNAMED_SHARE)
+        plot_note(plot, "Frames with no symbol differ between the inputs, so the same code under "
+                        "them can show as gone and new.");
 }

@@ -2,6 +2,9 @@
 
 #include <math.h>
 
+/* Between the parts of a heading. A line that ends there needs none. */
+#define SEPARATOR " · "
+
 static bool prefix_fits(const Style *style, Pen pen, const char *text, size_t length, double width)
 {
     g_autofree char *prefix = g_strndup(text, length);
@@ -33,11 +36,15 @@ static size_t fitting_length(const Style *style, Pen pen, const char *text, doub
     return character_start(text, low);
 }
 
-/* At a space; failing that, after the punctuation of a long name. */
+/* Between parts, or at a space; failing that, after the punctuation of a long name. */
 static size_t break_before(const char *text, size_t fitting)
 {
     if (text[fitting] == '\0')
         return fitting;
+    for (size_t at = fitting; at > fitting / 2; at--) {
+        if (g_str_has_prefix(text + at, SEPARATOR))
+            return at;
+    }
     for (size_t at = fitting; at > fitting / 2; at--) {
         if (text[at] == ' ')
             return at;
@@ -61,7 +68,8 @@ GPtrArray *paragraph_wrap(const Style *style, Pen pen, const char *text, double 
         if (is_cut)
             length = fitting_length(style, pen, text, width - pen_width(style, pen, "…"));
         g_ptr_array_add(lines, g_strdup_printf("%.*s%s", (int)length, text, is_cut ? "…" : ""));
-        text += length + strspn(text + length, " ");
+        text += length;
+        text += g_str_has_prefix(text, SEPARATOR) ? strlen(SEPARATOR) : strspn(text, " ");
     }
     return lines;
 }

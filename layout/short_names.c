@@ -70,6 +70,29 @@ static char *without_folders(const char *name)
     return g_strdup_printf("%.*s%s", (int)(location - name) + (*location == '('), name, slash + 1);
 }
 
+/* The JVM's `Ljava/util/Map;.get(I)V` as `java/util/Map.get(I)V`. Agents and folding scripts join
+ * class and method in several ways. */
+static char *without_class_marks(const char *name)
+{
+    const size_t class_end = strcspn(name, ";:( ");
+    const char *method = name + class_end + strspn(name + class_end, ";:.");
+    if (!memchr(name, '/', class_end) || method < name + class_end + 2 ||
+        !(is_identifier(*method) || *method == '<'))
+        return g_strdup(name);
+    const size_t mark = name[0] == 'L' && g_ascii_islower(name[1]);
+    return g_strdup_printf("%.*s.%s", (int)(class_end - mark), name + mark, method);
+}
+
+/* Where a JVM descriptor such as `(I[B)V` starts, whose return type follows its bracket; or NULL.
+ */
+static const char *jvm_descriptor(const char *name)
+{
+    const char *open = strchr(name, '(');
+    const char *close = open ? strchr(open, ')') : NULL;
+    const bool has_return_type = close && close[1] && strchr("VZBCSIJFDL[", close[1]);
+    return has_return_type && open > name && !strpbrk(open, " :,") ? open : NULL;
+}
+
 /* What follows the bracket that closes the one at `open`, or NULL. */
 static const char *past_group(const char *open)
 {
@@ -120,15 +143,30 @@ static char *without_groups(const char *name, const char *openers)
 static char *without_arguments(const char *name)
 {
     const char *location = source_location(name);
-    return location ? g_strndup(name, (size_t)(location - 1 - name)) : without_groups(name, "(");
+    const char *end = location ? location - 1 : jvm_descriptor(name);
+    return end ? g_strndup(name, (size_t)(end - name)) : without_groups(name, "(");
+}
+
+/* Rust's `module::<impl Trait for Type>::method` is known as `Type::method`. NULL for others. */
+static char *without_impl(const char *name)
+{
+    const char *impl = strstr(name, "::<impl ");
+    const char *after = impl ? past_group(impl + 2) : NULL;
+    if (!after || strncmp(after, "::", 2) != 0)
+        return NULL;
+    const char *link = g_strstr_len(impl, after - impl, " for ");
+    const char *type = link ? link + strlen(" for ") : impl + strlen("::<impl ");
+    return g_strdup_printf("%.*s%s", (int)(after - 1 - type), type, after);
 }
 
 static char *without_templates(const char *name)
 {
     g_autofree char *shorter = without_groups(name, "<[");
     const char *after = shorter[0] == '<' ? past_group(shorter) : NULL;
-    if (!after || strncmp(after, "::", 2) != 0)
-        return g_steal_pointer(&shorter);
+    if (!after || strncmp(after, "::", 2) != 0) {
+        char *by_type = without_impl(shorter);
+        return by_type ? by_type : g_steal_pointer(&shorter);
+    }
     /* Rust's `<Type as Trait>::method` is known as `Type::method`. */
     const char *trait = g_strstr_len(shorter, after - shorter, " as ");
     return g_strdup_printf("%.*s%s", (int)((trait ? trait : after - 1) - shorter - 1), shorter + 1,
@@ -172,6 +210,7 @@ GPtrArray *short_names(const char *name)
     GPtrArray *forms = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(forms, g_strdup(name));
     name = add_form(forms, without_suffixes(name));
+    name = add_form(forms, without_class_marks(name));
     name = add_form(forms, without_folders(name));
     name = add_form(forms, without_arguments(name));
     name = add_form(forms, without_templates(name));

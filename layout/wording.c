@@ -2,6 +2,33 @@
 
 #include <math.h>
 
+/* A count of this size is written with a prefix such as M or G. */
+#define LEAST_ABBREVIATED 1e8
+
+bool wording_shows_unit(const char *unit)
+{
+    return unit_seconds(unit) > 0 || g_str_equal(unit, UNIT_BYTES) ||
+           g_str_equal(unit, UNIT_PERCENT);
+}
+
+NumberText wording_weight(const Profile *profile, double weight)
+{
+    static const char prefixes[] = "kMGTPE";
+    if (weight == 0)
+        return number_grouped(0);
+    if (wording_shows_unit(profile->unit) || profile->total < LEAST_ABBREVIATED || weight < 1e3 ||
+        weight >= 1e20)
+        return number_in_column(weight, profile->unit);
+    size_t prefix = 0;
+    weight /= 1e3;
+    for (; weight >= 999.5; prefix++)
+        weight /= 1e3;
+    NumberText text;
+    g_snprintf(text.text, sizeof text.text, "%.*f %c", (weight < 99.95) + (weight < 9.995), weight,
+               prefixes[prefix]);
+    return text;
+}
+
 void wording_append(GString *line, const char *part)
 {
     if (part && *part)
@@ -97,8 +124,11 @@ static char *comparison_subtitle(const Comparison *comparison, bool has_title)
     append_metric(line, after);
     if (before->total > 0 && after->total > 0 && !g_str_equal(after->unit, UNIT_PERCENT)) {
         wording_append(line, number_with_unit(before->total, before->unit).text);
-        g_string_append_printf(line, " before, %s after",
-                               number_with_unit(after->total, after->unit).text);
+        const bool repeats_unit = before->unit == after->unit && after->total < LEAST_ABBREVIATED &&
+                                  before->total < LEAST_ABBREVIATED;
+        g_string_append_printf(
+            line, " before, %s after",
+            (repeats_unit ? number_in_column : number_with_unit)(after->total, after->unit).text);
     }
     if (comparison->normalized)
         wording_append(line, "change of share, in points");

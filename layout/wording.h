@@ -1,4 +1,4 @@
-/* The sentences that head a figure. */
+/* The sentences that head a figure, and the words and figures that all charts share. */
 #pragma once
 
 #include "layout/chart.h"
@@ -18,3 +18,10 @@ char *wording_subtitle(const Subject *subject, bool has_title);
 
 /* Appends ` · part`, or just `part` to an empty line. A NULL or empty part adds nothing. */
 void wording_append(GString *line, const char *part);
+
+/* Whether a figure in a column carries this unit with it, as `12 ms` does and `1,200` does not. */
+bool wording_shows_unit(const char *unit);
+
+/* The weight of a function, for a column: `124 ms`, `1,204`, `9.20 G`. Large sampled weights are
+ * estimates, of which ten digits would be a pretence. */
+NumberText wording_weight(const Profile *profile, double weight);

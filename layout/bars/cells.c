@@ -1,13 +1,8 @@
 #include "layout/bars/cells.h"
 
-#include <math.h>
+#include "layout/wording.h"
 
-/* Such figures carry their unit with them. */
-static bool is_scaled(const char *unit)
-{
-    return unit_seconds(unit) > 0 || g_str_equal(unit, UNIT_BYTES) ||
-           g_str_equal(unit, UNIT_PERCENT);
-}
+#include <math.h>
 
 static NumberText joined(const char *first, const char *second)
 {
@@ -16,21 +11,18 @@ static NumberText joined(const char *first, const char *second)
     return text;
 }
 
-/* Sampled weights are estimates, of which ten digits would be a pretence. A counter is its own
- * unit, and only a unit that its name does not give is written. */
+/* A counter is its own unit, and only a unit that its name does not give is written. */
 static NumberText weight_text(const Roster *roster, const Entry *entry, size_t series,
                               double weight)
 {
     const char *unit = roster_unit(roster, entry, series);
-    if (is_scaled(unit))
+    if (roster->kind == LISTS_FUNCTIONS)
+        return wording_weight(roster->series[series], weight);
+    if (wording_shows_unit(unit))
         return number_in_column(weight, unit);
     if (entry->unit && !strstr(roster_symbol(roster, entry)->name, unit))
         return number_with_unit(weight, unit);
-    if (roster->kind != LISTS_FUNCTIONS || roster->series[series]->total < 1e8 || weight < 1e3 ||
-        weight >= 1e18)
-        return number_grouped(weight);
-    const double third_digit = pow(10, floor(log10(weight)) - 2);
-    return number_short(round(weight / third_digit) * third_digit);
+    return number_grouped(weight);
 }
 
 static NumberText reading_text(const Column *column, const Roster *roster, const Entry *entry)

@@ -23,7 +23,7 @@ static char *count_of_entries(const Board *board)
     const bool counts_events =
         g_str_equal(roster->series[0]->unit, "events") && !roster->keeps_order;
     const char *noun = counts_events && roster->kind == LISTS_ROWS && count != 1
-                           ? "kinds"
+                           ? "kinds of event"
                            : roster_noun(roster, count);
     if (roster->is_grouped)
         return g_strdup_printf("%s summed by %s", roster_noun(roster, 2),
@@ -132,9 +132,12 @@ static void note_new_and_gone(const Board *board, Plot *plot)
 {
     const guint new_count = count_unseen_lacking(board, BEFORE);
     const guint gone_count = count_unseen_lacking(board, AFTER);
-    if (new_count + gone_count > 0)
+    if (new_count > 0 && gone_count > 0)
         plot_note(plot, "Among the others: %s new, %s gone.", number_grouped(new_count).text,
                   number_grouped(gone_count).text);
+    else if (new_count + gone_count > 0)
+        plot_note(plot, "Among the others: %s %s.", number_grouped(new_count + gone_count).text,
+                  new_count > 0 ? "new" : "gone");
 }
 
 static void note_marks(const Board *board, Plot *plot)

@@ -112,13 +112,17 @@ double roster_total_change(const Roster *roster, const Entry *entry)
                              entry->readings[AFTER].total);
 }
 
-/* A change that has no percentage, as from nothing to something, ranks as a doubling. */
+/* A change that has no percentage, as from nothing to something, ranks as a doubling. A counter
+ * that only one side has did not change: it was not asked for. */
 static double size_of_change(const Roster *roster, const Entry *entry)
 {
     const double change = roster_change(roster, entry);
     if (!isnan(change))
         return fabs(change);
-    return entry->readings[BEFORE].value + entry->readings[AFTER].value > 0 ? 100 : -1;
+    const Reading *sides = entry->readings;
+    if (roster->has_own_units && !(sides[BEFORE].is_listed && sides[AFTER].is_listed))
+        return -1;
+    return sides[BEFORE].value + sides[AFTER].value > 0 ? 100 : -1;
 }
 
 /* What was not counted comes after what is zero. */

@@ -97,6 +97,18 @@ static void reach_of(const Stage *stage, const Callout *callout, double *left, d
     *right = fmax(callout->left + callout->width, x) + CLEARANCE * em(stage);
 }
 
+static bool has_elbow(const Stage *stage, const Callout *callout)
+{
+    return callout->leader_x < callout->left - 0.5 * em(stage) ||
+           callout->leader_x > callout->left + callout->width + 0.5 * em(stage);
+}
+
+/* Frames that start at one edge are all on the line along it. */
+static bool can_share_leader(const Stage *stage, const Callout *callout, const Callout *other)
+{
+    return other->has_leader && other->leader_x == callout->leader_x && has_elbow(stage, other);
+}
+
 /* Lifts `callout` over the frames and over the callouts so far. Returns false if its leader would
  * then run through one of them. */
 static bool lift_clear(const Stage *stage, const GArray *placed, Callout *callout)
@@ -113,7 +125,7 @@ static bool lift_clear(const Stage *stage, const GArray *placed, Callout *callou
         if (left < other_right && other_left < right)
             callout->level = fmax(callout->level, other->level + 1);
         if (callout->has_leader && callout->leader_x > other_left &&
-            callout->leader_x < other_right)
+            callout->leader_x < other_right && !can_share_leader(stage, callout, other))
             return false;
     }
     return true;
@@ -158,6 +170,11 @@ static void try_leader(const Stage *stage, const GArray *placed, Callout callout
 
 static Choice place_one(const Stage *stage, const GArray *placed, Callout callout, const Cell *cell)
 {
+    /* With no way free for a line, it stands over its frame, so as to name no other tower. */
+    if (cell)
+        callout.left = fmax(fmin(cell->start * stage->scale + ELBOW * em(stage),
+                                 stage->request->width - callout.width),
+                            0);
     Choice best = {callout, 1000};
     lift_clear(stage, placed, &best.callout);
     if (!cell)
@@ -188,8 +205,11 @@ static int compare_places(gconstpointer left, gconstpointer right)
     const Wanted *b = right;
     const double a_start = a->cell ? a->cell->start : (double)INFINITY;
     const double b_start = b->cell ? b->cell->start : (double)INFINITY;
-    return a_start != b_start ? (a_start > b_start) - (a_start < b_start)
-                              : strcmp(a->callout.name, b->callout.name);
+    if (a_start != b_start)
+        return a_start > b_start ? 1 : -1;
+    /* Cells lie depth first, so the callouts of one tower keep the order of its frames. */
+    return a->cell ? (a->cell > b->cell) - (a->cell < b->cell)
+                   : strcmp(a->callout.name, b->callout.name);
 }
 
 static double place_in_order(const Stage *stage, const GArray *wanted, bool from_right,
@@ -234,13 +254,13 @@ static void draw_leader(const Stage *stage, const Callout *callout, Drawing *dra
     const Style *style = stage->request->style;
     const double x = callout->leader_x;
     const double right = callout->left + callout->width;
-    const bool has_elbow = x < callout->left - 0.5 * em(stage) || x > right + 0.5 * em(stage);
+    const bool bends = has_elbow(stage, callout);
     const double start = stage_y(stage, callout->leader_level - 0.1);
-    const double end = stage_y(stage, callout->level + (has_elbow ? 0.5 : 0.05));
+    const double end = stage_y(stage, callout->level + (bends ? 0.5 : 0.05));
     const double half = style->hairline / 2;
     draw_vertical_rule(drawing, style, fmax(x, half), fmin(start, end) - half,
                        fmax(start, end) + half, style->theme->highlight);
-    if (has_elbow) {
+    if (bends) {
         const double near =
             x < callout->left ? callout->left - 0.3 * em(stage) : right + 0.3 * em(stage);
         draw_horizontal_rule(drawing, style, fmin(x, near), fmax(x, near), end,

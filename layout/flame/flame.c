@@ -49,7 +49,12 @@ static void choose_cells(Stage *stage)
 {
     const ChartRequest *request = stage->request;
     const Compacting compacting = request->options.compacting;
-    CellPlan plan = {stage->profile, stage->matches, request->options.order, least_weight(stage), LABELLED_WIDTH * request->style->type / stage->scale, .row_count = stage->row_count + 1};
+    CellPlan plan = {stage->profile,
+                     stage->matches,
+                     request->options.order,
+                     least_weight(stage),
+                     LABELLED_WIDTH * request->style->type / stage->scale,
+                     .row_count = stage->row_count + 1};
     size_t level = compacting == COMPACT_ALWAYS ||
                            (compacting == COMPACT_AS_NEEDED && request->style->size.is_compacted)
                        ? 2
@@ -116,6 +121,24 @@ static void draw_scale(const Stage *stage, Drawing *drawing, double top)
                   stage->hangs);
 }
 
+/* Explains the count in a label only where there is one to be seen. */
+static void note_runs(const Stage *stage, Plot *plot)
+{
+    const char *note = NULL;
+    for (guint i = 0; i < stage->cells->len; i++) {
+        const Cell *cell = stage_cell(stage, i);
+        const char *label = stage->texts[i].label;
+        if (cell->row >= stage->row_count || cell_is_pale(cell) || cell->count == 1)
+            continue;
+        if (label && !strstr(label, " › "))
+            note = "3›\u00A0skips three frames.";
+        else if (!note)
+            note = "Runs of callers share a row.";
+    }
+    if (note)
+        plot_note(plot, "%s", note);
+}
+
 static void add_notes(const Stage *stage, size_t callout_count, Plot *plot)
 {
     const Profile *profile = stage->profile;
@@ -136,6 +159,7 @@ static void add_notes(const Stage *stage, size_t callout_count, Plot *plot)
     }
     if (hidden_above(stage).matches)
         plot_note(plot, "Some highlighted frames lie past the last row.");
+    note_runs(stage, plot);
 }
 
 static void draw_stage(Stage *stage, size_t callout_count, Plot *plot)
@@ -161,6 +185,28 @@ static void draw_stage(Stage *stage, size_t callout_count, Plot *plot)
     draw_scale(stage, drawing, stage->hangs ? 0 : height);
 }
 
+static bool hides_matches_under(Stage *stage, double rows, size_t callout_count)
+{
+    stage->row_count = (uint32_t)fmax(rows - (double)callout_count * CALLOUT_ROWS, 1);
+    choose_cells(stage);
+    return hidden_above(stage).matches;
+}
+
+/* Shares the rows between frames and callouts, and returns the number of callouts. All but one give
+ * way if that keeps a highlighted frame from being cut. */
+static size_t share_rows(Stage *stage, double rows)
+{
+    const size_t wanted = stage->matches ? MIN(stage->matches->functions->len,
+                                               (size_t)fmin(rows / 3.5, MOST_CALLOUTS))
+                                         : 0;
+    for (size_t count = wanted; count > 0; count--) {
+        if (!hides_matches_under(stage, rows, count))
+            return count;
+    }
+    hides_matches_under(stage, rows, MIN(wanted, 2));
+    return MIN(wanted, 2);
+}
+
 static void draw_rows(const ChartRequest *request, bool hangs, Plot *plot)
 {
     const Style *style = request->style;
@@ -176,10 +222,7 @@ static void draw_rows(const ChartRequest *request, bool hangs, Plot *plot)
     stage.matches = matches;
 
     const double rows = (request->height - axis_height(style)) / style->row - CUT_MARK_ROWS;
-    const size_t callout_count =
-        matches ? MIN(matches->functions->len, (size_t)fmin(rows / 3.5, MOST_CALLOUTS)) : 0;
-    stage.row_count = (uint32_t)fmax(rows - (double)callout_count * CALLOUT_ROWS, 1);
-    choose_cells(&stage);
+    const size_t callout_count = share_rows(&stage, rows);
     captions_choose(&stage);
     stage.row_count = rows_worth_showing(&stage);
     draw_stage(&stage, callout_count, plot);

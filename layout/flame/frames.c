@@ -149,7 +149,7 @@ static void draw_cut_mark(const Painting *painting, Box body)
     const double y = stage->hangs ? body.y + body.height + line : body.y - line - thickness;
     drawing_add_rect(painting->drawing, (Box){body.x, y, body.width, thickness},
                      painting->style->theme->muted);
-    plot_note(painting->plot, "Stacks go on past a dash.");
+    plot_note(painting->plot, "Stacks continue past the dashes.");
 }
 
 static void draw_cell(Painting *painting, size_t index)
@@ -161,10 +161,8 @@ static void draw_cell(Painting *painting, size_t index)
     const Paint paint = paint_of(painting, cell);
     if (!cell_is_pale(cell) || place.width >= 2 * painting->style->hairline)
         draw_area(painting->drawing, painting->style, body, paint);
-    if (!cell_is_pale(cell) && cell->count > 1) {
+    if (!cell_is_pale(cell) && cell->count > 1)
         draw_run_remainder(painting, cell);
-        plot_note(painting->plot, "3›\u00A0b is b after 3 folded frames.");
-    }
     if (stage_is_cut(stage, index))
         draw_cut_mark(painting, body);
     add_tooltip(painting, index, draw_cell_text(painting, index, body, paint.fill));
@@ -185,14 +183,9 @@ static void redraw_thin_match(const Painting *painting, const Cell *cell)
 void frames_draw(const Stage *stage, Drawing *drawing, Plot *plot)
 {
     const ChartRequest *request = stage->request;
-    Painting painting = {
-        stage,
-        request->style,
-        request->subject.comparison,
-        drawing,
-        plot,
-        coloring_new(request->style->theme, request->options.color_by, stage->profile),
-        0};
+    Painting painting = {stage,   request->style, request->subject.comparison,
+                         drawing, plot,           coloring_new(request),
+                         0};
     painting.coloring.is_muted = stage->matches != NULL;
     for (guint i = 0; painting.comparison && i < stage->cells->len; i++) {
         if (!cell_is_pale(stage_cell(stage, i)))

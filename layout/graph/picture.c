@@ -177,9 +177,9 @@ void picture_draw(const Diagram *diagram, const ChartRequest *request, Drawing *
     if (graph->comparison) {
         plot_add_change_legend(plot, diagram->style->theme);
     } else {
-        plot_add_legend(plot, "little self", self_paint(&painting, 0));
-        plot_add_legend(plot, "more", self_paint(&painting, 0.3));
-        plot_add_legend(plot, "most", self_paint(&painting, 1));
+        plot_add_legend(plot, "low self", self_paint(&painting, 0));
+        plot_add_legend(plot, "medium", self_paint(&painting, 0.3));
+        plot_add_legend(plot, "high", self_paint(&painting, 1));
     }
     /* The main calls come first, and should lie on top. */
     for (size_t i = diagram->arrow_count; i-- > 0;)

@@ -11,6 +11,9 @@
 /* In percent: a function of this share is named in full somewhere in the report. */
 #define LEAST_LISTED_SHARE 0.5
 
+/* The least part of a page in which a call graph is worth drawing. */
+#define ROOM_FOR_GRAPH 0.48
+
 /* With its heading and notes, a chart in fewer rows says too little. */
 enum { FEWEST_CHART_ROWS = 12 };
 

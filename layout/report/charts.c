@@ -25,7 +25,7 @@ void add_large_flame(const Chapter *chapter, size_t labels_so_far)
         fmin(chapter_room_or_page(chapter, 0.45),
              fmax(0.6 * chapter->document->height, 30 * chapter->document->style->row));
     const Exhibit exhibit =
-        chapter_exhibit(chapter, &flame_chart, "Flame graph in full",
+        chapter_exhibit(chapter, &flame_chart, "Flame graph in detail",
                         "The same stacks, with room for more of their frames.", height);
     g_autoptr(Plot) plot = chapter_draw(&exhibit);
     if (plot && plot_label_count(plot) > labels_so_far)
@@ -160,6 +160,6 @@ void add_call_graph(const Chapter *chapter)
     if (!chapter_has_calls(chapter))
         return;
     const Exhibit exhibit = chapter_exhibit(chapter, &graph_chart, "Call graph", NULL,
-                                            chapter_room_or_page(chapter, 0.48));
+                                            chapter_room_or_page(chapter, ROOM_FOR_GRAPH));
     add_exhibit(chapter, &exhibit);
 }

@@ -121,8 +121,9 @@ static void tell_command(Telling *telling, FunctionWeight function)
                      : 0;
     }
     if (under > 0.5 * function.self) {
-        g_string_append_printf(telling->lead, ", %sreached from %s",
+        g_string_append_printf(telling->lead, ", %s%s %s",
                                under > 0.99 * function.self ? "" : "mostly ",
+                               profile_has_calls(telling->profile) ? "reached from" : "in",
                                name_of(telling, tree->nodes[root].symbol));
     }
 }
@@ -262,7 +263,21 @@ static void tell_gone(Telling *telling)
             share_of(comparison->before, gone).text);
 }
 
-/* Leads with a change in the direction of the total, since that is what the reader came for. */
+/* The reader came to learn why the total moved, so a change in its direction comes first, unless
+ * one in the other is much larger. */
+static const FunctionChange *leading_change(const Comparison *comparison,
+                                            const FunctionChange *grew,
+                                            const FunctionChange *shrank)
+{
+    if (!grew || !shrank)
+        return grew ? grew : shrank;
+    const double moved =
+        comparison->normalized ? 0 : comparison->after->total - comparison->before->total;
+    const double up = difference_of(comparison, grew) * (moved > 0 ? 2 : 1);
+    const double down = -difference_of(comparison, shrank) * (moved < 0 ? 2 : 1);
+    return up >= down ? grew : shrank;
+}
+
 static void tell_comparison(Telling *telling)
 {
     const Comparison *comparison = telling->comparison;
@@ -279,14 +294,40 @@ static void tell_comparison(Telling *telling)
             comparison->after->table ? "row" : "function’s own weight");
         return;
     }
-    const bool fell =
-        !comparison->normalized && comparison->after->total < comparison->before->total;
-    const FunctionChange *first = !grew || (fell && shrank) ? shrank : grew;
+    const FunctionChange *first = leading_change(comparison, grew, shrank);
     tell_change(telling, telling->lead, first);
     if (grew && shrank)
         tell_change(telling, telling->rest, first == grew ? shrank : grew);
     tell_gone(telling);
     telling->path = main_path_to(telling, first->after.symbol, first == grew ? 1 : -1);
+}
+
+static double relative_change(const FunctionChange *change)
+{
+    return change->after.symbol != NO_SYMBOL && change->before.self > 0
+               ? (change->after.self / change->before.self - 1) * 100
+               : 0;
+}
+
+/* Rows in several units have no total and no largest, and are held only against themselves. */
+static void tell_counters(Telling *telling)
+{
+    if (!telling->comparison) {
+        say(telling->lead, "%s counters, each in its own unit.",
+            number_grouped(telling->profile->table->rows->len).text);
+        return;
+    }
+    g_autoptr(GArray) changes = comparison_functions(telling->comparison, RANK_BY_SELF);
+    const FunctionChange *most = &g_array_index(changes, FunctionChange, 0);
+    for (guint i = 1; i < changes->len; i++) {
+        const FunctionChange *change = &g_array_index(changes, FunctionChange, i);
+        most = fabs(relative_change(change)) > fabs(relative_change(most)) ? change : most;
+    }
+    if (changes->len > 0 && fabs(relative_change(most)) > 0)
+        say(telling->lead, "%s changed the most for its size: %s%%.", brief(telling, most->symbol),
+            number_change(relative_change(most)).text);
+    else
+        say(telling->lead, "No counter that ran in both changed.");
 }
 
 Findings findings_of(const Subject *subject)
@@ -296,9 +337,7 @@ Findings findings_of(const Subject *subject)
     Telling telling = {profile, subject->comparison, g_string_new(NULL), g_string_new(NULL), names,
                        NO_NODE};
     if (profile->table && table_has_mixed_units(profile->table))
-        say(telling.lead,
-            "These %s rows are in several units, so they have no total and no largest.",
-            number_grouped(profile->table->rows->len).text);
+        tell_counters(&telling);
     else if (subject->comparison)
         tell_comparison(&telling);
     else if (profile->table)

@@ -39,10 +39,10 @@ static Drawing *draw_side(const Chapter *chapter, SymbolId function, CallSide si
         comparison ? neighbours_before(comparison->before, profile_symbol(profile, function), side)
                    : NULL;
     g_autoptr(Listing) listing = listing_new(chapter->document->style);
-    listing_add_column(listing, side == SIDE_CALLERS ? "Called from" : "Calls", COLUMN_WRAPPED);
-    listing_add_column(listing, "", COLUMN_FIGURE);
+    listing_add_column(listing, side == SIDE_CALLERS ? "called from" : "calls", COLUMN_WRAPPED);
+    listing_add_column(listing, "share", COLUMN_FIGURE);
     if (comparison)
-        listing_add_column(listing, "", COLUMN_QUIET_FIGURE);
+        listing_add_column(listing, "change", COLUMN_QUIET_FIGURE);
     const guint shown = neighbours->len > MOST_NEIGHBOURS + 1 ? MOST_NEIGHBOURS : neighbours->len;
     for (guint i = 0; i < shown; i++) {
         const Neighbour *neighbour = &g_array_index(neighbours, Neighbour, i);

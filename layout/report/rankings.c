@@ -1,6 +1,7 @@
 /* The sections that list functions, rows or wait sites by their full names. */
 #include "layout/report/listing.h"
 #include "layout/report/sections.h"
+#include "layout/wording.h"
 #include "model/waits.h"
 
 #include <math.h>
@@ -87,8 +88,24 @@ static void add_figures(Listing *listing, const Chapter *chapter, Beside beside,
     if (beside == BESIDE_CHANGE)
         add_change(listing, chapter->subject.comparison, before, after);
     else if (beside == BESIDE_WEIGHT)
-        listing_add(listing,
-                    after > 0 ? number_with_unit(after, chapter->profile->unit).text : NULL);
+        listing_add(listing, after > 0 ? wording_weight(chapter->profile, after).text : NULL);
+}
+
+/* A report with no call chains may still state totals. */
+static bool has_callees(const Chapter *chapter)
+{
+    g_autoptr(GArray) entries = rank(chapter, RANK_BY_TOTAL);
+    for (guint i = 0; i < entries->len; i++) {
+        const FunctionChange *entry = &g_array_index(entries, FunctionChange, i);
+        if (entry->after.total > entry->after.self || entry->before.total > entry->before.self)
+            return true;
+    }
+    return false;
+}
+
+static const char *weight_head(const Profile *profile)
+{
+    return unit_seconds(profile->unit) > 0 ? "time" : profile->unit;
 }
 
 /* By self: those with a share of their own, in detail. By total: the others, in brief. */
@@ -96,21 +113,22 @@ static void list_functions(const Chapter *chapter, Ranking ranking, const char *
                            const char *subtitle)
 {
     const bool is_detailed = ranking == RANK_BY_SELF;
-
+    const bool has_totals = !is_detailed || has_callees(chapter);
     const bool has_weights = is_detailed && !g_str_equal(chapter->profile->unit, UNIT_PERCENT);
     const Beside beside = chapter->subject.comparison ? BESIDE_CHANGE
                           : has_weights               ? BESIDE_WEIGHT
                                                       : BESIDE_NOTHING;
     g_autoptr(Listing) listing = listing_new(chapter->document->style);
-    for (size_t i = is_detailed ? 0 : 1; i < 2; i++) {
-        listing_add_column(listing, i == 0 ? "Self" : "Total", COLUMN_FIGURE);
+    for (size_t i = is_detailed ? 0 : 1; i < (has_totals ? 2 : 1); i++) {
+        listing_add_column(listing, i == 0 ? "self" : "total", COLUMN_FIGURE);
         if (beside != BESIDE_NOTHING)
-            listing_add_column(listing, beside == BESIDE_CHANGE ? "Change" : "",
+            listing_add_column(listing,
+                               beside == BESIDE_CHANGE ? "change" : weight_head(chapter->profile),
                                COLUMN_QUIET_FIGURE);
     }
-    listing_add_column(listing, "Function", COLUMN_WRAPPED);
+    listing_add_column(listing, "function", COLUMN_WRAPPED);
     if (is_detailed)
-        listing_add_column(listing, "Module", COLUMN_LABEL);
+        listing_add_column(listing, "module", COLUMN_LABEL);
 
     g_autoptr(GArray) entries = rank(chapter, ranking);
     size_t count = 0;
@@ -122,7 +140,8 @@ static void list_functions(const Chapter *chapter, Ranking ranking, const char *
             continue;
         if (is_detailed)
             add_figures(listing, chapter, beside, entry->before.self, entry->after.self);
-        add_figures(listing, chapter, beside, entry->before.total, entry->after.total);
+        if (has_totals)
+            add_figures(listing, chapter, beside, entry->before.total, entry->after.total);
         add_name(listing, chapter, entry->symbol->name);
         if (is_detailed)
             listing_add(listing, entry->symbol->module);
@@ -135,9 +154,19 @@ void add_functions(const Chapter *chapter)
     if (chapter->profile->table)
         return;
     list_functions(chapter, RANK_BY_SELF, "Functions",
-                   "All with 0.5% or more in their own code (self). Total includes callees.");
-    list_functions(chapter, RANK_BY_TOTAL, "Callers",
-                   "All other functions with a total of 0.5% or more.");
+                   has_callees(chapter)
+                       ? "All with 0.5% or more in their own code (self). Total includes callees."
+                       : "All with 0.5% or more.");
+    list_functions(chapter, RANK_BY_TOTAL, "Other functions",
+                   "All that reach 0.5% only with their callees.");
+}
+
+/* In full, and with its unit unless its name gives that. */
+static NumberText counter_text(const Profile *profile, SymbolId name, double value)
+{
+    const char *unit = table_row_at(profile->table, table_find_row(profile->table, name))->unit;
+    return strstr(profile_symbol(profile, name)->name, unit) ? number_in_column(value, unit)
+                                                             : number_with_unit(value, unit);
 }
 
 static void add_cell(Listing *listing, const Profile *profile, SymbolId name, size_t column)
@@ -148,7 +177,7 @@ static void add_cell(Listing *listing, const Profile *profile, SymbolId name, si
     if (isnan(value))
         listing_add(listing, "–");
     else if (column == table->chosen && table_row_at(table, row)->unit)
-        listing_add(listing, number_with_unit(value, table_row_at(table, row)->unit).text);
+        listing_add(listing, counter_text(profile, name, value).text);
     else
         listing_add(listing, column == table->chosen ? number_in_column(value, profile->unit).text
                                                      : number_grouped(value).text);
@@ -159,13 +188,13 @@ static Listing *rows_listing(const Chapter *chapter, GArray *other_columns)
     const Table *table = chapter->profile->table;
     const bool compares = chapter->subject.comparison != NULL;
     Listing *listing = listing_new(chapter->document->style);
-    listing_add_column(listing, "Name", COLUMN_WRAPPED);
+    listing_add_column(listing, "name", COLUMN_WRAPPED);
     if (compares)
-        listing_add_column(listing, "Before", COLUMN_FIGURE);
-    listing_add_column(listing, compares ? "After" : table->columns->pdata[table->chosen],
+        listing_add_column(listing, "before", COLUMN_FIGURE);
+    listing_add_column(listing, compares ? "after" : table->columns->pdata[table->chosen],
                        COLUMN_FIGURE);
     if (chapter->profile->total > 0)
-        listing_add_column(listing, compares ? "Change" : "Share", COLUMN_FIGURE);
+        listing_add_column(listing, compares ? "change" : "share", COLUMN_FIGURE);
     for (size_t column = 0;
          !compares && column < table->columns->len && other_columns->len < MOST_METRICS; column++) {
         if (column != table->chosen) {
@@ -233,10 +262,10 @@ void add_wait_sites(const Chapter *chapter)
     if (profile->waits->len == 0 || chapter->subject.comparison)
         return;
     g_autoptr(Listing) listing = listing_new(chapter->document->style);
-    static const char *const heads[] = {"Total", "Waits", "Mean", "Longest"};
+    static const char *const heads[] = {"total", "waits", "mean", "longest"};
     for (size_t i = 0; i < G_N_ELEMENTS(heads); i++)
         listing_add_column(listing, heads[i], COLUMN_FIGURE);
-    listing_add_column(listing, "Stack", COLUMN_WRAPPED);
+    listing_add_column(listing, "stack", COLUMN_WRAPPED);
     g_autoptr(GArray) waits = waits_rank(profile, WAITS_BY_TOTAL);
     double sum = 0;
     for (guint i = 0; i < waits->len; i++)

@@ -60,8 +60,15 @@ static void add_chapter(Plan *plan, const char *options)
     add_functions(chapter);
     add_rows(chapter);
     add_call_tree(chapter);
-    add_call_graph(chapter);
+    /* Where the graph needs a new page, the tables that can be split fill this one. */
+    const bool graph_waits =
+        chapter_room_or_page(chapter, ROOM_FOR_GRAPH) > document_room(document) &&
+        document_room(document) > 0.25 * document->height;
+    if (!graph_waits)
+        add_call_graph(chapter);
     add_callers_and_callees(chapter);
+    if (graph_waits)
+        add_call_graph(chapter);
     add_notes(chapter);
     add_source(chapter, options);
 }
@@ -83,7 +90,9 @@ static bool check_page(const Document *document, GError **error)
     if (document->width >= LEAST_WIDTH * type && document->height >= LEAST_HEIGHT * type)
         return true;
     return fail(error, ERROR_USAGE,
-                "the page is too small for a report in %g pt type; use --size a4 or letter", type);
+                "the page is too small for a report in %g pt type; give a larger --size or a "
+                "smaller --font-size",
+                type);
 }
 
 Scene *report_layout(const Figure *figure, const char *options, GError **error)

@@ -67,7 +67,7 @@ static void add_opening(const Chapter *chapter, const char *title, const char *s
 static void add_path(const Chapter *chapter, NodeId end)
 {
     const char *title = chapter->subject.comparison        ? "Where it changed"
-                        : chapter->profile->waits->len > 0 ? "Where that is"
+                        : chapter->profile->waits->len > 0 ? "Path of that wait"
                                                            : "Hottest path";
     Drawing *drawing = chapter_heading(chapter, title, NULL);
     drawing->height -= 0.3 * chapter->document->style->type;
@@ -81,6 +81,8 @@ static const char *bars_title(const Chapter *chapter)
     const Profile *profile = chapter->profile;
     if (chapter->subject.comparison)
         return "Largest changes";
+    if (profile->table && table_has_mixed_units(profile->table))
+        return "Counters";
     if (profile->table)
         return profile->table->ordered ? "Distribution" : "Largest rows";
     return profile->waits->len > 0 ? "Top wait sites" : "Top functions";

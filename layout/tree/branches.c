@@ -63,8 +63,8 @@ static double joint_y(const Sheet *sheet, double top, size_t place)
 static void draw_link(const Sheet *sheet, Drawing *drawing, double x, double top, double bottom)
 {
     const Style *style = sheet->style;
-    plot_note(sheet->plot, "A dark line leads down to a lone %s.",
-              sheet->profile->is_reversed ? "caller" : "callee");
+    plot_note(sheet->plot, "Down a heavy line, each row %s the next.",
+              sheet->profile->is_reversed ? "is called by" : "calls");
     const PathStep steps[] = {{STEP_MOVE, .to = {x, top}}, {STEP_LINE, .to = {x, bottom}}};
     drawing_add_path(drawing, steps, G_N_ELEMENTS(steps), (Stroke){.width = 0.12 * style->type},
                      style->theme->muted);

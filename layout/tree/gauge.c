@@ -33,8 +33,7 @@ Gauge gauge_new(const Sheet *sheet, double left)
     Gauge gauge = {style_snap(style, left), style_snap(style, fmin(part * width, 16 * style->type)),
                    .span = choose_span(sheet)};
     if (sheet->request->options.color_by != COLOR_BY_DEFAULT)
-        gauge.coloring =
-            coloring_new(style->theme, sheet->request->options.color_by, sheet->profile);
+        gauge.coloring = coloring_new(sheet->request);
     return gauge;
 }
 
@@ -143,6 +142,7 @@ void gauge_add_legend(const Gauge *gauge, const Sheet *sheet, Plot *plot)
 {
     const Theme *theme = sheet->style->theme;
     if (sheet->comparison) {
+        plot_add_legend(plot, "shrank", theme_change_paint(theme, -100, 100));
         plot_add_legend(plot, "same", same_paint(theme));
         plot_add_change_legend(plot, theme);
     } else if (sheet->request->options.color_by != COLOR_BY_DEFAULT) {

@@ -178,6 +178,8 @@ static void add_notes(const Sheet *sheet, Plot *plot)
                   outline->matches_left_out == 1 ? "call" : "calls");
     if (outline->heaviest_left_out > 0)
         note_summing(sheet, plot);
+    if (sheet->profile->stated->len > 0 && !sheet->profile->is_reversed)
+        plot_note(plot, "Self includes calls that the input does not list.");
     for (guint i = 0; i < outline->rows->len; i++) {
         if (outline_row(outline, i)->frame_count > 1)
             plot_note(plot, "Figures are for a row’s last name.");

@@ -36,7 +36,7 @@ static void new_and_gone_rows_that_are_not_shown_are_counted(void **state)
     g_autoptr(Comparison) comparison = comparison_new(before, after, false, NULL);
     const Subject subject = {(const Profile *[]){after}, 1, comparison};
     g_autoptr(Scene) scene = bars_of_subject(subject, "screen", (ChartOptions){.top = 1});
-    assert_says(scene, "2 others 40 100 +60 +150.0% Among the others: 0 new, 1 gone.");
+    assert_says(scene, "2 others 40 100 +60 +150.0% Among the others: 1 gone.");
 }
 
 static void a_normalized_change_is_one_of_share(void **state)

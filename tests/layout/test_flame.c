@@ -85,7 +85,7 @@ static void thin_towers_are_cut_with_a_note(void **state)
     g_autoptr(Profile) profile = profile_with_tower(40, 5);
     g_autoptr(Scene) scene = layout_simply(&flame_chart, profile, "screen", (ChartOptions){0});
     assert_true(scene->height < 200);
-    assert_non_null(find_text(scene, "past a dash"));
+    assert_non_null(find_text(scene, "past the dashes"));
 }
 
 static void wide_chains_are_compacted_to_fit(void **state)
@@ -96,7 +96,7 @@ static void wide_chains_are_compacted_to_fit(void **state)
     g_autoptr(Scene) whole =
         layout_simply(&flame_chart, profile, "screen", (ChartOptions){.compacting = COMPACT_NEVER});
     assert_null(find_text(whole, "summit"));
-    assert_non_null(find_text(whole, "past a dash"));
+    assert_non_null(find_text(whole, "past the dashes"));
 }
 
 static void a_highlight_is_never_lost(void **state)
@@ -152,6 +152,54 @@ static void panels_share_a_scale(void **state)
     assert_near(tooltip_of(alone, "small")->box.width, 126, 1e-6);
 }
 
+static Color fill_at(const Scene *scene, Box box)
+{
+    const Drawing *page = scene->pages->pdata[0];
+    for (ItemId id = 0; id < page->items->len; id++) {
+        const Item *item = drawing_item(page, id);
+        if (item->kind == ITEM_RECT && fabs(item->rect.x - box.x) < 0.01 &&
+            fabs(item->rect.y - box.y) < 0.01)
+            return item->color;
+    }
+    fail_msg("no rectangle there");
+    return 0;
+}
+
+static void a_colour_means_one_thing_in_all_panels(void **state)
+{
+    g_autoptr(Profile) kinds = read_text("main;clear_[k] 10\n");
+    g_autoptr(Profile) plain = read_text("other 10\n");
+    g_autoptr(Profile) both = read_text("other 10\nmain;clear_[k] 1\n");
+    const Style style = fixed_style("page", THEMES[0]);
+    g_autoptr(Scene) panels = layout_checked(
+        (Figure){&style, &flame_chart, .subject = {(const Profile *[]){kinds, plain}, 2, NULL}});
+    g_autoptr(Scene) one = layout_simply(&flame_chart, both, "page", (ChartOptions){0});
+    assert_int_equal(fill_at(panels, tooltip_of(panels, "other")->box),
+                     fill_at(one, tooltip_of(one, "other")->box));
+}
+
+static void callouts_give_way_to_highlighted_frames(void **state)
+{
+    g_autoptr(Profile) profile = profile_with_tower(15, 3000);
+    g_autoptr(GArray) highlight = patterns_new();
+    assert_true(patterns_add(highlight, "storey", NULL));
+    g_autoptr(Scene) scene =
+        layout_simply(&flame_chart, profile, "column", (ChartOptions){.highlight = highlight});
+    assert_near(tooltip_of(scene, "storey_14")->box.width, 180, 1e-9);
+}
+
+static void paths_gone_at_an_address_are_doubted(void **state)
+{
+    g_autoptr(Profile) before = read_text("main;0x7f99dacd44a3;work 50\nmain;rare 0.01\n");
+    g_autoptr(Profile) after = read_text("main;0x7f1234cd44a3;work 50\n");
+    g_autoptr(Comparison) comparison = comparison_new(before, after, false, NULL);
+    const Style style = fixed_style("page", THEMES[0]);
+    g_autoptr(Scene) scene = layout_checked(
+        (Figure){&style, &flame_chart, .subject = {&comparison->after, 1, comparison}});
+    assert_non_null(find_text(scene, "2 paths that held 100%"));
+    assert_non_null(find_text(scene, "Frames with no symbol differ"));
+}
+
 static void different_events_share_no_scale(void **state)
 {
     g_autoptr(Profile) switches =
@@ -198,8 +246,11 @@ int main(void)
         cmocka_unit_test(a_highlight_is_never_lost),
         cmocka_unit_test(compacting_keeps_the_leaves_of_reversed_stacks),
         cmocka_unit_test(a_narrow_tower_is_named_by_its_foot),
- cmocka_unit_test(thin_siblings_become_one_block),
+        cmocka_unit_test(thin_siblings_become_one_block),
         cmocka_unit_test(panels_share_a_scale),
+        cmocka_unit_test(a_colour_means_one_thing_in_all_panels),
+        cmocka_unit_test(callouts_give_way_to_highlighted_frames),
+        cmocka_unit_test(paths_gone_at_an_address_are_doubted),
         cmocka_unit_test(different_events_share_no_scale),
         cmocka_unit_test(a_narrow_frame_gives_up_padding_for_its_label),
         cmocka_unit_test(a_comparison_counts_callees_and_lists_what_went),

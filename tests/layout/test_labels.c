@@ -25,6 +25,26 @@ static void names_shorten_in_order(void **state)
     assert_forms("total (shop/cart.py:12)", "total (cart.py:12) | total");
 }
 
+static void jvm_descriptors_and_rust_impls_go_whole(void **state)
+{
+    assert_forms("Lapp/net/Link;.read(I[B)V",
+                 "app/net/Link.read(I[B)V | app/net/Link.read | Link.read | read");
+    assert_forms("Lapp/Link;::open(Lapp/Host;)Lapp/Po",
+                 "app/Link.open(Lapp/Host;)Lapp/Po | app/Link.open | Link.open | open");
+    assert_forms("app/Link:.read", "app/Link.read | Link.read | read");
+    assert_forms("core::cmp::<impl core::cmp::Ord for usize>::max", "usize::max | max");
+    assert_forms("core::num::<impl u64>::wrapping_add", "u64::wrapping_add | wrapping_add");
+}
+
+static void a_heading_breaks_between_its_parts(void **state)
+{
+    const Style style = fixed_style("screen", THEMES[0]);
+    g_autoptr(GPtrArray) lines =
+        paragraph_wrap(&style, (Pen){0}, "cpu-clock · 12 samples · change in share", 32 * 4.5, 3);
+    assert_string_equal(lines->pdata[0], "cpu-clock · 12 samples");
+    assert_string_equal(lines->pdata[1], "change in share");
+}
+
 static void a_name_never_shrinks_to_an_operator_or_closure(void **state)
 {
     assert_forms("app::Less::operator()", "Less::operator()");
@@ -100,6 +120,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(names_shorten_in_order),
+        cmocka_unit_test(jvm_descriptors_and_rust_impls_go_whole),
+        cmocka_unit_test(a_heading_breaks_between_its_parts),
         cmocka_unit_test(a_name_never_shrinks_to_an_operator_or_closure),
         cmocka_unit_test(the_middle_goes_last_and_spares_whole_words),
         cmocka_unit_test(different_functions_get_different_labels),

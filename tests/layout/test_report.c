@@ -72,6 +72,29 @@ static void findings_of_a_comparison_follow_the_total(void **state)
     assert_findings((Subject){&same->after, 1, same}, "No function’s own weight changed.", "");
 }
 
+static void assert_comparison_leads(const char *old_text, const char *new_text, const char *lead)
+{
+    g_autoptr(Profile) before = read_text(old_text);
+    g_autoptr(Profile) after = read_text(new_text);
+    g_autoptr(Comparison) comparison = comparison_new(before, after, false, NULL);
+    g_auto(Findings) findings = findings_of(&(Subject){&comparison->after, 1, comparison});
+    assert_contains(findings.lead, lead);
+}
+
+static void a_much_larger_change_leads_against_the_total(void **state)
+{
+    assert_comparison_leads("a 10\nb 10\nc 10\nd 10\ne 10\n", "a 19\nb 7\nc 7\nd 7\ne 7\n",
+                            "a grew the most");
+}
+
+static void counters_are_held_against_themselves(void **state)
+{
+    assert_comparison_leads(
+        " Performance counter stats for 'a':\n\n 9,000,000 cycles\n 100 page-faults\n",
+        " Performance counter stats for 'a':\n\n 9,900,000 cycles\n 150 page-faults\n",
+        "page-faults changed the most for its size: +50.0%.");
+}
+
 static void assert_neighbours(const Profile *profile, CallSide side, const char *expected)
 {
     g_autoptr(GArray) neighbours = neighbours_of(profile, weight_of(profile, "g").symbol, side);
@@ -164,6 +187,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(findings_name_what_is_largest),
         cmocka_unit_test(findings_name_the_command),
+        cmocka_unit_test(a_much_larger_change_leads_against_the_total),
+        cmocka_unit_test(counters_are_held_against_themselves),
         cmocka_unit_test(findings_of_a_comparison_follow_the_total),
         cmocka_unit_test(a_call_counts_once_in_a_stack),
         cmocka_unit_test(reports_are_sound_full_and_searchable),
