@@ -143,3 +143,11 @@ char *wording_subtitle(const Subject *subject, bool has_title)
         return comparison_subtitle(subject->comparison, has_title);
     return subject->count == 1 ? wording_measured(subject->profiles[0]) : g_strdup("");
 }
+
+bool wording_has_selection(const Profile *profile)
+{
+    bool is_selected = false;
+    for (guint i = 0; i < profile->notes->len; i++)
+        is_selected |= g_array_index(profile->notes, Note, i).kind == NOTE_SELECTION;
+    return is_selected;
+}

@@ -25,3 +25,6 @@ bool wording_shows_unit(const char *unit);
 /* The weight of a function, for a column: `124 ms`, `1,204`, `9.20 G`. Large sampled weights are
  * estimates, of which ten digits would be a pretence. */
 NumberText wording_weight(const Profile *profile, double weight);
+
+/* Whether a note on the selection already says why weight is missing. */
+bool wording_has_selection(const Profile *profile);

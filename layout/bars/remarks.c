@@ -54,14 +54,6 @@ static char *detail_of(const Board *board, const Entry *all)
     return g_string_free(detail, false);
 }
 
-static bool has_selection(const Profile *profile)
-{
-    bool is_selected = false;
-    for (guint i = 0; i < profile->notes->len; i++)
-        is_selected |= g_array_index(profile->notes, Note, i).kind == NOTE_SELECTION;
-    return is_selected;
-}
-
 static double weight_with_no_symbol(const Profile *profile)
 {
     g_autofree FunctionWeight *weights = functions_by_symbol(profile);
@@ -84,7 +76,7 @@ static void note_missing_weight(const Board *board, size_t series, double listed
     g_autoptr(GString) parts = g_string_new(NULL);
     if (unnamed >= 0.5)
         g_string_printf(parts, "%s with no symbol", number_percent(unnamed).text);
-    if (missing >= 1 && !has_selection(profile)) {
+    if (missing >= 1 && !wording_has_selection(profile)) {
         g_string_append_printf(parts, "%s%s that the input does not list",
                                parts->len > 0 ? " and " : "", number_percent(missing).text);
     }

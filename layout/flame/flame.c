@@ -3,6 +3,7 @@
 #include "layout/flame/callouts.h"
 #include "layout/flame/captions.h"
 #include "layout/flame/frames.h"
+#include "layout/wording.h"
 #include "model/error.h"
 
 #include <math.h>
@@ -144,10 +145,7 @@ static void add_notes(const Stage *stage, size_t callout_count, Plot *plot)
     const Profile *profile = stage->profile;
     const ChartRequest *request = stage->request;
     const double shown = profile_share(profile, tree_total(profile->tree));
-    bool is_explained = false;
-    for (guint i = 0; i < profile->notes->len; i++)
-        is_explained |= g_array_index(profile->notes, Note, i).kind == NOTE_SELECTION;
-    if (shown < 98 && !is_explained)
+    if (shown < 98 && !wording_has_selection(profile))
         plot_note(plot, "These stacks are %s of the total.", number_percent(shown).text);
     if (request->options.min_share > 0.001)
         plot_note(plot, "Frames under %s%% are summed in pale blocks.",

@@ -44,6 +44,27 @@ static double figure_of(const Chapter *chapter, NodeId node)
                : profile_share(chapter->profile, total);
 }
 
+static size_t count_repeats(const Profile *profile, NodeId node)
+{
+    const Node *nodes = profile->tree->nodes;
+    size_t count = 1;
+    for (NodeId at = nodes[node].parent; at != ROOT && nodes[at].symbol == nodes[node].symbol;
+         at = nodes[at].parent)
+        count++;
+    return count;
+}
+
+static const char *label_frame(const Chapter *chapter, NodeId node, Face face, double room)
+{
+    const char *name =
+        label_symbol(chapter->labeler, profile_frame(chapter->profile, node), face, room);
+    const size_t repeats = count_repeats(chapter->profile, node);
+    if (!name || repeats == 1)
+        return name;
+    g_autofree char *label = g_strdup_printf("%s ×%s", name, number_grouped((double)repeats).text);
+    return label_text(chapter->labeler, label, face, chapter->document->width);
+}
+
 /* All frames of `path` but `skipped` of them after the first few. */
 static void make_chips(Trail *trail, const GArray *path, guint skipped)
 {
@@ -68,9 +89,7 @@ static void make_chips(Trail *trail, const GArray *path, guint skipped)
         }
         const Face face = is_last ? FACE_BOLD : FACE_REGULAR;
         const double room = (is_last ? 0.75 : 0.36) * chapter->document->width;
-        add_chip(trail,
-                 label_symbol(chapter->labeler, profile_frame(chapter->profile, node), face, room),
-                 figure, face);
+        add_chip(trail, label_frame(chapter, node, face, room), figure, face);
     }
 }
 
@@ -114,12 +133,26 @@ static void draw_chip(Drawing *drawing, const Style *style, const Chip *chip, Po
     }
 }
 
+/* A function that calls itself stands once, by its innermost frame. */
+static void drop_repeats(const Profile *profile, GArray *path)
+{
+    NodeId *nodes = &g_array_index(path, NodeId, 0);
+    guint kept = 0;
+    for (guint i = 0; i < path->len; i++) {
+        if (i + 1 == path->len ||
+            profile_node(profile, nodes[i])->symbol != profile_node(profile, nodes[i + 1])->symbol)
+            nodes[kept++] = nodes[i];
+    }
+    g_array_set_size(path, kept);
+}
+
 void call_path_draw(Drawing *drawing, const Chapter *chapter, NodeId end, size_t most_lines)
 {
     const Style *style = chapter->document->style;
     g_autoptr(GArray) chips = g_array_new(false, false, sizeof(Chip));
     g_autoptr(GArray) path = g_array_new(false, false, sizeof(NodeId));
     tree_path(chapter->profile->tree, end, path);
+    drop_repeats(chapter->profile, path);
     Trail trail = {chapter, style, chips};
     guint skipped = path->len - MIN(path->len, MOST_FRAMES);
     make_chips(&trail, path, skipped);

@@ -7,6 +7,18 @@ bool chapter_has_calls(const Chapter *chapter)
     return !chapter->profile->table && profile_has_calls(chapter->profile);
 }
 
+bool chapter_is_unchanged(const Chapter *chapter)
+{
+    const Comparison *comparison = chapter->subject.comparison;
+    if (!comparison)
+        return false;
+    g_autoptr(GArray) changes = comparison_functions(comparison, RANK_BY_SELF);
+    if (changes->len == 0)
+        return true;
+    const FunctionChange *largest = &g_array_index(changes, FunctionChange, 0);
+    return comparison_difference(comparison, largest->before.self, largest->after.self) == 0;
+}
+
 Drawing *chapter_heading(const Chapter *chapter, const char *title, const char *subtitle)
 {
     const Heading heading = {title, subtitle, NULL, SECTION_TITLE_SCALE};

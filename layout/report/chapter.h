@@ -23,10 +23,14 @@ typedef struct {
     Subject subject;
     const Profile *profile; /* the subject's only one */
     Labeler *labeler;       /* so that a label means the same function in every chart */
+    size_t most_bars;       /* in the summary, unless --top says; 0 for as many as fit */
 } Chapter;
 
 /* Whether there is anything for a flame graph, a tree or a call graph to show. */
 bool chapter_has_calls(const Chapter *chapter);
+
+/* True for a comparison in which no function's own weight and no row moved. */
+bool chapter_is_unchanged(const Chapter *chapter);
 
 /* The heading of a section that is no chart. `subtitle` may be NULL. */
 Drawing *chapter_heading(const Chapter *chapter, const char *title, const char *subtitle);

@@ -105,9 +105,22 @@ static size_t count_modules(const Profile *profile)
     return g_hash_table_size(modules);
 }
 
+static bool shows_a_prefix(const Plot *plot)
+{
+    const GArray *tooltips = ((const Drawing *)plot->parts->pdata[0])->tooltips;
+    for (guint i = 0; i < tooltips->len; i++) {
+        const char *title = g_array_index(tooltips, Tooltip, i).title;
+        if (title && strstr(title, "* ("))
+            return true;
+    }
+    return false;
+}
+
 void add_groups(const Chapter *chapter)
 {
     const Table *table = chapter->profile->table;
+    if (chapter_is_unchanged(chapter))
+        return;
     if (table ? table->ordered || table->overlapping || table->rows->len < FEWEST_GROUPED_ROWS
               : count_modules(chapter->profile) < 2)
         return;
@@ -115,7 +128,9 @@ void add_groups(const Chapter *chapter)
                                       chapter_room_or_page(chapter, 0.2));
     exhibit.request.options.group_by = table ? GROUP_BY_PREFIX : GROUP_BY_MODULE;
     exhibit.request.options.top = table ? 12 : 8;
-    add_exhibit(chapter, &exhibit);
+    g_autoptr(Plot) plot = chapter_draw(&exhibit);
+    if (plot && (!table || shows_a_prefix(plot)))
+        document_add_section(chapter->document, plot->parts, exhibit.title);
 }
 
 static size_t count_paths(const Profile *profile, double least_share)

@@ -11,7 +11,7 @@ enum { LONGEST_NAME = 72 };
 
 /* In percent. */
 #define WORTH_A_WORD 1.0
-#define MANY_WITHOUT_SYMBOL 5.0
+#define MUCH_UNNAMED 5.0
 
 typedef struct {
     const Profile *profile;
@@ -128,27 +128,49 @@ static void tell_command(Telling *telling, FunctionWeight function)
     }
 }
 
-static void tell_unresolved(Telling *telling)
+typedef struct {
+    double no_symbol;
+    double unlisted; /* counted in the total, but in no function that the input gives */
+} Unnamed;
+
+static Unnamed unnamed_in(const Profile *profile)
+{
+    g_autofree FunctionWeight *weights = functions_by_symbol(profile);
+    Unnamed unnamed = {0, profile->total};
+    for (SymbolId symbol = 0; symbol < profile->symbols->count; symbol++) {
+        const FrameKind kind = profile_symbol(profile, symbol)->kind;
+        unnamed.no_symbol += kind == KIND_NO_SYMBOL ? weights[symbol].self : 0;
+        unnamed.unlisted -= kind != KIND_PLACEHOLDER ? weights[symbol].self : 0;
+    }
+    return unnamed;
+}
+
+/* Either may hide something hotter than the functions that were named. */
+static void tell_unnamed(Telling *telling, Unnamed unnamed)
 {
     const Profile *profile = telling->profile;
-    g_autofree FunctionWeight *weights = functions_by_symbol(profile);
-    double unresolved = 0;
-    for (SymbolId symbol = 0; symbol < profile->symbols->count; symbol++)
-        unresolved +=
-            profile_symbol(profile, symbol)->kind == KIND_NO_SYMBOL ? weights[symbol].self : 0;
-    if (profile_share(profile, unresolved) >= MANY_WITHOUT_SYMBOL)
-        say(telling->rest, "Code with no symbol takes %s.", share_of(profile, unresolved).text);
+    if (profile_share(profile, unnamed.no_symbol) >= MUCH_UNNAMED)
+        say(telling->rest, "Code with no symbol takes %s.",
+            share_of(profile, unnamed.no_symbol).text);
+    if (profile_share(profile, unnamed.unlisted) >= MUCH_UNNAMED && !wording_has_selection(profile))
+        say(telling->rest, "For %s, the input names no function.",
+            share_of(profile, unnamed.unlisted).text);
 }
 
 /* A total that is mostly the function's own is the figure that a flame graph shows for it. */
 static void tell_weight(Telling *telling, FunctionWeight function)
 {
-    const NumberText self = share_of(telling->profile, function.self);
-    const NumberText total = share_of(telling->profile, function.total);
-    const bool leads_with_total = function.self > 0.8 * function.total;
-    say(telling->lead, "%s takes %s of the %s", name_of(telling, function.symbol),
-        leads_with_total ? total.text : self.text, quantity_of(telling->profile));
-    if (!g_str_equal(self.text, total.text)) {
+    const Profile *profile = telling->profile;
+    const NumberText self = share_of(profile, function.self);
+    const NumberText total = share_of(profile, function.total);
+    const bool gives_both = profile_share(profile, function.total - function.self) >= WORTH_A_WORD;
+    const bool leads_with_total = gives_both && function.self > 0.8 * function.total;
+    const bool is_counted =
+        g_str_equal(profile->unit, UNIT_BYTES) || g_str_equal(profile->unit, "events");
+    say(telling->lead, "%s %s %s of the %s", name_of(telling, function.symbol),
+        is_counted ? "accounts for" : "takes", leads_with_total ? total.text : self.text,
+        quantity_of(profile));
+    if (gives_both) {
         g_string_append_printf(telling->lead, " (%s %s)", leads_with_total ? self.text : total.text,
                                leads_with_total ? "in its own code" : "with its callees");
     }
@@ -158,10 +180,16 @@ static void tell_stacks(Telling *telling)
 {
     const Profile *profile = telling->profile;
     g_autoptr(GArray) ranked = functions_rank(profile, RANK_BY_SELF);
+    Unnamed unnamed = unnamed_in(profile);
     if (ranked->len == 0 || !(g_array_index(ranked, FunctionWeight, 0).self > 0)) {
         say(telling->lead, "No stack ends in a function with a name.");
-        tell_unresolved(telling);
+        tell_unnamed(telling, unnamed);
         return;
+    }
+    if (unnamed.no_symbol > profile->total / 2) {
+        say(telling->lead, "Code with no symbol takes %s. Of the named functions,",
+            share_of(profile, unnamed.no_symbol).text);
+        unnamed.no_symbol = 0;
     }
     const FunctionWeight top = g_array_index(ranked, FunctionWeight, 0);
     tell_weight(telling, top);
@@ -170,7 +198,7 @@ static void tell_stacks(Telling *telling)
         tell_command(telling, top);
     g_string_append_c(telling->lead, '.');
     tell_runners_up(telling, ranked);
-    tell_unresolved(telling);
+    tell_unnamed(telling, unnamed);
 }
 
 static void tell_waits(Telling *telling)

@@ -13,6 +13,9 @@
 #define MOST_FOR_COLUMN 0.25
 #define MOST_FOR_HEAD 0.14
 
+/* Part of a page. */
+#define MOST_KEPT_WHOLE 0.45
+
 /* Fewer rows than this are not left alone at the foot or the head of a page. */
 enum { LEAST_ROWS_TOGETHER = 3 };
 
@@ -261,10 +264,14 @@ static double height_for(const Flow *flow, double room)
     return height;
 }
 
-static bool starts_well(const Flow *flow, double room)
+/* With no header to repeat, the end of a short listing would stand unexplained. */
+static bool starts_well(const Flow *flow, double room, double page)
 {
     const guint count = fill_lanes(flow, room, NULL);
-    return count == flow->rows->len || count >= 2 * LEAST_ROWS_TOGETHER * flow->lane_count;
+    const bool is_short = fill_lanes(flow, MOST_KEPT_WHOLE * page, NULL) == flow->rows->len;
+    const bool can_split = flow->grid.listing->has_header || !is_short;
+    return count == flow->rows->len ||
+           (can_split && count >= 2 * LEAST_ROWS_TOGETHER * flow->lane_count);
 }
 
 void listing_add_to(const Listing *listing, Document *document, Drawing *heading,
@@ -276,7 +283,7 @@ void listing_add_to(const Listing *listing, Document *document, Drawing *heading
     g_autoptr(Drawing) header = flow.header = with_header(&flow.grid, drawing_new());
     for (guint i = 0; i < listing->rows->len; i++)
         g_ptr_array_add(rows, draw_row(&flow.grid, row_at(listing, i)));
-    if (!starts_well(&flow, document_room(document) - heading->height))
+    if (!starts_well(&flow, document_room(document) - heading->height, document->height))
         document_break_page(document);
 
     g_autoptr(GPtrArray) parts = g_ptr_array_new();

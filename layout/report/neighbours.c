@@ -103,9 +103,11 @@ static GArray *chosen_functions(const Chapter *chapter)
     g_autoptr(GArray) changes = comparison_functions(chapter->subject.comparison, RANK_BY_SELF);
     GArray *functions = g_array_new(false, false, sizeof(FunctionWeight));
     for (guint i = 0; i < changes->len && functions->len < FUNCTION_COUNT; i++) {
-        const FunctionWeight weight = g_array_index(changes, FunctionChange, i).after;
-        if (weight.self > 0)
-            g_array_append_val(functions, weight);
+        const FunctionChange *change = &g_array_index(changes, FunctionChange, i);
+        if (change->after.self > 0 &&
+            comparison_difference(chapter->subject.comparison, change->before.self,
+                                  change->after.self) != 0)
+            g_array_append_val(functions, change->after);
     }
     return functions;
 }

@@ -9,7 +9,9 @@
 enum {
     MOST_LISTED = 1000,
     FEWEST_ROWS_LISTED = 50,
+    FEWEST_ROWS_ON_OWN_PAGE = 96,
     FEWEST_WAITS_LISTED = 10,
+    SURELY_WHOLE = 32, /* bytes of a name beside a bar */
     MOST_METRICS = LISTING_MOST_COLUMNS - 3,
 };
 
@@ -112,6 +114,7 @@ static const char *weight_head(const Profile *profile)
 static void list_functions(const Chapter *chapter, Ranking ranking, const char *title,
                            const char *subtitle)
 {
+    static const char *const heads[][2] = {{"self", "total"}, {"self after", "total after"}};
     const bool is_detailed = ranking == RANK_BY_SELF;
     const bool has_totals = !is_detailed || has_callees(chapter);
     const bool has_weights = is_detailed && !g_str_equal(chapter->profile->unit, UNIT_PERCENT);
@@ -120,7 +123,7 @@ static void list_functions(const Chapter *chapter, Ranking ranking, const char *
                                                       : BESIDE_NOTHING;
     g_autoptr(Listing) listing = listing_new(chapter->document->style);
     for (size_t i = is_detailed ? 0 : 1; i < (has_totals ? 2 : 1); i++) {
-        listing_add_column(listing, i == 0 ? "self" : "total", COLUMN_FIGURE);
+        listing_add_column(listing, heads[beside == BESIDE_CHANGE][i], COLUMN_FIGURE);
         if (beside != BESIDE_NOTHING)
             listing_add_column(listing,
                                beside == BESIDE_CHANGE ? "change" : weight_head(chapter->profile),
@@ -158,7 +161,9 @@ void add_functions(const Chapter *chapter)
                        ? "All with 0.5% or more in their own code (self). Total includes callees."
                        : "All with 0.5% or more.");
     list_functions(chapter, RANK_BY_TOTAL, "Other functions",
-                   "All that reach 0.5% only with their callees.");
+                   chapter->subject.comparison
+                       ? "All that reach 0.5% on either side only with their callees."
+                       : "All that reach 0.5% only with their callees.");
 }
 
 /* In full, and with its unit unless its name gives that. */
@@ -176,7 +181,7 @@ static void add_cell(Listing *listing, const Profile *profile, SymbolId name, si
     const double value = row == NO_ROW ? (double)NAN : table_value(table, row, column);
     if (isnan(value))
         listing_add(listing, "–");
-    else if (column == table->chosen && table_row_at(table, row)->unit)
+    else if (table_row_at(table, row)->unit)
         listing_add(listing, counter_text(profile, name, value).text);
     else
         listing_add(listing, column == table->chosen ? number_in_column(value, profile->unit).text
@@ -223,7 +228,23 @@ static void add_row(Listing *listing, const Chapter *chapter, const FunctionChan
         add_cell(listing, profile, entry->after.symbol, g_array_index(other_columns, size_t, i));
 }
 
-void add_rows(const Chapter *chapter)
+static int compare_first_mentions(gconstpointer left, gconstpointer right)
+{
+    const SymbolId a = ((const FunctionChange *)left)->after.symbol;
+    const SymbolId b = ((const FunctionChange *)right)->after.symbol;
+    return (a > b) - (a < b);
+}
+
+static bool has_long_name(const GArray *entries)
+{
+    for (guint i = 0; i < entries->len; i++) {
+        if (strlen(g_array_index(entries, FunctionChange, i).symbol->name) > SURELY_WHOLE)
+            return true;
+    }
+    return false;
+}
+
+void add_rows(const Chapter *chapter, size_t labels_so_far)
 {
     const Table *table = chapter->profile->table;
     if (!table)
@@ -231,16 +252,22 @@ void add_rows(const Chapter *chapter)
     g_autoptr(GArray) other_columns = g_array_new(false, false, sizeof(size_t));
     g_autoptr(Listing) listing = rows_listing(chapter, other_columns);
     g_autoptr(GArray) entries = rank(chapter, RANK_BY_SELF);
+    if (labels_so_far >= entries->len && other_columns->len == 0 && !has_long_name(entries))
+        return;
+    if (table_has_mixed_units(table) && !chapter->subject.comparison)
+        g_array_sort(entries, compare_first_mentions);
+    const bool has_own_page = chapter_room_or_page(chapter, 0) == chapter->document->height;
+    const guint fewest = has_own_page ? FEWEST_ROWS_ON_OWN_PAGE : FEWEST_ROWS_LISTED;
     const bool lists_all = table->ordered || !(chapter->profile->total > 0);
     size_t count = 0;
     for (guint i = 0; i < entries->len; i++) {
         const FunctionChange *entry = &g_array_index(entries, FunctionChange, i);
-        if ((lists_all || i < FEWEST_ROWS_LISTED || is_listed_by(chapter, entry, RANK_BY_SELF)) &&
+        if ((lists_all || i < fewest || is_listed_by(chapter, entry, RANK_BY_SELF)) &&
             ++count <= MOST_LISTED)
             add_row(listing, chapter, entry, other_columns);
     }
     g_autofree char *part =
-        g_strdup_printf("%s of %s, among them all with 0.5%% or more.",
+        g_strdup_printf("%s of %s, including all that reach 0.5%%.",
                         number_grouped((double)count).text, number_grouped(entries->len).text);
     finish(chapter, listing, "Rows",
            count < entries->len ? part : "All of them, by their full names.", count);

@@ -32,13 +32,13 @@ static void clear_plan(gpointer data)
     findings_clear(&plan->findings);
 }
 
-static Plan plan_chapter(Document *document, const Figure *figure, size_t index)
+static Plan plan_chapter(Document *document, const Figure *figure, size_t index, size_t most_bars)
 {
     const Subject subject = {&figure->subject.profiles[index], 1, figure->subject.comparison};
     const Caption own = figure->subject.count == 1 ? figure->caption : (Caption){0};
     return (Plan){
         {document, figure, subject, subject.profiles[0],
-         subject_labeler_new(&subject, document->style)},
+         subject_labeler_new(&subject, document->style), most_bars},
         .title = own.title ? g_strdup(own.title) : wording_title(&subject),
         .subtitle = own.subtitle ? g_strdup(own.subtitle) : wording_subtitle(&subject, !own.title),
         .findings = findings_of(&subject),
@@ -58,7 +58,7 @@ static void add_chapter(Plan *plan, const char *options)
     add_groups(chapter);
     add_wait_sites(chapter);
     add_functions(chapter);
-    add_rows(chapter);
+    add_rows(chapter, labels);
     add_call_tree(chapter);
     /* Where the graph needs a new page, the tables that can be split fill this one. */
     const bool graph_waits =
@@ -95,7 +95,7 @@ static bool check_page(const Document *document, GError **error)
                 type);
 }
 
-Scene *report_layout(const Figure *figure, const char *options, GError **error)
+static Scene *lay_out(const Figure *figure, const char *options, size_t most_bars, GError **error)
 {
     Style style = *figure->style;
     style.size.margin = MAX(style.size.margin, LEAST_MARGIN * style.type);
@@ -105,7 +105,7 @@ Scene *report_layout(const Figure *figure, const char *options, GError **error)
     g_autoptr(GArray) plans = g_array_new(false, false, sizeof(Plan));
     g_array_set_clear_func(plans, clear_plan);
     for (size_t i = 0; i < figure->subject.count; i++) {
-        const Plan plan = plan_chapter(document, figure, i);
+        const Plan plan = plan_chapter(document, figure, i, most_bars);
         g_array_append_val(plans, plan);
     }
     g_autofree char *own_title = wording_title(&figure->subject);
@@ -119,4 +119,20 @@ Scene *report_layout(const Figure *figure, const char *options, GError **error)
         contents_link_entry(document, g_array_index(plans, Plan, i).entry,
                             g_array_index(plans, Plan, i).opening);
     return document_scene(document, title);
+}
+
+/* The listing repeats the bars of an input with no calls, so fewer bars may spare a second page. */
+Scene *report_layout(const Figure *figure, const char *options, GError **error)
+{
+    static const size_t fewer_bars[] = {20, 15, 10};
+    g_autoptr(Scene) scene = lay_out(figure, options, 0, error);
+    const Profile *first = figure->subject.profiles[0];
+    const bool can_shrink = scene && scene->pages->len == 2 && figure->subject.count == 1 &&
+                            (first->table ? !first->table->ordered : !profile_has_calls(first));
+    for (size_t i = 0; can_shrink && i < G_N_ELEMENTS(fewer_bars); i++) {
+        g_autoptr(Scene) shorter = lay_out(figure, options, fewer_bars[i], NULL);
+        if (shorter->pages->len == 1)
+            return g_steal_pointer(&shorter);
+    }
+    return g_steal_pointer(&scene);
 }

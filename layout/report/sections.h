@@ -5,7 +5,8 @@
 #include "layout/report/findings.h"
 
 /* summary.c: the page that answers the question alone. `title` and `subtitle` head it. Returns how
- * many frames its flame graph labels, so that a larger one is added only if it says more. */
+ * many labels its last chart has, so that a larger flame graph or a listing of the rows is added
+ * only if it says more. */
 size_t add_summary(const Chapter *chapter, const char *title, const char *subtitle,
                    const Findings *findings);
 
@@ -22,7 +23,7 @@ void add_call_graph(const Chapter *chapter);
 /* rankings.c */
 void add_wait_sites(const Chapter *chapter);
 void add_functions(const Chapter *chapter);
-void add_rows(const Chapter *chapter);
+void add_rows(const Chapter *chapter, size_t labels_so_far);
 
 /* neighbours.c */
 void add_callers_and_callees(const Chapter *chapter);

@@ -76,10 +76,10 @@ static void add_path(const Chapter *chapter, NodeId end)
                  (Block){drawing, .gap = document_section_gap(chapter->document)});
 }
 
-static const char *bars_title(const Chapter *chapter)
+static const char *bars_title(const Subject *subject)
 {
-    const Profile *profile = chapter->profile;
-    if (chapter->subject.comparison)
+    const Profile *profile = subject->profiles[0];
+    if (subject->comparison)
         return "Largest changes";
     if (profile->table && table_has_mixed_units(profile->table))
         return "Counters";
@@ -88,13 +88,24 @@ static const char *bars_title(const Chapter *chapter)
     return profile->waits->len > 0 ? "Top wait sites" : "Top functions";
 }
 
-static void add_bars(const Chapter *chapter, double height)
+/* Returns how many rows it names. With no change to rank, it ranks the weights. */
+static size_t add_bars(const Chapter *chapter, double height)
 {
-    const Exhibit exhibit =
-        chapter_exhibit(chapter, &bars_chart, bars_title(chapter), NULL, height);
+    Exhibit exhibit = chapter_exhibit(chapter, &bars_chart, NULL, NULL, height);
+    ChartRequest *request = &exhibit.request;
+    if (chapter_is_unchanged(chapter)) {
+        request->subject.comparison = NULL;
+        request->options.normalize = false;
+    }
+    if (request->options.top == 0)
+        request->options.top = chapter->most_bars;
+    exhibit.title = bars_title(&request->subject);
     g_autoptr(Plot) plot = chapter_draw(&exhibit);
-    if (plot)
-        document_add_section(chapter->document, plot->parts, NULL);
+    if (!plot)
+        return 0;
+    const size_t labels = plot_label_count(plot);
+    document_add_section(chapter->document, plot->parts, NULL);
+    return labels;
 }
 
 static Plot *draw_small_flame(const Chapter *chapter, double height)
@@ -132,6 +143,5 @@ size_t add_summary(const Chapter *chapter, const char *title, const char *subtit
         add_path(chapter, findings->path);
     if (chapter_has_calls(chapter))
         return add_bars_and_flame(chapter);
-    add_bars(chapter, chapter_room_or_page(chapter, 0));
-    return 0;
+    return add_bars(chapter, chapter_room_or_page(chapter, 0));
 }

@@ -38,6 +38,10 @@ static void findings_name_what_is_largest(void **state)
     assert_findings_of("main;parse 50\nmain;parse;lex 20\nmain;send 10\nmain;[unknown] 20\n",
                        "parse takes 50.0% of the samples (70.0% with its callees).",
                        "Next come lex (20.0%) and send (10.0%). Code with no symbol takes 20.0%.");
+    assert_findings_of(
+        "main;[unknown] 90\nmain;parse 9.5\nmain;parse;lex 0.5\n",
+        "Code with no symbol takes 90.0%. Of the named functions, parse takes 9.5% of the samples.",
+        "Next comes lex (0.5%).");
     assert_findings_of("[unknown] 5\n", "No stack ends in a function with a name.",
                        "Code with no symbol takes 100%.");
     assert_findings_of("event,count\nopen,10\nread,30\n",
@@ -45,6 +49,14 @@ static void findings_name_what_is_largest(void **state)
                        "Next comes open (25.0%).");
     assert_findings_of(WAITS, "Tasks waited most in pipe_wait from pipe_read: 8 ms in 4 waits.",
                        "The longest single wait was 6 ms, in io_schedule from sync_page.");
+}
+
+static void findings_say_what_the_input_leaves_out(void **state)
+{
+    g_autoptr(Profile) profile = read_text("main;parse 20\n");
+    profile->total = 100;
+    assert_findings((Subject){(const Profile *[]){profile}, 1, NULL},
+                    "parse takes 20.0% of the samples.", "For 80.0%, the input names no function.");
 }
 
 static void findings_name_the_command(void **state)
@@ -172,6 +184,46 @@ static void several_inputs_get_linked_contents(void **state)
     assert_non_null(find_text(scene, "4,096"));
 }
 
+static void a_table_takes_one_page_and_repeats_nothing_whole(void **state)
+{
+    g_autoptr(GString) text = g_string_new("event,count\nopen,10\nread,30\n");
+    g_autoptr(Profile) few = read_text(text->str);
+    g_autoptr(Scene) brief = report_at("a4", (Subject){(const Profile *[]){few}, 1, NULL});
+    assert_null(find_text(brief, "Rows"));
+    for (int i = 0; i < 48; i++)
+        g_string_append_printf(text, "event%d,%d\n", i, 100 + i);
+    g_autoptr(Profile) many = read_text(text->str);
+    g_autoptr(Scene) full = report_at("a4", (Subject){(const Profile *[]){many}, 1, NULL});
+    assert_non_null(find_text(full, "Rows"));
+    assert_int_equal(full->pages->len, 1);
+}
+
+static void equal_inputs_have_no_largest_change(void **state)
+{
+    g_autoptr(Profile) profile = read_text(AFTER);
+    g_autoptr(Comparison) same = comparison_new(profile, profile, false, NULL);
+    g_autoptr(Scene) scene = report_at("a4", (Subject){&same->after, 1, same});
+    assert_null(find_text(scene, "Largest changes"));
+    assert_null(find_text(scene, "changed most"));
+    assert_non_null(find_text(scene, "Top functions"));
+}
+
+static void large_weights_have_three_digits_in_every_column(void **state)
+{
+    g_autoptr(Profile) profile = read_text("main;big 9200000000\nmain;small 98765432\n");
+    g_autoptr(Scene) scene = report_at("a4", (Subject){(const Profile *[]){profile}, 1, NULL});
+    assert_non_null(find_text(scene, "9.20 G"));
+    assert_non_null(find_text(scene, "98.8 M"));
+    assert_null(find_text(scene, "98,765,432"));
+}
+
+static void the_hottest_path_counts_recursion(void **state)
+{
+    g_autoptr(Profile) profile = read_text("main;walk;walk;walk;visit 5\n");
+    g_autoptr(Scene) scene = report_at("a4", (Subject){(const Profile *[]){profile}, 1, NULL});
+    assert_non_null(find_text(scene, "walk ×3"));
+}
+
 static void a_column_is_too_small(void **state)
 {
     g_autoptr(Profile) profile = read_text(AFTER);
@@ -186,6 +238,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(findings_name_what_is_largest),
+        cmocka_unit_test(findings_say_what_the_input_leaves_out),
         cmocka_unit_test(findings_name_the_command),
         cmocka_unit_test(a_much_larger_change_leads_against_the_total),
         cmocka_unit_test(counters_are_held_against_themselves),
@@ -193,6 +246,10 @@ int main(void)
         cmocka_unit_test(a_call_counts_once_in_a_stack),
         cmocka_unit_test(reports_are_sound_full_and_searchable),
         cmocka_unit_test(several_inputs_get_linked_contents),
+        cmocka_unit_test(a_table_takes_one_page_and_repeats_nothing_whole),
+        cmocka_unit_test(equal_inputs_have_no_largest_change),
+        cmocka_unit_test(large_weights_have_three_digits_in_every_column),
+        cmocka_unit_test(the_hottest_path_counts_recursion),
         cmocka_unit_test(a_column_is_too_small),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
