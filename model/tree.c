@@ -30,14 +30,14 @@ static uint32_t hash_call(NodeId parent, SymbolId symbol)
     return (uint32_t)((key ^ key >> 27) * 0x9E3779B97F4A7C15U >> 32);
 }
 
-/* The slot that holds the call, or the empty one where it belongs. */
-static NodeId *find_slot(const CallTree *tree, NodeId parent, SymbolId symbol)
+static NodeId find_older_child(const CallTree *tree, NodeId parent, SymbolId symbol)
 {
     for (uint32_t at = hash_call(parent, symbol);; at++) {
-        NodeId *slot = &tree->slots[at & tree->slot_mask];
-        const Node *node = &tree->nodes[*slot];
-        if (*slot == ROOT || (node->parent == parent && node->symbol == symbol))
-            return slot;
+        const NodeId id = tree->slots[at & tree->slot_mask];
+        if (id == ROOT)
+            return NO_NODE;
+        if (tree->nodes[id].parent == parent && tree->nodes[id].symbol == symbol)
+            return id;
     }
 }
 
@@ -48,15 +48,16 @@ NodeId tree_find_child(const CallTree *tree, NodeId parent, SymbolId symbol)
     const NodeId newest = tree->nodes[parent].first_child;
     if (newest == NO_NODE || tree->nodes[newest].symbol == symbol)
         return newest;
-    if (tree->nodes[newest].next_sibling == NO_NODE)
-        return NO_NODE;
-    const NodeId older = *find_slot(tree, parent, symbol);
-    return older == ROOT ? NO_NODE : older;
+    return tree->nodes[newest].next_sibling == NO_NODE ? NO_NODE
+                                                       : find_older_child(tree, parent, symbol);
 }
 
 static void enter_slot(CallTree *tree, NodeId node)
 {
-    *find_slot(tree, tree->nodes[node].parent, tree->nodes[node].symbol) = node;
+    uint32_t at = hash_call(tree->nodes[node].parent, tree->nodes[node].symbol);
+    while (tree->slots[at & tree->slot_mask] != ROOT)
+        at++;
+    tree->slots[at & tree->slot_mask] = node;
 }
 
 static bool grow_slots(CallTree *tree)
