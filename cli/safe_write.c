@@ -15,7 +15,7 @@ typedef struct {
     char *temporary; /* NULL unless the file exists */
 } Staged;
 
-static const int FATAL_SIGNALS[] = {SIGHUP, SIGINT, SIGQUIT, SIGPIPE, SIGTERM};
+static const int FATAL_SIGNALS[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 
 /* For the signal handler. They change only while the signals are blocked. */
 static Staged *staged;
@@ -134,6 +134,8 @@ bool safe_write(const GArray *outputs, GError **error)
 {
     mask_signals(SIG_BLOCK);
     catch_signals();
+    if (outputs->len > 1)
+        signal(SIGPIPE, SIG_IGN);
     staged = g_new0(Staged, outputs->len);
     staged_count = outputs->len;
     const bool is_written = write_all(&g_array_index(outputs, Output, 0), error);

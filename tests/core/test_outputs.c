@@ -2,6 +2,7 @@
 #include "tests/core/program.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -55,7 +56,9 @@ static void a_full_disk_is_an_error(void **state)
     assert_fails("flamepress in >/dev/full", 1, "standard output: cannot be written: No space");
     assert_fails("flamepress --help >/dev/full", 1, "No space");
     assert_fails("flamepress in -o a.svg -o /dev/full", 1, "/dev/full: cannot be written");
-    assert_fails("ulimit -f 1 && flamepress in -o a.svg", 1, "a.svg: cannot be written");
+    /* The limit would also cut the counters of a build for coverage. */
+    assert_fails("export GCOV_PREFIX=/dev/null && ulimit -f 1 && flamepress in -o a.svg", 1,
+                 "a.svg: cannot be written");
     assert_prints("cat a.svg", "old");
     assert_files("a.svg in ");
 }
@@ -64,15 +67,14 @@ static void restore_signals(void *unused)
 {
     signal(SIGHUP, SIG_DFL);
     signal(SIGINT, SIG_DFL);
-    signal(SIGPIPE, SIG_DFL);
 }
 
-static GPid start(const char *second_output, int out)
+static GPid start(const char *second_output)
 {
     const char *arguments[] = {PROGRAM, "in", "-o", "a.svg", "-o", second_output, NULL};
     GPid child = 0;
-    assert_true(g_spawn_async_with_fds(NULL, (char **)arguments, NULL, G_SPAWN_DO_NOT_REAP_CHILD,
-                                       restore_signals, NULL, &child, -1, out, -1, NULL));
+    assert_true(g_spawn_async(NULL, (char **)arguments, NULL, G_SPAWN_DO_NOT_REAP_CHILD,
+                              restore_signals, NULL, &child, NULL));
     return child;
 }
 
@@ -83,14 +85,15 @@ static int wait_for(GPid child)
     return status;
 }
 
-static void a_closed_pipe_leaves_no_file(void **state)
+/* Opens descriptor 4 on a pipe whose reader has gone. */
+#define CLOSED_PIPE "mkfifo pipe && exec 3<>pipe 4>pipe 3<&- && rm pipe && "
+
+static void a_closed_pipe_is_an_error_only_where_a_file_is_lost(void **state)
 {
-    int ends[2];
-    assert_int_equal(pipe(ends), 0);
-    close(ends[0]);
-    const int status = wait_for(start("-", ends[1]));
-    close(ends[1]);
-    assert_true(WIFSIGNALED(status) && WTERMSIG(status) == SIGPIPE);
+    signal(SIGPIPE, SIG_DFL);
+    assert_prints(CLOSED_PIPE "flamepress fold in >&4; kill -l $?", "PIPE\n");
+    assert_fails(CLOSED_PIPE "flamepress in -o a.svg -o - >&4", 1,
+                 "standard output: cannot be written: Broken pipe");
     assert_files("in ");
 }
 
@@ -109,7 +112,7 @@ static void an_interrupt_leaves_no_temporary_file(void **state)
     static const int signals[] = {SIGINT, SIGTERM, SIGHUP};
     assert_prints("mkfifo pipe && printf old >a.svg", "");
     for (size_t i = 0; i < G_N_ELEMENTS(signals); i++) {
-        const GPid child = start("pipe", -1);
+        const GPid child = start("pipe");
         for (int tries = 0; tries < 60000 && !has_temporary_file(); tries++)
             g_usleep(1000);
         const bool was_staged = has_temporary_file();
@@ -121,16 +124,62 @@ static void an_interrupt_leaves_no_temporary_file(void **state)
     }
 }
 
-static void a_terminal_gets_a_hint_and_not_a_figure(void **state)
+/* Scripts find its other end in $TERMINAL. */
+static int open_terminal(void)
 {
     const int terminal = posix_openpt(O_RDWR | O_NOCTTY);
     assert_true(terminal >= 0 && grantpt(terminal) == 0 && unlockpt(terminal) == 0);
     assert_true(g_setenv("TERMINAL", ptsname(terminal), true));
+    return terminal;
+}
+
+static void a_terminal_gets_a_hint_and_not_a_figure(void **state)
+{
+    const int terminal = open_terminal();
     assert_fails("flamepress in >\"$TERMINAL\"", 2, "add -o FILE.svg");
     assert_fails("flamepress report in >\"$TERMINAL\"", 2, "add -o FILE.pdf");
     assert_fails("flamepress -o a.svg <\"$TERMINAL\"", 2, "no input");
     assert_prints("flamepress fold in >\"$TERMINAL\"", "");
     close(terminal);
+}
+
+/* Appends what the terminal shows within a moment. False once nobody has it open. */
+static bool watch(int terminal, GString *shown)
+{
+    char text[256];
+    if (poll(&(struct pollfd){terminal, POLLIN, 0}, 1, 50) == 0)
+        return true;
+    const ssize_t count = read(terminal, text, sizeof text);
+    g_string_append_len(shown, text, MAX(count, 0));
+    return count > 0;
+}
+
+/* The input drips in until something is shown, however long that takes. */
+static void a_long_read_shows_progress_and_then_erases_it(void **state)
+{
+    const int terminal = open_terminal();
+    const int screen = open(ptsname(terminal), O_WRONLY | O_NOCTTY);
+    const char *const arguments[] = {PROGRAM, "fold", "-o", "out", NULL};
+    GPid child = 0;
+    int input = -1;
+    assert_true(g_spawn_async_with_pipes_and_fds(NULL, arguments, NULL, G_SPAWN_DO_NOT_REAP_CHILD,
+                                                 NULL, NULL, -1, -1, screen, NULL, NULL, 0, &child,
+                                                 &input, NULL, NULL, NULL));
+    close(screen);
+    g_autoptr(GString) shown = g_string_new(NULL);
+    int lines = 0;
+    for (; lines < 2000 && shown->len == 0 && watch(terminal, shown); lines++)
+        assert_int_equal(write(input, "a;b 1\n", 6), 6);
+    close(input);
+    while (watch(terminal, shown))
+        continue;
+    close(terminal);
+
+    assert_int_equal(wait_for(child), 0);
+    assert_true(g_str_has_prefix(shown->str, "\r\033[Kflamepress: read "));
+    assert_true(g_str_has_suffix(shown->str, "B\r\033[K"));
+    g_autofree char *folded = g_strdup_printf("a;b %d\n", lines);
+    assert_prints("cat out", folded);
 }
 
 /* Fractions, in several blocks, so that the order of adding them would show. */
@@ -170,9 +219,10 @@ int main(void)
         scratch_test(no_output_may_be_an_input),
         scratch_test(a_replaced_file_keeps_its_mode_and_its_links),
         scratch_test(a_full_disk_is_an_error),
-        scratch_test(a_closed_pipe_leaves_no_file),
+        scratch_test(a_closed_pipe_is_an_error_only_where_a_file_is_lost),
         scratch_test(an_interrupt_leaves_no_temporary_file),
         scratch_test(a_terminal_gets_a_hint_and_not_a_figure),
+        scratch_test(a_long_read_shows_progress_and_then_erases_it),
         scratch_test(the_bytes_do_not_depend_on_jobs_locale_zone_or_folder),
         scratch_test(a_pdf_is_dated_only_on_request),
     };
