@@ -98,13 +98,15 @@ static double chosen_cell(const Table *table, SymbolId name)
     return row == NO_ROW ? 0 : table_value(table, row, table->chosen);
 }
 
-static void add_cells(Writer *writer, const Table *table, SymbolId name)
+/* Rows come in no order of memory, so a cell that the ranking already holds is not fetched. */
+static void add_cells(Writer *writer, const Table *table, FunctionWeight weight)
 {
-    const size_t row = table_find_row(table, name);
-    add_value(writer, chosen_cell(table, name));
-    for (size_t i = 1; i < table->columns->len; i++)
+    add_value(writer, weight.self > 0 ? weight.self : chosen_cell(table, weight.symbol));
+    for (size_t i = 1; i < table->columns->len; i++) {
+        const size_t row = table_find_row(table, weight.symbol);
         add_value(writer,
                   row == NO_ROW ? (double)NAN : table_value(table, row, column_at(table, i)));
+    }
 }
 
 static void write_row(Writer *writer, const Profile *profile, const Comparison *comparison,
@@ -112,7 +114,7 @@ static void write_row(Writer *writer, const Profile *profile, const Comparison *
 {
     g_array_set_size(writer->values, 0);
     if (profile->table) {
-        add_cells(writer, profile->table, row->after.symbol);
+        add_cells(writer, profile->table, row->after);
     } else {
         add_value(writer, row->after.self);
         add_value(writer, row->after.total);

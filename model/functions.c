@@ -1,6 +1,7 @@
 #include "model/functions.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 static void sum_over_tree(const Profile *profile, FunctionWeight *weights)
 {
@@ -51,22 +52,47 @@ FunctionWeight *functions_by_symbol(const Profile *profile)
     return weights;
 }
 
-typedef struct {
-    const Symbol *symbols;
-    Ranking ranking;
-} Sorting;
-
-static int compare_functions(gconstpointer left, gconstpointer right, gpointer data)
+static int compare_weights(gconstpointer left, gconstpointer right, gpointer ranking)
 {
-    const Sorting *sorting = data;
     const FunctionWeight *a = left;
     const FunctionWeight *b = right;
     const int by_self = (a->self < b->self) - (a->self > b->self);
     const int by_total = (a->total < b->total) - (a->total > b->total);
-    if (by_self && (sorting->ranking == RANK_BY_SELF || !by_total))
-        return by_self;
-    return by_total ? by_total
-                    : strcmp(sorting->symbols[a->symbol].name, sorting->symbols[b->symbol].name);
+    return by_self && (*(const Ranking *)ranking == RANK_BY_SELF || !by_total) ? by_self : by_total;
+}
+
+typedef struct {
+    const char *name;
+    SymbolId symbol;
+} Tie;
+
+static int compare_ties(gconstpointer left, gconstpointer right)
+{
+    return strcmp(((const Tie *)left)->name, ((const Tie *)right)->name);
+}
+
+static void sort_equals_by_name(const Profile *profile, FunctionWeight *equals, size_t count)
+{
+    g_autofree Tie *ties = g_new(Tie, count);
+    for (size_t i = 0; i < count; i++)
+        ties[i] = (Tie){profile_symbol(profile, equals[i].symbol)->name, equals[i].symbol};
+    qsort(ties, count, sizeof *ties, compare_ties);
+    for (size_t i = 0; i < count; i++)
+        equals[i].symbol = ties[i].symbol;
+}
+
+/* Names lie all over memory. One run of equal weights at a time, they stay in the cache. */
+static void sort_functions(const Profile *profile, GArray *functions, Ranking ranking)
+{
+    g_array_sort_with_data(functions, compare_weights, &ranking);
+    FunctionWeight *weights = (FunctionWeight *)(void *)functions->data;
+    size_t start = 0;
+    for (size_t end = 1; end <= functions->len; end++) {
+        if (end < functions->len && compare_weights(&weights[start], &weights[end], &ranking) == 0)
+            continue;
+        sort_equals_by_name(profile, weights + start, end - start);
+        start = end;
+    }
 }
 
 GArray *functions_rank(const Profile *profile, Ranking ranking)
@@ -83,8 +109,7 @@ GArray *functions_rank(const Profile *profile, Ranking ranking)
                 g_array_append_val(ranked, weights[symbol]);
         }
     }
-    Sorting sorting = {profile->symbols->items, ranking};
     if (!profile->table || !profile->table->ordered)
-        g_array_sort_with_data(ranked, compare_functions, &sorting);
+        sort_functions(profile, ranked, ranking);
     return ranked;
 }
