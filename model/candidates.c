@@ -32,19 +32,6 @@ void candidates_sort(Candidate *candidates, size_t count)
     qsort(candidates, count, sizeof *candidates, compare_candidates);
 }
 
-/* A reversed stack spends its weight in its first frame. */
-static FunctionWeight *weigh_functions(const Profile *profile)
-{
-    FunctionWeight *weights = functions_by_symbol(profile);
-    if (!profile->is_reversed)
-        return weights;
-    for (SymbolId symbol = 0; symbol < profile->symbols->count; symbol++) {
-        const NodeId first = tree_find_child(profile->tree, ROOT, symbol);
-        weights[symbol].self = first == NO_NODE ? 0 : profile_node(profile, first)->total;
-    }
-    return weights;
-}
-
 /* For each SymbolId, the weight at which the tree starts or forks there; NAN if no stack has it. */
 static double *weigh_forks(const Profile *profile)
 {
@@ -134,8 +121,8 @@ GArray *candidates_find(Shortlist *shortlist)
     ShortlistRequest *request = &shortlist->request;
     const Profile *profile = request->profile;
     const Comparison *comparison = request->comparison;
-    g_autofree FunctionWeight *weights = weigh_functions(profile);
-    g_autofree FunctionWeight *before = comparison ? weigh_functions(comparison->before) : NULL;
+    g_autofree FunctionWeight *weights = functions_by_symbol(profile);
+    g_autofree FunctionWeight *before = comparison ? functions_by_symbol(comparison->before) : NULL;
     g_autofree double *forks = weigh_forks(profile);
     if (isnan(request->least))
         request->least = choose_least(profile, weights);

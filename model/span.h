@@ -1,6 +1,7 @@
 /* A borrowed run of bytes, which need not end in a NUL. */
 #pragma once
 
+#include <glib.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <string.h>
@@ -18,6 +19,12 @@ typedef struct {
 static inline Span span_of(const char *text)
 {
     return (Span){text, strlen(text)};
+}
+
+/* Valid until `string` changes. */
+static inline Span span_of_string(const GString *string)
+{
+    return (Span){string->str, string->len};
 }
 
 static inline Span span_between(const char *start, const char *end)
@@ -42,6 +49,15 @@ static inline Span span_after(Span span, size_t count)
     return span_between(span_end(span_head(span, count)), span_end(span));
 }
 
+/* The digits that `span` starts with, if any. */
+static inline Span span_leading_digits(Span span)
+{
+    size_t count = 0;
+    while (count < span.length && span.data[count] >= '0' && span.data[count] <= '9')
+        count++;
+    return span_head(span, count);
+}
+
 static inline bool span_equals(Span a, Span b)
 {
     return a.length == b.length && memcmp(a.data, b.data, a.length) == 0;
@@ -55,6 +71,12 @@ static inline bool span_is(Span span, const char *text)
 static inline bool span_starts_with(Span span, const char *prefix)
 {
     return span_is(span_head(span, strlen(prefix)), prefix);
+}
+
+static inline bool span_starts_with_caseless(Span span, const char *prefix)
+{
+    const size_t length = strlen(prefix);
+    return length <= span.length && g_ascii_strncasecmp(span.data, prefix, length) == 0;
 }
 
 static inline bool span_ends_with(Span span, const char *suffix)
@@ -72,4 +94,16 @@ static inline const char *span_find(Span span, const char *needle)
 static inline bool span_contains(Span span, const char *needle)
 {
     return span_find(span, needle) != NULL;
+}
+
+/* A copy that ends in a NUL. */
+static inline char *span_copy(Span span)
+{
+    return g_strndup(span.data, span.length);
+}
+
+/* Returns `string`. */
+static inline GString *span_append(GString *string, Span span)
+{
+    return g_string_append_len(string, span.data, (gssize)span.length);
 }

@@ -25,7 +25,7 @@ char *text_clean(Span text)
     if (text.length == 0)
         return g_strdup("");
     if (text_is_plain(text))
-        return g_strndup(text.data, text.length);
+        return span_copy(text);
     g_autofree char *valid = g_utf8_make_valid(text.data, (gssize)text.length);
     GString *clean = g_string_sized_new(text.length);
     for (const char *at = valid; *at; at = g_utf8_next_char(at))

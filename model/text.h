@@ -3,6 +3,8 @@
 
 #include "model/span.h"
 
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+
 /* True if `text` is printable ASCII, which text_clean() would not change. */
 bool text_is_plain(Span text);
 

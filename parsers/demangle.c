@@ -164,7 +164,7 @@ static bool is_mangled(Span symbol)
 /* The name as the compiler wrote it, which is the only form that libiberty takes. */
 static char *remangle_rust(Span symbol)
 {
-    g_autofree char *path = g_strndup(symbol.data, symbol.length);
+    g_autofree char *path = span_copy(symbol);
     g_auto(GStrv) parts = g_strsplit(path, "::", -1);
     GString *mangled = g_string_new("_ZN");
     for (char **part = parts; *part; part++)
@@ -176,7 +176,7 @@ static char *remangle_rust(Span symbol)
 static bool demangle_symbol(Span symbol, GString *text)
 {
     if (is_mangled(symbol)) {
-        g_autofree char *mangled = g_strndup(symbol.data, symbol.length);
+        g_autofree char *mangled = span_copy(symbol);
         return demangle_into(mangled, text);
     }
     g_autofree char *mangled = remangle_rust(symbol);
@@ -215,6 +215,6 @@ char *demangle(Span name)
     GString *text = g_string_new(NULL);
     const bool is_readable = demangle_symbol(span_between(symbol.data, suffix.data), text);
     g_string_prepend_len(text, module.data, (gssize)module.length);
-    g_string_append_len(text, suffix.data, (gssize)suffix.length);
+    span_append(text, suffix);
     return g_string_free(text, !is_readable);
 }

@@ -45,7 +45,7 @@ static Claim claim_text(Span text, const Format *named)
 static Claim claim_region(Span head, PasteRegion region, const Format *named)
 {
     g_autoptr(GString) bare = paste_strip(head, region);
-    return claim_text((Span){bare->str, bare->len}, named);
+    return claim_text(span_of_string(bare), named);
 }
 
 static Detection detect_in_paste(Span head, const Format *named)

@@ -2,9 +2,9 @@
 
 #include "model/error.h"
 #include "model/limits.h"
+#include "model/text.h"
 #include "parsers/scan.h"
 
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 #define NO_BREAK_SPACE "\xC2\xA0"
 #define ESCAPE "\x1B"
 
@@ -100,7 +100,7 @@ static Span without_codes(Span line, GString *scratch)
             g_string_append_c(scratch, line.data[0]);
         line = span_after(line, MAX(code, 1));
     }
-    return (Span){scratch->str, scratch->len};
+    return span_of_string(scratch);
 }
 
 static void strip_line(Stripper *stripper, Span line, GString *out)
@@ -116,7 +116,7 @@ static void strip_line(Stripper *stripper, Span line, GString *out)
     }
     const bool in_region = passes_quoting && (!region.fenced || stripper->in_fence);
     if (in_region != region.inverted && !is_prompt(bare))
-        g_string_append_len(out, line.data, (gssize)line.length);
+        span_append(out, line);
 }
 
 /* LF, CR, and any run of CRs before an LF each end one line. Returns where the next line starts,

@@ -30,13 +30,13 @@ static Span bare_event(Span event)
 void perf_set_event_unit(Profile *profile, Span event)
 {
     const Span bare = bare_event(event);
-    g_autofree char *name = g_strndup(bare.data, bare.length);
+    g_autofree char *name = span_copy(bare);
     if (span_is(bare, "cpu-clock") || span_is(bare, "task-clock") || span_is(bare, "offcpu-time"))
         profile_set_unit(profile, UNIT_NANOSECONDS);
     else if (span_is(bare, "cpu-cycles") || span_is(bare, "cpu_cycles"))
         profile_set_unit(profile, "cycles");
     else if (span_contains(bare, ":") || !span_ends_with(bare, "s"))
-        profile_set_unit(profile, "events");
+        profile_set_unit(profile, UNIT_EVENTS);
     else
         profile_set_unit(profile, name);
 }

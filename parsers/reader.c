@@ -29,7 +29,7 @@ bool reader_next_line(Reader *reader, Span *line)
     if (reader_failed(reader))
         return false;
     if (reader->unread.length == 0 && blocks_next(&reader->cutter, cut_after_lines, reader->block))
-        reader->unread = (Span){reader->block->str, reader->block->len};
+        reader->unread = span_of_string(reader->block);
     if (!take_line(&reader->unread, line))
         return false;
     reader->line++;

@@ -9,11 +9,16 @@ static Profile *checked(Profile *profile, const GError *error)
     return profile;
 }
 
-Profile *read_text_with(const char *text, ReadOptions options)
+Profile *read_bytes(Span bytes, ReadOptions options)
 {
     g_autoptr(GError) error = NULL;
-    Profile *profile = read_profile_from_memory(span_of(text), "input", &options, &error);
+    Profile *profile = read_profile_from_memory(bytes, "input", &options, &error);
     return checked(profile, error);
+}
+
+Profile *read_text_with(const char *text, ReadOptions options)
+{
+    return read_bytes(span_of(text), options);
 }
 
 Profile *read_text(const char *text)
@@ -21,12 +26,22 @@ Profile *read_text(const char *text)
     return read_text_with(text, (ReadOptions){0});
 }
 
-char *read_error(const char *text, ReadOptions options)
+void assert_bytes_refused(Span bytes, ReadOptions options, const char *part)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(Profile) profile = read_profile_from_memory(span_of(text), "input", &options, &error);
+    g_autoptr(Profile) profile = read_profile_from_memory(bytes, "input", &options, &error);
     assert_null(profile);
-    return g_strdup(error->message);
+    assert_contains(error->message, part);
+}
+
+void assert_refused(const char *text, ReadOptions options, const char *part)
+{
+    assert_bytes_refused(span_of(text), options, part);
+}
+
+ReadOptions window(double from, double to)
+{
+    return (ReadOptions){.has_window = true, .from_seconds = from, .to_seconds = to};
 }
 
 Profile *read_source_file(const char *path, ReadOptions options)
@@ -67,12 +82,29 @@ const Note *find_note(const Profile *profile, NoteKind kind, const char *part)
     return NULL;
 }
 
-FunctionWeight weight_of(const Profile *profile, const char *name)
+static SymbolId id_of(const Profile *profile, const char *name)
 {
     const SymbolId symbol = symbols_find(profile->symbols, span_of(name), false);
     assert_int_not_equal(symbol, NO_SYMBOL);
+    return symbol;
+}
+
+const Symbol *symbol_called(const Profile *profile, const char *name)
+{
+    return profile_symbol(profile, id_of(profile, name));
+}
+
+FunctionWeight weight_of(const Profile *profile, const char *name)
+{
     g_autofree FunctionWeight *weights = functions_by_symbol(profile);
-    return weights[symbol];
+    return weights[id_of(profile, name)];
+}
+
+GString *repeat(GString *string, const char *piece, size_t times)
+{
+    while (times-- > 0)
+        g_string_append(string, piece);
+    return string;
 }
 
 static void append_name(GString *text, int function)

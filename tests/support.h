@@ -35,9 +35,14 @@
 /* These read text as a file called "input", and fail the test if that does not work. */
 Profile *read_text(const char *text);
 Profile *read_text_with(const char *text, ReadOptions options);
+Profile *read_bytes(Span bytes, ReadOptions options);
 
-/* The message with which reading fails. */
-char *read_error(const char *text, ReadOptions options);
+/* Reading fails with a message that contains `part`. */
+void assert_refused(const char *text, ReadOptions options, const char *part);
+void assert_bytes_refused(Span bytes, ReadOptions options, const char *part);
+
+/* As --time FROM,TO. */
+ReadOptions window(double from, double to);
 
 /* `path` is relative to the top of the source tree. */
 Profile *read_source_file(const char *path, ReadOptions options);
@@ -50,7 +55,11 @@ void assert_reads_as(const char *text, const char *format, const char *folded);
 const Note *find_note(const Profile *profile, NoteKind kind, const char *part);
 
 /* Of a function or a row, which must exist. */
+const Symbol *symbol_called(const Profile *profile, const char *name);
 FunctionWeight weight_of(const Profile *profile, const char *name);
+
+/* Appends to `string`, and returns it. */
+GString *repeat(GString *string, const char *piece, size_t times);
 
 /* Seeded folded stacks with recursion, long chains, long names and weights of every size. */
 char *random_folded(uint32_t seed, int stack_count);

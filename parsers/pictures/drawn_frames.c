@@ -49,7 +49,7 @@ static bool measure_rect(Picture *picture, size_t rect, Box *box)
 static void adopt_unit(Picture *picture, Span spelling)
 {
     Profile *profile = picture->reader->profile;
-    g_autofree char *unit = g_strndup(spelling.data, spelling.length);
+    g_autofree char *unit = span_copy(spelling);
     if (!picture->has_figures) {
         profile_set_unit(profile, unit);
     } else if (unit_canonical(unit) != profile->unit) {

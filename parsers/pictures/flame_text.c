@@ -79,7 +79,7 @@ static void add_tooltip(FlameText *text, const Tooltip *tooltip)
 {
     Reader *reader = text->reader;
     Profile *profile = reader->profile;
-    g_autofree char *unit = g_strndup(tooltip->unit.data, tooltip->unit.length);
+    g_autofree char *unit = span_copy(tooltip->unit);
     if (!profile->unit_is_stated)
         profile_set_unit(profile, unit);
     if (unit_canonical(unit) != profile->unit) {
@@ -120,7 +120,7 @@ static void read_line(FlameText *text, Span line)
     if (is_broken_tooltip(line))
         reader_skip_line(text->reader);
     else if (line.length > 0)
-        g_string_append_len(g_string_truncate(text->heading, 0), line.data, (gssize)line.length);
+        span_append(g_string_truncate(text->heading, 0), line);
 }
 
 static void settle_total(const FlameText *text)

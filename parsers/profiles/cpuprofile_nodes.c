@@ -32,7 +32,7 @@ static SymbolId symbol_of_frame(Reader *reader, json_object *frame)
         const bool counts_from_zero = !json_member(frame, "children");
         g_string_append_printf(placed, ":%" G_GUINT64_FORMAT, line + counts_from_zero);
     }
-    return script_frame(reader, (Span){placed->str, placed->len}, url);
+    return script_frame(reader, span_of_string(placed), url);
 }
 
 static void add_record(V8Nodes *nodes, Reader *reader, json_object *node, size_t parent)

@@ -1,10 +1,9 @@
 #include "parsers/profiles/json_text.h"
 
+#include "model/text.h"
 #include "parsers/scan.h"
 
 #include <stdint.h>
-
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
 static Span without_space(Span text)
 {

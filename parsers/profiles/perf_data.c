@@ -88,7 +88,7 @@ static bool drop_refused_field(GString *fields, const Stream *perf)
             g_string_replace(fields, ",period", "", 1));
 }
 
-static Stream *start_perf_script(int input, const char *input_name)
+static Stream *start_perf_script(int input, const char *input_name, ProgressFunc progress)
 {
     enum { MORE_THAN_A_HEADER = 1 << 18 };
     g_autoptr(GString) fields = g_string_new("comm,tid,time,period,event,ip,sym,dso");
@@ -98,7 +98,7 @@ static Stream *start_perf_script(int input, const char *input_name)
             "perf", "script",    "--header", "--show-lost-events", "--max-stack=1024",
             "-F",   fields->str, "-i",       input_name,           NULL,
         };
-        g_autoptr(Stream) perf = perf_process_start(arguments, input);
+        g_autoptr(Stream) perf = perf_process_start(arguments, input, progress);
         stream_peek(perf, MORE_THAN_A_HEADER);
         if (!drop_refused_field(fields, perf))
             return g_steal_pointer(&perf);
@@ -120,7 +120,7 @@ static void pass_on_complaint(Reader *reader, const char *complaint)
 
 static void read_through_perf(Reader *reader, int input, const char *input_name)
 {
-    g_autoptr(Stream) perf = start_perf_script(input, input_name);
+    g_autoptr(Stream) perf = start_perf_script(input, input_name, reader->options->progress);
     Stream *recording = reader->cutter.stream;
     reader->cutter.stream = perf;
     perf_script_format.read(reader);

@@ -82,7 +82,8 @@ static void close_process(Stream *stream)
     g_string_free(self->complaint, true);
 }
 
-static bool spawn(PerfProcess *self, const char *const *arguments, int input, GError **error)
+static bool spawn(PerfProcess *self, const char *const *arguments, int input, ProgressFunc progress,
+                  GError **error)
 {
     self->messages = memfd_create("perf-messages", MFD_CLOEXEC);
     if (self->messages < 0 || lseek(input, 0, SEEK_SET) != 0)
@@ -93,7 +94,7 @@ static bool spawn(PerfProcess *self, const char *const *arguments, int input, GE
                                          G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, NULL,
                                          NULL, input, -1, self->messages, NULL, NULL, 0,
                                          &self->process, NULL, &output, NULL, &cause)) {
-        self->output = stream_from_descriptor(output, NULL);
+        self->output = stream_from_descriptor(output, progress);
         return true;
     }
     if (!g_error_matches(cause, G_SPAWN_ERROR, G_SPAWN_ERROR_NOENT))
@@ -103,12 +104,12 @@ static bool spawn(PerfProcess *self, const char *const *arguments, int input, GE
                 "`perf script` where the file was recorded and give its output");
 }
 
-Stream *perf_process_start(const char *const *arguments, int input)
+Stream *perf_process_start(const char *const *arguments, int input, ProgressFunc progress)
 {
     static const StreamKind kind = {read_output, close_process};
     PerfProcess *self = g_new(PerfProcess, 1);
     *self = (PerfProcess){.stream = {.kind = &kind}, .complaint = g_string_new(NULL)};
-    self->stream.ended = !spawn(self, arguments, input, &self->stream.error);
+    self->stream.ended = !spawn(self, arguments, input, progress, &self->stream.error);
     return &self->stream;
 }
 

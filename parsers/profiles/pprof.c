@@ -43,7 +43,7 @@ static const char *what_is_counted(const char *metric)
     const char *noun = underscore ? underscore + 1 : metric;
     if (g_str_equal(noun, "goroutine"))
         return "goroutines";
-    return g_str_has_suffix(noun, "s") || g_str_equal(noun, "sample") ? noun : "events";
+    return g_str_has_suffix(noun, "s") || g_str_equal(noun, "sample") ? noun : UNIT_EVENTS;
 }
 
 static void set_unit(Reader *reader, const Pprof__Profile *message, size_t column)

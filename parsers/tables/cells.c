@@ -25,7 +25,7 @@ static bool take_quoted(Cells *cells, Span *rest, char separator, Span *cell)
     const size_t start = cells->storage->len;
     Span after = *rest;
     for (Span part; take_field(&after, '"', &part);) {
-        g_string_append_len(cells->storage, part.data, (gssize)part.length);
+        span_append(cells->storage, part);
         cells->is_unclosed = !after.data;
         if (!after.data || !take_prefix(&after, "\""))
             break;

@@ -39,7 +39,7 @@ static double conversion(const char *from, const char *to)
 
 static void convert(Column *column, WrittenNumber *number, size_t line)
 {
-    g_autofree char *spelling = g_strndup(number->unit.data, number->unit.length);
+    g_autofree char *spelling = span_copy(number->unit);
     const char *unit = unit_canonical(g_str_equal(spelling, "B") ? UNIT_BYTES : spelling);
     column->unit = column->unit ? column->unit : unit;
     const double factor = conversion(unit, column->unit);

@@ -100,8 +100,8 @@ static Span bracketed_end(Span heading)
 
 static const char *unit_of(Span word, bool in_lower_case)
 {
-    g_autofree char *text = in_lower_case ? g_ascii_strdown(word.data, (gssize)word.length)
-                                          : g_strndup(word.data, word.length);
+    g_autofree char *text =
+        in_lower_case ? g_ascii_strdown(word.data, (gssize)word.length) : span_copy(word);
     return unit_canonical(text);
 }
 

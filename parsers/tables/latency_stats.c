@@ -6,7 +6,7 @@
 
 #define BANNER "Latency Top version"
 
-enum { KERNEL_STACK_FRAMES = 12 };
+enum { KERNEL_STACK_FRAMES = 12, MOST_RECORDS = 4000000 };
 
 /* A listing is what one read of such a file gave. */
 typedef struct {
@@ -21,13 +21,12 @@ typedef struct {
 
 static bool is_banner(Span line)
 {
-    return span_is_caseless(span_head(span_trim_start(line), strlen(BANNER)), BANNER);
+    return span_starts_with_caseless(span_trim_start(line), BANNER);
 }
 
 static bool is_time_line(Span line)
 {
-    line = span_trim_start(line);
-    return span_is_caseless(span_head(line, 5), "time:");
+    return span_starts_with_caseless(span_trim_start(line), "time:");
 }
 
 static bool are_kernel_symbols(Span text)
@@ -99,6 +98,8 @@ static void add_record(Listings *listings, WaitSite site, Span frames)
         reader_fail(reader, LIMIT_STACK_MESSAGE);
     if (listings->stacks->exceeded)
         reader_fail(reader, "%s", listings->stacks->exceeded);
+    if (listings->records->len == MOST_RECORDS)
+        reader_fail(reader, "there are more records than the limit of 4 million");
     g_array_append_val(listings->records, site);
 }
 

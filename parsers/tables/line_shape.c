@@ -11,7 +11,7 @@ bool parse_total_line(Span line, WrittenNumber *total)
 {
     while (line.length > 0 && is_padding(line.data[0]))
         line = span_after(line, 1);
-    if (!span_is_caseless(span_head(line, strlen("total")), "total"))
+    if (!span_starts_with_caseless(line, "total"))
         return false;
     while (is_padding(span_end(line)[-1]))
         line.length--;

@@ -33,7 +33,7 @@ typedef struct {
 static bool take_banner(Span *line)
 {
     const Span text = span_trim_start(*line);
-    if (!span_is_caseless(span_head(text, strlen(BANNER)), BANNER))
+    if (!span_starts_with_caseless(text, BANNER))
         return false;
     *line = span_after(text, strlen(BANNER));
     return true;
@@ -94,14 +94,12 @@ static bool enter_interval(Counters *counters, double seconds)
 static SymbolId row_name(Counters *counters, const CounterLine *counter)
 {
     GString *name = g_string_truncate(counters->name, 0);
-    g_string_append_len(name, counter->event.data, (gssize)counter->event.length);
+    span_append(name, counter->event);
     if (counter->qualifier.length > 0)
         g_string_append_printf(name, " %.*s", SPAN_ARGS(counter->qualifier));
     const size_t length = name->len;
-    g_string_append_len(g_string_append_c(name, '\n'), counter->place.data,
-                        (gssize)counter->place.length);
-    const SymbolId key =
-        symbols_intern(counters->keys, (Span){name->str, name->len}, KIND_UNSTATED);
+    span_append(g_string_append_c(name, '\n'), counter->place);
+    const SymbolId key = symbols_intern(counters->keys, span_of_string(name), KIND_UNSTATED);
     if (counters->keys->exceeded)
         reader_fail(counters->reader, "%s", counters->keys->exceeded);
     g_array_set_size(counters->sightings, counters->keys->count);
@@ -111,7 +109,7 @@ static SymbolId row_name(Counters *counters, const CounterLine *counter)
     g_string_truncate(name, length);
     if (seen->count > 1)
         g_string_append_printf(name, " #%u", seen->count);
-    return reader_row_name(counters->reader, (Span){name->str, name->len});
+    return reader_row_name(counters->reader, span_of_string(name));
 }
 
 /* perf prints whole numbers, or two or six decimals, so three digits are always a group. */
@@ -130,7 +128,7 @@ static const char *counter_unit(const CounterLine *counter, double value)
         (span_starts_with(event, "task-clock") || span_starts_with(event, "cpu-clock")))
         return unit_canonical(value == trunc(value) ? UNIT_NANOSECONDS : UNIT_MILLISECONDS);
     const Span unit = counter->unit.length > 0 ? counter->unit : event;
-    g_autofree char *spelling = g_strndup(unit.data, unit.length);
+    g_autofree char *spelling = span_copy(unit);
     return unit_canonical(spelling);
 }
 
@@ -237,8 +235,8 @@ static void note_uncounted(Profile *profile)
     size_t count = 0;
     for (size_t row = 0; row < table->rows->len; row++) {
         if (!table_row_at(table, row)->unit && count++ < MOST_NAMED_IN_A_NOTE) {
-            g_string_append(g_string_append(names, names->len ? ", " : ""),
-                            profile_symbol(profile, table_row_at(table, row)->name)->name);
+            g_string_append_printf(names, "%s“%s”", names->len ? ", " : "",
+                                   profile_symbol(profile, table_row_at(table, row)->name)->name);
         }
     }
     if (count > MOST_NAMED_IN_A_NOTE)
@@ -251,7 +249,7 @@ static void note_uncounted(Profile *profile)
 static void settle_unit(Reader *reader, Table *table)
 {
     table->overlapping = reader->has_no_total = table->rows->len > 1;
-    reader->profile->unit = unit_canonical("events");
+    reader->profile->unit = unit_canonical(UNIT_EVENTS);
     if (table->rows->len > 0 && table_row_at(table, 0)->unit && !table_has_mixed_units(table))
         profile_set_unit(reader->profile, table_row_at(table, 0)->unit);
 }

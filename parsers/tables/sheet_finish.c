@@ -155,9 +155,9 @@ static void settle_unit(const Sheet *sheet)
     if (column->unit)
         profile_set_unit(profile, column->unit);
     else if (column->role == ROLE_COUNT && sheet->counts_events)
-        profile_set_unit(profile, "events");
+        profile_set_unit(profile, UNIT_EVENTS);
     else if (!sheet->is_own)
-        profile->unit = unit_canonical(column->role == ROLE_COUNT ? "events" : "units");
+        profile->unit = unit_canonical(column->role == ROLE_COUNT ? UNIT_EVENTS : "units");
 }
 
 static void note_summed_statistic(const Sheet *sheet, const bool *is_summary)

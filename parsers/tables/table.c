@@ -106,12 +106,12 @@ static LineShape join_lines(const Body *body, Span *line)
     Reader *reader = body->sheet->reader;
     const size_t first_line = reader->line;
     GString *joined = g_string_truncate(body->joined, 0);
-    g_string_append_len(joined, line->data, (gssize)line->length);
+    span_append(joined, *line);
     Span next = {0};
     while (reader->line - first_line < MOST_LINES_IN_A_ROW && joined->len < LIMIT_NAME_BYTES &&
            reader_next_line(reader, &next)) {
-        g_string_append_len(g_string_append_c(joined, ' '), next.data, (gssize)next.length);
-        *line = (Span){joined->str, joined->len};
+        span_append(g_string_append_c(joined, ' '), next);
+        *line = span_of_string(joined);
         const LineShape shape = line_shape(body->cells, *line, body->sheet->layout.separator);
         if (!body->cells->is_unclosed)
             return shape;

@@ -8,11 +8,8 @@ enum { LONGEST_NUMBER = 160, LONGEST_UNIT = 12 };
 
 static Span take_digits(Span *text)
 {
-    size_t count = 0;
-    while (count < text->length && is_digit(text->data[count]))
-        count++;
-    const Span digits = span_head(*text, count);
-    *text = span_after(*text, count);
+    const Span digits = span_leading_digits(*text);
+    *text = span_after(*text, digits.length);
     return digits;
 }
 

@@ -136,7 +136,7 @@ static void read_banner(Parser *parser, Span text)
     Profile *profile = parser->reader->profile;
     const char *unit = unit_canonical(span_contains(text, "(us)")          ? UNIT_MICROSECONDS
                                       : span_starts_with(text, "Sampling") ? UNIT_SAMPLES
-                                                                           : "events");
+                                                                           : UNIT_EVENTS);
     if (profile->unit_is_stated && unit != profile->unit) {
         reader_fail(parser->reader,
                     "has stacks in %s and in %s, which cannot be added; keep them apart",

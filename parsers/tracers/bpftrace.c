@@ -20,11 +20,6 @@ typedef struct {
     double lost;
 } Parser;
 
-static Span name_of_map(const Parser *parser)
-{
-    return (Span){parser->name->str, parser->name->len};
-}
-
 static void read_commands(Parser *parser, Span keys)
 {
     for (Span key; parser->commands->len <= LIMIT_STACK_FRAMES && take_field(&keys, ',', &key);) {
@@ -64,7 +59,7 @@ static void end_key(Parser *parser, Span value_text)
         reader_skip_line(reader);
         return;
     }
-    const SymbolId map = maps_find(&parser->maps, name_of_map(parser), MAP_STACKS);
+    const SymbolId map = maps_find(&parser->maps, span_of_string(parser->name), MAP_STACKS);
     if (parser->stacked == NO_SYMBOL && maps_may_choose(&parser->maps, map))
         parser->stacked = map;
     parser->node = map == parser->stacked ? add_stack(parser, value) : NO_NODE;
@@ -92,7 +87,7 @@ static void leave_entry(Parser *parser)
 static void read_entry(Parser *parser, Span name, Span rest)
 {
     leave_entry(parser);
-    g_string_append_len(g_string_truncate(parser->name, 0), name.data, (gssize)name.length);
+    span_append(g_string_truncate(parser->name, 0), name);
     const bool has_key = take_prefix(&rest, "[");
     Span key = name;
     Span text = span_trim_start(span_after(rest, 1));
@@ -107,8 +102,8 @@ static void read_entry(Parser *parser, Span name, Span rest)
         if (has_key)
             g_string_append_printf(parser->name, "[%.*s]", SPAN_ARGS(key));
     } else if (bpftrace_parse_value(text, &value)) {
-        maps_add_row(&parser->maps, name_of_map(parser), has_key ? MAP_ROWS : MAP_SCALAR, key,
-                     value);
+        maps_add_row(&parser->maps, span_of_string(parser->name), has_key ? MAP_ROWS : MAP_SCALAR,
+                     key, value);
     } else if (has_key) {
         reader_skip_line(parser->reader);
     }
@@ -120,7 +115,7 @@ static void read_other(Parser *parser, Span text)
     double count = 0;
     if (bpftrace_parse_bucket(text, &word, &count)) {
         if (parser->place == IN_HISTOGRAM)
-            maps_add_row(&parser->maps, name_of_map(parser), MAP_HISTOGRAM, word, count);
+            maps_add_row(&parser->maps, span_of_string(parser->name), MAP_HISTOGRAM, word, count);
         else if (parser->place != IN_HISTOGRAM_OF_STACK)
             reader_skip_line(parser->reader);
         else if (parser->node != NO_NODE)

@@ -63,9 +63,7 @@ double bpftrace_bucket_start(Span label)
     static const char powers[] = "KMGTPE";
     Span text = span_after(label, 1);
     const double sign = take_prefix(&text, "-") ? -1 : 1;
-    size_t digits = 0;
-    while (digits < text.length && is_digit(text.data[digits]))
-        digits++;
+    const size_t digits = span_leading_digits(text).length;
     double start = 0;
     if (!parse_number(span_head(text, digits), &start))
         return -INFINITY;

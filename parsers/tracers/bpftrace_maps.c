@@ -114,7 +114,7 @@ void maps_tabulate(const Maps *maps, SymbolId map)
         table_add(table, table_row(table, row->key), table->chosen, row->value);
     }
     if (table->ordered)
-        profile->unit = unit_canonical("events");
+        profile->unit = unit_canonical(UNIT_EVENTS);
     if (traits_of(maps, map)->has_repeats)
         profile_note(profile, NOTE_LIMIT, 0, "Repeated prints of the map are added up.");
 }

@@ -124,7 +124,7 @@ static void add_stack(Parser *parser, Span last_key, double value)
     printed_stack_settle(&parser->stack);
     describe_modules(&parser->stack);
     push_key(parser, last_key);
-    push_key(parser, (Span){parser->key->str, parser->key->len});
+    push_key(parser, span_of_string(parser->key));
     printed_stack_add(&parser->stack, value);
     reset(parser);
 }
@@ -153,7 +153,7 @@ static void read_other(Parser *parser, Span text, size_t indent)
     if (span_starts_with(text, "dtrace: ") && span_contains(text, " drop"))
         profile_note(parser->reader->profile, NOTE_LIMIT, 0, "DTrace dropped some records.");
     else if (is_keyed && !is_probe_line(text) && !is_remark(text))
-        g_string_append_len(parser->key, text.data, (gssize)text.length);
+        span_append(parser->key, text);
 }
 
 static void read_line(Parser *parser, Span text, size_t indent)

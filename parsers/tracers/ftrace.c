@@ -225,7 +225,7 @@ static void read_ftrace(Reader *reader)
         reader_fail(reader, "%s", counts->exceeded);
     else if (!trace.has_stacks)
         tabulate(&trace, reader->profile);
-    profile_set_unit(reader->profile, "events");
+    profile_set_unit(reader->profile, UNIT_EVENTS);
     ftrace_note_losses(&trace.losses, reader->profile);
 }
 

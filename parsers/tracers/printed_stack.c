@@ -112,9 +112,7 @@ static Span take_module(Span *text)
 static Span without_decimal_offset(Span name)
 {
     for (Span rest = name, piece; take_field(&rest, '+', &piece) && rest.data;) {
-        size_t digits = 0;
-        while (digits < rest.length && is_digit(rest.data[digits]))
-            digits++;
+        const size_t digits = span_leading_digits(rest).length;
         if (digits > 0 && (digits == rest.length || rest.data[digits] == '@'))
             return span_between(name.data, span_end(piece));
     }

@@ -151,6 +151,11 @@ static void info_has_the_promised_keys(void **state)
     assert_contains(member(info, "notes"), "\"A \\\"note\\\" .\"");
 }
 
+static void a_semicolon_in_a_name_starts_no_frame(void **state)
+{
+    assert_reads_as("name\tcount\nLjava/Map;get\t1\nput\t2\n", "table", "Ljava/Map:get 1\nput 2\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -165,6 +170,7 @@ int main(void)
         cmocka_unit_test(no_cell_is_a_formula_or_opens_a_quote),
         cmocka_unit_test(json_has_the_exact_names),
         cmocka_unit_test(info_has_the_promised_keys),
+        cmocka_unit_test(a_semicolon_in_a_name_starts_no_frame),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,4 +1,4 @@
-#include "tests/profiles/bytes.h"
+#include "tests/profiles/json_inputs.h"
 
 #define NODE(id, name, more) "{'id':" #id ",'callFrame':{'functionName':'" name "'}" more "}"
 #define NODES                                                                                      \

@@ -1,5 +1,5 @@
 #include "parsers/decompress.h"
-#include "tests/profiles/bytes.h"
+#include "tests/support.h"
 
 #include <archive.h>
 #include <archive_entry.h>
@@ -80,7 +80,7 @@ static void every_cut_inside_a_member_is_an_error(void **state)
         g_autoptr(GString) archive = members(member, 2);
         for (size_t length = 5; length < archive->len; length++) {
             if (length != member->len)
-                assert_refused((Span){archive->str, length}, "cut off");
+                assert_bytes_refused((Span){archive->str, length}, (ReadOptions){0}, "cut off");
         }
     }
 }

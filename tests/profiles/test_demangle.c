@@ -1,5 +1,5 @@
 #include "parsers/demangle.h"
-#include "tests/profiles/bytes.h"
+#include "tests/support.h"
 
 static void assert_demangles(const char *mangled, const char *readable)
 {

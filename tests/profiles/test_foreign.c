@@ -1,5 +1,5 @@
 #include "parsers/foreign.h"
-#include "tests/profiles/bytes.h"
+#include "tests/profiles/json_inputs.h"
 
 static void known_formats_are_named_with_a_way_on(void **state)
 {
@@ -31,11 +31,11 @@ static void known_formats_are_named_with_a_way_on(void **state)
         {SPAN("\177ELF\2"), "is a program"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
-        assert_refused(cases[i].start, cases[i].advice);
+        assert_bytes_refused(cases[i].start, (ReadOptions){0}, cases[i].advice);
 
     char tar[512] = "perf.data";
     g_strlcpy(tar + 257, "ustar", 6);
-    assert_refused((Span){tar, sizeof tar}, "archive of files");
+    assert_bytes_refused((Span){tar, sizeof tar}, (ReadOptions){0}, "archive of files");
 }
 
 static void other_json_is_named(void **state)

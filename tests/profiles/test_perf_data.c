@@ -1,5 +1,5 @@
 /* A shell script stands in for perf, which may be absent or not allowed to record. */
-#include "tests/profiles/bytes.h"
+#include "tests/support.h"
 
 #include <glib/gstdio.h>
 
@@ -83,22 +83,24 @@ static void a_field_that_was_not_recorded_is_not_asked_for(void **state)
                  "esac\n" PRINT_SAMPLE);
     profile_free(assert_reads(BYTES_OF(WHOLE)));
     install_perf("echo \"Cannot print 'time' field.\" >&2; exit 255\n");
-    assert_refused(BYTES_OF(WHOLE), "status 255");
+    assert_bytes_refused(BYTES_OF(WHOLE), (ReadOptions){0}, "status 255");
 }
 
 static void a_missing_perf_is_named(void **state)
 {
     g_remove("perf");
-    assert_refused(BYTES_OF(WHOLE), "perf is not installed");
+    assert_bytes_refused(BYTES_OF(WHOLE), (ReadOptions){0}, "perf is not installed");
 }
 
 static void half_the_output_is_never_drawn(void **state)
 {
     install_perf(PRINT_SAMPLE "echo 'failed to process type: 9' >&2; exit 3\n");
-    assert_refused(BYTES_OF(WHOLE),
-                   "input: `perf script` failed with status 3, saying “failed to process type: 9”");
+    assert_bytes_refused(
+        BYTES_OF(WHOLE), (ReadOptions){0},
+        "input: `perf script` failed with status 3, saying “failed to process type: 9”");
     install_perf("i=0; while [ $((i+=1)) -lt 9000 ]; do " PRINT_SAMPLE "done; kill -9 $$\n");
-    assert_refused(BYTES_OF(WHOLE), "input: `perf script` was killed by signal 9");
+    assert_bytes_refused(BYTES_OF(WHOLE), (ReadOptions){0},
+                         "input: `perf script` was killed by signal 9");
 }
 
 static void warnings_reach_the_user_however_many(void **state)
@@ -108,22 +110,22 @@ static void warnings_reach_the_user_however_many(void **state)
     g_autoptr(Profile) profile = assert_reads(BYTES_OF(WHOLE));
     assert_non_null(find_note(profile, NOTE_DAMAGE, "perf says “No kallsyms found."));
     install_perf("echo 'data has no samples!' >&2\n");
-    assert_refused(BYTES_OF(WHOLE), "perf says “data has no samples!”");
+    assert_bytes_refused(BYTES_OF(WHOLE), (ReadOptions){0}, "perf says “data has no samples!”");
 }
 
 static void a_cut_file_is_noticed_though_perf_says_nothing(void **state)
 {
     install_perf(PRINT_SAMPLE);
     for (size_t length = 8; length < 112; length++)
-        assert_refused(span_head(BYTES_OF(WHOLE), length), "cut off");
+        assert_bytes_refused(span_head(BYTES_OF(WHOLE), length), (ReadOptions){0}, "cut off");
     for (size_t length = 112; length <= sizeof WHOLE; length++) {
         g_autoptr(Profile) profile = assert_reads(span_head(BYTES_OF(WHOLE), length));
         assert_int_equal(find_note(profile, NOTE_DAMAGE, "cut off") != NULL, length < sizeof WHOLE);
     }
     Recording unfinished = WHOLE;
     unfinished.data_size = 0;
-    assert_refused(BYTES_OF(unfinished), "unfinished");
-    assert_refused_with(SPAN("a;b 1\n"), (ReadOptions){.format = "perf-data"}, "does not start");
+    assert_bytes_refused(BYTES_OF(unfinished), (ReadOptions){0}, "unfinished");
+    assert_bytes_refused(SPAN("a;b 1\n"), (ReadOptions){.format = "perf-data"}, "does not start");
 }
 
 static void a_piped_recording_is_given_as_a_pipe_and_checked(void **state)

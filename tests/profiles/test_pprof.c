@@ -1,5 +1,5 @@
 /* Messages are written here by field number, so that a mistake in our schema would show. */
-#include "tests/profiles/bytes.h"
+#include "tests/support.h"
 
 enum { COLUMN = 1, SAMPLE, MAPPING, LOCATION, FUNCTION, STRING, DROP, KEEP, DEFAULT_COLUMN = 14 };
 enum { T_SAMPLES = 1, T_COUNT, T_CPU, T_NANOSECONDS, T_MAIN, T_WORK, T_INLINED, T_PROGRAM, T_NEXT };
@@ -84,7 +84,7 @@ static Profile *assert_reads(GString *bytes, const char *metric, const char *fol
 static void assert_fails(GString *bytes, const char *part)
 {
     g_autoptr(GString) owned = bytes;
-    assert_refused(span_of_string(owned), part);
+    assert_bytes_refused(span_of_string(owned), (ReadOptions){0}, part);
 }
 
 static void inlined_calls_are_frames_and_the_last_column_is_the_default(void **state)
@@ -107,8 +107,8 @@ static void the_file_or_the_user_chooses_another_column(void **state)
     profile_free(
         assert_reads(put_number(profile_bytes(), DEFAULT_COLUMN, T_SAMPLES), "cpu", FOLDED));
     g_autoptr(GString) bytes = profile_bytes();
-    assert_refused_with(span_of_string(bytes), (ReadOptions){.metric = "heap"}, "samples, cpu");
-    assert_refused_with(span_of_string(bytes), window(0, 1), "no times");
+    assert_bytes_refused(span_of_string(bytes), (ReadOptions){.metric = "heap"}, "samples, cpu");
+    assert_bytes_refused(span_of_string(bytes), window(0, 1), "no times");
 }
 
 static void counts_are_named_after_what_they_count(void **state)

@@ -1,4 +1,4 @@
-#include "tests/profiles/bytes.h"
+#include "tests/profiles/json_inputs.h"
 
 #define SHARED                                                                                     \
     "'shared':{'frames':[{'name':'main','file':'/srv/app.py'},{'name':'get','line':null,'file':'/" \
@@ -52,7 +52,7 @@ static void time_clips_calls_and_selects_samples(void **state)
     assert_folded(sampled, "get 1\n");
     assert_non_null(find_note(sampled, NOTE_LIMIT, "follow each other"));
     g_autofree char *bytes = json_of(FILE_OF(SAMPLED("t", "bytes", "[0]", "1")));
-    assert_refused_with(span_of(bytes), window(0, 1), "no times");
+    assert_bytes_refused(span_of(bytes), window(0, 1), "no times");
 }
 
 static void time_counts_from_a_start_that_is_written_as_text(void **state)

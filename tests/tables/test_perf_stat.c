@@ -49,7 +49,7 @@ static void not_counted_is_not_zero(void **state)
         read_text(BANNER "  <not counted>  branches\n  0  cs\n  7  cycles\n");
     assert_true(isnan(table_value(profile->table, 0, 0)));
     assert_near(table_value(profile->table, 1, 0), 0, 0);
-    assert_non_null(find_note(profile, NOTE_LIMIT, "Not counted: branches."));
+    assert_non_null(find_note(profile, NOTE_LIMIT, "Not counted: “branches”."));
 }
 
 static void estimates_are_noted(void **state)

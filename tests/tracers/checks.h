@@ -24,12 +24,6 @@ static inline void assert_folds_with(const char *text, ReadOptions options, cons
     assert_folded(profile, folded);
 }
 
-static inline void assert_refused(const char *text, ReadOptions options, const char *part)
-{
-    g_autofree char *message = read_error(text, options);
-    assert_contains(message, part);
-}
-
 static inline void assert_damaged(const char *text, const char *folded, const char *part,
                                   size_t line)
 {
@@ -59,9 +53,4 @@ static inline void assert_survives_pasting(const char *text, const char *format,
         assert_folded(profile, folded);
         assert_null(find_note(profile, NOTE_DAMAGE, ""));
     }
-}
-
-static inline ReadOptions window(double from, double to)
-{
-    return (ReadOptions){.has_window = true, .from_seconds = from, .to_seconds = to};
 }
