@@ -8,6 +8,8 @@
 #include "model/error.h"
 #include "model/limits.h"
 
+#include <stdlib.h>
+
 enum { EXIT_DONE, EXIT_FAILED, EXIT_USAGE };
 
 static void write_text(const Settings *settings, const Inputs *inputs, GString *out)
@@ -66,9 +68,18 @@ static bool print_about(const Settings *settings, GError **error)
     return safe_write(outputs, error);
 }
 
+/* GLib's fatal errors are allocations and threads that it could not get. It would abort. */
+static void exit_exhausted(G_GNUC_UNUSED const char *domain, G_GNUC_UNUSED GLogLevelFlags level,
+                           const char *message, G_GNUC_UNUSED gpointer data)
+{
+    complain_of_memory(message);
+    _Exit(EXIT_FAILED);
+}
+
 /* The locale is never set, so that no output depends on it. */
 int main(int argc, char **argv)
 {
+    g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, exit_exhausted, NULL);
     fonts_ignore_locale();
     g_autoptr(GError) error = NULL;
     g_auto(Settings) settings;

@@ -21,6 +21,14 @@ void complain(const char *format, ...)
     fprintf(stderr, "flamepress: %s\n", clean);
 }
 
+void complain_of_memory(const char *detail)
+{
+    progress_clear();
+    fprintf(stderr,
+            "flamepress: the memory limit is reached (%s); allow more, or give less input\n",
+            detail);
+}
+
 void progress_show(uint64_t done, uint64_t size)
 {
     const gint64 now = g_get_monotonic_time();

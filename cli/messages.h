@@ -7,6 +7,9 @@
 /* Prints `flamepress: ` and the message, made safe for a terminal. */
 void complain(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
+/* Says that memory ran out, and allocates none to do so. */
+void complain_of_memory(const char *detail);
+
 /* A ProgressFunc, which shows a line once reading has taken a second. */
 void progress_show(uint64_t done, uint64_t size);
 

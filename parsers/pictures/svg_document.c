@@ -1,9 +1,11 @@
 #include "parsers/pictures/svg_document.h"
 
+#include "model/limits.h"
+
 #include <expat.h>
 #include <math.h>
 
-enum { DEEPEST_NESTING = 256, MOST_ELEMENTS = 20000000, CHUNK_BYTES = 1 << 24 };
+enum { DEEPEST_NESTING = 256, MOST_KEPT_BYTES = 1 << 29, CHUNK_BYTES = 1 << 22 };
 
 typedef struct {
     Reader *reader;
@@ -13,6 +15,8 @@ typedef struct {
     bool is_complete;
     guint text_depth; /* inside the title or text that was added last; or 0 */
     GString *text;
+    size_t kept_bytes;
+    size_t pending_bytes; /* given to expat since it last reported anything */
 } Builder;
 
 const char *svg_find_root(Span text)
@@ -58,19 +62,29 @@ static void stop(const Builder *builder, const char *limit)
     XML_StopParser(builder->parser, XML_FALSE);
 }
 
+/* A few bytes of markup can ask for many of memory, so all that the document keeps is counted. */
+static bool may_keep(Builder *builder, size_t bytes)
+{
+    builder->kept_bytes += bytes;
+    if (builder->kept_bytes > MOST_KEPT_BYTES)
+        stop(builder, "its elements pass the memory limit of 512 MiB; name the profile itself");
+    return builder->kept_bytes <= MOST_KEPT_BYTES;
+}
+
 static void on_start(void *data, const char *name, const char **attributes)
 {
     Builder *builder = data;
+    builder->pending_bytes = 0;
     SvgDocument *document = builder->document;
     SvgElement element = {TAG_SVG, builder->depth++, document->attributes->len, ""};
     if (builder->depth > DEEPEST_NESTING)
         stop(builder, "elements are nested deeper than the limit of 256");
-    if (document->elements->len >= MOST_ELEMENTS)
-        stop(builder, "there are more elements than the limit of 20 million");
-    if (builder->text_depth > 0 || !find_tag(name, &element.tag))
+    if (builder->text_depth > 0 || !find_tag(name, &element.tag) ||
+        !may_keep(builder, sizeof element + sizeof(char *)))
         return;
     for (; *attributes; attributes += 2) {
-        if (!is_wanted_attribute(attributes[0]))
+        if (!is_wanted_attribute(attributes[0]) ||
+            !may_keep(builder, 2 * sizeof(char *) + strlen(attributes[0]) + strlen(attributes[1])))
             continue;
         g_ptr_array_add(document->attributes,
                         g_string_chunk_insert_const(document->strings, attributes[0]));
@@ -86,13 +100,15 @@ static void on_start(void *data, const char *name, const char **attributes)
 static void on_text(void *data, const char *text, int length)
 {
     Builder *builder = data;
-    if (builder->text_depth > 0)
+    builder->pending_bytes = 0;
+    if (builder->text_depth > 0 && may_keep(builder, (size_t)length))
         g_string_append_len(builder->text, text, length);
 }
 
 static void on_end(void *data, G_GNUC_UNUSED const char *name)
 {
     Builder *builder = data;
+    builder->pending_bytes = 0;
     GArray *elements = builder->document->elements;
     if (builder->text_depth == builder->depth) {
         g_array_index(elements, SvgElement, elements->len - 1).text =
@@ -113,17 +129,41 @@ static size_t count_lines(Span text)
     return count;
 }
 
+/* The next part of `text`, cut between characters. Bad bytes are replaced, since flamegraph.pl
+ * clips labels in the middle of a character. */
+static char *take_valid_chunk(Span *text)
+{
+    size_t length = MIN(text->length, (size_t)CHUNK_BYTES);
+    for (int extra = 0; extra < 3 && length < text->length; extra++)
+        length += (text->data[length] & 0xC0) == 0x80;
+    char *chunk = g_utf8_make_valid(text->data, (gssize)length);
+    *text = span_after(*text, length);
+    return chunk;
+}
+
+/* False if the parsing stopped before the end of `text`. */
+static bool feed(Builder *builder, Span text)
+{
+    while (text.length > 0) {
+        g_autofree char *chunk = take_valid_chunk(&text);
+        const size_t length = strlen(chunk);
+        builder->pending_bytes += length;
+        if (XML_Parse(builder->parser, chunk, (int)length, XML_FALSE) != XML_STATUS_OK)
+            return false;
+        if (builder->pending_bytes > LIMIT_LINE_BYTES) {
+            reader_fail(builder->reader, "a tag is longer than the limit of 64 MiB");
+            return false;
+        }
+    }
+    return true;
+}
+
 static void parse(Builder *builder, Span text, size_t lines_before)
 {
     XML_SetUserData(builder->parser, builder);
     XML_SetElementHandler(builder->parser, on_start, on_end);
     XML_SetCharacterDataHandler(builder->parser, on_text);
-    enum XML_Status status = XML_STATUS_OK;
-    for (; text.length > 0 && status == XML_STATUS_OK; text = span_after(text, CHUNK_BYTES)) {
-        const Span chunk = span_head(text, CHUNK_BYTES);
-        status = XML_Parse(builder->parser, chunk.data, (int)chunk.length, XML_FALSE);
-    }
-    const bool is_sound = status == XML_STATUS_OK;
+    const bool is_sound = feed(builder, text);
     /* expat may hold the last tokens back until it is told that no more will come. */
     if (is_sound)
         XML_Parse(builder->parser, "", 0, XML_TRUE);
@@ -150,11 +190,9 @@ SvgDocument *svg_document_read(Reader *reader)
     const char *root = reader_whole(reader, &all) ? svg_find_root(all) : NULL;
     if (!root)
         return document;
-    /* flamegraph.pl clips labels in the middle of a character. */
-    g_autofree char *valid = g_utf8_make_valid(root, span_end(all) - root);
     g_autoptr(GString) text = g_string_new(NULL);
     Builder builder = {reader, XML_ParserCreate("UTF-8"), document, .text = text};
-    parse(&builder, span_of(valid), count_lines(span_between(all.data, root)));
+    parse(&builder, span_between(root, span_end(all)), count_lines(span_between(all.data, root)));
     XML_ParserFree(builder.parser);
     return document;
 }

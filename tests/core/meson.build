@@ -4,6 +4,7 @@ test_files += files(
   'test_formats.c',
   'test_functions.c',
   'test_includes.c',
+  'test_limits.c',
   'test_outputs.c',
   'test_selection.c',
   'test_stripping.c',

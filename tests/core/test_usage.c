@@ -139,54 +139,41 @@ static void a_name_cannot_control_the_terminal(void **state)
     }
 }
 
-static void write_repeated(const char *start, const char *piece, size_t count, const char *end)
+static void tables_are_merged_only_where_they_add_up(void **state)
 {
-    g_autoptr(GString) text = g_string_new("a;b 1\na;c 1\na;d 1\n");
-    g_string_append(text, start);
-    for (size_t i = 0; i < count; i++)
-        g_string_append(text, piece);
-    write_file("large", g_string_append(text, end)->str);
+    write_file("a", "name,count,mean,%\nf,1,10,20\ng,2,20,80\n");
+    write_file("b", "name,count,mean,%\ng,4,30,50\nh,8,40,50\n");
+    write_file("c", "name,occurrences,count\ng,4,30\nh,8,40\n");
+    assert_prints("flamepress fold a b", "f 1\ng 6\nh 8\n");
+    assert_fails("flamepress fold a b --metric mean", 1, "“mean” does not add up");
+    assert_fails("flamepress fold a b --metric %", 1, "give only percentages");
+    assert_fails("flamepress fold a c", 1, "a counts “count” and c counts “occurrences”");
+    assert_fails("flamepress table --baseline a in --normalize", 1, "compare two of a kind");
 }
 
-static void a_limit_is_named_and_is_itself_allowed(void **state)
+static void one_folded_diff_is_both_sides(void **state)
 {
-    write_repeated("", "f;", 99999, "f 1\n");
-    assert_prints("flamepress tree large -o a.pdf", "");
-    write_repeated("", "f;", 100000, "f 1\n");
-    assert_fails("flamepress large", 1, "limit of 100,000 frames");
-    write_repeated("a;", "x", 1 << 20, " 1\n");
-    assert_prints("flamepress tree large -o a.pdf", "");
-    write_repeated("a;x", "x", 1 << 20, " 1\n");
-    assert_fails("flamepress large", 1, "limit of 1 MiB");
-    assert_fails(
-        "{ cat in; head -c 70000000 /dev/zero | tr '\\0' x; } 2>&- | flamepress --from folded", 1,
-        "limit of 64 MiB");
-    assert_prints("flamepress in --width 200in -o a.pdf", "");
-    assert_fails("flamepress in --height 201in", 2, "limit of 200 inches");
-    assert_fails("flamepress in --dpi 20000 -o a.png", 1, "limit of 500 million pixels");
+    write_file("diff", "m;f 30 10\nm;g 5 6\n");
+    assert_prints("flamepress table --from folded-diff diff",
+                  "name\tself\ttotal\tself_change\ttotal_change\n"
+                  "f\t10\t10\t-20\t-20\ng\t6\t6\t1\t1\nm\t0\t16\t0\t-19\n");
 }
 
-/* Two megabytes of tree are 20,000 stacks of up to 20,000 long names. */
-static void folded_text_has_a_limit(void **state)
+static void info_says_what_was_read(void **state)
 {
-    g_autoptr(GString) text = g_string_new("{\"nodes\": [");
-    g_autoptr(GString) samples = g_string_new(NULL);
-    g_autoptr(GString) deltas = g_string_new(NULL);
-    for (int id = 1; id <= 20000; id++) {
-        g_string_append_printf(text,
-                               "%s{\"id\": %d, \"callFrame\": {\"functionName\": \"a_recursive_"
-                               "function_with_a_long_name\"}, \"children\": [%.0d]}",
-                               id > 1 ? "," : "", id, id < 20000 ? id + 1 : 0);
-        g_string_append_printf(samples, "%s%d", id > 1 ? "," : "", id);
-        g_string_append(deltas, id > 1 ? ",1" : "1");
-    }
-    g_string_append_printf(text,
-                           "], \"startTime\": 0, \"endTime\": 20001, \"samples\": [%s], "
-                           "\"timeDeltas\": [%s]}",
-                           samples->str, deltas->str);
-    write_file("deep", text->str);
-    assert_fails("flamepress fold deep", 1, "limit of 4 GiB");
-    assert_prints("flamepress fold deep --collapse-recursion | wc -l", "1\n");
+    write_file("rows", "name;count;bytes\nf;1;1,5\ng;2;2\n");
+    assert_prints("flamepress info rows | tr -s ' '",
+                  "format table\nkind table\nmetric count\nmetrics count, bytes\nunit events\n"
+                  "total 3\nrows 2\n");
+}
+
+static void dot_shows_the_change_from_a_baseline(void **state)
+{
+    write_file("before", "m;f 5\nm;g 5\n");
+    write_file("after", "m;f 8\nm;g 2\n");
+    g_auto(Run) run = run_shell("flamepress graph --baseline before after --to dot");
+    assert_contains(run.out, "f\\nself 80.0% (+30.0) of 80.0% (+30.0)\", fillcolor=\"0.03 ");
+    assert_contains(run.out, "g\\nself 20.0% (−30.0) of 20.0% (−30.0)\", fillcolor=\"0.58 ");
 }
 
 int main(void)
@@ -200,8 +187,10 @@ int main(void)
         scratch_test(several_inputs_are_added_only_when_asked),
         scratch_test(inputs_of_one_name_are_told_apart_by_their_folders),
         scratch_test(a_name_cannot_control_the_terminal),
-        scratch_test(a_limit_is_named_and_is_itself_allowed),
-        scratch_test(folded_text_has_a_limit),
+        scratch_test(tables_are_merged_only_where_they_add_up),
+        scratch_test(one_folded_diff_is_both_sides),
+        scratch_test(info_says_what_was_read),
+        scratch_test(dot_shows_the_change_from_a_baseline),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

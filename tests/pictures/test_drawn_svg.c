@@ -84,6 +84,34 @@ static void faults_are_named(void **state)
                    none, "undefined entity");
 }
 
+static void a_picture_has_limits(void **state)
+{
+    g_autoptr(GString) deep = repeat(g_string_new(OPEN ALL), "<g>", 256);
+    assert_refused(deep->str, (ReadOptions){0}, "limit of 256");
+    g_autofree char *letters = g_strnfill(70 << 20, 'a');
+    g_autofree char *long_tag = g_strconcat(OPEN ALL "<g id=\"", letters, NULL);
+    assert_refused(long_tag, (ReadOptions){0}, "a tag is longer than the limit of 64 MiB");
+}
+
+/* The name lies across the first 4 MiB. */
+static void no_character_is_cut_between_chunks(void **state)
+{
+    for (size_t shift = 0; shift < 3; shift++) {
+        g_autofree char *blanks =
+            g_strnfill((4 << 20) - strlen(OPEN ALL "<g><title>€€") + shift, ' ');
+        g_autofree char *text = g_strconcat(
+            OPEN ALL, blanks, FRAME("€€€€ (100 samples, 100.00%)", 0, 16, 100) "</svg>", NULL);
+        assert_reads_as(text, "flame-svg", "€€€€ 100\n");
+    }
+}
+
+static void a_frame_with_no_figures_is_weighed_by_its_width(void **state)
+{
+    g_autoptr(Profile) profile = read_text(OPEN ALL MAIN FRAME("look here", 0, 0, 25) "</svg>");
+    assert_folded(profile, "main 75\nmain;look here 25\n");
+    assert_non_null(find_note(profile, NOTE_LIMIT, "weighed by their width"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -94,6 +122,9 @@ int main(void)
         cmocka_unit_test(rounding_is_no_damage),
         cmocka_unit_test(damage_warns),
         cmocka_unit_test(faults_are_named),
+        cmocka_unit_test(a_picture_has_limits),
+        cmocka_unit_test(no_character_is_cut_between_chunks),
+        cmocka_unit_test(a_frame_with_no_figures_is_weighed_by_its_width),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
