@@ -10,6 +10,7 @@ sources += files(
   'neighbours.c',
   'pattern.c',
   'profile.c',
+  'redaction.c',
   'selection.c',
   'shortlist.c',
   'symbols.c',

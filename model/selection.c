@@ -1,6 +1,7 @@
 #include "model/selection.h"
 
 #include "model/error.h"
+#include "model/redaction.h"
 #include "model/transform.h"
 
 #include <math.h>
@@ -51,6 +52,7 @@ static bool rebuild_table(Profile *profile, const SymbolId *renamed, GError **er
 
 static bool rename_frames(Profile *profile, const GArray *patterns, GError **error)
 {
+    redact_description(profile, patterns);
     const uint32_t count = profile->symbols->count;
     g_autofree SymbolId *renamed = g_new(SymbolId, count + 1);
     for (SymbolId id = 0; id < count; id++) {
@@ -125,8 +127,7 @@ static void reshape(const Selection *selection, Profile *profile)
     if (selection->reverse) {
         adopt(profile, transform_reverse(profile->tree, 0));
         profile->is_reversed = !profile->is_reversed;
-        profile_note(profile, NOTE_SELECTION, 0,
-                     REVERSED_NOTE);
+        profile_note(profile, NOTE_SELECTION, 0, REVERSED_NOTE);
     }
 }
 

@@ -199,6 +199,31 @@ static void collapsing_leaves_no_recursion_and_every_self_weight(void **state)
     }
 }
 
+static void renaming_redacts_modules_titles_facts_and_notes(void **state)
+{
+    g_autoptr(Profile) profile = read_text("# os release : 6.1.0\n# cmdline : perf record ./acme\n"
+                                           "acme 7 1.0: 1 cycles:\n\t10 f (/lib/libacme.so)\n\n");
+    profile_set_title(profile, SPAN("Why acme is slow"));
+    profile_note(profile, NOTE_LIMIT, 0, "Without “main” or “acme_init”.");
+    assert_int_equal(profile->facts->len, 2);
+    assert_true(apply(profile, (Options){.rename = "acme=app"}, NULL));
+
+    assert_folded(profile, "app;f 1\n");
+    assert_string_equal(symbol_called(profile, "f")->module, "libapp.so");
+    assert_null(profile->title);
+    assert_int_equal(profile->facts->len, 1);
+    assert_string_equal(g_array_index(profile->facts, Fact, 0).value, "6.1.0");
+    assert_non_null(find_note(profile, NOTE_LIMIT, "Without “main” or “…”."));
+}
+
+static void renaming_changes_no_figure_in_a_note(void **state)
+{
+    g_autoptr(Profile) profile = read_text("worker-1;f 1\n");
+    profile_note(profile, NOTE_LIMIT, 0, "12 samples were lost.");
+    assert_true(apply(profile, (Options){.rename = "-?\\d+="}, NULL));
+    assert_non_null(find_note(profile, NOTE_LIMIT, "12 samples were lost."));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -216,6 +241,8 @@ int main(void)
         cmocka_unit_test(transforms_conserve_weight),
         cmocka_unit_test(reversing_twice_changes_nothing),
         cmocka_unit_test(collapsing_leaves_no_recursion_and_every_self_weight),
+        cmocka_unit_test(renaming_redacts_modules_titles_facts_and_notes),
+        cmocka_unit_test(renaming_changes_no_figure_in_a_note),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
