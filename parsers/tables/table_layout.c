@@ -12,11 +12,12 @@ enum {
     MOST_LINES_IN_A_MESSAGE = 40,
 };
 
-static bool could_be_heading(Span cell)
+static bool could_be_heading(Span cell, bool is_announced)
 {
+    const char *marks_of_code = is_announced ? "{};\\" : "{};\\=\"";
     size_t spaces = 0;
     for (size_t i = 0; i < cell.length; i++) {
-        if (cell.data[i] == '\0' || strchr("{}=\";\\", cell.data[i]))
+        if (cell.data[i] == '\0' || strchr(marks_of_code, cell.data[i]))
             return false;
         spaces += cell.data[i] == ' ';
     }
@@ -24,11 +25,11 @@ static bool could_be_heading(Span cell)
 }
 
 /* Not a sentence, a line of code, or a folded stack with its weight. */
-static bool could_be_header(const Cells *cells, char separator)
+static bool could_be_header(const Cells *cells, char separator, bool is_announced)
 {
     size_t filled = 0;
     for (size_t i = 0; i < cells->items->len; i++) {
-        if (!could_be_heading(cell_at(cells, i)))
+        if (!could_be_heading(cell_at(cells, i), is_announced))
             return false;
         filled += cell_at(cells, i).length > 0;
     }
@@ -40,8 +41,9 @@ static bool could_be_header(const Cells *cells, char separator)
     return filled > 0 && !is_folded;
 }
 
-/* Headings may be numbers, as in `Function,2023,2024`. */
-static bool is_numbered_header(const Cells *cells, Span following)
+/* By Markdown's rule under it, or by a first heading such as `Function`. The others may then be
+ * `2024` or `n=100`. */
+static bool is_announced_header(const Cells *cells, Span following)
 {
     Span next = {0};
     if (take_line(&following, &next) && line_is_rule(next) && span_contains(next, "|"))
@@ -73,15 +75,16 @@ static void find_header(TableLayout *layout, Cells *cells, Span head)
         const LineShape shape = line_shape(cells, line, layout->separator);
         WrittenNumber total;
         const bool has_header = layout->header.length > 0;
-        const bool is_header = shape == SHAPE_WORDS || (shape == SHAPE_ROW && !has_header &&
-                                                        is_numbered_header(cells, rest));
+        const bool may_head = shape == SHAPE_WORDS || (shape == SHAPE_ROW && !has_header);
+        const bool is_announced = may_head && is_announced_header(cells, rest);
+        const bool is_header = shape == SHAPE_WORDS || is_announced;
         if (has_header && number == layout->lines_before_body && is_units_row(cells, shape)) {
             layout->units = line;
             layout->body = rest;
             layout->lines_before_body++;
         } else if (has_header && (shape == SHAPE_ROW || cells->is_unclosed)) {
             return;
-        } else if (is_header && could_be_header(cells, layout->separator)) {
+        } else if (is_header && could_be_header(cells, layout->separator, is_announced)) {
             layout->above = span_between(head.data, line.data);
             layout->header = line;
             layout->units = SPAN("");
@@ -236,7 +239,7 @@ bool starts_with_header(Span head)
     for (const char *separator = "\t|;, "; *separator; separator++) {
         const TableLayout layout = {.separator = *separator, .header = line};
         if (line_shape(&cells, line, *separator) == SHAPE_WORDS &&
-            could_be_header(&cells, *separator) && is_familiar_header(&layout, &cells))
+            could_be_header(&cells, *separator, false) && is_familiar_header(&layout, &cells))
             return true;
     }
     return false;

@@ -141,6 +141,28 @@ static void faults_are_named(void **state)
     assert_damaged("Event,Count\na,1\nb,lots\nc,2\n", "a 1\nc 2\n", "1 line", 3);
 }
 
+static void an_announced_header_may_look_like_code(void **state)
+{
+    assert_reads_as("| what | =A1 |\n|---|---|\n| a | 1 |\n| b | 2 |\n", "table", "a 1\nb 2\n");
+    assert_reads_as("| =A1 | count |\n|---|---|\n| a | 1 |\n| b | 2 |\n", "table", "a 1\nb 2\n");
+    assert_folds_with("Function,n=10,n=100\na,1,30\nb,2,40\n", (ReadOptions){.metric = "n=100"},
+                      "a 30\nb 40\n");
+}
+
+static void markdown_entities_are_their_characters(void **state)
+{
+    assert_reads_as("| name | count |\n|---|---|\n| f&lt;T&amp;&gt; | 1 |\n| g | 2 |\n", "table",
+                    "f<T&> 1\ng 2\n");
+}
+
+static void cells_that_do_not_add_up_are_named(void **state)
+{
+    assert_refused("name,time\na,5 ms\nb,7\n", (ReadOptions){0}, "input:3: “7” has no unit");
+    assert_damaged("name,count,bytes\na,1,5\nb,2,many\nc,3,6\n", "a 1\nb 2\nc 3\n",
+                   "cells of “bytes”", 3);
+    assert_damaged("name,mean\na,1\nb,2\na,3\n", "a 4\nb 2\n", "such as “a”", 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -157,6 +179,9 @@ int main(void)
         cmocka_unit_test(a_total_beside_self_includes_callees),
         cmocka_unit_test(further_tables_are_noted),
         cmocka_unit_test(faults_are_named),
+        cmocka_unit_test(an_announced_header_may_look_like_code),
+        cmocka_unit_test(markdown_entities_are_their_characters),
+        cmocka_unit_test(cells_that_do_not_add_up_are_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
