@@ -1,5 +1,6 @@
 sources += files(
   'call_path.c',
+  'changes.c',
   'chapter.c',
   'charts.c',
   'contents.c',
@@ -11,4 +12,5 @@ sources += files(
   'rankings.c',
   'report.c',
   'summary.c',
+  'telling.c',
 )

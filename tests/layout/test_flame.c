@@ -1,3 +1,4 @@
+#include "layout/axis.h"
 #include "model/selection.h"
 #include "tests/scenes.h"
 
@@ -200,6 +201,27 @@ static void paths_gone_at_an_address_are_doubted(void **state)
     assert_non_null(find_text(scene, "Frames with no symbol differ"));
 }
 
+static void nested_highlights_share_a_leader(void **state)
+{
+    g_autoptr(Profile) profile = read_text("main;wide 60\nmain;lock_outer;lock_inner 40\n");
+    g_autoptr(GArray) highlight = patterns_new();
+    assert_true(patterns_add(highlight, "lock", NULL));
+    g_autoptr(Scene) scene =
+        layout_simply(&flame_chart, profile, "page", (ChartOptions){.highlight = highlight});
+    const Drawing *page = scene->pages->pdata[0];
+    for (ItemId id = 0; id < page->items->len; id++) {
+        const Item *item = drawing_item(page, id);
+        if (item->kind == ITEM_TEXT && item->text.face == FACE_BOLD)
+            assert_true(item->text.origin.x > 200);
+    }
+}
+
+static void ticks_have_no_idle_zeros(void **state)
+{
+    assert_string_equal(axis_label(2500, UNIT_MILLISECONDS).text, "2.5 s");
+    assert_string_equal(axis_label(250, UNIT_MILLISECONDS).text, "250 ms");
+}
+
 static void different_events_share_no_scale(void **state)
 {
     g_autoptr(Profile) switches =
@@ -248,6 +270,8 @@ int main(void)
         cmocka_unit_test(a_narrow_tower_is_named_by_its_foot),
         cmocka_unit_test(thin_siblings_become_one_block),
         cmocka_unit_test(panels_share_a_scale),
+        cmocka_unit_test(nested_highlights_share_a_leader),
+        cmocka_unit_test(ticks_have_no_idle_zeros),
         cmocka_unit_test(a_colour_means_one_thing_in_all_panels),
         cmocka_unit_test(callouts_give_way_to_highlighted_frames),
         cmocka_unit_test(paths_gone_at_an_address_are_doubted),
