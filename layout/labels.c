@@ -187,14 +187,18 @@ static const char *claim_shortened(Fitting *fitting, const GPtrArray *forms)
 {
     const char *label = NULL;
     const char *shortest = forms->pdata[0];
+    double start_part = 0.45;
     for (guint i = 1; i < forms->len && !label && !fitting->rival; i++) {
-        if (g_utf8_strlen(forms->pdata[i], -1) < FEWEST_CHARACTERS)
+        if (g_utf8_strlen(forms->pdata[i], -1) < FEWEST_CHARACTERS) {
+            /* A short function that starts its name stays whole, and what follows it is cut. */
+            start_part = g_str_has_prefix(shortest, forms->pdata[i]) ? 1 : start_part;
             break;
+        }
         shortest = forms->pdata[i];
         label = fits(fitting, shortest) ? claim(fitting, shortest) : NULL;
     }
     if (!label && !fitting->rival)
-        label = claim_cut(fitting, (Cut){shortest, shortest, false, 0.45});
+        label = claim_cut(fitting, (Cut){shortest, shortest, false, start_part});
     return label ? label : claim_difference(fitting, forms->pdata[0], shortest);
 }
 

@@ -66,6 +66,7 @@ static void the_middle_goes_last_and_spares_whole_words(void **state)
     assert_string_equal(label_in(labeler, "store::compress_block", 8), "co…block");
     assert_string_equal(label_in(labeler, "abcdefghijklmnop", 7), "abc…nop");
     assert_null(label_in(labeler, "abcdefghijklmnop", 6));
+    assert_string_equal(label_in(labeler, "walk (tree.py:12)", 9), "walk (tr…");
     assert_string_equal(label_in(labeler, "read", 4), "read");
 }
 
