@@ -1,7 +1,10 @@
 sources += files(
   'cells.c',
   'column.c',
+  'counter_json.c',
   'counter_line.c',
+  'counter_plain.c',
+  'counter_separated.c',
   'counter_words.c',
   'headings.c',
   'latency_stats.c',
