@@ -1,4 +1,5 @@
-/* How much input we take. Past any of these a run ends with an error that names the limit. */
+/* How much input we take. Past any of these a run ends with an error that names the limit. A limit
+ * that concerns one format stands in its parser. */
 #pragma once
 
 enum {

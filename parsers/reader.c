@@ -40,18 +40,16 @@ bool reader_whole(Reader *reader, Span *all)
 {
     /* Not a GString, whose doubling would ask for twice the limit. */
     size_t length = 0;
-    for (size_t size = 1 << 16; length == reader->whole_size;) {
-        char *grown =
-            length > LIMIT_WHOLE_FILE_BYTES ? NULL : g_try_realloc(reader->whole, size + 1);
-        if (!grown) {
-            reader_fail(reader, "it is larger than memory or the limit of 1 GiB for this format; "
-                                "record for a shorter time");
+    for (size_t size = 0; length == size;) {
+        if (length > LIMIT_WHOLE_FILE_BYTES) {
+            reader_fail(
+                reader,
+                "is larger than the limit of 1 GiB for its format; record for a shorter time");
             return false;
         }
-        reader->whole = grown;
-        reader->whole_size = size;
-        length += stream_read(reader->cutter.stream, grown + length, size - length);
-        size = MIN(size * 2, (size_t)LIMIT_WHOLE_FILE_BYTES + 1);
+        size = CLAMP(size * 2, 1 << 16, (size_t)LIMIT_WHOLE_FILE_BYTES + 1);
+        reader->whole = g_realloc(reader->whole, size + 1);
+        length += stream_read(reader->cutter.stream, reader->whole + length, size - length);
     }
     reader->whole[length] = '\0';
     *all = (Span){reader->whole, length};

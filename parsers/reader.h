@@ -36,7 +36,6 @@ typedef struct {
     GString *block;
     Span unread;
     char *whole;
-    size_t whole_size;
     Spellings spellings;
     char *failure;
     size_t failure_line;
