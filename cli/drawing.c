@@ -69,7 +69,7 @@ static const Scene *scene_for(Layouts *layouts, OutputFormat format, GError **er
     figure->has_pages = format == OUTPUT_PDF && figure->style->size.is_sheet;
     Scene **scene = &layouts->scenes[figure->has_pages];
     if (!*scene && layouts->settings->command == COMMAND_REPORT)
-        *scene = report_layout(figure, layouts->settings->shaping->str, error);
+        *scene = report_layout(figure, layouts->settings->reported_options->str, error);
     else if (!*scene)
         *scene = figure_layout(figure, figure->has_pages ? NULL : &layouts->graph, error);
     return *scene;

@@ -22,7 +22,7 @@ struct Option {
     size_t field;  /* the offset in Settings, for an `apply` that serves several options */
     Honours needs; /* of the chart, where the command is one */
     char letter;
-    bool is_unquoted; /* left out of a report: it changes no content, or may hold what is private */
+    bool is_unreported; /* it changes no content, or may hold what is private */
 };
 
 /* Ends with a NULL name. */

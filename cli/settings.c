@@ -25,7 +25,7 @@ static void settings_init(Settings *settings)
         .labels = g_ptr_array_new(),
         .outputs = g_ptr_array_new(),
         .given = g_ptr_array_new(),
-        .shaping = g_string_new(NULL),
+        .reported_options = g_string_new(NULL),
         .strings = g_string_chunk_new(256),
     };
     settings->chart_options.highlight = settings->highlight;
@@ -42,7 +42,7 @@ void settings_clear(Settings *settings)
         g_array_unref(patterns[i]);
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         g_ptr_array_unref(lists[i]);
-    g_string_free(settings->shaping, true);
+    g_string_free(settings->reported_options, true);
     g_string_chunk_free(settings->strings);
 }
 
@@ -74,15 +74,15 @@ static const Option *option_spelled(Span spelling)
     return NULL;
 }
 
-static void quote_option(Settings *settings, const Option *option, const char *value)
+static void report_option(Settings *settings, const Option *option, const char *value)
 {
-    GString *shaping = settings->shaping;
-    g_string_append_printf(shaping, "%s--%s", shaping->len > 0 ? " " : "", option->name);
+    GString *text = settings->reported_options;
+    g_string_append_printf(text, "%s--%s", text->len > 0 ? " " : "", option->name);
     if (!value)
         return;
     g_autofree char *clean = text_clean(span_of(value));
     g_autofree char *quoted = g_shell_quote(clean);
-    g_string_append_printf(shaping, " %s", strpbrk(clean, " '\"\\$^*?|()[]<>;&") ? quoted : clean);
+    g_string_append_printf(text, " %s", strpbrk(clean, " '\"\\$^*?|()[]<>;&") ? quoted : clean);
 }
 
 static bool apply_option(Settings *settings, const Option *option, const char *value,
@@ -102,8 +102,8 @@ static bool apply_option(Settings *settings, const Option *option, const char *v
                     g_str_equal(option->argument, "N") ? "a number above 0" : option->argument);
     }
     g_ptr_array_add(settings->given, (gpointer)option);
-    if (!option->is_unquoted)
-        quote_option(settings, option, value);
+    if (!option->is_unreported)
+        report_option(settings, option, value);
     return true;
 }
 

@@ -58,8 +58,8 @@ typedef struct {
     bool help;
     bool version;
 
-    GPtrArray *given; /* const Option *, in the order of the command line */
-    GString *shaping; /* the options that shape a result, as a report quotes them */
+    GPtrArray *given;          /* const Option *, in the order of the command line */
+    GString *reported_options; /* as they would be typed, for the last page of a report */
     GStringChunk *strings;
 } Settings;
 

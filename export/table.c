@@ -1,5 +1,6 @@
 #include "export/export.h"
 #include "export/json.h"
+#include "model/text.h"
 
 #include <math.h>
 
@@ -11,10 +12,9 @@ typedef struct {
     size_t rows;
 } Writer;
 
-/* A spreadsheet would run a cell that starts like a formula, and join cells after a quote. */
 static void append_cell(GString *out, const char *text)
 {
-    if (text[0] && strchr("=+-@\"", text[strspn(text, " ")]))
+    if (text[0] && strchr(FORMULA_STARTS, text[strspn(text, " ")]))
         g_string_append_c(out, '\'');
     g_string_append(out, text);
 }
@@ -160,6 +160,18 @@ static GArray *rows_of(const Profile *profile, const Comparison *comparison)
     return rows;
 }
 
+/* Also asks for later rows' names, which are two waits for memory away. */
+static const FunctionChange *fetch_row(const GArray *rows, guint index)
+{
+    enum { AHEAD = 8, FAR_AHEAD = 16 };
+    const FunctionChange *row = &g_array_index(rows, FunctionChange, index);
+    if (index + FAR_AHEAD < rows->len) {
+        __builtin_prefetch(row[FAR_AHEAD].symbol);
+        __builtin_prefetch(row[AHEAD].symbol->name);
+    }
+    return row;
+}
+
 void export_table(const Profile *profile, const Comparison *comparison, TableOptions options,
                   GString *out)
 {
@@ -171,7 +183,7 @@ void export_table(const Profile *profile, const Comparison *comparison, TableOpt
 
     g_autoptr(GArray) rows = rows_of(profile, comparison);
     for (guint i = 0; i < rows->len && (options.top == 0 || writer.rows < options.top); i++) {
-        const FunctionChange *row = &g_array_index(rows, FunctionChange, i);
+        const FunctionChange *row = fetch_row(rows, i);
         const double share_before =
             comparison ? profile_share(comparison->before, row->before.total) : 0;
         if (!(fmax(profile_share(profile, row->after.total), share_before) < options.min_share))

@@ -5,6 +5,9 @@
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
+/* A spreadsheet would run a cell that starts with one of these, or join cells after the quote. */
+#define FORMULA_STARTS "=+-@\""
+
 /* True if `text` is printable ASCII, which text_clean() would not change. */
 bool text_is_plain(Span text);
 

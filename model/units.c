@@ -4,7 +4,6 @@
 
 #include <glib.h>
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 /* printf is safe here because the program never leaves the C locale for numbers. */

@@ -1,7 +1,7 @@
 /* The rectangles of another tool's flame graph, and the call tree that their places imply. */
 #pragma once
 
-#include "parsers/reader.h"
+#include "model/tree.h"
 
 typedef struct {
     double left;

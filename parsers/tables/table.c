@@ -1,5 +1,6 @@
 /* Markdown, CSV and TSV with a column of names and columns of numbers. */
 #include "model/limits.h"
+#include "model/text.h"
 #include "parsers/detect.h"
 #include "parsers/tables/sheet.h"
 
@@ -27,7 +28,7 @@ static Span without_guard(Span name)
 {
     Span rest = name;
     const bool is_guarded = take_prefix(&rest, "'") && span_trim(rest).length > 0 &&
-                            strchr("=+-@\"", span_trim(rest).data[0]);
+                            strchr(FORMULA_STARTS, span_trim(rest).data[0]);
     return is_guarded ? rest : name;
 }
 
