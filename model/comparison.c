@@ -1,7 +1,7 @@
 #include "model/comparison.h"
 
 #include "model/error.h"
-#include "model/merge.h"
+#include "model/pairing.h"
 
 #include <math.h>
 
@@ -30,18 +30,13 @@ static bool check_comparable(const Profile *before, const Profile *after, bool n
     return true;
 }
 
-static void match_paths(Comparison *comparison, bool *survives)
+static void mark_survivors(const Comparison *comparison, bool *survives)
 {
-    const Profile *after = comparison->after;
     survives[ROOT] = true;
-    for (NodeId id = 1; id < after->tree->count; id++) {
-        const NodeId caller = comparison->node_before[profile_node(after, id)->parent];
-        NodeId match = NO_NODE;
-        if (caller != NO_NODE)
-            match = profile_find_frame(comparison->before, caller, profile_frame(after, id));
-        comparison->node_before[id] = match;
-        if (match != NO_NODE && profile_node(after, id)->total > 0)
-            survives[match] = true;
+    for (NodeId id = 1; id < comparison->after->tree->count; id++) {
+        if (comparison->node_before[id] != NO_NODE &&
+            profile_node(comparison->after, id)->total > 0)
+            survives[comparison->node_before[id]] = true;
     }
 }
 
@@ -59,10 +54,10 @@ Comparison *comparison_new(const Profile *before, const Profile *after, bool nor
     if (!check_comparable(before, after, normalize, error))
         return NULL;
     Comparison *comparison = g_new(Comparison, 1);
-    *comparison = (Comparison){before, after, normalize, g_new0(NodeId, after->tree->count),
+    *comparison = (Comparison){before, after, normalize, pair_paths(before, after),
                                g_array_new(false, false, sizeof(NodeId))};
     g_autofree bool *survives = g_new0(bool, before->tree->count);
-    match_paths(comparison, survives);
+    mark_survivors(comparison, survives);
     for (NodeId id = 1; id < before->tree->count; id++) {
         const Node *node = profile_node(before, id);
         if (!survives[id] && survives[node->parent] && node->total > 0)

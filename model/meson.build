@@ -8,6 +8,7 @@ sources += files(
   'groups.c',
   'merge.c',
   'neighbours.c',
+  'pairing.c',
   'pattern.c',
   'profile.c',
   'redaction.c',

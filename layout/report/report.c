@@ -11,7 +11,7 @@
 #define LEAST_MARGIN 2.2
 
 /* A chapter follows the one before on its page only if this part of it is free. */
-#define ROOM_FOR_CHAPTER 0.55
+#define ROOM_FOR_CHAPTER 0.42
 
 /* A chapter, with what is known of it before and after it is laid out. */
 typedef struct {

@@ -40,16 +40,16 @@ static void note_pruning(Profile *profile, const Report *report)
 {
     const double least = least_printed_value(report);
     if (least >= USUAL_THRESHOLD - ROUNDING && least < 2 * USUAL_THRESHOLD)
-        profile_note(profile, NOTE_LIMIT, 0, "The report leaves out branches under 0.5%%.");
+        profile_note(profile, NOTE_LIMIT, 0, "perf left out branches under 0.5%%.");
     else
-        profile_note(profile, NOTE_LIMIT, 0, "The report leaves out small branches.");
+        profile_note(profile, NOTE_LIMIT, 0, "perf left out small branches.");
 }
 
 void note_limits(Profile *profile, const Report *report, Style style, const CallTree *shares)
 {
     if (report->cut_line)
         profile_note(profile, NOTE_DAMAGE, report->cut_line,
-                     "The report breaks off inside a call chain.");
+                     "The input breaks off inside a call chain.");
     if (style.mode == MODE_NONE)
         return;
     if (style.mode == MODE_FRACTAL && style.order == ORDER_CALLER)

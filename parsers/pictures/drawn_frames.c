@@ -169,9 +169,10 @@ static void note_losses(const Picture *picture, Stacking stacking, bool has_unli
     for (guint i = 0; i < picture->boxes->len; i++)
         thinnest = fmin(thinnest, g_array_index(picture->boxes, Box, i).weight);
     if (thinnest > 1 && (has_unlisted || thinnest < stacking.total * WIDEST_DROPPED)) {
-        profile_note(profile, NOTE_LIMIT, 0,
-                     "The picture had no frames under %s; any such count as their callers.",
-                     number_with_unit(thinnest, profile->unit).text);
+        profile_note(
+            profile, NOTE_LIMIT, 0,
+            "The picture may have left out frames under %s; their callers hold their weight.",
+            number_with_unit(thinnest, profile->unit).text);
     }
     if (picture->is_differential)
         profile_note(profile, NOTE_LIMIT, 0,

@@ -6,6 +6,7 @@ test_files += files(
   'test_includes.c',
   'test_limits.c',
   'test_outputs.c',
+  'test_pairing.c',
   'test_selection.c',
   'test_stripping.c',
   'test_units.c',

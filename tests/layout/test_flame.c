@@ -189,10 +189,10 @@ static void callouts_give_way_to_highlighted_frames(void **state)
     assert_near(tooltip_of(scene, "storey_14")->box.width, 180, 1e-9);
 }
 
-static void paths_gone_at_an_address_are_doubted(void **state)
+static void paths_gone_without_a_symbol_are_doubted(void **state)
 {
-    g_autoptr(Profile) before = read_text("main;0x7f99dacd44a3;work 50\nmain;rare 0.01\n");
-    g_autoptr(Profile) after = read_text("main;0x7f1234cd44a3;work 50\n");
+    g_autoptr(Profile) before = read_text("main;[libz.so.1];work 50\nmain;rare 0.01\n");
+    g_autoptr(Profile) after = read_text("main;[libz.so.2];work 50\n");
     g_autoptr(Comparison) comparison = comparison_new(before, after, false, NULL);
     const Style style = fixed_style("page", THEMES[0]);
     g_autoptr(Scene) scene = layout_checked(
@@ -274,7 +274,7 @@ int main(void)
         cmocka_unit_test(ticks_have_no_idle_zeros),
         cmocka_unit_test(a_colour_means_one_thing_in_all_panels),
         cmocka_unit_test(callouts_give_way_to_highlighted_frames),
-        cmocka_unit_test(paths_gone_at_an_address_are_doubted),
+        cmocka_unit_test(paths_gone_without_a_symbol_are_doubted),
         cmocka_unit_test(different_events_share_no_scale),
         cmocka_unit_test(a_narrow_frame_gives_up_padding_for_its_label),
         cmocka_unit_test(a_comparison_counts_callees_and_lists_what_went),

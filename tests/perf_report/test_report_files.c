@@ -132,7 +132,7 @@ static void the_events_of_a_group_share_rows(void **state)
 static void notes_say_what_is_missing(void **state)
 {
     assert_notes(SELF_HEADING "100.00% [.] f\n---f\n|--89.50%--_start\n--0.50%--g\n",
-                 "The report leaves out branches under 0.5%. "
+                 "perf left out branches under 0.5%. "
                  "Callers are missing for 10.5% of the total.");
 }
 

@@ -66,7 +66,7 @@ static void time_that_self_cannot_explain_is_marked(void **state)
     const char *text = CHILDREN "100.00% 4.00% a x [.] main\n|\n---main\n|\n--90.00%--f\n\n"
                                 "90.00% 90.00% a x [.] f\n|\n---main\nf\n";
     assert_rebuilds(text, "a;main 4\na;main;[not listed] 6\na;main;f 90\n");
-    assert_notes(text, "The report leaves out small branches.");
+    assert_notes(text, "perf left out small branches.");
     g_autoptr(Profile) profile = read_text(text);
     assert_near(weight_of(profile, "main").self, 4, 0);
 }
@@ -109,7 +109,7 @@ static void what_a_cut_fractal_fork_lacks_is_not_own_time(void **state)
     const char *text = CHILDREN "50.00% 0.00% a [kernel] [k] entry\n|\n---entry\n|\n"
                                 "--100.00%--ioctl\n|\n|--80.00%--f\n";
     assert_rebuilds(text, "a;entry;ioctl;[not listed] 10\na;entry;ioctl;f 40\n");
-    assert_notes(text, "The report breaks off inside a call chain. "
+    assert_notes(text, "The input breaks off inside a call chain. "
                        "Widths are estimates: fractal chains leave out a caller’s own time.");
     g_autoptr(Profile) profile = read_text(text);
     assert_kind(profile, "f", KIND_KERNEL);

@@ -33,7 +33,7 @@ static void dropped_frames_are_noted(void **state)
     g_autoptr(Profile) profile =
         read_text(OPEN ALL FRAME("main (97 samples, 97.00%)", 0, 16, 97) "</svg>");
     assert_folded(profile, "[not listed] 3\nmain 97\n");
-    assert_non_null(find_note(profile, NOTE_LIMIT, "no frames under"));
+    assert_non_null(find_note(profile, NOTE_LIMIT, "left out frames under"));
 }
 
 static void a_comparison_gives_its_widths(void **state)
