@@ -25,14 +25,14 @@ static void add_text(Drawing *drawing, const Document *document, Pen pen, const 
 }
 
 size_t contents_add_entry(Document *document, const char *title, const char *subtitle,
-                          const char *lead)
+                          const char *findings)
 {
     const Style *style = document->style;
     Drawing *drawing = drawing_new();
     add_text(drawing, document, title_pen(style), title, 1);
     add_text(drawing, document, (Pen){.color = style->theme->muted}, subtitle, 1);
     drawing->height += 0.3 * style->type;
-    add_text(drawing, document, (Pen){style->theme->ink, .size = 1.125 * style->type}, lead, 3);
+    add_text(drawing, document, (Pen){style->theme->ink, .size = 1.125 * style->type}, findings, 3);
     drawing->height += 0.3 * style->type + LINK_LINES * style->line;
     document_add(document, (Block){drawing, .gap = style->row});
     return document->blocks->len - 1;

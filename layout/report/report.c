@@ -11,7 +11,7 @@
 #define LEAST_MARGIN 2.2
 
 /* A chapter follows the one before on its page only if this part of it is free. */
-#define ROOM_FOR_CHAPTER 0.42
+#define ROOM_FOR_CHAPTER 0.5
 
 /* A chapter, with what is known of it before and after it is laid out. */
 typedef struct {
@@ -79,8 +79,8 @@ static void add_contents(Document *document, GArray *plans, const char *title, c
                                    .bookmark = g_strdup("Contents")});
     for (guint i = 0; i < plans->len; i++) {
         Plan *plan = &g_array_index(plans, Plan, i);
-        plan->entry =
-            contents_add_entry(document, plan->title, plan->subtitle, plan->findings.lead);
+        g_autofree char *findings = g_strjoin(" ", plan->findings.lead, plan->findings.rest, NULL);
+        plan->entry = contents_add_entry(document, plan->title, plan->subtitle, findings);
     }
 }
 
