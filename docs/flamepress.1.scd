@@ -100,7 +100,8 @@ These apply in the order below. Shares remain shares of the whole input.
 
 *--rename* _RE=TEXT_
 	Replace matches in names, to merge threads or to redact. *\\1* in _TEXT_ is
-	the first group.
+	the first group. Modules are renamed too, and a title or a fact that matches
+	is left out.
 
 *--focus* _RE_
 	Keep the stacks through a match.
@@ -304,6 +305,7 @@ These apply in the order below. Shares remain shares of the whole input.
 # EXIT STATUS
 
 0 when done, 1 when an input or output failed, and 2 for wrong usage.
+A closed pipe that is the only output ends the run by SIGPIPE.
 
 # ENVIRONMENT
 

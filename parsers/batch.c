@@ -203,7 +203,7 @@ static void parse_block(Worker *worker)
         .frame_capacity = batch->frame_capacity,
         .stacks = g_array_set_size(batch->stacks, 0),
     };
-    worker->pipeline->format->parse(batch, (Span){worker->block->str, worker->block->len});
+    worker->pipeline->format->parse(batch, span_of_string(worker->block));
     batch_settle(batch);
 }
 

@@ -142,7 +142,7 @@ static bool take_header(Span *line, const char *key)
     if (!take_prefix(&rest, "#"))
         return false;
     rest = span_trim_start(rest);
-    if (!span_is_caseless(span_head(rest, strlen(key)), key))
+    if (!span_starts_with_caseless(rest, key))
         return false;
     *line = span_trim_start(span_after(rest, strlen(key)));
     return true;

@@ -54,17 +54,9 @@ bool take_suffix(Span *text, const char *suffix)
     return true;
 }
 
-static size_t count_digits(Span text)
-{
-    size_t count = 0;
-    while (count < text.length && is_digit(text.data[count]))
-        count++;
-    return count;
-}
-
 bool span_is_digits(Span text)
 {
-    return text.length > 0 && count_digits(text) == text.length;
+    return text.length > 0 && span_leading_digits(text).length == text.length;
 }
 
 bool span_is_hex(Span text)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "parsers/perf_report/parse.h"
-#include "tests/tracers/checks.h"
+#include "tests/checks.h"
 
 #define SELF_HEADING "# Overhead  Symbol\n"
 #define CHILDREN_HEADING "# Children  Self  Symbol\n"

@@ -1,5 +1,5 @@
 /* The flame graphs of other tools. */
-#include "tests/tracers/checks.h"
+#include "tests/checks.h"
 
 #define OPEN "<svg xmlns=\"http://www.w3.org/2000/svg\">\n"
 #define RECT(x, y, width) "<rect x=\"" #x "\" y=\"" #y "\" width=\"" #width "\""

@@ -1,4 +1,4 @@
-#include "tests/tracers/checks.h"
+#include "tests/checks.h"
 
 #define ROWS "load 1200\nmain 2000\nparse<int> 1200\n"
 

@@ -1,5 +1,5 @@
 /* What the program draws, it reads back. */
-#include "tests/tracers/checks.h"
+#include "tests/checks.h"
 
 #include <glib/gstdio.h>
 

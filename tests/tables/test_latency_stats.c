@@ -1,4 +1,4 @@
-#include "tests/tracers/checks.h"
+#include "tests/checks.h"
 
 #define BANNER "Latency Top version : v0.1\n"
 #define WAITS                                                                                      \

@@ -1,4 +1,4 @@
-#include "tests/tracers/checks.h"
+#include "tests/checks.h"
 
 #define BANNER " Performance counter stats for './shop':\n\n"
 #define COUNTERS "cycles 4200000\ntask-clock 12.5\n"

@@ -1,5 +1,5 @@
 /* Text that has words and numbers, and is no profile. */
-#include "tests/tracers/checks.h"
+#include "tests/checks.h"
 
 static void assert_unknown(const char *text)
 {

@@ -1,4 +1,4 @@
-#include "tests/tracers/checks.h"
+#include "tests/checks.h"
 
 static void commands_are_roots(void **state)
 {

@@ -1,4 +1,4 @@
-#include "tests/tracers/checks.h"
+#include "tests/checks.h"
 
 static void keys_become_one_stack(void **state)
 {

@@ -1,4 +1,4 @@
-#include "tests/tracers/checks.h"
+#include "tests/checks.h"
 
 static void weights_add_up_in_any_notation(void **state)
 {

@@ -1,4 +1,4 @@
-#include "tests/tracers/checks.h"
+#include "tests/checks.h"
 
 static const char EVENTS[] =
     "   Web Content-7 [010] d..2. 10.000000: sched_waking: comm=a-1 [003]\n"

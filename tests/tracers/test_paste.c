@@ -1,4 +1,4 @@
-#include "tests/tracers/checks.h"
+#include "tests/checks.h"
 
 #define STACKS "main;load 3\nmain;send 2\n"
 

@@ -1,4 +1,4 @@
-#include "tests/tracers/checks.h"
+#include "tests/checks.h"
 
 #define CHAIN                                                                                      \
     "\tffffffff823dd7a4 do_read+0x4 ([kernel.kallsyms])\n\t            11c6 main+0x17 "            \
