@@ -117,13 +117,31 @@ static uint32_t count_shared_frames(const PreviousStack *previous, Span stack)
     return shared;
 }
 
+static bool continues_array_type(Span rest)
+{
+    if (rest.length < 3 || rest.data[0] != ' ')
+        return false;
+    const size_t digits = span_leading_digits(span_after(rest, 1)).length;
+    return digits > 0 && span_starts_with(span_after(rest, 1 + digits), "]");
+}
+
+/* As take_field(), but the `;` of Rust's `[u8; 4]` parts no frames. */
+static inline bool take_frame(Span *stack, Span *frame)
+{
+    if (!take_field(stack, ';', frame))
+        return false;
+    for (Span more; continues_array_type(*stack) && take_field(stack, ';', &more);)
+        *frame = span_between(frame->data, span_end(more));
+    return true;
+}
+
 static void add_stack(Batch *batch, PreviousStack *previous, Span stack, double weight)
 {
     GArray *ends = previous->frame_ends;
     const uint32_t shared = count_shared_frames(previous, stack);
     g_array_set_size(ends, shared);
     Span rest = span_after(stack, shared ? g_array_index(ends, uint32_t, shared - 1) + 1 : 0);
-    for (Span frame; ends->len <= LIMIT_STACK_FRAMES && take_field(&rest, ';', &frame);) {
+    for (Span frame; ends->len <= LIMIT_STACK_FRAMES && take_frame(&rest, &frame);) {
         const uint32_t end = (uint32_t)(span_end(frame) - stack.data);
         frame = span_trim(frame);
         const bool is_only_frame = ends->len == 0 && !rest.data;
@@ -231,7 +249,7 @@ static void add_both_sides(Reader *reader, Span stack, double before, double aft
     Profile *baseline = profile->baseline;
     NodeId new_node = ROOT;
     NodeId old_node = ROOT;
-    for (Span name; take_field(&stack, ';', &name);) {
+    for (Span name; take_frame(&stack, &name);) {
         const SymbolId symbol = reader_frame(reader, span_trim(name), KIND_UNSTATED, SPAN(""));
         const Symbol *frame = profile_symbol(profile, symbol);
         if (after > 0)

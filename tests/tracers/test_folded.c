@@ -29,6 +29,8 @@ static void typed_stacks_may_have_spaces_and_a_title(void **state)
 {
     assert_reads_as("main; parse 1\nmain ;parse 2\nmain;send 3\n", "folded",
                     "main;parse 3\nmain;send 3\n");
+    g_autoptr(Profile) rust = read_text("main;hash<[u8; 32]>;mix 1\n");
+    assert_near(weight_of(rust, "hash<[u8; 32]>").total, 1, 0);
     g_autoptr(Profile) titled = read_text("Results of run 3\na;b 1\na;c 2\n");
     assert_non_null(find_note(titled, NOTE_DAMAGE, "if it is a title"));
     g_autoptr(Profile) thread = read_text("Web Content 3\nWeb Content;b 1\na;c 2\n");
