@@ -2,67 +2,11 @@
 #include "model/limits.h"
 #include "parsers/batch.h"
 #include "parsers/detect.h"
+#include "parsers/folded_line.h"
 
 #include <math.h>
 
 enum { TALLY_TWO_WEIGHTS, TALLY_SAMPLES };
-
-/* The kernel's limit. A longer run of plain words is a sentence and no thread's name. */
-enum { LONGEST_COMMAND = 15 };
-
-static bool is_prose(Span stack)
-{
-    size_t spaces = 0;
-    for (size_t i = 0; i < stack.length; i++) {
-        const char c = stack.data[i];
-        const bool ends_clause = i + 1 == stack.length || stack.data[i + 1] == ' ';
-        spaces += c == ' ';
-        if (!g_ascii_isalnum(c) && c != ' ' && c != '\'' && c != '-' &&
-            !(ends_clause && strchr(".,:?!", c)))
-            return false;
-    }
-    return spaces >= 2 && stack.length > LONGEST_COMMAND;
-}
-
-/* In a sentence or a line of code, a space follows each `;`. */
-static bool has_frames(Span stack)
-{
-    for (const char *at = span_find(stack, ";"); at; at = span_find(stack, ";")) {
-        stack = span_between(at + 1, span_end(stack));
-        if (stack.length > 0 && stack.data[0] != ' ')
-            return true;
-    }
-    return false;
-}
-
-typedef enum {
-    LINE_EMPTY,  /* or a comment */
-    LINE_OTHER,  /* not data */
-    LINE_BROKEN, /* may have been meant as data */
-    LINE_STACK,
-} LineKind;
-
-static LineKind split_line(Span line, Span *stack, double *weight)
-{
-    *stack = span_trim_start(line);
-    Span last = {0};
-    if (span_starts_with(*stack, "#") || !take_last_word(stack, &last))
-        return LINE_EMPTY;
-    if (stack->length > 0 && parse_number(last, weight))
-        return is_prose(*stack) || span_ends_with(*stack, " =") ? LINE_BROKEN : LINE_STACK;
-    const bool has_odd_weight = is_digit(span_end(last)[-1]) && !is_prose(span_trim(line));
-    return has_frames(line) || has_odd_weight ? LINE_BROKEN : LINE_OTHER;
-}
-
-static bool take_weight(Span *stack, double *weight)
-{
-    Span rest = *stack;
-    Span last = {0};
-    if (!take_last_word(&rest, &last) || rest.length == 0 || !parse_number(last, weight))
-        return false;
-    *stack = rest;
-    return true;
-}
 
 static Sniff sniff_folded(Span head)
 {
@@ -74,11 +18,11 @@ static Sniff sniff_folded(Span head)
         Span stack = {0};
         double weight = 0;
         const bool is_unfinished = head.length == 0 && line.length > DETECT_HEAD_BYTES / 2;
-        const LineKind kind = split_line(line, &stack, &weight);
+        const FoldedLine kind = folded_split_line(line, &stack, &weight);
         if (is_unfinished && kind != LINE_STACK)
-            return has_frames(line) || deep_stacks > 0 ? SNIFF_POSSIBLE : SNIFF_NO;
+            return folded_has_frames(line) || deep_stacks > 0 ? SNIFF_POSSIBLE : SNIFF_NO;
         counts[kind]++;
-        deep_stacks += kind == LINE_STACK && has_frames(stack);
+        deep_stacks += kind == LINE_STACK && folded_has_frames(stack);
     }
     const size_t failures = counts[LINE_OTHER] + counts[LINE_BROKEN];
     if (deep_stacks == 0)
@@ -117,31 +61,13 @@ static uint32_t count_shared_frames(const PreviousStack *previous, Span stack)
     return shared;
 }
 
-static bool continues_array_type(Span rest)
-{
-    if (rest.length < 3 || rest.data[0] != ' ')
-        return false;
-    const size_t digits = span_leading_digits(span_after(rest, 1)).length;
-    return digits > 0 && span_starts_with(span_after(rest, 1 + digits), "]");
-}
-
-/* As take_field(), but the `;` of Rust's `[u8; 4]` parts no frames. */
-static inline bool take_frame(Span *stack, Span *frame)
-{
-    if (!take_field(stack, ';', frame))
-        return false;
-    for (Span more; continues_array_type(*stack) && take_field(stack, ';', &more);)
-        *frame = span_between(frame->data, span_end(more));
-    return true;
-}
-
 static void add_stack(Batch *batch, PreviousStack *previous, Span stack, double weight)
 {
     GArray *ends = previous->frame_ends;
     const uint32_t shared = count_shared_frames(previous, stack);
     g_array_set_size(ends, shared);
     Span rest = span_after(stack, shared ? g_array_index(ends, uint32_t, shared - 1) + 1 : 0);
-    for (Span frame; ends->len <= LIMIT_STACK_FRAMES && take_frame(&rest, &frame);) {
+    for (Span frame; ends->len <= LIMIT_STACK_FRAMES && folded_take_frame(&rest, &frame);) {
         const uint32_t end = (uint32_t)(span_end(frame) - stack.data);
         frame = span_trim(frame);
         const bool is_only_frame = ends->len == 0 && !rest.data;
@@ -154,26 +80,14 @@ static void add_stack(Batch *batch, PreviousStack *previous, Span stack, double 
     batch_add_stack(batch, (BatchStack){shared, ends->len - shared, NO_SYMBOL, weight, NAN});
 }
 
-static bool take_header(Span *line, const char *key)
-{
-    Span rest = span_trim_start(*line);
-    if (!take_prefix(&rest, "#"))
-        return false;
-    rest = span_trim_start(rest);
-    if (!span_starts_with_caseless(rest, key))
-        return false;
-    *line = span_trim_start(span_after(rest, strlen(key)));
-    return true;
-}
-
 /* Files that were joined with `cat` have a header each. Their units are offered as metrics, so that
  * two different ones are noticed. */
 static void parse_comment(Batch *batch, Span line)
 {
     double samples = 0;
-    if (take_header(&line, "unit:"))
+    if (folded_take_header(&line, "unit:"))
         symbols_intern(batch->metrics, line, KIND_UNSTATED);
-    else if (take_header(&line, "samples:") && parse_number(line, &samples))
+    else if (folded_take_header(&line, "samples:") && parse_number(line, &samples))
         batch->tallies[TALLY_SAMPLES] += samples;
 }
 
@@ -186,10 +100,10 @@ static void parse_block(Batch *batch, Span block)
         batch->line++;
         Span stack = {0};
         double weight = 0;
-        const LineKind kind = split_line(line, &stack, &weight);
+        const FoldedLine kind = folded_split_line(line, &stack, &weight);
         if (kind == LINE_STACK) {
             add_stack(batch, &previous, stack, weight);
-            all_have_two_weights = all_have_two_weights && take_weight(&stack, &weight);
+            all_have_two_weights = all_have_two_weights && folded_take_weight(&stack, &weight);
             batch->tallies[TALLY_TWO_WEIGHTS] += all_have_two_weights;
         } else if (kind == LINE_BROKEN) {
             batch_skip_line(batch, batch->line);
@@ -249,7 +163,7 @@ static void add_both_sides(Reader *reader, Span stack, double before, double aft
     Profile *baseline = profile->baseline;
     NodeId new_node = ROOT;
     NodeId old_node = ROOT;
-    for (Span name; take_frame(&stack, &name);) {
+    for (Span name; folded_take_frame(&stack, &name);) {
         const SymbolId symbol = reader_frame(reader, span_trim(name), KIND_UNSTATED, SPAN(""));
         const Symbol *frame = profile_symbol(profile, symbol);
         if (after > 0)
@@ -273,12 +187,12 @@ static void read_folded_diff(Reader *reader)
         Span stack = {0};
         double before = 0;
         double after = 0;
-        const LineKind kind = split_line(line, &stack, &after);
-        if (kind == LINE_STACK && take_weight(&stack, &before))
+        const FoldedLine kind = folded_split_line(line, &stack, &after);
+        if (kind == LINE_STACK && folded_take_weight(&stack, &before))
             add_both_sides(reader, stack, before, after);
         else if (kind >= LINE_BROKEN)
             reader_skip_line(reader);
-        else if (take_header(&line, "unit:"))
+        else if (folded_take_header(&line, "unit:"))
             reader_offer_metric(reader, line);
     }
     adopt_stated_unit(reader);

@@ -5,6 +5,7 @@ sources += files(
   'demangle.c',
   'detect.c',
   'folded.c',
+  'folded_line.c',
   'foreign.c',
   'format.c',
   'names.c',

@@ -20,7 +20,7 @@ void add_groups(const Chapter *chapter);
 void add_call_tree(const Chapter *chapter);
 void add_call_graph(const Chapter *chapter);
 
-/* rankings.c */
+/* wait_sites.c, functions.c and rows.c */
 void add_wait_sites(const Chapter *chapter);
 void add_functions(const Chapter *chapter);
 void add_rows(const Chapter *chapter, size_t labels_so_far);
