@@ -3,21 +3,23 @@
 #include "model/limits.h"
 
 #include <math.h>
+#include <pthread.h>
 
 /* Building the tree is serial, so more threads than this only cost memory. */
 enum { MOST_JOBS = 8 };
 
+/* The locks are not GLib's, which ThreadSanitizer cannot see. */
 typedef struct {
     Reader *reader;
     const BatchFormat *format;
 
-    GMutex input_lock; /* guards the reader's cutter and the next three */
+    pthread_mutex_t input_lock; /* guards the reader's cutter and the next three */
     size_t blocks_taken;
     GThread *helpers[MOST_JOBS];
     size_t helper_count;
 
-    GMutex turn_lock;
-    GCond turn_passed;
+    pthread_mutex_t turn_lock;
+    pthread_cond_t turn_passed;
     size_t turn; /* the block whose thread may use the rest of the reader, and `totals` */
     int stopped; /* atomic */
     BatchTotals totals;
@@ -151,20 +153,20 @@ static void commit(Worker *worker)
 static void commit_in_turn(Worker *worker, size_t block_number)
 {
     Pipeline *pipeline = worker->pipeline;
-    g_mutex_lock(&pipeline->turn_lock);
+    pthread_mutex_lock(&pipeline->turn_lock);
     while (pipeline->turn != block_number)
-        g_cond_wait(&pipeline->turn_passed, &pipeline->turn_lock);
-    g_mutex_unlock(&pipeline->turn_lock);
+        pthread_cond_wait(&pipeline->turn_passed, &pipeline->turn_lock);
+    pthread_mutex_unlock(&pipeline->turn_lock);
 
     if (!g_atomic_int_get(&pipeline->stopped))
         commit(worker);
     if (reader_failed(pipeline->reader))
         g_atomic_int_set(&pipeline->stopped, true);
 
-    g_mutex_lock(&pipeline->turn_lock);
+    pthread_mutex_lock(&pipeline->turn_lock);
     pipeline->turn++;
-    g_cond_broadcast(&pipeline->turn_passed);
-    g_mutex_unlock(&pipeline->turn_lock);
+    pthread_cond_broadcast(&pipeline->turn_passed);
+    pthread_mutex_unlock(&pipeline->turn_lock);
 }
 
 static gpointer work(gpointer data);
@@ -184,13 +186,16 @@ static void add_helper(Pipeline *pipeline)
 static bool take_block(Worker *worker, size_t *block_number)
 {
     Pipeline *pipeline = worker->pipeline;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&pipeline->input_lock);
-    if (g_atomic_int_get(&pipeline->stopped) ||
-        !blocks_next(&pipeline->reader->cutter, pipeline->format->cut, worker->block))
-        return false;
-    *block_number = pipeline->blocks_taken++;
-    add_helper(pipeline);
-    return true;
+    pthread_mutex_lock(&pipeline->input_lock);
+    const bool is_taken =
+        !g_atomic_int_get(&pipeline->stopped) &&
+        blocks_next(&pipeline->reader->cutter, pipeline->format->cut, worker->block);
+    if (is_taken) {
+        *block_number = pipeline->blocks_taken++;
+        add_helper(pipeline);
+    }
+    pthread_mutex_unlock(&pipeline->input_lock);
+    return is_taken;
 }
 
 static void parse_block(Worker *worker)
@@ -228,15 +233,15 @@ static gpointer work(gpointer data)
 BatchTotals read_stacks(Reader *reader, const BatchFormat *format)
 {
     Pipeline pipeline = {.reader = reader, .format = format};
-    g_mutex_init(&pipeline.input_lock);
-    g_mutex_init(&pipeline.turn_lock);
-    g_cond_init(&pipeline.turn_passed);
+    pthread_mutex_init(&pipeline.input_lock, NULL);
+    pthread_mutex_init(&pipeline.turn_lock, NULL);
+    pthread_cond_init(&pipeline.turn_passed, NULL);
     work(&pipeline);
     for (size_t i = 0; i < pipeline.helper_count; i++)
         g_thread_join(pipeline.helpers[i]);
-    g_cond_clear(&pipeline.turn_passed);
-    g_mutex_clear(&pipeline.turn_lock);
-    g_mutex_clear(&pipeline.input_lock);
+    pthread_cond_destroy(&pipeline.turn_passed);
+    pthread_mutex_destroy(&pipeline.turn_lock);
+    pthread_mutex_destroy(&pipeline.input_lock);
     if (profile_exceeded(reader->profile))
         reader->failure_line = 0; /* Only the block is known. */
     return pipeline.totals;
