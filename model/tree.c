@@ -2,6 +2,8 @@
 
 #include "model/limits.h"
 
+#include <sys/mman.h>
+
 enum { FIRST_CAPACITY = 256 };
 
 static const char OUT_OF_MEMORY[] = "there are more call paths than the memory limit allows";
@@ -28,6 +30,12 @@ static uint32_t hash_call(NodeId parent, SymbolId symbol)
 {
     const uint64_t key = (uint64_t)parent << 32 | symbol;
     return (uint32_t)((key ^ key >> 27) * 0x9E3779B97F4A7C15U >> 32);
+}
+
+/* Where the search for a call starts. */
+static const NodeId *slot_for(const CallTree *tree, NodeId parent, SymbolId symbol)
+{
+    return &tree->slots[hash_call(parent, symbol) & tree->slot_mask];
 }
 
 static NodeId find_older_child(const CallTree *tree, NodeId parent, SymbolId symbol)
@@ -60,12 +68,24 @@ static void enter_slot(CallTree *tree, NodeId node)
     tree->slots[at & tree->slot_mask] = node;
 }
 
+/* Only one thread at a time adds to the tree, so its page faults hold all the others up. */
+static void ask_for_huge_pages(void *memory, size_t bytes)
+{
+#ifdef MADV_HUGEPAGE
+    enum { PAGE_BYTES = 4096, LEAST_BYTES = 4 << 20 };
+    const size_t into_page = (uintptr_t)memory % PAGE_BYTES;
+    if (bytes >= LEAST_BYTES)
+        madvise((char *)memory - into_page, bytes + into_page, MADV_HUGEPAGE);
+#endif
+}
+
 static bool grow_slots(CallTree *tree)
 {
     const uint32_t slot_count = (tree->slot_mask + 1) * 4;
     NodeId *slots = g_try_new0(NodeId, slot_count);
     if (!slots)
         return false;
+    ask_for_huge_pages(slots, slot_count * sizeof *slots);
     g_free(tree->slots);
     tree->slots = slots;
     tree->slot_mask = slot_count - 1;
@@ -82,6 +102,7 @@ static bool grow_nodes(CallTree *tree)
     Node *nodes = g_try_renew(Node, tree->nodes, capacity);
     if (!nodes)
         return false;
+    ask_for_huge_pages(nodes, capacity * sizeof *nodes);
     tree->nodes = nodes;
     tree->capacity = capacity;
     return true;
@@ -101,12 +122,14 @@ static bool make_room(CallTree *tree)
 
 NodeId tree_child(CallTree *tree, NodeId parent, SymbolId symbol)
 {
+    const NodeId sibling = tree->nodes[parent].first_child;
+    if (sibling != NO_NODE) /* It will need its slot if the call is new. */
+        __builtin_prefetch(slot_for(tree, parent, tree->nodes[sibling].symbol));
     const NodeId found = tree_find_child(tree, parent, symbol);
     if (found != NO_NODE)
         return found;
     if (!make_room(tree))
         return parent;
-    const NodeId sibling = tree->nodes[parent].first_child;
     if (sibling != NO_NODE) {
         enter_slot(tree, sibling);
         tree->slots_used++;
@@ -124,47 +147,32 @@ typedef struct {
     NodeId node;
 } Descent;
 
-/* Follows newest children, which were mostly added together and so lie side by side. Then asks for
- * the slot of the call that leaves them. False at the end of the stack. */
-static bool follow_newest(const CallTree *tree, Descent *descent)
+static void ask_for_candidates(const CallTree *tree, const Descent *descent)
 {
-    for (; descent->next < descent->end; descent->next++) {
-        const NodeId newest = tree->nodes[descent->node].first_child;
-        if (newest == NO_NODE)
-            return false;
-        if (newest != descent->node + 1 || tree->nodes[newest].symbol != *descent->next) {
-            __builtin_prefetch(&tree->nodes[newest]);
-            __builtin_prefetch(
-                &tree->slots[hash_call(descent->node, *descent->next) & tree->slot_mask]);
-            return true;
-        }
-        descent->node = newest;
-    }
-    return false;
+    const NodeId newest = tree->nodes[descent->node].first_child;
+    __builtin_prefetch(&tree->nodes[newest == NO_NODE ? ROOT : newest]);
+    __builtin_prefetch(slot_for(tree, descent->node, *descent->next));
 }
 
+/* In a round, each stack asks for the memory of its next call, and only then do all take a step. */
 static void descend_together(const CallTree *tree, Descent **active, size_t count)
 {
     while (count > 0) {
-        size_t kept = 0;
+        for (size_t i = 0; i < count; i++)
+            ask_for_candidates(tree, active[i]);
+        for (size_t i = 0; i < count; i++)
+            __builtin_prefetch(&tree->nodes[*slot_for(tree, active[i]->node, *active[i]->next)]);
+        size_t going_on = 0;
         for (size_t i = 0; i < count; i++) {
-            if (follow_newest(tree, active[i]))
-                active[kept++] = active[i];
-        }
-        for (size_t i = 0; i < kept; i++)
-            __builtin_prefetch(
-                &tree->nodes[tree->slots[hash_call(active[i]->node, *active[i]->next) &
-                                         tree->slot_mask]]);
-        count = 0;
-        for (size_t i = 0; i < kept; i++) {
             Descent *descent = active[i];
             const NodeId child = tree_find_child(tree, descent->node, *descent->next);
             if (child == NO_NODE)
                 continue;
-            *descent = (Descent){descent->next + 1, descent->end, child};
-            __builtin_prefetch(&tree->nodes[child + 1]);
-            active[count++] = descent;
+            descent->node = child;
+            if (++descent->next < descent->end)
+                active[going_on++] = descent;
         }
+        count = going_on;
     }
 }
 
@@ -172,11 +180,13 @@ void tree_add_stacks(CallTree *tree, const WholeStack *stacks, size_t count)
 {
     Descent descents[STACKS_AT_ONCE];
     Descent *active[STACKS_AT_ONCE];
+    size_t active_count = 0;
     for (size_t i = 0; i < count; i++) {
         descents[i] = (Descent){stacks[i].frames, stacks[i].frames + stacks[i].count, ROOT};
-        active[i] = &descents[i];
+        if (stacks[i].count > 0)
+            active[active_count++] = &descents[i];
     }
-    descend_together(tree, active, count);
+    descend_together(tree, active, active_count);
     for (size_t i = 0; i < count; i++) {
         NodeId node = descents[i].node;
         for (const SymbolId *frame = descents[i].next; frame < descents[i].end; frame++)

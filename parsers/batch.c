@@ -236,6 +236,7 @@ BatchTotals read_stacks(Reader *reader, const BatchFormat *format)
     pthread_mutex_init(&pipeline.input_lock, NULL);
     pthread_mutex_init(&pipeline.turn_lock, NULL);
     pthread_cond_init(&pipeline.turn_passed, NULL);
+    reader->depth_is_checked = true;
     work(&pipeline);
     for (size_t i = 0; i < pipeline.helper_count; i++)
         g_thread_join(pipeline.helpers[i]);

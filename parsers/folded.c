@@ -39,6 +39,8 @@ static size_t common_length(Span a, Span b)
 {
     const size_t shorter = MIN(a.length, b.length);
     size_t length = 0;
+    while (length + 32 <= shorter && memcmp(a.data + length, b.data + length, 32) == 0)
+        length += 32;
     while (length + 8 <= shorter && memcmp(a.data + length, b.data + length, 8) == 0)
         length += 8;
     while (length < shorter && a.data[length] == b.data[length])

@@ -93,7 +93,7 @@ static void check_content(Reader *reader)
                     profile->format);
     } else if (isinf(weight) || isinf(profile->total)) {
         reader_fail(reader, "has weights too large to add up");
-    } else if (profile->tree->count > LIMIT_STACK_FRAMES &&
+    } else if (!reader->depth_is_checked && profile->tree->count > LIMIT_STACK_FRAMES &&
                tree_depth(profile->tree) > LIMIT_STACK_FRAMES) {
         reader_fail(reader, LIMIT_STACK_MESSAGE);
     }

@@ -28,9 +28,10 @@ typedef struct {
 typedef struct {
     const ReadOptions *options;
     Profile *profile;
-    const char *path;  /* of the file whose bytes the stream gives unchanged; else NULL */
-    size_t line;       /* the number of the line last given, from 1 */
-    bool has_no_total; /* set where the rows have no whole, as with maxima */
+    const char *path;      /* of the file whose bytes the stream gives unchanged; else NULL */
+    size_t line;           /* the number of the line last given, from 1 */
+    bool has_no_total;     /* set where the rows have no whole, as with maxima */
+    bool depth_is_checked; /* the format has held every stack to LIMIT_STACK_FRAMES */
 
     BlockCutter cutter;
     GString *block;
