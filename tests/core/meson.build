@@ -1,4 +1,5 @@
 test_files += files(
+  'test_call_tree.c',
   'test_combining.c',
   'test_export.c',
   'test_formats.c',
