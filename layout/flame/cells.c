@@ -50,13 +50,15 @@ static bool starts_narrow_tower(const CellPlan *plan, NodeId node)
 {
     const Node *nodes = plan->profile->tree->nodes;
     return !plan->compaction.reaches_matches && nodes[node].total < plan->least_run &&
-           nodes[node].total >= plan->least_run / 2 && nodes[nodes[node].parent].total >= plan->least_run;
+           nodes[node].total >= plan->least_run / 2 &&
+           nodes[nodes[node].parent].total >= plan->least_run;
 }
 
 static Cell run_from(const CellPlan *plan, NodeId first, uint32_t row, double start)
 {
     Cell cell = {first, first, 1, row, start, 0};
-    if (plan->compaction.kept <= 1 && !stands_alone(plan, first) && !starts_narrow_tower(plan, first)) {
+    if (plan->compaction.kept <= 1 && !stands_alone(plan, first) &&
+        !starts_narrow_tower(plan, first)) {
         for (NodeId next = way_on(plan, first); joins_run(plan, first, next);
              next = way_on(plan, next)) {
             cell.last = next;

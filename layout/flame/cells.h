@@ -30,9 +30,9 @@ typedef struct {
     const Profile *profile;
     const Matches *matches; /* or NULL */
     SiblingOrder order;
-    double least; /* the weight of the thinnest frame */
+    double least;     /* the weight of the thinnest frame */
     double least_run; /* of a frame that has room for the label of a run */
- Compaction compaction;
+    Compaction compaction;
     uint32_t row_count; /* nothing above these is visited */
 } CellPlan;
 

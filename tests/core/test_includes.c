@@ -8,7 +8,7 @@ typedef struct {
 } Rule;
 
 static const Rule RULES[] = {
-    {"model", "", ""},
+    {"model", "", "sys/mman\\.h"},
     {"parsers", "model/.*", "(?!cairo|pango|fontconfig|freetype|ft2|png).*"},
     {"fonts", "", "(cairo|pango/|fontconfig/|freetype/|ft2).*"},
     {"layout", "model/.*|fonts/measure\\.h", ""},
