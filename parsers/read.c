@@ -20,22 +20,12 @@ static bool is_empty(Span head)
     return head.length < DETECT_HEAD_BYTES;
 }
 
-static bool choose_format(Stream *stream, const ReadOptions *options, Detection *detection,
-                          GError **error)
+static bool check_head(Span head, GError **error)
 {
-    const Span head = stream_peek(stream, DETECT_HEAD_BYTES);
-    if (stream_pass_error(stream, error))
-        return false;
     if (is_empty(head))
         return fail(error, ERROR_INPUT, "is empty; check that the profiler recorded something");
     const char *advice = foreign_format_advice(head);
-    if (advice)
-        return fail(error, ERROR_INPUT, "%s", advice);
-    *detection = detect(head, options->format ? format_named(options->format) : NULL);
-    return detection->format ||
-           fail(error, ERROR_INPUT,
-                "is in no format that flamepress knows; `flamepress --help` lists them, and "
-                "--from names one");
+    return !advice || fail(error, ERROR_INPUT, "%s", advice);
 }
 
 static void check_choices(Reader *reader)
@@ -123,9 +113,16 @@ static bool read_stream(Stream *given, const char *path, const ReadOptions *opti
                         Profile *profile, size_t *line, GError **error)
 {
     g_autoptr(Stream) stream = stream_decompressed(given);
-    Detection detection = {0};
-    if (!choose_format(stream, options, &detection, error))
+    const Span head = stream_peek(stream, DETECT_HEAD_BYTES);
+    if (stream_pass_error(stream, error) || !check_head(head, error))
         return false;
+    const Detection detection =
+        detect(head, options->format ? format_named(options->format) : NULL);
+    if (!detection.format) {
+        return fail(error, ERROR_INPUT,
+                    "is in no format that flamepress knows; `flamepress --help` lists them, and "
+                    "--from names one");
+    }
     if (detection.is_dressed)
         stream = stream_stripped(stream, detection.region);
     if (detection.has_data_outside) {
