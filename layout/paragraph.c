@@ -58,12 +58,32 @@ static size_t break_before(const char *text, size_t fitting)
                                                                       : fitting;
 }
 
+/* Where the line's last sentence or clause ends, or 0 if that would leave too little of it. */
+static size_t last_stop(const char *text, size_t length)
+{
+    for (size_t at = length; at > length / 3; at--) {
+        if (text[at] == ' ' && (text[at - 1] == '.' || text[at - 1] == ':'))
+            return at;
+    }
+    return 0;
+}
+
+/* The clause that would run over into the last line starts that line instead, if all of it fits
+ * there: the height is the same, and no word is left alone. */
+static size_t line_length(const Style *style, Pen pen, const char *text, double width)
+{
+    const size_t length = break_before(text, fitting_length(style, pen, text, width));
+    const size_t stop = text[length] ? last_stop(text, length) : 0;
+    const char *rest = stop ? text + stop + 1 : "";
+    return *rest && rest[fitting_length(style, pen, rest, width)] == '\0' ? stop : length;
+}
+
 GPtrArray *paragraph_wrap(const Style *style, Pen pen, const char *text, double width,
                           size_t most_lines)
 {
     GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
     while (*text && lines->len < most_lines) {
-        size_t length = break_before(text, fitting_length(style, pen, text, width));
+        size_t length = line_length(style, pen, text, width);
         const bool is_cut = text[length] != '\0' && lines->len + 1 == most_lines;
         if (is_cut)
             length = fitting_length(style, pen, text, width - pen_width(style, pen, "…"));

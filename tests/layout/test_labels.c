@@ -117,6 +117,16 @@ static void paragraphs_break_at_spaces_then_punctuation(void **state)
     assert_wraps("one two three four", 9, 1, "one two …");
 }
 
+static void a_last_clause_moves_down_whole_if_that_costs_no_line(void **state)
+{
+    assert_wraps("It is cut. All under 0.5%.", 22, 9, "It is cut.|All under 0.5%.");
+    assert_wraps("b against a: 9% more time", 22, 9, "b against a:|9% more time");
+    assert_wraps("It is cut. All under a half is gone.", 22, 9,
+                 "It is cut. All under a|half is gone.");
+    assert_wraps("a: all under a half is cut", 24, 9, "a: all under a half is|cut");
+    assert_wraps("It is cut. It is thin.", 22, 9, "It is cut. It is thin.");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -128,6 +138,7 @@ int main(void)
         cmocka_unit_test(different_functions_get_different_labels),
         cmocka_unit_test(a_label_is_never_the_whole_name_of_another),
         cmocka_unit_test(paragraphs_break_at_spaces_then_punctuation),
+        cmocka_unit_test(a_last_clause_moves_down_whole_if_that_costs_no_line),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
