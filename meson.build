@@ -55,6 +55,7 @@ config.set_quoted('VERSION', meson.project_version())
 sources = []
 generated_headers = []
 subdir('model')
+subdir('analysis')
 subdir('parsers')
 subdir('export')
 subdir('fonts')

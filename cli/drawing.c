@@ -27,7 +27,7 @@ static Size size_of(const Settings *settings)
     if (settings->height > 0)
         size.height = settings->height;
     if (settings->font_size > 0)
-        size.type = settings->font_size;
+        size.font_size = settings->font_size;
     /* Gaps that were made for finer pixels would vanish here and there. */
     if (settings->dpi > 0)
         size.dpi = CLAMP(settings->dpi, 72, size.dpi);
@@ -66,7 +66,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Layouts, layouts_clear)
 static const Scene *scene_for(Layouts *layouts, OutputFormat format, GError **error)
 {
     Figure *figure = &layouts->figure;
-    figure->has_pages = format == OUTPUT_PDF && figure->style->size.is_sheet;
+    figure->has_pages = format == OUTPUT_PDF && figure->style->size.is_paginated;
     Scene **scene = &layouts->scenes[figure->has_pages];
     if (!*scene && layouts->settings->command == COMMAND_REPORT)
         *scene = report_layout(figure, layouts->settings->reported_options->str, error);
@@ -98,16 +98,16 @@ static bool fill_output(Layouts *layouts, Fonts *fonts, Output *output, GError *
                           output->path ? output->path : "standard output", fault);
 }
 
-bool drawing_run(const Settings *settings, Fonts *fonts, Subject subject, GArray *outputs,
+bool drawing_run(const Settings *settings, Fonts *fonts, ChartInput input, GArray *outputs,
                  GError **error)
 {
-    const Chart *chart = settings->chart ? settings->chart : chart_for(&subject);
+    const Chart *chart = settings->chart ? settings->chart : chart_for(&input);
     if (settings->command == COMMAND_FIGURE && !settings_check_chart(settings, chart, error))
         return false;
     const Style style = style_new(size_of(settings), settings->theme, fonts_measurer(fonts));
     const Caption caption = {settings->title, settings->subtitle, settings->notes, settings->bare};
     g_auto(Layouts) layouts = {
-        settings, .figure = {&style, chart, subject, settings->chart_options, caption, false}};
+        settings, .figure = {&style, chart, input, settings->chart_options, caption, false}};
     for (guint i = 0; i < outputs->len; i++) {
         if (!fill_output(&layouts, fonts, &g_array_index(outputs, Output, i), error))
             return false;

@@ -56,7 +56,7 @@ static void write_sizes(GString *out)
     for (const Size *size = SIZES; size->name; size++) {
         g_autofree char *text = g_strdup_printf("%.0f pt wide, %s%.0f pt high, %g pt type, %g dpi",
                                                 size->width, size->has_fixed_height ? "" : "up to ",
-                                                size->height, size->type, size->dpi);
+                                                size->height, size->font_size, size->dpi);
         write_entry(out, size->name, text);
     }
 }

@@ -1,8 +1,8 @@
 #include "cli/inputs.h"
 
+#include "analysis/merge.h"
 #include "cli/messages.h"
 #include "model/error.h"
-#include "model/merge.h"
 #include "model/text.h"
 #include "parsers/read.h"
 
@@ -91,11 +91,11 @@ static const char *last_components(const char *path, unsigned count)
 /* `perf.data` against `perf.data` says nothing, so equal names get as many folders as it takes. */
 static void tell_apart(const GPtrArray *sides, const Settings *settings)
 {
-    enum { MOST_COMPONENTS = 5 };
+    enum { MAX_COMPONENTS = 5 };
     const guint first_input = settings->baseline != NULL;
     if (sides->len != first_input + settings->inputs->len)
         return;
-    for (unsigned count = 2; count <= MOST_COMPONENTS && !names_differ(sides); count++) {
+    for (unsigned count = 2; count <= MAX_COMPONENTS && !names_differ(sides); count++) {
         for (guint i = 0; i < sides->len; i++) {
             const char *path =
                 i < first_input ? settings->baseline : settings->inputs->pdata[i - first_input];
@@ -188,8 +188,8 @@ void inputs_clear(Inputs *inputs)
     g_clear_pointer(&inputs->profiles, g_ptr_array_unref);
 }
 
-Subject inputs_subject(const Inputs *inputs)
+ChartInput inputs_for_chart(const Inputs *inputs)
 {
-    return (Subject){(const Profile *const *)inputs->profiles->pdata, inputs->profiles->len,
-                     inputs->comparison};
+    return (ChartInput){(const Profile *const *)inputs->profiles->pdata, inputs->profiles->len,
+                        inputs->comparison};
 }

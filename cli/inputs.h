@@ -15,4 +15,4 @@ bool inputs_load(Inputs *inputs, const Settings *settings, GError **error);
 void inputs_clear(Inputs *inputs);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Inputs, inputs_clear)
 
-Subject inputs_subject(const Inputs *inputs);
+ChartInput inputs_for_chart(const Inputs *inputs);

@@ -47,7 +47,7 @@ static bool run_command(const Settings *settings, GError **error)
     if ((draws && !fonts) || !inputs_load(&inputs, settings, error))
         return false;
     if (draws)
-        return drawing_run(settings, fonts, inputs_subject(&inputs), outputs, error) &&
+        return drawing_run(settings, fonts, inputs_for_chart(&inputs), outputs, error) &&
                safe_write(outputs, error);
 
     if (settings->command == COMMAND_FOLD &&

@@ -19,8 +19,8 @@ struct Option {
     unsigned commands; /* Command: those that honour it */
     /* Returns false for a bad value; `error` may then say more than the option's name would. */
     bool (*apply)(Settings *settings, const Option *option, const char *value, GError **error);
-    size_t field;  /* the offset in Settings, for an `apply` that serves several options */
-    Honours needs; /* of the chart, where the command is one */
+    size_t field;           /* the offset in Settings, for an `apply` that serves several options */
+    SupportedOptions needs; /* of the chart, where the command is one */
     char letter;
     bool is_unreported; /* it changes no content, or may hold what is private */
 };

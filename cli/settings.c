@@ -177,10 +177,10 @@ bool settings_check_chart(const Settings *settings, const Chart *chart, GError *
 {
     for (guint i = 0; i < settings->given->len; i++) {
         const Option *option = settings->given->pdata[i];
-        if (!(option->needs & ~chart->honours))
+        if (!(option->needs & ~chart->supported_options))
             continue;
         const Chart *const *able = CHARTS;
-        while (*able && !((*able)->honours & option->needs))
+        while (*able && !((*able)->supported_options & option->needs))
             able++;
         return fail(error, ERROR_USAGE, "--%s is not for %s; leave it out, or use `flamepress %s`",
                     option->name, chart->name, *able ? (*able)->name : "report");

@@ -1,9 +1,9 @@
 /* All that a command line asks for. */
 #pragma once
 
+#include "analysis/selection.h"
 #include "layout/chart.h"
-#include "model/selection.h"
-#include "parsers/reader.h"
+#include "parsers/common/reader.h"
 
 typedef enum {
     COMMAND_FIGURE = 1 << 0,

@@ -1,7 +1,7 @@
 /* The call graph for Graphviz. */
 #pragma once
 
-#include "model/call_graph.h"
+#include "analysis/graph/call_graph.h"
 
 /* Appends a digraph with the functions, calls and figures of `graph` to `out`. */
 void export_dot(const CallGraph *graph, const char *title, GString *out);

@@ -1,7 +1,7 @@
 /* The model as text. Each function appends to `out`. */
 #pragma once
 
-#include "model/comparison.h"
+#include "analysis/comparison.h"
 
 /* Folded stacks, sorted bytewise. `header` adds the `# unit:` line, and `# samples:` if the stacks
  * are the whole profile. */

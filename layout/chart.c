@@ -1,28 +1,28 @@
 #include "layout/chart.h"
 
+#include "analysis/selection.h"
 #include "model/error.h"
-#include "model/selection.h"
 
 #include <math.h>
 
 const Chart *const CHARTS[] = {&flame_chart, &icicle_chart, &tree_chart,
                                &graph_chart, &bars_chart,   NULL};
 
-Labeler *subject_labeler_new(const Subject *subject, const Style *style)
+Labeler *chart_input_labeler_new(const ChartInput *input, const Style *style)
 {
     Labeler *labeler = labeler_new(style);
-    for (size_t i = 0; i < subject->count; i++)
-        labeler_protect(labeler, subject->profiles[i]->symbols);
-    if (subject->comparison)
-        labeler_protect(labeler, subject->comparison->before->symbols);
+    for (size_t i = 0; i < input->count; i++)
+        labeler_protect(labeler, input->profiles[i]->symbols);
+    if (input->comparison)
+        labeler_protect(labeler, input->comparison->before->symbols);
     return labeler;
 }
 
-const Chart *chart_for(const Subject *subject)
+const Chart *chart_for(const ChartInput *input)
 {
     bool has_calls = false;
-    for (size_t i = 0; i < subject->count; i++) {
-        const Profile *profile = subject->profiles[i];
+    for (size_t i = 0; i < input->count; i++) {
+        const Profile *profile = input->profiles[i];
         if (profile->table || profile->waits->len > 0)
             return &bars_chart;
         has_calls = has_calls || profile_has_calls(profile);
@@ -30,11 +30,11 @@ const Chart *chart_for(const Subject *subject)
     return has_calls ? &flame_chart : &bars_chart;
 }
 
-bool chart_check_stacks(const Subject *subject, G_GNUC_UNUSED const ChartOptions *options,
+bool chart_check_stacks(const ChartInput *input, G_GNUC_UNUSED const ChartOptions *options,
                         GError **error)
 {
-    for (size_t i = 0; i < subject->count; i++) {
-        const Profile *profile = subject->profiles[i];
+    for (size_t i = 0; i < input->count; i++) {
+        const Profile *profile = input->profiles[i];
         if (g_str_equal(profile->format, "flame-text")) {
             return fail(
                 error, ERROR_INPUT,

@@ -1,14 +1,14 @@
 /* The charts. Adding one takes a descriptor, a line here and a row in chart.c.
  *
- * A chart draws only its body. layout/exhibit.h puts heading, legend and notes around it, sets
- * several inputs as panels, and lists the paths that a comparison lost. It may ask a chart to draw
- * again with less height once it knows how long the notes are. */
+ * A chart draws only its body. layout/common/chart_block.h puts heading, legend and notes around
+ * it, sets several inputs as panels, and lists the paths that a comparison lost. It may ask a chart
+ * to draw again with less height once it knows how long the notes are. */
 #pragma once
 
-#include "layout/labels.h"
-#include "model/call_graph.h"
-#include "model/comparison.h"
-#include "model/pattern.h"
+#include "analysis/comparison.h"
+#include "analysis/graph/call_graph.h"
+#include "analysis/pattern.h"
+#include "layout/common/labels.h"
 
 typedef enum {
     COLOR_BY_DEFAULT, /* kind if the input tells any, else name */
@@ -45,36 +45,36 @@ typedef struct {
 
 /* Which of them a chart honours. Every chart honours `highlight`, `normalize` and `min_share`. */
 typedef enum {
-    HONOURS_COLOR_BY = 1 << 0,
-    HONOURS_SORT = 1 << 1,
-    HONOURS_COMPACT = 1 << 2,
-    HONOURS_GROUP_BY = 1 << 3,
-    HONOURS_LOG = 1 << 4,
-    HONOURS_AXIS_MAX = 1 << 5,
-    HONOURS_TOP = 1 << 6,
-} Honours;
+    SUPPORTS_COLOR_BY = 1 << 0,
+    SUPPORTS_SORT = 1 << 1,
+    SUPPORTS_COMPACT = 1 << 2,
+    SUPPORTS_GROUP_BY = 1 << 3,
+    SUPPORTS_LOG = 1 << 4,
+    SUPPORTS_AXIS_MAX = 1 << 5,
+    SUPPORTS_TOP = 1 << 6,
+} SupportedOptions;
 
 /* What is drawn. Several profiles are in one unit, unless `normalize` is set. */
 typedef struct {
     const Profile *const *profiles;
     size_t count;
     const Comparison *comparison; /* or NULL; if given, its `after` is the only profile */
-} Subject;
+} ChartInput;
 
-/* A labeler that protects all the names of `subject`. */
-Labeler *subject_labeler_new(const Subject *subject, const Style *style);
+/* A labeler that protects all the names of `input`. */
+Labeler *chart_input_labeler_new(const ChartInput *input, const Style *style);
 
 typedef struct {
     const Style *style;
-    Subject subject; /* one profile, unless the chart takes series */
+    ChartInput input; /* one profile, unless the chart takes series */
     ChartOptions options;
     Labeler *labeler;
     double width;
-    double height;           /* the most for the first part; at least four of the style's rows */
-    double continued_height; /* the most for each further part; 0 where there can be only one */
-    bool fills;              /* the height is there anyway, so the chart should use it well */
-    bool omits_gone;         /* another chart lists the paths that a comparison lost */
-    const Subject *panels;   /* all that share a legend, where `subject` is one of them; or NULL */
+    double height;            /* the most for the first part; at least four of the style's rows */
+    double continued_height;  /* the most for each further part; 0 where there can be only one */
+    bool fills;               /* the height is there anyway, so the chart should use it well */
+    bool omits_gone;          /* another chart lists the paths that a comparison lost */
+    const ChartInput *panels; /* all that share a legend, where `input` is one of them; or NULL */
 } ChartRequest;
 
 typedef struct {
@@ -106,11 +106,11 @@ void plot_add_change_legend(Plot *plot, const Theme *theme);
 typedef struct {
     const char *name;
     const char *summary;
-    unsigned honours;
+    unsigned supported_options;
     bool takes_series; /* it draws several inputs itself, and the gone rows of a comparison */
-    /* Fails if the subject cannot be drawn so, with a message that starts with the input's name and
+    /* Fails if the input cannot be drawn so, with a message that starts with the input's name and
      * names a chart that would work. */
-    bool (*check)(const Subject *subject, const ChartOptions *options, GError **error);
+    bool (*check)(const ChartInput *input, const ChartOptions *options, GError **error);
     /* Adds at least one part to `plot`. */
     void (*draw)(const ChartRequest *request, Plot *plot);
 } Chart;
@@ -125,10 +125,10 @@ extern const Chart tree_chart;
 extern const Chart *const CHARTS[];
 
 /* `flame` for stacks; `bars` for tables, latency and profiles with no call chains. */
-const Chart *chart_for(const Subject *subject);
+const Chart *chart_for(const ChartInput *input);
 
 /* The check of a chart that needs stacks. */
-bool chart_check_stacks(const Subject *subject, const ChartOptions *options, GError **error);
+bool chart_check_stacks(const ChartInput *input, const ChartOptions *options, GError **error);
 
 /* Starts the tooltips of one chart in a part, with what is needed to read the picture back. */
 void chart_begin_tooltips(Drawing *drawing, const char *chart_name, const Profile *profile);

@@ -1,29 +1,29 @@
 #include "layout/figure.h"
 
-#include "layout/exhibit.h"
-#include "layout/wording.h"
+#include "layout/common/chart_block.h"
+#include "layout/common/wording.h"
 #include "model/error.h"
 
 #include <math.h>
 
 /* In ems. */
-#define LEAST_WIDTH 18
+#define MIN_WIDTH 18
 
-static const Profile *input_at(const Subject *subject, size_t index)
+static const Profile *input_at(const ChartInput *input, size_t index)
 {
-    return index < subject->count ? subject->profiles[index] : subject->comparison->before;
+    return index < input->count ? input->profiles[index] : input->comparison->before;
 }
 
-void subject_notes(const Subject *subject, NoteKind kind, GPtrArray *notes)
+void chart_input_notes(const ChartInput *input, NoteKind kind, GPtrArray *notes)
 {
-    const size_t count = subject->count + (subject->comparison != NULL);
+    const size_t count = input->count + (input->comparison != NULL);
     for (size_t i = 0; i < count; i++) {
-        const Profile *profile = input_at(subject, i);
+        const Profile *profile = input_at(input, i);
         for (guint n = 0; n < profile->notes->len; n++) {
             const Note *note = &g_array_index(profile->notes, Note, n);
             bool is_shared = true;
             for (size_t other = 0; other < count && is_shared; other++)
-                is_shared = profile_has_note(input_at(subject, other), note->text);
+                is_shared = profile_has_note(input_at(input, other), note->text);
             if (note->kind == kind && !is_shared)
                 g_ptr_array_add(notes, g_strdup_printf("%s: %s", profile->name, note->text));
             else if (note->kind == kind && i == 0)
@@ -34,9 +34,9 @@ void subject_notes(const Subject *subject, NoteKind kind, GPtrArray *notes)
 
 static bool check_units(const Figure *figure, GError **error)
 {
-    const Profile *first = figure->subject.profiles[0];
-    for (size_t i = 1; i < figure->subject.count && !figure->options.normalize; i++) {
-        const Profile *other = figure->subject.profiles[i];
+    const Profile *first = figure->input.profiles[0];
+    for (size_t i = 1; i < figure->input.count && !figure->options.normalize; i++) {
+        const Profile *other = figure->input.profiles[i];
         if (other->unit != first->unit) {
             return fail(error, ERROR_INPUT,
                         "%s is in %s and %s is in %s, so they share no scale; compare their shares "
@@ -53,16 +53,16 @@ static bool check_units(const Figure *figure, GError **error)
     return true;
 }
 
-static void gather_notes(const Figure *figure, Exhibit *exhibit)
+static void gather_notes(const Figure *figure, ChartBlock *block)
 {
     const GPtrArray *given = figure->caption.notes;
     for (guint i = 0; given && i < given->len; i++)
-        g_ptr_array_add(exhibit->warnings, g_strdup(given->pdata[i]));
+        g_ptr_array_add(block->warnings, g_strdup(given->pdata[i]));
     if (figure->caption.is_bare)
         return;
-    subject_notes(&figure->subject, NOTE_SELECTION, exhibit->warnings);
-    subject_notes(&figure->subject, NOTE_DAMAGE, exhibit->warnings);
-    subject_notes(&figure->subject, NOTE_LIMIT, exhibit->remarks);
+    chart_input_notes(&figure->input, NOTE_SELECTION, block->warnings);
+    chart_input_notes(&figure->input, NOTE_DAMAGE, block->warnings);
+    chart_input_notes(&figure->input, NOTE_LIMIT, block->remarks);
 }
 
 static ChartRequest request_for(const Figure *figure)
@@ -71,25 +71,25 @@ static ChartRequest request_for(const Figure *figure)
     const double height = size->height - 2 * size->margin;
     return (ChartRequest){
         .style = figure->style,
-        .subject = figure->subject,
+        .input = figure->input,
         .options = figure->options,
         .width = size->width - 2 * size->margin,
         .height = height,
-        .continued_height = size->is_sheet && figure->has_pages ? height : 0,
-        .fills = size->has_fixed_height && !size->is_sheet,
+        .continued_height = size->is_paginated && figure->has_pages ? height : 0,
+        .fills = size->has_fixed_height && !size->is_paginated,
     };
 }
 
-static Plot *draw_exhibit(const Figure *figure, const char *own_title)
+static Plot *draw_chart_block(const Figure *figure, const char *own_title)
 {
     const Caption *caption = &figure->caption;
     const bool has_own_title =
         !caption->title && !caption->is_bare && !figure->style->size.is_captioned;
     const bool has_own_subtitle = !caption->subtitle && !caption->is_bare;
-    g_autofree char *own_subtitle = wording_subtitle(&figure->subject, has_own_title);
+    g_autofree char *own_subtitle = wording_subtitle(&figure->input, has_own_title);
     g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) remarks = g_ptr_array_new_with_free_func(g_free);
-    Exhibit exhibit = {
+    ChartBlock block = {
         .chart = figure->chart,
         .request = request_for(figure),
         .title = has_own_title ? own_title : caption->title,
@@ -100,9 +100,9 @@ static Plot *draw_exhibit(const Figure *figure, const char *own_title)
         .warnings = warnings,
         .remarks = remarks,
     };
-    gather_notes(figure, &exhibit);
-    return exhibit.request.width >= LEAST_WIDTH * figure->style->type ? exhibit_draw(&exhibit)
-                                                                      : NULL;
+    gather_notes(figure, &block);
+    return block.request.width >= MIN_WIDTH * figure->style->font_size ? chart_block_draw(&block)
+                                                                       : NULL;
 }
 
 void number_pages(Scene *scene, const Style *style, const char *footer)
@@ -110,7 +110,8 @@ void number_pages(Scene *scene, const Style *style, const char *footer)
     const double margin = style->size.margin;
     const double y = scene->height - margin / 2;
     g_autoptr(Labeler) labeler = labeler_new(style);
-    footer = label_text(labeler, footer, FACE_REGULAR, scene->width - 2 * margin - 8 * style->type);
+    footer =
+        label_text(labeler, footer, FACE_REGULAR, scene->width - 2 * margin - 8 * style->font_size);
     for (guint i = 0; i < scene->pages->len && margin >= style->row; i++) {
         g_autofree char *number = g_strdup_printf("%u of %u", i + 1, scene->pages->len);
         Drawing *page = scene->pages->pdata[i];
@@ -138,16 +139,16 @@ static Scene *put_on_pages(const Style *style, const Plot *plot, const char *tit
 
 Scene *figure_layout(const Figure *figure, CallGraph **shown, GError **error)
 {
-    if (!figure->chart->check(&figure->subject, &figure->options, error) ||
+    if (!figure->chart->check(&figure->input, &figure->options, error) ||
         !check_units(figure, error))
         return NULL;
-    g_autofree char *own_title = wording_title(&figure->subject);
-    g_autoptr(Plot) plot = draw_exhibit(figure, own_title);
+    g_autofree char *own_title = wording_title(&figure->input);
+    g_autoptr(Plot) plot = draw_chart_block(figure, own_title);
     if (!plot) {
         fail(error, ERROR_USAGE,
              "the figure is too small for its %g pt type%s; give a larger --size, --width or "
              "--height, or a smaller --font-size",
-             figure->style->type, figure->subject.count > 1 ? " and this many inputs" : "");
+             figure->style->font_size, figure->input.count > 1 ? " and this many inputs" : "");
         return NULL;
     }
     if (shown)

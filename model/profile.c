@@ -5,7 +5,7 @@
 #include <math.h>
 
 /* More than this would be the file's doing, and nobody would read them. */
-enum { MOST_NOTES = 64, MOST_TEXT_BYTES = 2000 };
+enum { MAX_NOTES = 64, MAX_TEXT_BYTES = 2000 };
 
 static void clear_note(gpointer note)
 {
@@ -21,7 +21,7 @@ static void clear_fact(gpointer data)
 
 static char *short_clean_text(Span text)
 {
-    return g_strstrip(text_clean(span_head(text, MOST_TEXT_BYTES)));
+    return g_strstrip(text_clean(span_head(text, MAX_TEXT_BYTES)));
 }
 
 Profile *profile_new(const char *name)
@@ -73,7 +73,7 @@ bool profile_has_note(const Profile *profile, const char *text)
 
 void profile_note(Profile *profile, NoteKind kind, size_t line, const char *format, ...)
 {
-    if (profile->notes->len >= MOST_NOTES && kind != NOTE_SELECTION)
+    if (profile->notes->len >= MAX_NOTES && kind != NOTE_SELECTION)
         return;
     va_list arguments;
     va_start(arguments, format);

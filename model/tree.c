@@ -72,9 +72,9 @@ static void enter_slot(CallTree *tree, NodeId node)
 static void ask_for_huge_pages(void *memory, size_t bytes)
 {
 #ifdef MADV_HUGEPAGE
-    enum { PAGE_BYTES = 4096, LEAST_BYTES = 4 << 20 };
+    enum { PAGE_BYTES = 4096, MIN_BYTES = 4 << 20 };
     const size_t into_page = (uintptr_t)memory % PAGE_BYTES;
-    if (bytes >= LEAST_BYTES)
+    if (bytes >= MIN_BYTES)
         madvise((char *)memory - into_page, bytes + into_page, MADV_HUGEPAGE);
 #endif
 }

@@ -1,7 +1,7 @@
 /* The input formats. Adding one takes a descriptor, a line here and a row in format.c. */
 #pragma once
 
-#include "parsers/reader.h"
+#include "parsers/common/reader.h"
 
 /* How sure a format is of the start of an input. The surest wins, and of equals the earlier row. */
 typedef enum {
@@ -15,7 +15,8 @@ typedef enum {
 typedef struct {
     const char *name;
     const char *summary;
-    bool is_binary; /* it gets the bytes as they are; text is stripped as parsers/paste.h says */
+    bool is_binary; /* it gets the bytes as they are; text is stripped as parsers/common/paste.h
+                       says */
     /* `head` is at least 64 KiB, or all of the input. It ends with a line, unless that line would
      * take it past 1 MiB. Prose may stand before and after the data. NULL if the format is read
      * only by name. Every run calls most of these, so they must be quick. */

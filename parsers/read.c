@@ -2,9 +2,9 @@
 
 #include "model/error.h"
 #include "model/limits.h"
-#include "parsers/decompress.h"
-#include "parsers/detect.h"
-#include "parsers/foreign.h"
+#include "parsers/common/decompress.h"
+#include "parsers/common/detect.h"
+#include "parsers/common/unsupported_formats.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -24,7 +24,7 @@ static bool check_head(Span head, GError **error)
 {
     if (is_empty(head))
         return fail(error, ERROR_INPUT, "is empty; check that the profiler recorded something");
-    const char *advice = foreign_format_advice(head);
+    const char *advice = unsupported_format_advice(head);
     return !advice || fail(error, ERROR_INPUT, "%s", advice);
 }
 
@@ -123,7 +123,7 @@ static bool read_stream(Stream *given, const char *path, const ReadOptions *opti
                     "is in no format that flamepress knows; `flamepress --help` lists them, and "
                     "--from names one");
     }
-    if (detection.is_dressed)
+    if (detection.has_paste_markup)
         stream = stream_stripped(stream, detection.region);
     if (detection.has_data_outside) {
         profile_note(profile, NOTE_DAMAGE, 0,

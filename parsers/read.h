@@ -1,7 +1,7 @@
 /* From bytes to a profile. */
 #pragma once
 
-#include "parsers/reader.h"
+#include "parsers/common/reader.h"
 
 /* Reads the file at `path`, or standard input for "-". An error's message starts with the file and,
  * where there is one, the line. */

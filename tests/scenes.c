@@ -16,7 +16,7 @@ Scene *layout_checked(Figure figure)
     g_autoptr(GError) error = NULL;
     Scene *scene = figure_layout(&figure, NULL, &error);
     assert_string_equal(error ? error->message : "", "");
-    assert_sound_scene(scene, figure.style->type);
+    assert_sound_scene(scene, figure.style->font_size);
     return scene;
 }
 

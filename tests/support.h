@@ -1,7 +1,7 @@
 /* What most tests need. Include this in place of cmocka.h. */
 #pragma once
 
-#include "model/functions.h"
+#include "analysis/functions.h"
 #include "parsers/read.h"
 
 #include <setjmp.h>

@@ -53,7 +53,7 @@ static void draw_parts(const Board *board, Plot *plot)
 
 static void draw_bars(const ChartRequest *request, Plot *plot)
 {
-    g_autoptr(Roster) roster = gather_roster(&request->subject, &request->options);
+    g_autoptr(Roster) roster = gather_roster(&request->input, &request->options);
     g_autoptr(Picks) picks = pick(request, roster);
     Board board = {request, roster, .picks = picks};
     board_place_columns(&board);
@@ -111,17 +111,17 @@ static bool check_input(const Profile *profile, const ChartOptions *options, GEr
     return true;
 }
 
-static bool check_bars(const Subject *subject, const ChartOptions *options, GError **error)
+static bool check_bars(const ChartInput *input, const ChartOptions *options, GError **error)
 {
-    const Profile *first = subject->profiles[0];
-    if (subject->count > SERIES_COUNT) {
+    const Profile *first = input->profiles[0];
+    if (input->count > SERIES_COUNT) {
         return fail(error, ERROR_USAGE,
                     "%s: bars can tell at most %d inputs apart; add them up with --merge, or give "
                     "each a section with `report`",
-                    subject->profiles[SERIES_COUNT]->name, SERIES_COUNT);
+                    input->profiles[SERIES_COUNT]->name, SERIES_COUNT);
     }
-    for (size_t i = 0; i < subject->count; i++) {
-        const Profile *profile = subject->profiles[i];
+    for (size_t i = 0; i < input->count; i++) {
+        const Profile *profile = input->profiles[i];
         if (!profile->table != !first->table) {
             return fail(error, ERROR_INPUT,
                         "%s: is a table and %s has stacks, so they share no rows; draw them with "
@@ -132,13 +132,13 @@ static bool check_bars(const Subject *subject, const ChartOptions *options, GErr
         if (!check_input(profile, options, error))
             return false;
     }
-    return !subject->comparison || check_input(subject->comparison->before, options, error);
+    return !input->comparison || check_input(input->comparison->before, options, error);
 }
 
 const Chart bars_chart = {
     .name = "bars",
     .summary = "ranked bars of events, of the hottest functions, or of wait sites",
-    .honours = HONOURS_GROUP_BY | HONOURS_LOG | HONOURS_AXIS_MAX | HONOURS_TOP,
+    .supported_options = SUPPORTS_GROUP_BY | SUPPORTS_LOG | SUPPORTS_AXIS_MAX | SUPPORTS_TOP,
     .takes_series = true,
     .check = check_bars,
     .draw = draw_bars,

@@ -6,8 +6,8 @@
 #include <math.h>
 
 /* In ems. */
-#define LEAST_NAME 7.0
-#define LEAST_DRAWING 7.0
+#define MIN_NAME 7.0
+#define MIN_DRAWING 7.0
 #define EASE 4.0 /* what drawings get beyond their least before a slight column is kept */
 #define LONGEST_HEAD 10.0
 #define LONGEST_WAIT_NAME 22.0
@@ -20,7 +20,7 @@
 
 static double type_of(const Board *board)
 {
-    return board->request->style->type;
+    return board->request->style->font_size;
 }
 
 static double column_gap(const Board *board)
@@ -80,7 +80,7 @@ static void measure_columns(const Board *board)
     for (guint i = board->columns->len; i-- > 0;) {
         Column *column = column_at(board, i);
         const double width =
-            column_is_drawn(column) ? LEAST_DRAWING * type_of(board) : widest_figure(board, column);
+            column_is_drawn(column) ? MIN_DRAWING * type_of(board) : widest_figure(board, column);
         if (column->has_swatch && !can_name_series(board))
             column->head = "";
         column->width = fmax(width, head_width(board, column));
@@ -113,7 +113,7 @@ static void drop_columns(const Board *board, double widest)
 {
     const double width = board->request->width;
     for (Need need = NEED_SLIGHT; need <= NEED_UTMOST; need++) {
-        const double kept = need < NEED_BARS ? NAME_PART * width : LEAST_NAME * type_of(board);
+        const double kept = need < NEED_BARS ? NAME_PART * width : MIN_NAME * type_of(board);
         const double ease = need == NEED_SLIGHT ? EASE * type_of(board) : 0;
         if (fmin(widest, kept) + columns_width(board, need) + ease <= width)
             return;
@@ -137,7 +137,7 @@ static double choose_name_width(const Board *board, double widest)
     if (drawing_count(board) == 0)
         return fmin(room, fmax(widest, PLAIN_TABLE * type_of(board) - (whole - room)));
     const double owed =
-        fmax(BARS_PART * whole - drawing_count(board) * LEAST_DRAWING * type_of(board), 0);
+        fmax(BARS_PART * whole - drawing_count(board) * MIN_DRAWING * type_of(board), 0);
     const double most = fmax(room - owed, fmin(room, NAME_PART * whole));
     if (widest > most && board->name_place == NAMES_AGAINST_BARS)
         return tags_widest_within(board, most);

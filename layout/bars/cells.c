@@ -1,6 +1,6 @@
 #include "layout/bars/cells.h"
 
-#include "layout/wording.h"
+#include "layout/common/wording.h"
 
 #include <math.h>
 

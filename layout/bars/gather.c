@@ -1,7 +1,7 @@
 #include "layout/bars/gather.h"
 
-#include "model/groups.h"
-#include "model/waits.h"
+#include "analysis/groups.h"
+#include "analysis/waits.h"
 
 #include <math.h>
 
@@ -168,9 +168,9 @@ static void sum_groups(Roster *groups, const Roster *roster, GroupBy group_by)
     groups->is_grouped = true;
 }
 
-Roster *gather_roster(const Subject *subject, const ChartOptions *options)
+Roster *gather_roster(const ChartInput *input, const ChartOptions *options)
 {
-    g_autoptr(Roster) roster = roster_new(subject, options);
+    g_autoptr(Roster) roster = roster_new(input, options);
     if (roster->series[0]->table) {
         for (size_t i = 0; i < roster->series_count && roster->series[i]->table; i++)
             gather_rows(roster, i);
@@ -182,7 +182,7 @@ Roster *gather_roster(const Subject *subject, const ChartOptions *options)
     mark_matches(roster, options->highlight);
     if (options->group_by != GROUP_BY_NOTHING && roster->can_be_summed) {
         g_autoptr(Roster) members = roster;
-        roster = roster_new(subject, options);
+        roster = roster_new(input, options);
         sum_groups(roster, members, options->group_by);
         mark_matches(roster, options->highlight);
     }

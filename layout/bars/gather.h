@@ -4,4 +4,4 @@
 #include "layout/bars/roster.h"
 
 /* Grouped as the options ask, and ranked. */
-Roster *gather_roster(const Subject *subject, const ChartOptions *options);
+Roster *gather_roster(const ChartInput *input, const ChartOptions *options);

@@ -29,7 +29,7 @@ static void draw_break(const Marker *marker, Box bar, bool at_right)
                               {STEP_LINE, .to = {end, middle_of(bar)}},
                               {STEP_LINE, .to = {end + depth, bar.y + bar.height}}};
     drawing_add_path(marker->drawing, steps, G_N_ELEMENTS(steps),
-                     (Stroke){.width = 0.15 * marker->style->type},
+                     (Stroke){.width = 0.15 * marker->style->font_size},
                      marker->style->theme->background);
 }
 
@@ -156,7 +156,7 @@ static void draw_range(const Marker *marker, double y)
     const double mean = ruler_x(&marker->board->wait_ruler, waits->total / waits->count);
     const double longest = ruler_x(&marker->board->wait_ruler, waits->longest);
     const Color color = paint_of_range(marker->board, marker->entry);
-    const double line = style_snap(style, 0.12 * style->type);
+    const double line = style_snap(style, 0.12 * style->font_size);
     const double radius = 0.85 * scales_dot_radius(style);
     drawing_add_rect(marker->drawing, (Box){mean, y - line / 2, fmax(longest - mean, 0), line},
                      color);

@@ -1,7 +1,7 @@
 #include "layout/bars/remarks.h"
 
 #include "layout/bars/scales.h"
-#include "layout/wording.h"
+#include "layout/common/wording.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 #include "layout/bars/roster.h"
 
-#include "model/waits.h"
+#include "analysis/waits.h"
 
 #include <math.h>
 
@@ -25,25 +25,25 @@ static void take_traits(Roster *roster, const Profile *profile)
         profile->table->ordered || (roster->has_own_units && !roster->comparison);
 }
 
-Roster *roster_new(const Subject *subject, const ChartOptions *options)
+Roster *roster_new(const ChartInput *input, const ChartOptions *options)
 {
     Roster *roster = g_new(Roster, 1);
-    *roster = (Roster){.comparison = subject->comparison,
+    *roster = (Roster){.comparison = input->comparison,
                        .has_shares = true,
                        .can_be_summed = true,
                        .names = symbols_new(),
                        .entries = g_array_new(false, false, sizeof(Entry)),
                        .readings = g_array_new(false, true, sizeof(Reading))};
-    if (subject->comparison)
-        roster->series[roster->series_count++] = subject->comparison->before;
-    for (size_t i = 0; i < subject->count && roster->series_count < SERIES_COUNT; i++)
-        roster->series[roster->series_count++] = subject->profiles[i];
+    if (input->comparison)
+        roster->series[roster->series_count++] = input->comparison->before;
+    for (size_t i = 0; i < input->count && roster->series_count < SERIES_COUNT; i++)
+        roster->series[roster->series_count++] = input->profiles[i];
     for (size_t i = 0; i < roster->series_count; i++)
         take_traits(roster, roster->series[i]);
     roster->kind = kind_of(roster);
     roster->is_normalized =
         roster->has_shares && roster->series_count > 1 &&
-        (subject->comparison ? subject->comparison->normalized : options->normalize);
+        (input->comparison ? input->comparison->normalized : options->normalize);
     return roster;
 }
 

@@ -51,8 +51,8 @@ typedef struct {
     GArray *readings; /* Reading: `series_count` for each name */
 } Roster;
 
-/* With no entries yet. It borrows the subject's profiles, and takes at most SERIES_COUNT. */
-Roster *roster_new(const Subject *subject, const ChartOptions *options);
+/* With no entries yet. It borrows the input's profiles, and takes at most SERIES_COUNT. */
+Roster *roster_new(const ChartInput *input, const ChartOptions *options);
 void roster_free(Roster *roster);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Roster, roster_free)
 

@@ -22,22 +22,23 @@ double rows_least_pitch(const Roster *roster, const Style *style)
     if (roster_names_sites(roster))
         return 2 * style->row;
     const double lanes = roster->comparison ? 1 : (double)roster->series_count;
-    return CLAMP(style_snap(style, (0.55 * lanes + 0.5) * style->type), style->row, 2 * style->row);
+    return CLAMP(style_snap(style, (0.55 * lanes + 0.5) * style->font_size), style->row,
+                 2 * style->row);
 }
 
 static void draw_column_head(const Board *board, Drawing *drawing, const Column *column, double y)
 {
     const Style *style = board->request->style;
-    const double swatch_room = column->has_swatch ? SWATCH_ROOM * style->type : 0;
+    const double swatch_room = column->has_swatch ? SWATCH_ROOM * style->font_size : 0;
     const double room = column->width - swatch_room + 0.01;
     const char *head = label_text(board->request->labeler, column->head, FACE_REGULAR, room);
     double left = column->left + column->width;
     if (head && *head) {
         draw_text(drawing, style, (Point){left, y},
                   (Pen){style->theme->muted, .align = ALIGN_RIGHT}, head);
-        left -= text_width(style, head, FACE_REGULAR) + 0.35 * style->type;
+        left -= text_width(style, head, FACE_REGULAR) + 0.35 * style->font_size;
     }
-    const double side = style_snap(style, 0.7 * style->type);
+    const double side = style_snap(style, 0.7 * style->font_size);
     if (column->has_swatch) {
         draw_area(drawing, style, (Box){left - side, y - side / 2, side, side},
                   paint_of_value(board, NULL, column->series, PART_OWN));
@@ -91,7 +92,7 @@ static Box band_in(const Board *board, Box line)
 {
     const Style *style = board->request->style;
     const bool has_lanes = board->roster->series_count > 1 && board->marks != MARKS_CHANGES;
-    const double most = has_lanes ? line.height : 1.3 * style->type;
+    const double most = has_lanes ? line.height : 1.3 * style->font_size;
     const double part = board->name_place == NAMES_ABOVE && !has_lanes ? 0.2 : 0.14;
     const double margin = style_snap(style, fmax(part * line.height, (line.height - most) / 2));
     return (Box){line.x, line.y + margin, line.width, line.height - 2 * margin};
@@ -103,7 +104,7 @@ static void draw_entry(const Board *board, Drawing *drawing, const Entry *entry,
     Box line = row;
     double name_y = row.y + row.height / 2;
     if (board->name_place == NAMES_ABOVE) {
-        line.height = style_snap(style, 1.25 * style->type);
+        line.height = style_snap(style, 1.25 * style->font_size);
         line.y = row.y + whole_pixels(style, row.height / 2);
         name_y = line.y - line.height / 2;
         draw_grid(board, drawing, line.y, line.y + line.height);
@@ -136,9 +137,9 @@ static void draw_stripes(const Board *board, Drawing *drawing, Box first_row, si
     const Style *style = board->request->style;
     const size_t lanes_told_apart = board->marks == MARKS_DOTS ? 1 : 2;
     const bool is_needed = board->roster->series_count > lanes_told_apart ||
-                           board->width > STRIPED_WIDTH * style->type ||
+                           board->width > STRIPED_WIDTH * style->font_size ||
                            board->name_place == NAMES_AT_LEFT || board->name_place == NAMES_ABOVE;
-    const double bleed = fmin(style->size.margin, 0.4 * style->type);
+    const double bleed = fmin(style->size.margin, 0.4 * style->font_size);
     for (size_t i = 0; i < count && is_needed && count > 2; i += 2) {
         const Box row = {-bleed, first_row.y + (double)i * first_row.height,
                          first_row.width + 2 * bleed, first_row.height};
@@ -157,7 +158,7 @@ static double pitch_in(const Board *board, Run run, double room)
     const double lanes = board->marks == MARKS_CHANGES ? 1 : (double)board->roster->series_count;
     const double easy = style->size.is_captioned || least > 1.5 * style->row ? least : 1.12 * least;
     const double wanted =
-        fmax(board->request->fills ? 1.6 * least : easy, 0.6 * lanes * style->type);
+        fmax(board->request->fills ? 1.6 * least : easy, 0.6 * lanes * style->font_size);
     return fmax(whole_pixels(style, fmin(wanted, room / fmax((double)run.count, 1))), least);
 }
 
@@ -170,7 +171,7 @@ void rows_draw(const Board *board, Run run, Drawing *drawing)
     Box row = {0, style->row, board->width, pitch_in(board, run, room)};
     const double bottom = row.y + (double)run.count * row.height;
 
-    chart_begin_tooltips(drawing, "bars", board->request->subject.profiles[0]);
+    chart_begin_tooltips(drawing, "bars", board->request->input.profiles[0]);
     draw_head(board, drawing);
     draw_stripes(board, drawing, row, run.count);
     if (board->name_place != NAMES_ABOVE)
@@ -182,7 +183,7 @@ void rows_draw(const Board *board, Run run, Drawing *drawing)
     }
     drawing->height = bottom;
     if (has_rest) {
-        const double gap = fmin(0.25 * style->type, run.height - bottom - style->row);
+        const double gap = fmin(0.25 * style->font_size, run.height - bottom - style->row);
         const double top = bottom + whole_pixels(style, fmax(gap, 0));
         draw_rest(board, drawing, top);
         drawing->height = top + style->row;

@@ -1,18 +1,18 @@
 #include "layout/bars/ruler.h"
 
-#include "layout/axis.h"
+#include "layout/common/axis.h"
 
 #include <math.h>
 
-enum { MOST_TICKS = 24 };
+enum { MAX_TICKS = 24 };
 
 /* In ems. */
 #define NUMBER_PITCH 3.6
-#define LEAST_GRID_PITCH 0.8
+#define MIN_GRID_PITCH 0.8
 #define OVERHANG 0.3
 
 typedef struct {
-    double values[MOST_TICKS];
+    double values[MAX_TICKS];
     size_t count;
     size_t stride; /* from one that has a number to the next */
 } Ticks;
@@ -40,7 +40,7 @@ double ruler_x(const Ruler *ruler, double value)
 
 static double linear_step(const Ruler *ruler, const Style *style)
 {
-    const double most_steps = CLAMP(ruler->width / (NUMBER_PITCH * style->type), 3, 8);
+    const double most_steps = CLAMP(ruler->width / (NUMBER_PITCH * style->font_size), 3, 8);
     return fmax(axis_step(ruler->high - ruler->low, ruler->unit, most_steps),
                 ruler->is_whole ? 1 : 0);
 }
@@ -63,7 +63,7 @@ static Ticks linear_ticks(const Ruler *ruler, const Style *style)
     const double step = linear_step(ruler, style);
     const double first = ceil(ruler->low / step - 1e-9);
     Ticks ticks = {.stride = 1};
-    for (; ticks.count < MOST_TICKS; ticks.count++) {
+    for (; ticks.count < MAX_TICKS; ticks.count++) {
         ticks.values[ticks.count] = (first + (double)ticks.count) * step;
         if (ticks.values[ticks.count] > ruler->high + step * 1e-9)
             break;
@@ -76,7 +76,7 @@ static Ticks fine_log_ticks(const Ruler *ruler)
 {
     static const double factors[] = {2, 2.5, 2};
     Ticks ticks = {.values = {ruler->low}, .count = 1, .stride = 1};
-    for (; ticks.count < MOST_TICKS; ticks.count++) {
+    for (; ticks.count < MAX_TICKS; ticks.count++) {
         ticks.values[ticks.count] = ticks.values[ticks.count - 1] * factors[(ticks.count - 1) % 3];
         if (ticks.values[ticks.count] > ruler->high * (1 + 1e-9))
             break;
@@ -89,12 +89,12 @@ static Ticks log_ticks(const Ruler *ruler, const Style *style)
     const double base = log_base(ruler->unit);
     const double first = round(log(ruler->low) / log(base));
     const double powers = log(ruler->high) / log(base) - first;
-    const double pitch = ruler->width / powers / style->type;
+    const double pitch = ruler->width / powers / style->font_size;
     if (base == 10 && powers <= 3 && pitch * log10(2) >= NUMBER_PITCH)
         return fine_log_ticks(ruler);
-    const double step = ceil(fmax(LEAST_GRID_PITCH / pitch, powers / (MOST_TICKS - 1)));
+    const double step = ceil(fmax(MIN_GRID_PITCH / pitch, powers / (MAX_TICKS - 1)));
     Ticks ticks = {.stride = (size_t)ceil(NUMBER_PITCH / (pitch * step))};
-    for (; ticks.count < MOST_TICKS && (double)ticks.count * step <= powers + 1e-9; ticks.count++)
+    for (; ticks.count < MAX_TICKS && (double)ticks.count * step <= powers + 1e-9; ticks.count++)
         ticks.values[ticks.count] = pow(base, first + (double)ticks.count * step);
     return ticks;
 }
@@ -116,8 +116,8 @@ static char *number_of(const Ruler *ruler, double value)
 void ruler_draw_numbers(const Ruler *ruler, Drawing *drawing, const Style *style, Point limit)
 {
     const Ticks ticks = ticks_of(ruler, style);
-    const double start = fmax(ruler->left - OVERHANG * style->type, 0);
-    const double end = fmin(ruler->left + ruler->width + OVERHANG * style->type, limit.x);
+    const double start = fmax(ruler->left - OVERHANG * style->font_size, 0);
+    const double end = fmin(ruler->left + ruler->width + OVERHANG * style->font_size, limit.x);
     double taken = start;
     for (size_t i = 0; i < ticks.count; i += ticks.stride) {
         g_autofree char *text = number_of(ruler, ticks.values[i]);
@@ -128,7 +128,7 @@ void ruler_draw_numbers(const Ruler *ruler, Drawing *drawing, const Style *style
             continue;
         draw_text(drawing, style, (Point){left, limit.y}, (Pen){.color = style->theme->muted},
                   text);
-        taken = left + width + style->type / 2;
+        taken = left + width + style->font_size / 2;
     }
 }
 

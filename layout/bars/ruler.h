@@ -1,7 +1,7 @@
 /* Maps values to places across a column, on a linear or a logarithmic axis. */
 #pragma once
 
-#include "layout/draw.h"
+#include "layout/common/draw.h"
 
 typedef struct {
     double low;

@@ -4,7 +4,7 @@
 
 double scales_dot_radius(const Style *style)
 {
-    return 0.3 * style->type;
+    return 0.3 * style->font_size;
 }
 
 double scales_measure(const Board *board, size_t series, double weight)

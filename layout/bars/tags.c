@@ -1,6 +1,6 @@
 #include "layout/bars/tags.h"
 
-#include "model/waits.h"
+#include "analysis/waits.h"
 
 #include <math.h>
 
@@ -86,7 +86,7 @@ static void draw_site_name(const Board *board, Drawing *drawing, const Entry *en
     const double taken = is_above ? fmin(text_width(style, caller, FACE_REGULAR), 0.45 * width) : 0;
     const Pen pen = {style->theme->ink, .face = entry_face(entry)};
     const char *label = label_text(labeler, leaf, pen.face, width - taken);
-    const double rise = is_above || !*caller ? 0 : 0.6 * style->type;
+    const double rise = is_above || !*caller ? 0 : 0.6 * style->font_size;
     draw_label(board, drawing, (Point){0, y - rise}, pen, label);
     if (!*caller)
         return;

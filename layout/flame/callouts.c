@@ -11,13 +11,13 @@ enum { TRIED_PLACES = 16 };
 
 static double em(const Stage *stage)
 {
-    return stage->request->style->type;
+    return stage->request->style->font_size;
 }
 
 static const char *figures_of(const Stage *stage, FunctionWeight function)
 {
     const Profile *profile = stage->profile;
-    const Comparison *comparison = stage->request->subject.comparison;
+    const Comparison *comparison = stage->request->input.comparison;
     g_autoptr(GString) text =
         g_string_new(number_percent(profile_share(profile, function.total)).text);
     const Symbol *symbol = profile_symbol(profile, function.symbol);

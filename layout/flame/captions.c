@@ -5,7 +5,7 @@
 /* Between a label and a figure, in ems. */
 #define FIGURE_GAP 0.7
 /* Beside a label that would not fit with the usual padding. */
-#define LEAST_PADDING 0.12
+#define MIN_PADDING 0.12
 
 static Face face_of(const Stage *stage, const Cell *cell)
 {
@@ -31,7 +31,7 @@ static const char *label_run(const Stage *stage, const Cell *cell, double room)
     const double left = room - width_of(stage, tail);
     const Symbol *caller = profile_frame(stage->profile, cell->first);
     const bool is_worthwhile =
-        left >= fmin(width_of(stage, caller->name), 7 * stage->request->style->type);
+        left >= fmin(width_of(stage, caller->name), 7 * stage->request->style->font_size);
     const char *first = is_worthwhile ? label_symbol(labeler, caller, FACE_REGULAR, left) : NULL;
     g_autofree char *label =
         first ? g_strconcat(first, tail, NULL) : g_strconcat(count, last, NULL);
@@ -53,7 +53,7 @@ static const char *label_cell(const Stage *stage, const Cell *cell, double room)
 /* NULL where there is no change to speak of. */
 static const char *figure_of(const Stage *stage, const Cell *cell)
 {
-    const Comparison *comparison = stage->request->subject.comparison;
+    const Comparison *comparison = stage->request->input.comparison;
     if (!comparison)
         return g_string_chunk_insert(
             stage->strings, number_percent(profile_share(stage->profile, cell->weight)).text);
@@ -63,7 +63,7 @@ static const char *figure_of(const Stage *stage, const Cell *cell)
     const double change = comparison_change(comparison, before, cell->weight);
     /* In a narrow frame the hatching has to say it alone. */
     const bool says_new =
-        before == 0 && cell->weight * stage->scale >= 16 * stage->request->style->type;
+        before == 0 && cell->weight * stage->scale >= 16 * stage->request->style->font_size;
     g_autofree char *figure = g_strconcat(says_new ? "new " : "", number_change(change).text, NULL);
     return fabs(change) >= 0.05 ? g_string_chunk_insert(stage->strings, figure) : NULL;
 }
@@ -73,7 +73,7 @@ static CellText squeeze_text(const Stage *stage, const Cell *cell)
 {
     const Style *style = stage->request->style;
     const double width = cell->weight * stage->scale - style->hairline;
-    const char *label = label_cell(stage, cell, width - 2 * LEAST_PADDING * style->type);
+    const char *label = label_cell(stage, cell, width - 2 * MIN_PADDING * style->font_size);
     if (!label)
         return (CellText){0};
     return (CellText){label, NULL, (width - text_width(style, label, face_of(stage, cell))) / 2};
@@ -83,13 +83,13 @@ static CellText choose_text(const Stage *stage, const Cell *cell)
 {
     const Style *style = stage->request->style;
     const double room = cell->weight * stage->scale - style->hairline - 2 * stage_padding(stage);
-    if (room < 0.2 * style->type)
+    if (room < 0.2 * style->font_size)
         return (CellText){0};
     const char *figure = figure_of(stage, cell);
     const double room_beside =
-        figure ? room - width_of(stage, figure) - FIGURE_GAP * style->type : room;
+        figure ? room - width_of(stage, figure) - FIGURE_GAP * style->font_size : room;
     /* A share only repeats the width, so it gives way to the name. A change is the news. */
-    const double enough = (stage->request->subject.comparison ? 5 : 22) * style->type;
+    const double enough = (stage->request->input.comparison ? 5 : 22) * style->font_size;
     const char *label = label_cell(stage, cell, room_beside >= enough ? room_beside : room);
     if (!label)
         return squeeze_text(stage, cell);

@@ -1,7 +1,7 @@
 /* The frames of a flame graph in rows and weights, before anything is measured or painted. */
 #pragma once
 
-#include "layout/matches.h"
+#include "layout/common/matches.h"
 
 typedef struct {
     /* A compacted run of callers goes from `first` to `last`; else they are one node. Both are

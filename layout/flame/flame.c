@@ -1,14 +1,14 @@
 /* Flame graphs and icicles: decides how much is shown, and calls the stages in turn. */
-#include "layout/axis.h"
+#include "layout/common/axis.h"
+#include "layout/common/wording.h"
 #include "layout/flame/callouts.h"
 #include "layout/flame/captions.h"
 #include "layout/flame/frames.h"
-#include "layout/wording.h"
 #include "model/error.h"
 
 #include <math.h>
 
-enum { MOST_CALLOUTS = 6 };
+enum { MAX_CALLOUTS = 6 };
 
 /* A frame of this many ems would surely have a label. */
 #define LABELLED_WIDTH 6
@@ -32,7 +32,7 @@ static Hidden hidden_above(const Stage *stage)
         if (cell->row < stage->row_count || cell_is_pale(cell))
             continue;
         hidden.labels |=
-            cell->weight * stage->scale >= LABELLED_WIDTH * stage->request->style->type;
+            cell->weight * stage->scale >= LABELLED_WIDTH * stage->request->style->font_size;
         hidden.matches |= stage->matches && stage->matches->is_essential[cell->first];
     }
     return hidden;
@@ -54,7 +54,7 @@ static void choose_cells(Stage *stage)
                      stage->matches,
                      request->options.order,
                      least_weight(stage),
-                     LABELLED_WIDTH * request->style->type / stage->scale,
+                     LABELLED_WIDTH * request->style->font_size / stage->scale,
                      .row_count = stage->row_count + 1};
     size_t level = compacting == COMPACT_ALWAYS ||
                            (compacting == COMPACT_AS_NEEDED && request->style->size.is_compacted)
@@ -102,8 +102,8 @@ static double frames_top(const Stage *stage)
 
 static double axis_span(const ChartRequest *request)
 {
-    const double weight = tree_total(request->subject.profiles[0]->tree);
-    const double total = request->subject.profiles[0]->total;
+    const double weight = tree_total(request->input.profiles[0]->tree);
+    const double total = request->input.profiles[0]->total;
     /* What perf's rounding loses or adds should not make an axis end at 99.9%. */
     const double span = weight > 0.98 * total ? fmax(weight, total) : weight;
     return request->options.axis_max > 0 ? request->options.axis_max : span;
@@ -194,9 +194,9 @@ static bool hides_matches_under(Stage *stage, double rows, size_t callout_count)
  * way if that keeps a highlighted frame from being cut. */
 static size_t share_rows(Stage *stage, double rows)
 {
-    const size_t wanted = stage->matches ? MIN(stage->matches->functions->len,
-                                               (size_t)fmin(rows / 3.5, MOST_CALLOUTS))
-                                         : 0;
+    const size_t wanted =
+        stage->matches ? MIN(stage->matches->functions->len, (size_t)fmin(rows / 3.5, MAX_CALLOUTS))
+                       : 0;
     for (size_t count = wanted; count > 0; count--) {
         if (!hides_matches_under(stage, rows, count))
             return count;
@@ -210,7 +210,7 @@ static void draw_rows(const ChartRequest *request, bool hangs, Plot *plot)
     const Style *style = request->style;
     g_autoptr(GStringChunk) strings = g_string_chunk_new(4096);
     Stage stage = {request,
-                   request->subject.profiles[0],
+                   request->input.profiles[0],
                    .hangs = hangs,
                    .scale = request->width / axis_span(request),
                    .strings = strings,
@@ -228,15 +228,15 @@ static void draw_rows(const ChartRequest *request, bool hangs, Plot *plot)
     g_free(stage.texts);
 }
 
-static bool check_flame(const Subject *subject, const ChartOptions *options, GError **error)
+static bool check_flame(const ChartInput *input, const ChartOptions *options, GError **error)
 {
-    if (!chart_check_stacks(subject, options, error))
+    if (!chart_check_stacks(input, options, error))
         return false;
-    if (subject->comparison && options->color_by != COLOR_BY_DEFAULT)
+    if (input->comparison && options->color_by != COLOR_BY_DEFAULT)
         return fail(error, ERROR_USAGE,
                     "in a comparison colour shows the change; leave out --color-by");
-    for (size_t i = 0; i < subject->count && options->axis_max > 0; i++) {
-        const Profile *profile = subject->profiles[i];
+    for (size_t i = 0; i < input->count && options->axis_max > 0; i++) {
+        const Profile *profile = input->profiles[i];
         if (tree_total(profile->tree) > options->axis_max * (1 + 1e-9)) {
             return fail(error, ERROR_INPUT,
                         "%s: has %s %s, which would not fit; raise --axis-max to that",
@@ -256,12 +256,12 @@ static void draw_icicle(const ChartRequest *request, Plot *plot)
     draw_rows(request, true, plot);
 }
 
-#define FLAME_HONOURS (HONOURS_COLOR_BY | HONOURS_SORT | HONOURS_COMPACT | HONOURS_AXIS_MAX)
+#define FLAME_OPTIONS (SUPPORTS_COLOR_BY | SUPPORTS_SORT | SUPPORTS_COMPACT | SUPPORTS_AXIS_MAX)
 
 const Chart flame_chart = {
     .name = "flame",
     .summary = "flame graph, with the root at the bottom",
-    .honours = FLAME_HONOURS,
+    .supported_options = FLAME_OPTIONS,
     .check = check_flame,
     .draw = draw_flame,
 };
@@ -269,7 +269,7 @@ const Chart flame_chart = {
 const Chart icicle_chart = {
     .name = "icicle",
     .summary = "the same with the root at the top",
-    .honours = FLAME_HONOURS,
+    .supported_options = FLAME_OPTIONS,
     .check = check_flame,
     .draw = draw_icicle,
 };

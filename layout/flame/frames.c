@@ -1,6 +1,6 @@
 #include "layout/flame/frames.h"
 
-#include "layout/coloring.h"
+#include "layout/common/coloring.h"
 
 #include <math.h>
 
@@ -145,7 +145,7 @@ static void draw_cut_mark(const Painting *painting, Box body)
 {
     const Stage *stage = painting->stage;
     const double line = painting->style->hairline;
-    const double thickness = style_snap(painting->style, 0.11 * painting->style->type);
+    const double thickness = style_snap(painting->style, 0.11 * painting->style->font_size);
     const double y = stage->hangs ? body.y + body.height + line : body.y - line - thickness;
     drawing_add_rect(painting->drawing, (Box){body.x, y, body.width, thickness},
                      painting->style->theme->muted);
@@ -183,9 +183,8 @@ static void redraw_thin_match(const Painting *painting, const Cell *cell)
 void frames_draw(const Stage *stage, Drawing *drawing, Plot *plot)
 {
     const ChartRequest *request = stage->request;
-    Painting painting = {stage,   request->style, request->subject.comparison,
-                         drawing, plot,           coloring_new(request),
-                         0};
+    Painting painting = {
+        stage, request->style, request->input.comparison, drawing, plot, coloring_new(request), 0};
     painting.coloring.is_muted = stage->matches != NULL;
     for (guint i = 0; painting.comparison && i < stage->cells->len; i++) {
         if (!cell_is_pale(stage_cell(stage, i)))

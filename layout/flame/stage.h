@@ -54,7 +54,7 @@ static inline double stage_y(const Stage *stage, double level)
 /* Between a frame's edge and its text. */
 static inline double stage_padding(const Stage *stage)
 {
-    return 0.3 * stage->request->style->type;
+    return 0.3 * stage->request->style->font_size;
 }
 
 /* How many rows the mark of a cut tower takes. */

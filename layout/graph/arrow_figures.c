@@ -85,14 +85,14 @@ static bool place_beside(const Diagram *diagram, const GArray *obstacles, const 
 static bool find_place(const Diagram *diagram, const GArray *obstacles, const Arrow *arrow,
                        Box *box)
 {
-    enum { MOST_TRIES = 24 };
+    enum { MAX_TRIES = 24 };
     const Obstacle *pieces = &g_array_index(obstacles, Obstacle, 0);
     while (pieces->arrow != arrow)
         pieces++;
     size_t count = 0;
     while (pieces[count].arrow == arrow)
         count++;
-    for (size_t away = 0; away < count / 2; away += 1 + count / MOST_TRIES) {
+    for (size_t away = 0; away < count / 2; away += 1 + count / MAX_TRIES) {
         if (place_beside(diagram, obstacles, &pieces[count / 2 - away], box) ||
             (away > 0 && place_beside(diagram, obstacles, &pieces[count / 2 + away], box)))
             return true;
@@ -119,7 +119,7 @@ static void draw_figure(const Diagram *diagram, const Arrow *arrow, GArray *obst
         g_str_equal(figure.text, figure_of(graph, callee->before.total, callee->weight.total).text))
         return;
     Obstacle text = {
-        .box = {.width = text_width(style, figure.text, FACE_REGULAR), .height = style->type}};
+        .box = {.width = text_width(style, figure.text, FACE_REGULAR), .height = style->font_size}};
     if (!find_place(diagram, obstacles, arrow, &text.box))
         return;
     draw_text(drawing, style, (Point){text.box.x, text.box.y + text.box.height / 2},

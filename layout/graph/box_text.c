@@ -19,16 +19,15 @@ static bool has_notable_self(const Profile *profile, const GraphFunction *functi
 }
 
 /* `32.6%`, `self 30.2% of 32.6%`, `self 4.0%`, or in a comparison `32.6% · +13.4`. */
-static NumberText write_figures(const Subject *subject, const GraphFunction *function)
+static NumberText write_figures(const ChartInput *input, const GraphFunction *function)
 {
-    const Profile *profile = subject->profiles[0];
+    const Profile *profile = input->profiles[0];
     const NumberText total = number_percent(profile_share(profile, function->weight.total));
     const NumberText self = number_percent(profile_share(profile, function->weight.self));
     NumberText figures = total;
-    if (subject->comparison) {
+    if (input->comparison) {
         const double before = function->before.total;
-        const double change =
-            comparison_change(subject->comparison, before, function->weight.total);
+        const double change = comparison_change(input->comparison, before, function->weight.total);
         g_snprintf(figures.text, sizeof figures.text, "%s · %s%s", total.text,
                    before > 0 ? "" : "new ", number_change(change).text);
     } else if (has_notable_self(profile, function)) {
@@ -55,23 +54,23 @@ BoxText *box_texts_new(const ChartRequest *request, const Shortlist *shortlist, 
 {
     const Style *style = request->style;
     const double label_width =
-        fmin(limits.label * style->type,
-             fmax(limits.label_part * request->width, SHORTEST_LIMIT * style->type));
+        fmin(limits.label * style->font_size,
+             fmax(limits.label_part * request->width, SHORTEST_LIMIT * style->font_size));
     BoxText *texts = g_new(BoxText, shortlist->functions->len);
     for (size_t i = 0; i < shortlist->functions->len; i++) {
         const GraphFunction *function = shortlist_function(shortlist, i);
         BoxText *text = &texts[i];
         text->face = function->is_highlighted ? FACE_BOLD : FACE_REGULAR;
         text->label = choose_label(request->labeler, function->symbol, i, text->face, label_width);
-        text->figures = write_figures(&request->subject, function);
+        text->figures = write_figures(&request->input, function);
 
         const double label = text_width(style, text->label, text->face);
         const double figures = text_width(style, text->figures.text, FACE_REGULAR);
-        const double padding = 2 * BOX_PADDING * style->type;
-        text->line_width = label + FIGURE_GAP * style->type + figures + padding;
+        const double padding = 2 * BOX_PADDING * style->font_size;
+        text->line_width = label + FIGURE_GAP * style->font_size + figures + padding;
         const bool wraps =
             has_notable_self(shortlist->request.profile, function) ||
-            text->line_width > fmin(limits.line * style->type, 0.75 * request->width);
+            text->line_width > fmin(limits.line * style->font_size, 0.75 * request->width);
         text->width = wraps ? fmax(label, figures) + padding : text->line_width;
     }
     return texts;
@@ -79,5 +78,5 @@ BoxText *box_texts_new(const ChartRequest *request, const Shortlist *shortlist, 
 
 double box_text_height(const Style *style, const BoxText *text, double width)
 {
-    return style->row + (width < text->line_width ? style_snap(style, 1.2 * style->type) : 0);
+    return style->row + (width < text->line_width ? style_snap(style, 1.2 * style->font_size) : 0);
 }

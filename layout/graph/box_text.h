@@ -1,8 +1,8 @@
 /* What a function's box says, and the room that this takes. */
 #pragma once
 
+#include "analysis/graph/shortlist.h"
 #include "layout/chart.h"
-#include "model/shortlist.h"
 
 typedef struct {
     const char *label; /* lives as long as the labeler */

@@ -13,7 +13,7 @@
 #define EASY_SLOPE 0.16
 
 /* With height to fill, gaps grow to this many times what they wish. */
-#define MOST_STRETCH 1.8
+#define MAX_STRETCH 1.8
 
 /* The part of a bend's height for which it keeps its direction at each end. */
 #define HANDLE 0.55
@@ -30,7 +30,7 @@ static double wished_gap(const Diagram *diagram, const Rank *rank)
 
 static void space_ranks(Diagram *diagram, double height, bool fills)
 {
-    const double stretch = fills ? MOST_STRETCH : 1;
+    const double stretch = fills ? MAX_STRETCH : 1;
     double wished = 0;
     for (size_t r = 0; r < diagram->rank_count; r++)
         wished += stretch * wished_gap(diagram, &diagram->ranks[r]) - diagram->ranks[r].gap;

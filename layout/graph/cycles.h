@@ -1,7 +1,7 @@
 /* Recursion, which no ranks could hold with every arrow pointing one way. */
 #pragma once
 
-#include "model/call_graph.h"
+#include "analysis/graph/call_graph.h"
 
 /* The functions at the two ends of a call's arrow. */
 typedef struct {

@@ -100,7 +100,7 @@ double diagram_thickness(const Diagram *diagram, const GraphCall *call);
 
 static inline double diagram_ems(const Diagram *diagram, double ems)
 {
-    return ems * diagram->style->type;
+    return ems * diagram->style->font_size;
 }
 
 /* The length of an arrow's head, which is as wide. */

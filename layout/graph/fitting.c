@@ -17,7 +17,7 @@
 #define COST_OF_FULL_RANKS 10
 
 /* How many functions are tried one by one, after the first that does not fit. */
-enum { MOST_LATE_TRIES = 12 };
+enum { MAX_LATE_TRIES = 12 };
 
 /* From the easiest to read to the narrowest. A later one is used only if it shows far more. */
 static const TextLimits TEXT_LIMITS[] = {
@@ -160,7 +160,7 @@ static void add_late(Fitting *fitting, size_t first)
     double hottest_refused = 0;
     size_t tries = 0;
     show_first(fitting, first);
-    for (size_t i = first; i < shortlist->functions->len && tries < MOST_LATE_TRIES; i++) {
+    for (size_t i = first; i < shortlist->functions->len && tries < MAX_LATE_TRIES; i++) {
         const FunctionWeight weight = shortlist_function(shortlist, i)->weight;
         if (weight.self > weight.total / 4 && weight.self < hottest_refused)
             continue;

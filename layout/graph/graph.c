@@ -7,19 +7,19 @@
 
 #include <math.h>
 
-enum { MOST_FUNCTIONS = 60 };
+enum { MAX_FUNCTIONS = 60 };
 
 /* In ems, under the last rank. */
 #define FOOT 0.4
 
 static ShortlistRequest shortlist_request(const ChartRequest *request)
 {
-    const Profile *profile = request->subject.profiles[0];
+    const Profile *profile = request->input.profiles[0];
     const ChartOptions *options = &request->options;
     const bool is_chosen = options->min_share > 0 || options->top > 0;
-    return (ShortlistRequest){profile, request->subject.comparison, options->highlight,
+    return (ShortlistRequest){profile, request->input.comparison, options->highlight,
                               is_chosen ? profile->total * options->min_share / 100 : (double)NAN,
-                              options->top > 0 ? options->top : MOST_FUNCTIONS};
+                              options->top > 0 ? options->top : MAX_FUNCTIONS};
 }
 
 static Census count_hidden(const Census *all, const CallGraph *graph)
@@ -83,7 +83,7 @@ static void note_marks(const Diagram *diagram, Plot *plot)
 static void draw_graph(const ChartRequest *request, Plot *plot)
 {
     g_autoptr(Shortlist) shortlist = shortlist_new(shortlist_request(request));
-    const double foot = style_snap(request->style, FOOT * request->style->type);
+    const double foot = style_snap(request->style, FOOT * request->style->font_size);
     ChartRequest within = *request;
     within.height -= foot;
     g_auto(Fit) fit = fit_graph(&within, shortlist);
@@ -100,15 +100,15 @@ static void draw_graph(const ChartRequest *request, Plot *plot)
     plot->graph = g_steal_pointer(&fit.graph);
 }
 
-static bool check_graph(const Subject *subject, const ChartOptions *options, GError **error)
+static bool check_graph(const ChartInput *input, const ChartOptions *options, GError **error)
 {
-    if (!chart_check_stacks(subject, options, error))
+    if (!chart_check_stacks(input, options, error))
         return false;
     if (options->top > SHORTLIST_LONGEST)
         return fail(error, ERROR_USAGE, "a call graph shows at most %d functions; lower --top",
                     SHORTLIST_LONGEST);
-    for (size_t i = 0; i < subject->count; i++) {
-        const Profile *profile = subject->profiles[i];
+    for (size_t i = 0; i < input->count; i++) {
+        const Profile *profile = input->profiles[i];
         if (!profile_has_calls(profile) || !(tree_total(profile->tree) > 0))
             return fail(error, ERROR_INPUT,
                         "%s: has no calls from one function to another; draw it with `bars`",
@@ -120,7 +120,7 @@ static bool check_graph(const Subject *subject, const ChartOptions *options, GEr
 const Chart graph_chart = {
     .name = "graph",
     .summary = "call graph: a box for each function, an arrow for each call",
-    .honours = HONOURS_TOP,
+    .supported_options = SUPPORTS_TOP,
     .check = check_graph,
     .draw = draw_graph,
 };

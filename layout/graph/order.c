@@ -11,8 +11,8 @@
 
 enum {
     EFFORT = 30000, /* tries times legs */
-    FEWEST_TRIES = 12,
-    MOST_TRIES = 240,
+    MIN_TRIES = 12,
+    MAX_TRIES = 240,
     SWEEPS = 2,
 };
 
@@ -203,7 +203,7 @@ void order_choose(Diagram *diagram)
     g_autofree size_t *best = g_memdup2(diagram->order, diagram->spot_count * sizeof *best);
     double least_cost = INFINITY;
     size_t best_crossings = diagram->leg_count * diagram->leg_count;
-    const size_t tries = CLAMP(EFFORT / (diagram->leg_count + 1), FEWEST_TRIES, MOST_TRIES);
+    const size_t tries = CLAMP(EFFORT / (diagram->leg_count + 1), MIN_TRIES, MAX_TRIES);
     for (size_t attempt = 0; attempt < tries; attempt++) {
         if (attempt < tries / 3)
             start_afresh(&search);

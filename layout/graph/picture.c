@@ -77,7 +77,7 @@ static ItemId draw_row_text(const Painting *painting, const BoxText *text, Box r
     const Color ink = theme_ink_on(style->theme, fill);
     const Color softer = color_mix(ink, fill, 0.28);
     const bool is_centered = is_alone && row.height > style->row;
-    const double inset = is_centered ? row.width / 2 : BOX_PADDING * style->type;
+    const double inset = is_centered ? row.width / 2 : BOX_PADDING * style->font_size;
     draw_text(painting->drawing, style,
               (Point){row.x + row.width - inset, row.y + row.height - style->row / 2},
               (Pen){color_contrast(softer, fill) >= 4.6 ? softer : ink,

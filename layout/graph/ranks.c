@@ -5,9 +5,9 @@
 #include <math.h>
 
 /* In ems. Arrows that share a gap need more of it to be told apart. */
-#define LEAST_GAP 1.9
+#define MIN_GAP 1.9
 #define GAP_FOR_EACH_ARROW 0.09
-#define MOST_LEAST_GAP 3.4
+#define MAX_LEAST_GAP 3.4
 #define EMPTY_GAP 1.2
 
 /* In ems of height: what it costs that an arrow passes one more rank. */
@@ -24,7 +24,7 @@ static double *measure_paths(const Diagram *diagram)
         for (size_t i = diagram->arrow_count; i-- > 0;) {
             const Arrow *arrow = &diagram->arrows[i];
             const double path = diagram->spots[arrow->upper].height +
-                                diagram_ems(diagram, LEAST_GAP) + paths[arrow->lower];
+                                diagram_ems(diagram, MIN_GAP) + paths[arrow->lower];
             has_grown |= path > paths[arrow->upper];
             paths[arrow->upper] = fmax(paths[arrow->upper], path);
         }
@@ -203,7 +203,7 @@ static void measure_ranks(Diagram *diagram)
         const double gap =
             rank->leg_count == 0
                 ? EMPTY_GAP
-                : fmin(LEAST_GAP + GAP_FOR_EACH_ARROW * (double)rank->leg_count, MOST_LEAST_GAP);
+                : fmin(MIN_GAP + GAP_FOR_EACH_ARROW * (double)rank->leg_count, MAX_LEAST_GAP);
         rank->height = height_without(diagram, r, NO_INDEX);
         rank->gap = r + 1 < diagram->rank_count ? diagram_ems(diagram, gap) : 0;
     }
@@ -215,7 +215,7 @@ bool ranks_assign(Diagram *diagram, double width, double height, RankAim aim)
         aim == RANKS_LOW ? measure_paths(diagram) : measure_relief(diagram);
     for (size_t box = 0; box < diagram->box_count; box++)
         diagram->spots[box].rank = NO_INDEX;
-    const double least_step = diagram->style->row + diagram_ems(diagram, LEAST_GAP);
+    const double least_step = diagram->style->row + diagram_ems(diagram, MIN_GAP);
     for (size_t left = diagram->box_count; left > 0;) {
         const size_t taken = fill_rank(diagram, diagram->rank_count++, urgency, width);
         if (taken == 0 || (double)(diagram->rank_count - 1) * least_step > height)

@@ -11,7 +11,7 @@
 #define NOTABLE_STEP 1.0
 
 /* Of a path that loses its middle. */
-enum { KEPT_AT_START = 3, MOST_FRAMES = 120 };
+enum { KEPT_AT_START = 3, MAX_FRAMES = 120 };
 
 typedef struct {
     const char *label;
@@ -28,16 +28,16 @@ typedef struct {
 static void add_chip(Trail *trail, const char *label, NumberText figure, Face face)
 {
     const Style *style = trail->style;
-    Chip chip = {label ? label : "…", figure, 2 * PADDING * style->type};
+    Chip chip = {label ? label : "…", figure, 2 * PADDING * style->font_size};
     chip.width += text_width(style, chip.label, face);
     if (figure.text[0])
-        chip.width += FIGURE_GAP * style->type + text_width(style, figure.text, FACE_REGULAR);
+        chip.width += FIGURE_GAP * style->font_size + text_width(style, figure.text, FACE_REGULAR);
     g_array_append_val(trail->chips, chip);
 }
 
 static double figure_of(const Chapter *chapter, NodeId node)
 {
-    const Comparison *comparison = chapter->subject.comparison;
+    const Comparison *comparison = chapter->input.comparison;
     const double total = profile_node(chapter->profile, node)->total;
     return comparison
                ? comparison_change(comparison, comparison_total_before(comparison, node), total)
@@ -84,7 +84,7 @@ static void make_chips(Trail *trail, const GArray *path, guint skipped)
         const double value = figure_of(chapter, node);
         NumberText figure = {0};
         if (isfinite(value) && (is_last || !(fabs(value - shown) < NOTABLE_STEP))) {
-            figure = chapter->subject.comparison ? number_change(value) : number_percent(value);
+            figure = chapter->input.comparison ? number_change(value) : number_percent(value);
             shown = value;
         }
         const Face face = is_last ? FACE_BOLD : FACE_REGULAR;
@@ -97,7 +97,7 @@ static void make_chips(Trail *trail, const GArray *path, guint skipped)
 static void wrap_for(const Trail *trail, const Chip *chip, Point *at)
 {
     if (at->x > 0 &&
-        at->x + chip->width + JOINT * trail->style->type > trail->chapter->document->width)
+        at->x + chip->width + JOINT * trail->style->font_size > trail->chapter->document->width)
         *at = (Point){0, at->y + 1};
 }
 
@@ -107,7 +107,7 @@ static size_t count_lines(const Trail *trail)
     for (guint i = 0; i < trail->chips->len; i++) {
         const Chip *chip = &g_array_index(trail->chips, Chip, i);
         wrap_for(trail, chip, &at);
-        at.x += chip->width + JOINT * trail->style->type;
+        at.x += chip->width + JOINT * trail->style->font_size;
     }
     return (size_t)at.y + 1;
 }
@@ -121,14 +121,14 @@ static void draw_chip(Drawing *drawing, const Style *style, const Chip *chip, Po
     const double middle = at.y + style->row / 2;
     const double right = at.x + chip->width;
     drawing_add_rect(drawing, (Box){at.x, at.y, chip->width, style->row}, fill);
-    draw_text(drawing, style, (Point){at.x + PADDING * style->type, middle},
+    draw_text(drawing, style, (Point){at.x + PADDING * style->font_size, middle},
               (Pen){ink, .face = is_last ? FACE_BOLD : FACE_REGULAR}, chip->label);
     if (chip->figure.text[0]) {
-        draw_text(drawing, style, (Point){right - PADDING * style->type, middle},
+        draw_text(drawing, style, (Point){right - PADDING * style->font_size, middle},
                   (Pen){is_last ? ink : theme->muted, .align = ALIGN_RIGHT}, chip->figure.text);
     }
     if (!is_last) {
-        draw_text(drawing, style, (Point){right + JOINT * style->type / 2, middle},
+        draw_text(drawing, style, (Point){right + JOINT * style->font_size / 2, middle},
                   (Pen){theme->muted, .align = ALIGN_CENTER}, "›");
     }
 }
@@ -154,19 +154,19 @@ void call_path_draw(Drawing *drawing, const Chapter *chapter, NodeId end, size_t
     tree_path(chapter->profile->tree, end, path);
     drop_repeats(chapter->profile, path);
     Trail trail = {chapter, style, chips};
-    guint skipped = path->len - MIN(path->len, MOST_FRAMES);
+    guint skipped = path->len - MIN(path->len, MAX_FRAMES);
     make_chips(&trail, path, skipped);
     while (count_lines(&trail) > most_lines && KEPT_AT_START + skipped + 1 < path->len)
         make_chips(&trail, path, ++skipped);
 
-    const double pitch = style->row + style_snap(style, 0.35 * style->type);
+    const double pitch = style->row + style_snap(style, 0.35 * style->font_size);
     Point at = {0};
     for (guint i = 0; i < chips->len; i++) {
         const Chip *chip = &g_array_index(chips, Chip, i);
         wrap_for(&trail, chip, &at);
         draw_chip(drawing, style, chip, (Point){at.x, drawing->height + at.y * pitch},
                   i + 1 == chips->len);
-        at.x += chip->width + JOINT * style->type;
+        at.x += chip->width + JOINT * style->font_size;
     }
     drawing->height += at.y * pitch + style->row;
 }

@@ -1,6 +1,6 @@
 #include "layout/report/chapter.h"
 
-#include "layout/heading.h"
+#include "layout/common/heading.h"
 
 bool chapter_has_calls(const Chapter *chapter)
 {
@@ -9,7 +9,7 @@ bool chapter_has_calls(const Chapter *chapter)
 
 bool chapter_is_unchanged(const Chapter *chapter)
 {
-    const Comparison *comparison = chapter->subject.comparison;
+    const Comparison *comparison = chapter->input.comparison;
     if (!comparison)
         return false;
     g_autoptr(GArray) changes = comparison_functions(comparison, RANK_BY_SELF);
@@ -25,13 +25,13 @@ Drawing *chapter_heading(const Chapter *chapter, const char *title, const char *
     return heading_draw(chapter->document->style, &heading, chapter->document->width);
 }
 
-Exhibit chapter_exhibit(const Chapter *chapter, const Chart *chart, const char *title,
-                        const char *subtitle, double height)
+ChartBlock chapter_chart_block(const Chapter *chapter, const Chart *chart, const char *title,
+                               const char *subtitle, double height)
 {
     const Document *document = chapter->document;
-    return (Exhibit){
+    return (ChartBlock){
         .chart = chart,
-        .request = {document->style, chapter->subject, chapter->figure->options, chapter->labeler,
+        .request = {document->style, chapter->input, chapter->figure->options, chapter->labeler,
                     .width = document->width, .height = height, .omits_gone = true},
         .title = title,
         .subtitle = subtitle,
@@ -44,16 +44,16 @@ double chapter_room_or_page(const Chapter *chapter, double least)
 {
     const Document *document = chapter->document;
     const double room = document_room(document);
-    return room >= MAX(least * document->height, FEWEST_CHART_ROWS * document->style->row)
+    return room >= MAX(least * document->height, MIN_CHART_ROWS * document->style->row)
                ? room
                : document->height;
 }
 
-Plot *chapter_draw(const Exhibit *exhibit)
+Plot *chapter_draw(const ChartBlock *block)
 {
-    if (!exhibit->chart->check(&exhibit->request.subject, &exhibit->request.options, NULL))
+    if (!block->chart->check(&block->request.input, &block->request.options, NULL))
         return NULL;
-    return exhibit_draw(exhibit);
+    return chart_block_draw(block);
 }
 
 size_t plot_label_count(const Plot *plot)

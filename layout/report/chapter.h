@@ -1,7 +1,7 @@
 /* The part of a report that is about one input, or one comparison. */
 #pragma once
 
-#include "layout/exhibit.h"
+#include "layout/common/chart_block.h"
 #include "layout/figure.h"
 #include "layout/report/document.h"
 
@@ -9,19 +9,19 @@
 #define SECTION_TITLE_SCALE 1.35
 
 /* In percent: a function of this share is named in full somewhere in the report. */
-#define LEAST_LISTED_SHARE 0.5
+#define MIN_LISTED_SHARE 0.5
 
 /* The least part of a page in which a call graph is worth drawing. */
 #define ROOM_FOR_GRAPH 0.48
 
 /* With its heading and notes, a chart in fewer rows says too little. */
-enum { FEWEST_CHART_ROWS = 12 };
+enum { MIN_CHART_ROWS = 12 };
 
 typedef struct {
     Document *document;
     const Figure *figure;
-    Subject subject;
-    const Profile *profile; /* the subject's only one */
+    ChartInput input;
+    const Profile *profile; /* the input's only one */
     Labeler *labeler;       /* so that a label means the same function in every chart */
     size_t most_bars;       /* in the summary, unless --top says; 0 for as many as fit */
 } Chapter;
@@ -35,16 +35,16 @@ bool chapter_is_unchanged(const Chapter *chapter);
 /* The heading of a section that is no chart. `subtitle` may be NULL. */
 Drawing *chapter_heading(const Chapter *chapter, const char *title, const char *subtitle);
 
-/* A chart of the chapter's subject with the user's options, as a section that takes at most
+/* A chart of the chapter's input with the user's options, as a section that takes at most
  * `height`. The caller may change it before it is drawn. */
-Exhibit chapter_exhibit(const Chapter *chapter, const Chart *chart, const char *title,
-                        const char *subtitle, double height);
+ChartBlock chapter_chart_block(const Chapter *chapter, const Chart *chart, const char *title,
+                               const char *subtitle, double height);
 
 /* The room on this page if that is at least the `least` part of a page, else a whole page. */
 double chapter_room_or_page(const Chapter *chapter, double least);
 
-/* NULL if the chart does not suit the subject, or the height. */
-Plot *chapter_draw(const Exhibit *exhibit);
+/* NULL if the chart does not suit the input, or the height. */
+Plot *chapter_draw(const ChartBlock *block);
 
 /* How many frames, bars or boxes have a label in the first part. */
 size_t plot_label_count(const Plot *plot);

@@ -6,15 +6,15 @@
 
 /* A comparison needs both sides reversed whole, or a pruned path would pass for a new one. That
  * takes memory for every frame of every stack. */
-#define MOST_FRAMES_REVERSED 4e6
+#define MAX_FRAMES_REVERSED 4e6
 
-enum { MOST_TREE_PATHS = 150, FEWEST_GROUPED_ROWS = 20 };
+enum { MAX_TREE_PATHS = 150, MIN_GROUPED_ROWS = 20 };
 
-static void add_exhibit(const Chapter *chapter, const Exhibit *exhibit)
+static void add_chart_block(const Chapter *chapter, const ChartBlock *block)
 {
-    g_autoptr(Plot) plot = chapter_draw(exhibit);
+    g_autoptr(Plot) plot = chapter_draw(block);
     if (plot)
-        document_add_section(chapter->document, plot->parts, exhibit->title);
+        document_add_section(chapter->document, plot->parts, block->title);
 }
 
 void add_large_flame(const Chapter *chapter, size_t labels_so_far)
@@ -24,12 +24,12 @@ void add_large_flame(const Chapter *chapter, size_t labels_so_far)
     const double height =
         fmin(chapter_room_or_page(chapter, 0.45),
              fmax(0.6 * chapter->document->height, 30 * chapter->document->style->row));
-    const Exhibit exhibit =
-        chapter_exhibit(chapter, &flame_chart, "Flame graph in detail",
-                        "The same stacks, with room for more of their frames.", height);
-    g_autoptr(Plot) plot = chapter_draw(&exhibit);
+    const ChartBlock block =
+        chapter_chart_block(chapter, &flame_chart, "Flame graph in detail",
+                            "The same stacks, with room for more of their frames.", height);
+    g_autoptr(Plot) plot = chapter_draw(&block);
     if (plot && plot_label_count(plot) > labels_so_far)
-        document_add_section(chapter->document, plot->parts, exhibit.title);
+        document_add_section(chapter->document, plot->parts, block.title);
 }
 
 static double count_frames(const CallTree *tree)
@@ -52,30 +52,30 @@ static Profile reversed_view(const Profile *profile, CallTree *tree)
     return view;
 }
 
-static void add_icicle_of(const Chapter *chapter, Subject reversed)
+static void add_icicle_of(const Chapter *chapter, ChartInput reversed)
 {
     const double height =
         fmin(chapter_room_or_page(chapter, 0.3),
              fmax(0.5 * chapter->document->height, 20 * chapter->document->style->row));
-    Exhibit exhibit =
-        chapter_exhibit(chapter, &icicle_chart, "Reversed icicle",
-                        "Stacks merged from the leaf: callers hang under each function.", height);
-    exhibit.request.subject = reversed;
+    ChartBlock block = chapter_chart_block(
+        chapter, &icicle_chart, "Reversed icicle",
+        "Stacks merged from the leaf: callers hang under each function.", height);
+    block.request.input = reversed;
     g_autoptr(GPtrArray) remarks = g_ptr_array_new();
     if (chapter->profile->stated->len > 0)
         g_ptr_array_add(remarks, (gpointer) "Widths follow the call paths that the input lists, so "
                                             "they can differ from its figures for self.");
-    exhibit.remarks = remarks;
-    add_exhibit(chapter, &exhibit);
+    block.remarks = remarks;
+    add_chart_block(chapter, &block);
 }
 
 void add_reversed_icicle(const Chapter *chapter)
 {
-    const Comparison *comparison = chapter->subject.comparison;
+    const Comparison *comparison = chapter->input.comparison;
     const CallTree *tree = chapter->profile->tree;
     if (!chapter_has_calls(chapter) || chapter->profile->is_reversed ||
         (comparison &&
-         count_frames(tree) + count_frames(comparison->before->tree) > MOST_FRAMES_REVERSED))
+         count_frames(tree) + count_frames(comparison->before->tree) > MAX_FRAMES_REVERSED))
         return;
     const double thinnest =
         tree_total(tree) * chapter->document->style->hairline / chapter->document->width;
@@ -85,13 +85,13 @@ void add_reversed_icicle(const Chapter *chapter)
     if (after.tree->exceeded)
         return;
     if (!comparison) {
-        add_icicle_of(chapter, (Subject){profiles, 1, NULL});
+        add_icicle_of(chapter, (ChartInput){profiles, 1, NULL});
         return;
     }
     g_auto(Transformed) before = transform_reverse(comparison->before->tree, 0);
     const Profile baseline = reversed_view(comparison->before, before.tree);
     g_autoptr(Comparison) reversed = comparison_new(&baseline, &view, comparison->normalized, NULL);
-    add_icicle_of(chapter, (Subject){profiles, 1, reversed});
+    add_icicle_of(chapter, (ChartInput){profiles, 1, reversed});
 }
 
 static size_t count_modules(const Profile *profile)
@@ -121,16 +121,16 @@ void add_groups(const Chapter *chapter)
     const Table *table = chapter->profile->table;
     if (chapter_is_unchanged(chapter))
         return;
-    if (table ? table->ordered || table->overlapping || table->rows->len < FEWEST_GROUPED_ROWS
+    if (table ? table->ordered || table->overlapping || table->rows->len < MIN_GROUPED_ROWS
               : count_modules(chapter->profile) < 2)
         return;
-    Exhibit exhibit = chapter_exhibit(chapter, &bars_chart, table ? "By prefix" : "By module", NULL,
-                                      chapter_room_or_page(chapter, 0.2));
-    exhibit.request.options.group_by = table ? GROUP_BY_PREFIX : GROUP_BY_MODULE;
-    exhibit.request.options.top = table ? 12 : 8;
-    g_autoptr(Plot) plot = chapter_draw(&exhibit);
+    ChartBlock block = chapter_chart_block(chapter, &bars_chart, table ? "By prefix" : "By module",
+                                           NULL, chapter_room_or_page(chapter, 0.2));
+    block.request.options.group_by = table ? GROUP_BY_PREFIX : GROUP_BY_MODULE;
+    block.request.options.top = table ? 12 : 8;
+    g_autoptr(Plot) plot = chapter_draw(&block);
     if (plot && (!table || shows_a_prefix(plot)))
-        document_add_section(chapter->document, plot->parts, exhibit.title);
+        document_add_section(chapter->document, plot->parts, block.title);
 }
 
 static size_t count_paths(const Profile *profile, double least_share)
@@ -154,17 +154,17 @@ void add_call_tree(const Chapter *chapter)
     if (!chapter_has_calls(chapter))
         return;
     const double asked = chapter->figure->options.min_share;
-    Exhibit exhibit = chapter_exhibit(chapter, &tree_chart, "Call tree", NULL,
-                                      chapter_room_or_page(chapter, 0.2));
-    exhibit.request.continued_height = chapter->document->height;
+    ChartBlock block = chapter_chart_block(chapter, &tree_chart, "Call tree", NULL,
+                                           chapter_room_or_page(chapter, 0.2));
+    block.request.continued_height = chapter->document->height;
     for (size_t i = 0; i < G_N_ELEMENTS(shares); i++) {
         const bool is_settled = asked > 0 || i + 1 == G_N_ELEMENTS(shares);
-        if (!is_settled && count_paths(chapter->profile, shares[i]) > MOST_TREE_PATHS)
+        if (!is_settled && count_paths(chapter->profile, shares[i]) > MAX_TREE_PATHS)
             continue;
-        exhibit.request.options.min_share = asked > 0 ? asked : shares[i];
-        g_autoptr(Plot) plot = chapter_draw(&exhibit);
+        block.request.options.min_share = asked > 0 ? asked : shares[i];
+        g_autoptr(Plot) plot = chapter_draw(&block);
         if (plot && (is_settled || !ends_in_stub(plot, chapter->document))) {
-            document_add_section(chapter->document, plot->parts, exhibit.title);
+            document_add_section(chapter->document, plot->parts, block.title);
             return;
         }
     }
@@ -174,7 +174,7 @@ void add_call_graph(const Chapter *chapter)
 {
     if (!chapter_has_calls(chapter))
         return;
-    const Exhibit exhibit = chapter_exhibit(chapter, &graph_chart, "Call graph", NULL,
-                                            chapter_room_or_page(chapter, ROOM_FOR_GRAPH));
-    add_exhibit(chapter, &exhibit);
+    const ChartBlock block = chapter_chart_block(chapter, &graph_chart, "Call graph", NULL,
+                                                 chapter_room_or_page(chapter, ROOM_FOR_GRAPH));
+    add_chart_block(chapter, &block);
 }

@@ -1,6 +1,6 @@
 #include "layout/report/contents.h"
 
-#include "layout/paragraph.h"
+#include "layout/common/paragraph.h"
 
 #define ENTRY_SCALE 1.35
 
@@ -12,14 +12,14 @@ enum { LINK_LINES = 2 };
 
 static Pen title_pen(const Style *style)
 {
-    return (Pen){style->theme->ink, FACE_BOLD, .size = ENTRY_SCALE * style->type};
+    return (Pen){style->theme->ink, FACE_BOLD, .size = ENTRY_SCALE * style->font_size};
 }
 
 static void add_text(Drawing *drawing, const Document *document, Pen pen, const char *text,
                      double lines)
 {
     const Style *style = document->style;
-    const Box box = {0, drawing->height, document->width - NUMBER_ROOM * style->type,
+    const Box box = {0, drawing->height, document->width - NUMBER_ROOM * style->font_size,
                      lines * paragraph_line_height(style, pen)};
     drawing->height += draw_paragraph(drawing, style, box, pen, text);
 }
@@ -31,9 +31,10 @@ size_t contents_add_entry(Document *document, const char *title, const char *sub
     Drawing *drawing = drawing_new();
     add_text(drawing, document, title_pen(style), title, 1);
     add_text(drawing, document, (Pen){.color = style->theme->muted}, subtitle, 1);
-    drawing->height += 0.3 * style->type;
-    add_text(drawing, document, (Pen){style->theme->ink, .size = 1.125 * style->type}, findings, 3);
-    drawing->height += 0.3 * style->type + LINK_LINES * style->line;
+    drawing->height += 0.3 * style->font_size;
+    add_text(drawing, document, (Pen){style->theme->ink, .size = 1.125 * style->font_size},
+             findings, 3);
+    drawing->height += 0.3 * style->font_size + LINK_LINES * style->line;
     document_add(document, (Block){drawing, .gap = style->row});
     return document->blocks->len - 1;
 }
@@ -64,7 +65,7 @@ static void link_sections(const Document *document, Drawing *drawing, size_t ope
         draw_text(drawing, style, (Point){box.x, box.y + box.height / 2},
                   (Pen){.color = style->theme->highlight}, text);
         add_link(drawing, box, section->place);
-        box.x += box.width + LINK_GAP * style->type;
+        box.x += box.width + LINK_GAP * style->font_size;
     }
 }
 

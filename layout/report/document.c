@@ -5,8 +5,8 @@
 #include <math.h>
 
 /* Parts of a page: the last should hold this much, as long as the one before keeps that much. */
-#define LEAST_ON_LAST 0.4
-#define LEAST_ON_OTHERS 0.55
+#define MIN_ON_LAST 0.4
+#define MIN_ON_OTHERS 0.55
 
 static void clear_block(gpointer data)
 {
@@ -87,12 +87,12 @@ void document_settle(Document *document)
     size_t first = document->blocks->len - 1;
     while (first > 0 && document_block(document, first - 1)->place.page == last_page)
         first--;
-    for (double used = document->used; first > 1 && used < LEAST_ON_LAST * document->height;
+    for (double used = document->used; first > 1 && used < MIN_ON_LAST * document->height;
          first--) {
         const Block *top = document_block(document, first);
         used += top[-1].drawing->height + top->gap;
         if (top->continues || top[-2].place.page != top[-1].place.page || used > document->height ||
-            bottom_of(document, &top[-2]) < LEAST_ON_OTHERS * document->height)
+            bottom_of(document, &top[-2]) < MIN_ON_OTHERS * document->height)
             break;
     }
     document->used = 0;

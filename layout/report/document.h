@@ -1,7 +1,7 @@
 /* Blocks that flow down pages of one size. */
 #pragma once
 
-#include "layout/style.h"
+#include "layout/common/style.h"
 
 typedef struct {
     Drawing *drawing;

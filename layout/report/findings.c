@@ -1,8 +1,8 @@
 #include "layout/report/findings.h"
 
+#include "analysis/waits.h"
+#include "layout/common/wording.h"
 #include "layout/report/changes.h"
-#include "layout/wording.h"
-#include "model/waits.h"
 
 /* In percent. */
 #define MUCH_UNNAMED 5.0
@@ -179,7 +179,7 @@ static void tell_table(Telling *telling)
     }
 }
 
-Findings findings_of(const Subject *subject)
+Findings findings_of(const ChartInput *subject)
 {
     const Profile *profile = subject->profiles[0];
     g_autoptr(GStringChunk) names = g_string_chunk_new(256);

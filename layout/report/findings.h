@@ -10,6 +10,6 @@ typedef struct {
 } Findings;
 
 /* For a subject of one profile. */
-Findings findings_of(const Subject *subject);
+Findings findings_of(const ChartInput *subject);
 void findings_clear(Findings *findings);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Findings, findings_clear)

@@ -1,7 +1,7 @@
 /* The functions by their full names. */
+#include "layout/common/wording.h"
 #include "layout/report/ranking.h"
 #include "layout/report/sections.h"
-#include "layout/wording.h"
 
 /* What stands beside each share. */
 typedef enum {
@@ -15,7 +15,7 @@ static void add_figures(Listing *listing, const Chapter *chapter, Beside beside,
 {
     ranking_add_share(listing, chapter->profile, after);
     if (beside == BESIDE_CHANGE)
-        ranking_add_change(listing, chapter->subject.comparison, before, after);
+        ranking_add_change(listing, chapter->input.comparison, before, after);
     else if (beside == BESIDE_WEIGHT)
         listing_add(listing, after > 0 ? wording_weight(chapter->profile, after).text : NULL);
 }
@@ -45,9 +45,9 @@ static void list_functions(const Chapter *chapter, Ranking ranking, const char *
     const bool is_detailed = ranking == RANK_BY_SELF;
     const bool has_totals = !is_detailed || has_callees(chapter);
     const bool has_weights = is_detailed && !g_str_equal(chapter->profile->unit, UNIT_PERCENT);
-    const Beside beside = chapter->subject.comparison ? BESIDE_CHANGE
-                          : has_weights               ? BESIDE_WEIGHT
-                                                      : BESIDE_NOTHING;
+    const Beside beside = chapter->input.comparison ? BESIDE_CHANGE
+                          : has_weights             ? BESIDE_WEIGHT
+                                                    : BESIDE_NOTHING;
     g_autoptr(Listing) listing = listing_new(chapter->document->style);
     for (size_t i = is_detailed ? 0 : 1; i < (has_totals ? 2 : 1); i++) {
         listing_add_column(listing, heads[beside == BESIDE_CHANGE][i], COLUMN_FIGURE);
@@ -66,7 +66,7 @@ static void list_functions(const Chapter *chapter, Ranking ranking, const char *
         const FunctionChange *entry = &g_array_index(entries, FunctionChange, i);
         const bool is_here = ranking_includes(chapter, entry, ranking) &&
                              ranking_includes(chapter, entry, RANK_BY_SELF) == is_detailed;
-        if (!is_here || ++count > MOST_LISTED)
+        if (!is_here || ++count > MAX_LISTED)
             continue;
         if (is_detailed)
             add_figures(listing, chapter, beside, entry->before.self, entry->after.self);
@@ -88,7 +88,7 @@ void add_functions(const Chapter *chapter)
                        ? "All with 0.5% or more in their own code (self). Total includes callees."
                        : "All with 0.5% or more.");
     list_functions(chapter, RANK_BY_TOTAL, "Other functions",
-                   chapter->subject.comparison
+                   chapter->input.comparison
                        ? "All that reach 0.5% on either side only with their callees."
                        : "All that reach 0.5% only with their callees.");
 }

@@ -1,6 +1,6 @@
 #include "layout/report/listing.h"
 
-#include "layout/paragraph.h"
+#include "layout/common/paragraph.h"
 
 #include <math.h>
 
@@ -10,16 +10,16 @@
 #define GUTTER 2.5
 
 /* Parts of the width. */
-#define MOST_FOR_COLUMN 0.25
-#define MOST_FOR_HEAD 0.14
+#define MAX_FOR_COLUMN 0.25
+#define MAX_FOR_HEAD 0.14
 
 /* Part of a page. */
-#define MOST_KEPT_WHOLE 0.45
+#define MAX_KEPT_WHOLE 0.45
 
 /* Fewer rows than this are not left alone at the foot or the head of a page. */
-enum { LEAST_ROWS_TOGETHER = 3 };
+enum { MIN_ROWS_TOGETHER = 3 };
 
-enum { MOST_LANES = 3, LEAST_ROWS_IN_LANE = 8 };
+enum { MAX_LANES = 3, MIN_ROWS_IN_LANE = 8 };
 
 typedef struct {
     const char *head;
@@ -27,13 +27,13 @@ typedef struct {
 } Column;
 
 typedef struct {
-    const char *cells[LISTING_MOST_COLUMNS];
+    const char *cells[LISTING_MAX_COLUMNS];
     bool is_highlighted;
 } Row;
 
 struct Listing {
     const Style *style;
-    Column columns[LISTING_MOST_COLUMNS];
+    Column columns[LISTING_MAX_COLUMNS];
     size_t column_count;
     bool has_header;
     GArray *rows;
@@ -63,7 +63,7 @@ static Row *row_at(const Listing *listing, size_t index)
 
 void listing_add_column(Listing *listing, const char *head, ColumnKind kind)
 {
-    g_assert(listing->column_count < LISTING_MOST_COLUMNS && listing->cell_count == 0);
+    g_assert(listing->column_count < LISTING_MAX_COLUMNS && listing->cell_count == 0);
     listing->columns[listing->column_count++] =
         (Column){g_string_chunk_insert(listing->strings, head ? head : ""), kind};
     listing->has_header |= head != NULL;
@@ -93,7 +93,7 @@ typedef struct {
     const Listing *listing;
     const Style *style;
     double width;
-    double widths[LISTING_MOST_COLUMNS];
+    double widths[LISTING_MAX_COLUMNS];
     double tallest_row;
     size_t wrapped;   /* the column */
     bool is_squeezed; /* another column has less than its widest cell */
@@ -107,14 +107,15 @@ static double natural_width(const Listing *listing, size_t column, double whole)
     for (guint i = 0; i < listing->rows->len; i++)
         width = fmax(width, text_width(style, row_at(listing, i)->cells[column], FACE_REGULAR));
     const double head = text_width(style, listing->columns[column].head, FACE_BOLD);
-    return width > 0 ? fmax(width, fmin(head, fmax(MOST_FOR_HEAD * whole, 4 * style->type))) + 0.01
-                     : 0;
+    return width > 0
+               ? fmax(width, fmin(head, fmax(MAX_FOR_HEAD * whole, 4 * style->font_size))) + 0.01
+               : 0;
 }
 
 static Grid grid_for(const Listing *listing, double width, double height)
 {
     Grid grid = {listing, listing->style, width, .tallest_row = height / 3};
-    const double most = fmin(MOST_FOR_COLUMN, 0.7 / (double)(listing->column_count - 1)) * width;
+    const double most = fmin(MAX_FOR_COLUMN, 0.7 / (double)(listing->column_count - 1)) * width;
     double left = width;
     for (size_t column = 0; column < listing->column_count; column++) {
         if (listing->columns[column].kind == COLUMN_WRAPPED) {
@@ -124,9 +125,9 @@ static Grid grid_for(const Listing *listing, double width, double height)
         const double wanted = natural_width(listing, column, width);
         grid.is_squeezed |= wanted > most;
         grid.widths[column] = fmin(wanted, most);
-        left -= wanted > 0 ? grid.widths[column] + COLUMN_GAP * grid.style->type : 0;
+        left -= wanted > 0 ? grid.widths[column] + COLUMN_GAP * grid.style->font_size : 0;
     }
-    grid.widths[grid.wrapped] = fmax(left, grid.style->type);
+    grid.widths[grid.wrapped] = fmax(left, grid.style->font_size);
     return grid;
 }
 
@@ -149,7 +150,7 @@ static Drawing *draw_row(const Grid *grid, const Row *row)
 {
     const Style *style = grid->style;
     const Theme *theme = style->theme;
-    const double padding = style_snap(style, ROW_PADDING * style->type);
+    const double padding = style_snap(style, ROW_PADDING * style->font_size);
     Drawing *drawing = drawing_new();
     double height = style->line;
     Box box = {0, padding, 0, grid->tallest_row};
@@ -165,7 +166,7 @@ static Drawing *draw_row(const Grid *grid, const Row *row)
         box.width = grid->widths[i];
         height = fmax(height, draw_cell(drawing, grid, box, column->kind, pen,
                                         row ? row->cells[i] : column->head));
-        box.x += box.width + COLUMN_GAP * style->type;
+        box.x += box.width + COLUMN_GAP * style->font_size;
     }
     drawing->height = height + 2 * padding;
     if (grid->listing->has_header) {
@@ -205,9 +206,9 @@ Drawing *listing_draw(const Listing *listing, double width, double height)
 /* As many lanes side by side as leave nearly all rows on one line. */
 static Grid grid_in_lanes(const Listing *listing, const Document *document, size_t *lane_count)
 {
-    const double gutter = GUTTER * listing->style->type;
-    for (*lane_count = CLAMP(listing->rows->len / LEAST_ROWS_IN_LANE, 1,
-                             listing->has_header ? MOST_LANES : 1);
+    const double gutter = GUTTER * listing->style->font_size;
+    for (*lane_count =
+             CLAMP(listing->rows->len / MIN_ROWS_IN_LANE, 1, listing->has_header ? MAX_LANES : 1);
          ; --*lane_count) {
         const Grid grid = grid_for(
             listing, (document->width + gutter) / (double)*lane_count - gutter, document->height);
@@ -235,7 +236,7 @@ static guint fill_lanes(const Flow *flow, double height, Drawing *part)
     const double top = part ? part->height : 0;
     guint next = flow->next;
     for (size_t lane = 0; lane < flow->lane_count && next < flow->rows->len; lane++) {
-        Point at = {(double)lane * (flow->grid.width + GUTTER * flow->grid.style->type), top};
+        Point at = {(double)lane * (flow->grid.width + GUTTER * flow->grid.style->font_size), top};
         for (const Drawing *piece = flow->header;
              piece && at.y + piece->height <= top + height + 0.01;) {
             if (part)
@@ -254,10 +255,10 @@ static double height_for(const Flow *flow, double room)
 {
     const double step = flow->grid.style->line;
     const guint left_over = flow->rows->len - fill_lanes(flow, room, NULL);
-    if (left_over >= LEAST_ROWS_TOGETHER)
+    if (left_over >= MIN_ROWS_TOGETHER)
         return room;
     if (left_over > 0)
-        return room - (LEAST_ROWS_TOGETHER - left_over) * step;
+        return room - (MIN_ROWS_TOGETHER - left_over) * step;
     double height = room;
     while (height > step && fill_lanes(flow, height - step / 2, NULL) == flow->rows->len)
         height -= step / 2;
@@ -268,10 +269,10 @@ static double height_for(const Flow *flow, double room)
 static bool starts_well(const Flow *flow, double room, double page)
 {
     const guint count = fill_lanes(flow, room, NULL);
-    const bool is_short = fill_lanes(flow, MOST_KEPT_WHOLE * page, NULL) == flow->rows->len;
+    const bool is_short = fill_lanes(flow, MAX_KEPT_WHOLE * page, NULL) == flow->rows->len;
     const bool can_split = flow->grid.listing->has_header || !is_short;
     return count == flow->rows->len ||
-           (can_split && count >= 2 * LEAST_ROWS_TOGETHER * flow->lane_count);
+           (can_split && count >= 2 * MIN_ROWS_TOGETHER * flow->lane_count);
 }
 
 void listing_add_to(const Listing *listing, Document *document, Drawing *heading,

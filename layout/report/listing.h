@@ -3,7 +3,7 @@
 
 #include "layout/report/document.h"
 
-enum { LISTING_MOST_COLUMNS = 8 };
+enum { LISTING_MAX_COLUMNS = 8 };
 
 typedef enum {
     COLUMN_FIGURE,       /* right-aligned */

@@ -1,13 +1,13 @@
 /* The callers and callees of the functions that matter most. */
-#include "model/neighbours.h"
+#include "analysis/neighbours.h"
 
-#include "layout/paragraph.h"
+#include "layout/common/paragraph.h"
 #include "layout/report/listing.h"
 #include "layout/report/sections.h"
 
 #include <math.h>
 
-enum { FUNCTION_COUNT = 5, MOST_NEIGHBOURS = 5 };
+enum { FUNCTION_COUNT = 5, MAX_NEIGHBOURS = 5 };
 
 /* In ems. */
 #define GUTTER 2.5
@@ -33,7 +33,7 @@ static double weight_by_name(const Profile *profile, const GArray *neighbours, c
 static Drawing *draw_side(const Chapter *chapter, SymbolId function, CallSide side, double width)
 {
     const Profile *profile = chapter->profile;
-    const Comparison *comparison = chapter->subject.comparison;
+    const Comparison *comparison = chapter->input.comparison;
     g_autoptr(GArray) neighbours = neighbours_of(profile, function, side);
     g_autoptr(GArray) old =
         comparison ? neighbours_before(comparison->before, profile_symbol(profile, function), side)
@@ -43,7 +43,7 @@ static Drawing *draw_side(const Chapter *chapter, SymbolId function, CallSide si
     listing_add_column(listing, "share", COLUMN_FIGURE);
     if (comparison)
         listing_add_column(listing, "change", COLUMN_QUIET_FIGURE);
-    const guint shown = neighbours->len > MOST_NEIGHBOURS + 1 ? MOST_NEIGHBOURS : neighbours->len;
+    const guint shown = neighbours->len > MAX_NEIGHBOURS + 1 ? MAX_NEIGHBOURS : neighbours->len;
     for (guint i = 0; i < shown; i++) {
         const Neighbour *neighbour = &g_array_index(neighbours, Neighbour, i);
         const char *name = profile_symbol(profile, neighbour->symbol)->name;
@@ -77,7 +77,7 @@ static void draw_function(Drawing *drawing, const Chapter *chapter, FunctionWeig
 {
     const Document *document = chapter->document;
     const Style *style = document->style;
-    const double gutter = GUTTER * style->type;
+    const double gutter = GUTTER * style->font_size;
     g_autofree char *figures = figures_of(chapter, function);
     const Box name_box = {0, drawing->height,
                           document->width - gutter - text_width(style, figures, FACE_REGULAR),
@@ -98,14 +98,14 @@ static void draw_function(Drawing *drawing, const Chapter *chapter, FunctionWeig
 /* As FunctionWeight: the hottest, or those of them that changed most. */
 static GArray *chosen_functions(const Chapter *chapter)
 {
-    if (!chapter->subject.comparison)
+    if (!chapter->input.comparison)
         return functions_rank(chapter->profile, RANK_BY_SELF);
-    g_autoptr(GArray) changes = comparison_functions(chapter->subject.comparison, RANK_BY_SELF);
+    g_autoptr(GArray) changes = comparison_functions(chapter->input.comparison, RANK_BY_SELF);
     GArray *functions = g_array_new(false, false, sizeof(FunctionWeight));
     for (guint i = 0; i < changes->len && functions->len < FUNCTION_COUNT; i++) {
         const FunctionChange *change = &g_array_index(changes, FunctionChange, i);
         if (change->after.self > 0 &&
-            comparison_difference(chapter->subject.comparison, change->before.self,
+            comparison_difference(chapter->input.comparison, change->before.self,
                                   change->after.self) != 0)
             g_array_append_val(functions, change->after);
     }
@@ -119,8 +119,8 @@ void add_callers_and_callees(const Chapter *chapter)
     Document *document = chapter->document;
     const char *title = "Callers and callees";
     g_autofree char *subtitle = g_strconcat(
-        chapter->subject.comparison ? "Of the functions that changed most."
-                                    : "Of the hottest functions.",
+        chapter->input.comparison ? "Of the functions that changed most."
+                                  : "Of the hottest functions.",
         chapter->profile->stated->len > 0 ? " Calls count only the paths that the input lists."
                                           : "",
         NULL);

@@ -1,8 +1,8 @@
 /* What the input lacks, and where it came from. */
 #include "config.h"
+#include "layout/common/wording.h"
 #include "layout/report/listing.h"
 #include "layout/report/sections.h"
-#include "layout/wording.h"
 
 static Listing *labelled_listing(const Chapter *chapter)
 {
@@ -46,7 +46,7 @@ void add_notes(const Chapter *chapter)
     size_t count = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
         g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
-        subject_notes(&chapter->subject, kinds[i].kind, notes);
+        chart_input_notes(&chapter->input, kinds[i].kind, notes);
         for (guint n = 0; n < notes->len; n++)
             count += add_line(listing, kinds[i].label, notes->pdata[n]);
     }
@@ -76,7 +76,7 @@ static void describe_input(Listing *listing, const char *role, const Profile *pr
 
 void add_source(const Chapter *chapter, const char *options)
 {
-    const Comparison *comparison = chapter->subject.comparison;
+    const Comparison *comparison = chapter->input.comparison;
     g_autoptr(Listing) listing = labelled_listing(chapter);
     if (comparison)
         describe_input(listing, "Before", comparison->before);

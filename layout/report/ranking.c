@@ -4,7 +4,7 @@
 
 static bool is_listed(const Profile *profile, double weight)
 {
-    return profile_share(profile, weight) >= LEAST_LISTED_SHARE;
+    return profile_share(profile, weight) >= MIN_LISTED_SHARE;
 }
 
 void ranking_add_share(Listing *listing, const Profile *profile, double weight)
@@ -30,18 +30,18 @@ void ranking_finish(const Chapter *chapter, const Listing *listing, const char *
                     const char *subtitle, size_t count)
 {
     g_autofree char *line =
-        count <= MOST_LISTED
+        count <= MAX_LISTED
             ? g_strdup(subtitle)
             : g_strdup_printf("%s These are the first %s of %s.", subtitle,
-                              number_grouped(MOST_LISTED).text, number_grouped((double)count).text);
+                              number_grouped(MAX_LISTED).text, number_grouped((double)count).text);
     if (count > 0)
         listing_add_to(listing, chapter->document, chapter_heading(chapter, title, line), title);
 }
 
 GArray *ranking_entries(const Chapter *chapter, Ranking ranking)
 {
-    if (chapter->subject.comparison)
-        return comparison_functions(chapter->subject.comparison, ranking);
+    if (chapter->input.comparison)
+        return comparison_functions(chapter->input.comparison, ranking);
     g_autoptr(GArray) ranked = functions_rank(chapter->profile, ranking);
     GArray *entries = g_array_sized_new(false, false, sizeof(FunctionChange), ranked->len);
     for (guint i = 0; i < ranked->len; i++) {
@@ -55,7 +55,7 @@ GArray *ranking_entries(const Chapter *chapter, Ranking ranking)
 
 bool ranking_includes(const Chapter *chapter, const FunctionChange *entry, Ranking ranking)
 {
-    const Comparison *comparison = chapter->subject.comparison;
+    const Comparison *comparison = chapter->input.comparison;
     const bool by_self = ranking == RANK_BY_SELF;
     return is_listed(chapter->profile, by_self ? entry->after.self : entry->after.total) ||
            (comparison &&

@@ -4,12 +4,12 @@
 #include "layout/report/chapter.h"
 #include "layout/report/listing.h"
 
-enum { MOST_LISTED = 1000 };
+enum { MAX_LISTED = 1000 };
 
 /* The functions or rows as FunctionChange, whose `before` is empty where there is no baseline. */
 GArray *ranking_entries(const Chapter *chapter, Ranking ranking);
 
-/* Whether its self or total reaches LEAST_LISTED_SHARE, on either side. */
+/* Whether its self or total reaches MIN_LISTED_SHARE, on either side. */
 bool ranking_includes(const Chapter *chapter, const FunctionChange *entry, Ranking ranking);
 
 /* Each adds one cell. */

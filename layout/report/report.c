@@ -1,14 +1,14 @@
 #include "layout/report/report.h"
 
+#include "layout/common/wording.h"
 #include "layout/report/contents.h"
 #include "layout/report/sections.h"
-#include "layout/wording.h"
 #include "model/error.h"
 
 /* The least of a page, in ems. */
-#define LEAST_WIDTH 44
-#define LEAST_HEIGHT 30
-#define LEAST_MARGIN 2.2
+#define MIN_WIDTH 44
+#define MIN_HEIGHT 30
+#define MIN_MARGIN 2.2
 
 /* A chapter follows the one before on its page only if this part of it is free. */
 #define ROOM_FOR_CHAPTER 0.5
@@ -34,14 +34,14 @@ static void clear_plan(gpointer data)
 
 static Plan plan_chapter(Document *document, const Figure *figure, size_t index, size_t most_bars)
 {
-    const Subject subject = {&figure->subject.profiles[index], 1, figure->subject.comparison};
-    const Caption own = figure->subject.count == 1 ? figure->caption : (Caption){0};
+    const ChartInput input = {&figure->input.profiles[index], 1, figure->input.comparison};
+    const Caption own = figure->input.count == 1 ? figure->caption : (Caption){0};
     return (Plan){
-        {document, figure, subject, subject.profiles[0],
-         subject_labeler_new(&subject, document->style), most_bars},
-        .title = own.title ? g_strdup(own.title) : wording_title(&subject),
-        .subtitle = own.subtitle ? g_strdup(own.subtitle) : wording_subtitle(&subject, !own.title),
-        .findings = findings_of(&subject),
+        {document, figure, input, input.profiles[0],
+         chart_input_labeler_new(&input, document->style), most_bars},
+        .title = own.title ? g_strdup(own.title) : wording_title(&input),
+        .subtitle = own.subtitle ? g_strdup(own.subtitle) : wording_subtitle(&input, !own.title),
+        .findings = findings_of(&input),
     };
 }
 
@@ -86,8 +86,8 @@ static void add_contents(Document *document, GArray *plans, const char *title, c
 
 static bool check_page(const Document *document, GError **error)
 {
-    const double type = document->style->type;
-    if (document->width >= LEAST_WIDTH * type && document->height >= LEAST_HEIGHT * type)
+    const double type = document->style->font_size;
+    if (document->width >= MIN_WIDTH * type && document->height >= MIN_HEIGHT * type)
         return true;
     return fail(error, ERROR_USAGE,
                 "the page is too small for a report in %g pt type; give a larger --size or a "
@@ -98,17 +98,17 @@ static bool check_page(const Document *document, GError **error)
 static Scene *lay_out(const Figure *figure, const char *options, size_t most_bars, GError **error)
 {
     Style style = *figure->style;
-    style.size.margin = MAX(style.size.margin, LEAST_MARGIN * style.type);
+    style.size.margin = MAX(style.size.margin, MIN_MARGIN * style.font_size);
     g_autoptr(Document) document = document_new(&style);
     if (!check_page(document, error))
         return NULL;
     g_autoptr(GArray) plans = g_array_new(false, false, sizeof(Plan));
     g_array_set_clear_func(plans, clear_plan);
-    for (size_t i = 0; i < figure->subject.count; i++) {
+    for (size_t i = 0; i < figure->input.count; i++) {
         const Plan plan = plan_chapter(document, figure, i, most_bars);
         g_array_append_val(plans, plan);
     }
-    g_autofree char *own_title = wording_title(&figure->subject);
+    g_autofree char *own_title = wording_title(&figure->input);
     const char *title = figure->caption.title ? figure->caption.title : own_title;
     if (plans->len > 1)
         add_contents(document, plans, title, figure->caption.subtitle);
@@ -126,8 +126,8 @@ Scene *report_layout(const Figure *figure, const char *options, GError **error)
 {
     static const size_t fewer_bars[] = {20, 15, 10};
     g_autoptr(Scene) scene = lay_out(figure, options, 0, error);
-    const Profile *first = figure->subject.profiles[0];
-    const bool can_shrink = scene && scene->pages->len == 2 && figure->subject.count == 1 &&
+    const Profile *first = figure->input.profiles[0];
+    const bool can_shrink = scene && scene->pages->len == 2 && figure->input.count == 1 &&
                             (first->table ? !first->table->ordered : !profile_has_calls(first));
     for (size_t i = 0; can_shrink && i < G_N_ELEMENTS(fewer_bars); i++) {
         g_autoptr(Scene) shorter = lay_out(figure, options, fewer_bars[i], NULL);

@@ -5,10 +5,10 @@
 #include <math.h>
 
 enum {
-    FEWEST_ROWS_LISTED = 50,
-    FEWEST_ROWS_ON_OWN_PAGE = 96,
+    MIN_ROWS_LISTED = 50,
+    MIN_ROWS_ON_OWN_PAGE = 96,
     SURELY_WHOLE = 32, /* bytes of a name beside a bar */
-    MOST_METRICS = LISTING_MOST_COLUMNS - 3,
+    MAX_METRICS = LISTING_MAX_COLUMNS - 3,
 };
 
 /* In full, and with its unit unless its name gives that. */
@@ -36,7 +36,7 @@ static void add_cell(Listing *listing, const Profile *profile, SymbolId name, si
 static Listing *rows_listing(const Chapter *chapter, GArray *other_columns)
 {
     const Table *table = chapter->profile->table;
-    const bool compares = chapter->subject.comparison != NULL;
+    const bool compares = chapter->input.comparison != NULL;
     Listing *listing = listing_new(chapter->document->style);
     listing_add_column(listing, "name", COLUMN_WRAPPED);
     if (compares)
@@ -46,7 +46,7 @@ static Listing *rows_listing(const Chapter *chapter, GArray *other_columns)
     if (chapter->profile->total > 0)
         listing_add_column(listing, compares ? "change" : "share", COLUMN_FIGURE);
     for (size_t column = 0;
-         !compares && column < table->columns->len && other_columns->len < MOST_METRICS; column++) {
+         !compares && column < table->columns->len && other_columns->len < MAX_METRICS; column++) {
         if (column != table->chosen) {
             listing_add_column(listing, table->columns->pdata[column], COLUMN_QUIET_FIGURE);
             g_array_append_val(other_columns, column);
@@ -59,7 +59,7 @@ static void add_row(Listing *listing, const Chapter *chapter, const FunctionChan
                     const GArray *other_columns)
 {
     const Profile *profile = chapter->profile;
-    const Comparison *comparison = chapter->subject.comparison;
+    const Comparison *comparison = chapter->input.comparison;
     ranking_add_name(listing, chapter, entry->symbol->name);
     if (comparison)
         add_cell(listing, comparison->before, entry->before.symbol,
@@ -99,16 +99,16 @@ void add_rows(const Chapter *chapter, size_t labels_so_far)
     g_autoptr(GArray) entries = ranking_entries(chapter, RANK_BY_SELF);
     if (labels_so_far >= entries->len && other_columns->len == 0 && !has_long_name(entries))
         return;
-    if (table_has_mixed_units(table) && !chapter->subject.comparison)
+    if (table_has_mixed_units(table) && !chapter->input.comparison)
         g_array_sort(entries, compare_first_mentions);
     const bool has_own_page = chapter_room_or_page(chapter, 0) == chapter->document->height;
-    const guint fewest = has_own_page ? FEWEST_ROWS_ON_OWN_PAGE : FEWEST_ROWS_LISTED;
+    const guint fewest = has_own_page ? MIN_ROWS_ON_OWN_PAGE : MIN_ROWS_LISTED;
     const bool lists_all = table->ordered || !(chapter->profile->total > 0);
     size_t count = 0;
     for (guint i = 0; i < entries->len; i++) {
         const FunctionChange *entry = &g_array_index(entries, FunctionChange, i);
         if ((lists_all || i < fewest || ranking_includes(chapter, entry, RANK_BY_SELF)) &&
-            ++count <= MOST_LISTED)
+            ++count <= MAX_LISTED)
             add_row(listing, chapter, entry, other_columns);
     }
     g_autofree char *part =

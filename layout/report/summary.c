@@ -1,5 +1,5 @@
-#include "layout/heading.h"
-#include "layout/paragraph.h"
+#include "layout/common/heading.h"
+#include "layout/common/paragraph.h"
 #include "layout/report/call_path.h"
 #include "layout/report/sections.h"
 
@@ -9,14 +9,14 @@
 #define TITLE_SCALE 2.3
 #define LEAD_SCALE 1.5
 
-enum { SHALLOW_DEPTH = 12, MOST_PATH_LINES = 4 };
+enum { SHALLOW_DEPTH = 12, MAX_PATH_LINES = 4 };
 
 static void add_paragraph(Drawing *drawing, const Document *document, Pen pen, const char *text)
 {
     const Style *style = document->style;
     if (!*text)
         return;
-    drawing->height += style_snap(style, 0.3 * style->type);
+    drawing->height += style_snap(style, 0.3 * style->font_size);
     const Box box = {0, drawing->height, document->width, document->height / 7};
     drawing->height += draw_paragraph(drawing, style, box, pen, text);
 }
@@ -28,9 +28,9 @@ static char *caveats_of(const Chapter *chapter)
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; given && i < given->len; i++)
         g_ptr_array_add(notes, g_strdup(given->pdata[i]));
-    subject_notes(&chapter->subject, NOTE_SELECTION, notes);
-    subject_notes(&chapter->subject, NOTE_DAMAGE, notes);
-    subject_notes(&chapter->subject, NOTE_LIMIT, notes);
+    chart_input_notes(&chapter->input, NOTE_SELECTION, notes);
+    chart_input_notes(&chapter->input, NOTE_DAMAGE, notes);
+    chart_input_notes(&chapter->input, NOTE_LIMIT, notes);
     g_ptr_array_add(notes, NULL);
     return g_strjoinv(" ", (char **)notes->pdata);
 }
@@ -53,10 +53,10 @@ static void add_opening(const Chapter *chapter, const char *title, const char *s
     const Style *style = document->style;
     const Theme *theme = style->theme;
     Drawing *drawing = draw_masthead(document, title, subtitle);
-    drawing->height += style_snap(style, 0.9 * style->type);
-    add_paragraph(drawing, document, (Pen){theme->ink, .size = LEAD_SCALE * style->type},
+    drawing->height += style_snap(style, 0.9 * style->font_size);
+    add_paragraph(drawing, document, (Pen){theme->ink, .size = LEAD_SCALE * style->font_size},
                   findings->lead);
-    add_paragraph(drawing, document, (Pen){theme->ink, .size = 1.125 * style->type},
+    add_paragraph(drawing, document, (Pen){theme->ink, .size = 1.125 * style->font_size},
                   findings->rest);
     g_autofree char *caveats = caveats_of(chapter);
     add_paragraph(drawing, document, (Pen){.color = theme->muted}, caveats);
@@ -66,20 +66,20 @@ static void add_opening(const Chapter *chapter, const char *title, const char *s
 
 static void add_path(const Chapter *chapter, NodeId end)
 {
-    const char *title = chapter->subject.comparison        ? "Where it changed"
+    const char *title = chapter->input.comparison          ? "Where it changed"
                         : chapter->profile->waits->len > 0 ? "Path of that wait"
                                                            : "Hottest path";
     Drawing *drawing = chapter_heading(chapter, title, NULL);
-    drawing->height -= 0.3 * chapter->document->style->type;
-    call_path_draw(drawing, chapter, end, MOST_PATH_LINES);
+    drawing->height -= 0.3 * chapter->document->style->font_size;
+    call_path_draw(drawing, chapter, end, MAX_PATH_LINES);
     document_add(chapter->document,
                  (Block){drawing, .gap = document_section_gap(chapter->document)});
 }
 
-static const char *bars_title(const Subject *subject)
+static const char *bars_title(const ChartInput *input)
 {
-    const Profile *profile = subject->profiles[0];
-    if (subject->comparison)
+    const Profile *profile = input->profiles[0];
+    if (input->comparison)
         return "Largest changes";
     if (profile->table && table_has_mixed_units(profile->table))
         return "Counters";
@@ -91,16 +91,16 @@ static const char *bars_title(const Subject *subject)
 /* Returns how many rows it names. With no change to rank, it ranks the weights. */
 static size_t add_bars(const Chapter *chapter, double height)
 {
-    Exhibit exhibit = chapter_exhibit(chapter, &bars_chart, NULL, NULL, height);
-    ChartRequest *request = &exhibit.request;
+    ChartBlock block = chapter_chart_block(chapter, &bars_chart, NULL, NULL, height);
+    ChartRequest *request = &block.request;
     if (chapter_is_unchanged(chapter)) {
-        request->subject.comparison = NULL;
+        request->input.comparison = NULL;
         request->options.normalize = false;
     }
     if (request->options.top == 0)
         request->options.top = chapter->most_bars;
-    exhibit.title = bars_title(&request->subject);
-    g_autoptr(Plot) plot = chapter_draw(&exhibit);
+    block.title = bars_title(&request->input);
+    g_autoptr(Plot) plot = chapter_draw(&block);
     if (!plot)
         return 0;
     const size_t labels = plot_label_count(plot);
@@ -110,20 +110,21 @@ static size_t add_bars(const Chapter *chapter, double height)
 
 static Plot *draw_small_flame(const Chapter *chapter, double height)
 {
-    Exhibit exhibit = chapter_exhibit(chapter, &flame_chart, "Flame graph",
-                                      "Callers stand under their callees; width is share.", height);
-    exhibit.request.omits_gone = false;
-    if (exhibit.request.options.compacting == COMPACT_AS_NEEDED &&
+    ChartBlock block =
+        chapter_chart_block(chapter, &flame_chart, "Flame graph",
+                            "Callers stand under their callees; width is share.", height);
+    block.request.omits_gone = false;
+    if (block.request.options.compacting == COMPACT_AS_NEEDED &&
         tree_depth(chapter->profile->tree) > SHALLOW_DEPTH)
-        exhibit.request.options.compacting = COMPACT_ALWAYS;
-    return chapter_draw(&exhibit);
+        block.request.options.compacting = COMPACT_ALWAYS;
+    return chapter_draw(&block);
 }
 
 /* The flame graph takes what it needs of half the room, and the bars above it take the rest. */
 static size_t add_bars_and_flame(const Chapter *chapter)
 {
     Document *document = chapter->document;
-    const double least = FEWEST_CHART_ROWS * document->style->row;
+    const double least = MIN_CHART_ROWS * document->style->row;
     const double room = document_room(document) - document_section_gap(document);
     g_autoptr(Plot) flame = draw_small_flame(chapter, fmax(room / 2, least));
     const double left = room - (flame ? ((const Drawing *)flame->parts->pdata[0])->height : 0);

@@ -1,6 +1,6 @@
 #include "layout/report/telling.h"
 
-#include "layout/short_names.h"
+#include "analysis/short_names.h"
 
 /* In characters. Longer names are given in full by the tables. */
 enum { LONGEST_NAME = 72 };

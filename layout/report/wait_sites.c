@@ -1,9 +1,9 @@
 /* The wait sites with their whole stacks. */
+#include "analysis/waits.h"
 #include "layout/report/ranking.h"
 #include "layout/report/sections.h"
-#include "model/waits.h"
 
-enum { FEWEST_WAITS_LISTED = 10 };
+enum { MIN_WAITS_LISTED = 10 };
 
 /* From the place of the wait outwards, as the kernel prints it. */
 static char *stack_text(const Profile *profile, NodeId node)
@@ -18,7 +18,7 @@ static char *stack_text(const Profile *profile, NodeId node)
 void add_wait_sites(const Chapter *chapter)
 {
     const Profile *profile = chapter->profile;
-    if (profile->waits->len == 0 || chapter->subject.comparison)
+    if (profile->waits->len == 0 || chapter->input.comparison)
         return;
     g_autoptr(Listing) listing = listing_new(chapter->document->style);
     static const char *const heads[] = {"total", "waits", "mean", "longest"};
@@ -32,7 +32,7 @@ void add_wait_sites(const Chapter *chapter)
     guint count = 0;
     for (; count < waits->len; count++) {
         const WaitSite site = g_array_index(waits, NamedWait, count).site;
-        if (count >= FEWEST_WAITS_LISTED && !(site.total > sum * LEAST_LISTED_SHARE / 100))
+        if (count >= MIN_WAITS_LISTED && !(site.total > sum * MIN_LISTED_SHARE / 100))
             break;
         g_autofree char *stack = stack_text(profile, site.node);
         listing_add(listing, number_with_unit(site.total, UNIT_MICROSECONDS).text);

@@ -13,7 +13,7 @@
 
 size_t branches_most_forks(const ChartRequest *request)
 {
-    const double width = request->width / request->style->type;
+    const double width = request->width / request->style->font_size;
     /* In the narrowest figure, numbers and a name leave room for no more than two. */
     return (size_t)fmax(fmin(GREATEST_PART * width, (width - 16) / 2) / NARROWEST_STEP, 1);
 }
@@ -27,18 +27,18 @@ Branches branches_new(const Sheet *sheet, double left)
         depth = fmax(depth, outline_row(&sheet->outline, i)->depth);
         forks = fmax(forks, outline_row(&sheet->outline, i)->forks);
     }
-    const double room = EASY_PART * sheet->request->width / style->type;
+    const double room = EASY_PART * sheet->request->width / style->font_size;
     const bool only_forks_indent = depth * EASY_STEP > room;
     const double step = room / (only_forks_indent ? forks : depth);
     const double widest = sheet_is_narrow(sheet) && !only_forks_indent ? 0.75 : WIDEST_STEP;
     return (Branches){style_snap(style, left),
-                      style_snap(style, CLAMP(step, NARROWEST_STEP, widest) * style->type),
+                      style_snap(style, CLAMP(step, NARROWEST_STEP, widest) * style->font_size),
                       only_forks_indent};
 }
 
 static double dot_radius(const Style *style)
 {
-    return 0.19 * style->type;
+    return 0.19 * style->font_size;
 }
 
 /* The middle of a pixel, so that a dot sits evenly on its line in a PNG. */
@@ -50,7 +50,7 @@ static double joint_x(const Branches *branches, const Sheet *sheet, const Row *r
 
 double branches_text_left(const Branches *branches, const Sheet *sheet, const Row *row)
 {
-    return joint_x(branches, sheet, row) + 0.55 * sheet->style->type;
+    return joint_x(branches, sheet, row) + 0.55 * sheet->style->font_size;
 }
 
 static double joint_y(const Sheet *sheet, double top, size_t place)
@@ -66,8 +66,8 @@ static void draw_link(const Sheet *sheet, Drawing *drawing, double x, double top
     plot_note(sheet->plot, "Down a heavy line, each row %s the next.",
               sheet->profile->is_reversed ? "is called by" : "calls");
     const PathStep steps[] = {{STEP_MOVE, .to = {x, top}}, {STEP_LINE, .to = {x, bottom}}};
-    drawing_add_path(drawing, steps, G_N_ELEMENTS(steps), (Stroke){.width = 0.12 * style->type},
-                     style->theme->muted);
+    drawing_add_path(drawing, steps, G_N_ELEMENTS(steps),
+                     (Stroke){.width = 0.12 * style->font_size}, style->theme->muted);
 }
 
 void branches_draw(const Branches *branches, const Sheet *sheet, Drawing *drawing, size_t first,

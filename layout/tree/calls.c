@@ -1,8 +1,8 @@
 #include "layout/tree/calls.h"
 
-double total_before(const Subject *subject, NodeId node)
+double total_before(const ChartInput *input, NodeId node)
 {
-    const Comparison *comparison = subject->comparison;
+    const Comparison *comparison = input->comparison;
     if (!comparison)
         return 0;
     return -comparison_difference(comparison, comparison_total_before(comparison, node), 0);
@@ -18,15 +18,15 @@ static int compare_calls(gconstpointer left, gconstpointer right)
     return (a->node > b->node) - (a->node < b->node);
 }
 
-static GArray *gather(const Subject *subject, const Matches *matches, double least)
+static GArray *gather(const ChartInput *input, const Matches *matches, double least)
 {
-    const Profile *profile = subject->profiles[0];
+    const Profile *profile = input->profiles[0];
     const CallTree *tree = profile->tree;
     GArray *found = g_array_new(false, false, sizeof(Call));
     for (NodeId id = ROOT; id < tree->count; id++) {
         const Node *node = &tree->nodes[id];
         const bool is_essential = matches && matches->is_essential[id];
-        Call call = {id, .after = node->total, .before = total_before(subject, id),
+        Call call = {id, .after = node->total, .before = total_before(input, id),
 
                      .match_rank = NO_CALL};
         if (id != ROOT && !(call.after > 0 && (call_weight(&call) >= least || is_essential)))
@@ -60,10 +60,10 @@ static void rank_matches(Calls *calls, const Profile *profile)
     }
 }
 
-Calls calls_rank(const Subject *subject, const Matches *matches, double least)
+Calls calls_rank(const ChartInput *input, const Matches *matches, double least)
 {
-    const Profile *profile = subject->profiles[0];
-    g_autoptr(GArray) found = gather(subject, matches, least);
+    const Profile *profile = input->profiles[0];
+    g_autoptr(GArray) found = gather(input, matches, least);
     Calls calls = {
         .count = found->len, .heavy_count = 1, .of_node = g_new0(uint32_t, profile->tree->count)};
     calls.items = g_array_steal(found, NULL);

@@ -1,7 +1,7 @@
 /* The call paths that could have a row in a tree, in the order in which they deserve one. */
 #pragma once
 
-#include "layout/matches.h"
+#include "layout/common/matches.h"
 
 #define NO_CALL UINT32_MAX
 
@@ -26,12 +26,12 @@ typedef struct {
 } Calls;
 
 /* The paths that weigh at least `least`, and those that `matches` (which may be NULL) needs. */
-Calls calls_rank(const Subject *subject, const Matches *matches, double least);
+Calls calls_rank(const ChartInput *input, const Matches *matches, double least);
 void calls_clear(Calls *calls);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Calls, calls_clear)
 
 /* A node's total in the baseline, scaled as the comparison is; 0 if there is no comparison. */
-double total_before(const Subject *subject, NodeId node);
+double total_before(const ChartInput *input, NodeId node);
 
 /* A path that was heavy before is as much news as one that is heavy now. */
 static inline double call_weight(const Call *call)

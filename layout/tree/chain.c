@@ -2,14 +2,14 @@
 
 #include <math.h>
 
-enum { MOST_NAMED = 32 };
+enum { MAX_NAMED = 32 };
 
 /* In ems: the room for one name, and the least in which the first is worth cutting. */
-#define MOST_NAME_WIDTH 18
-#define LEAST_CUT_WIDTH 7
+#define MAX_NAME_WIDTH 18
+#define MIN_CUT_WIDTH 7
 
 typedef struct {
-    const char *labels[MOST_NAMED]; /* by turns from the start and from the end */
+    const char *labels[MAX_NAMED]; /* by turns from the start and from the end */
     size_t count;
 } Naming;
 
@@ -20,7 +20,7 @@ static const char *chain_arrow(const Profile *profile)
 
 static double space(const Sheet *sheet)
 {
-    return 0.3 * sheet->style->type;
+    return 0.3 * sheet->style->font_size;
 }
 
 static double spaced_width(const Sheet *sheet, const char *text)
@@ -47,17 +47,17 @@ static NodeId frame_of_turn(Chain chain, size_t turn)
 
 static Naming choose_names(const Sheet *sheet, Chain chain, double room)
 {
-    const double type = sheet->style->type;
+    const double type = sheet->style->font_size;
     const double arrow = spaced_width(sheet, chain_arrow(sheet->profile));
     Naming naming = {0};
-    while (naming.count < MIN(chain.count, MOST_NAMED)) {
+    while (naming.count < MIN(chain.count, MAX_NAMED)) {
         const size_t unnamed = chain.count - naming.count - 1;
         g_autofree char *count = count_text(sheet, unnamed, true);
         const double mark = unnamed > 0 ? spaced_width(sheet, count) : arrow;
-        const double width = fmin(room - mark - space(sheet), MOST_NAME_WIDTH * type);
+        const double width = fmin(room - mark - space(sheet), MAX_NAME_WIDTH * type);
         const Symbol *frame = profile_frame(sheet->profile, frame_of_turn(chain, naming.count));
         const char *label = label_symbol(sheet->request->labeler, frame, FACE_REGULAR, width);
-        const double enough = (naming.count == 0 ? LEAST_CUT_WIDTH : 2 * LEAST_CUT_WIDTH) * type;
+        const double enough = (naming.count == 0 ? MIN_CUT_WIDTH : 2 * MIN_CUT_WIDTH) * type;
         if (!label || (width < enough && strstr(label, "…")))
             break;
         naming.labels[naming.count++] = label;

@@ -8,10 +8,10 @@
 #define MATCH_PART 0.6
 
 /* The most of its first call's weight that a shared row may lose on the way to its last. */
-#define MOST_LOSS 0.2
+#define MAX_LOSS 0.2
 
 /* In fewer rows, every one goes to a call that tells something. */
-enum { FEWEST_ROWS_TO_UNFOLD = 12 };
+enum { MIN_ROWS_TO_UNFOLD = 12 };
 
 /* However many rows there are, the middle of a longer chain stays folded. */
 enum { UNFOLDED_AT_EACH_END = 16 };
@@ -51,7 +51,7 @@ static bool can_fold(const Chooser *chooser, Cut cut, uint32_t index)
     const Call *start = &calls[choice->run_start];
     const double lost = loss(start, &calls[choice->callee]);
     return lost < call_weight(&calls[cut.heavy - 1]) &&
-           (choice->callee >= cut.heavy || lost <= MOST_LOSS * call_weight(start));
+           (choice->callee >= cut.heavy || lost <= MAX_LOSS * call_weight(start));
 }
 
 static void mark_shown(Chooser *chooser, Cut cut)
@@ -119,7 +119,7 @@ static Cut choose_cut(Chooser *chooser)
         widen(chooser, &cut, &cut.matches, calls->match_count, MATCH_PART);
     }
     const bool unfolds = chooser->budget.compacting == COMPACT_AS_NEEDED && cut.matches == 0 &&
-                         chooser->budget.rows >= FEWEST_ROWS_TO_UNFOLD;
+                         chooser->budget.rows >= MIN_ROWS_TO_UNFOLD;
     widen(chooser, &cut, &cut.heavy, calls->heavy_count, unfolds ? TELLING_PART : 1);
     return cut;
 }

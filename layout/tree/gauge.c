@@ -1,12 +1,12 @@
 #include "layout/tree/gauge.h"
 
-#include "layout/axis.h"
+#include "layout/common/axis.h"
 
 #include <math.h>
 
 static double row_before(const Sheet *sheet, const Row *row)
 {
-    return row->last == ROOT ? 0 : total_before(&sheet->request->subject, row->last);
+    return row->last == ROOT ? 0 : total_before(&sheet->request->input, row->last);
 }
 
 static double choose_span(const Sheet *sheet)
@@ -30,7 +30,8 @@ Gauge gauge_new(const Sheet *sheet, double left)
     const Style *style = sheet->style;
     const double width = sheet->request->width;
     const double part = sheet_is_narrow(sheet) ? 0.125 : 0.14;
-    Gauge gauge = {style_snap(style, left), style_snap(style, fmin(part * width, 16 * style->type)),
+    Gauge gauge = {style_snap(style, left),
+                   style_snap(style, fmin(part * width, 16 * style->font_size)),
                    .span = choose_span(sheet)};
     if (sheet->request->options.color_by != COLOR_BY_DEFAULT)
         gauge.coloring = coloring_new(sheet->request);
@@ -49,7 +50,7 @@ void gauge_draw_scale(const Gauge *gauge, const Sheet *sheet, Line heads, double
     if (spare >= 0)
         draw_text(heads.drawing, style, (Point){right, heads.middle},
                   (Pen){style->theme->muted, .align = ALIGN_RIGHT}, end.text);
-    if (spare >= 3 * style->type)
+    if (spare >= 3 * style->font_size)
         draw_text(heads.drawing, style, (Point){gauge->left, heads.middle},
                   (Pen){.color = style->theme->muted}, "0");
     draw_vertical_rule(heads.drawing, style, gauge->left + style->hairline / 2, top, bottom,

@@ -1,7 +1,7 @@
 /* The bars of a tree: self inside total or, in a comparison, what stayed and what changed. */
 #pragma once
 
-#include "layout/coloring.h"
+#include "layout/common/coloring.h"
 #include "layout/tree/sheet.h"
 
 typedef struct {

@@ -6,7 +6,7 @@
 
 /* In ems. */
 #define ASIDE_GAP 0.6
-#define LEAST_NAME_WIDTH 8
+#define MIN_NAME_WIDTH 8
 
 #define NEW_MARK "new"
 
@@ -38,7 +38,7 @@ static Aside aside_of(const Sheet *sheet, const Row *row)
 
 static double width_after_name(const Sheet *sheet, const char *text, Face face)
 {
-    return text ? ASIDE_GAP * sheet->style->type + text_width(sheet->style, text, face) : 0;
+    return text ? ASIDE_GAP * sheet->style->font_size + text_width(sheet->style, text, face) : 0;
 }
 
 static bool is_new(const Sheet *sheet, NodeId node)
@@ -111,14 +111,14 @@ static double room_for_names(const Sheet *sheet, const Row *row, double whole, d
                            : HUGE_VAL;
     const double least = own <= whole && !is_new(sheet, row->last)
                              ? own
-                             : fmin(whole, LEAST_NAME_WIDTH * sheet->style->type);
+                             : fmin(whole, MIN_NAME_WIDTH * sheet->style->font_size);
     return fmax(whole - after, least);
 }
 
 /* The row's own name has the first claim to `room`, but a very long one leaves some to callers. */
 static const char *fit_name(const Sheet *sheet, const Row *row, double room)
 {
-    const double ample = 28 * sheet->style->type;
+    const double ample = 28 * sheet->style->font_size;
     if (row->frame_count > 1 && room > ample)
         room = fmax(0.6 * room, ample);
     return label_symbol(sheet->request->labeler, profile_frame(sheet->profile, row->last),
@@ -139,7 +139,7 @@ static void draw_call(const Sheet *sheet, Line line, double left)
     const double brief = width_after_name(sheet, aside.brief, FACE_REGULAR);
     const double full = width_after_name(sheet, aside.full, FACE_REGULAR);
     const double after =
-        width_after_name(sheet, mark, FACE_BOLD) + (whole > 30 * style->type ? full : brief);
+        width_after_name(sheet, mark, FACE_BOLD) + (whole > 30 * style->font_size ? full : brief);
     const double room = room_for_names(sheet, row, whole, after);
     const char *label = fit_name(sheet, row, room);
     const double width = text_width(style, label ? label : "…", pen.face);
@@ -173,6 +173,6 @@ void names_draw_path(const Sheet *sheet, Line line, double left)
     tree_path(sheet->profile->tree, profile_node(sheet->profile, line.row->first)->parent, path);
     const Pen pen = {.color = style->theme->muted};
     const ItemId lead = draw_text(line.drawing, style, (Point){0, line.middle}, pen, "continued");
-    left = fmax(left, text_right(line.drawing, lead) + style->type);
+    left = fmax(left, text_right(line.drawing, lead) + style->font_size);
     chain_draw(sheet, line, chain_of(path), left, sheet->request->width - left);
 }

@@ -86,7 +86,7 @@ static void count_left_out(Builder *builder, const Matches *matches)
         const Node *node = profile_node(builder->profile, id);
         if (!(node->total > 0) || is_shown(builder, id))
             continue;
-        const double before = total_before(&builder->request->subject, id);
+        const double before = total_before(&builder->request->input, id);
         outline->heaviest_left_out = MAX(outline->heaviest_left_out, MAX(node->total, before));
         outline->matches_left_out += matches && matches->is_match[node->symbol];
     }
@@ -95,8 +95,8 @@ static void count_left_out(Builder *builder, const Matches *matches)
 Outline outline_new(const ChartRequest *request, const Matches *matches, double least,
                     Budget budget)
 {
-    const Profile *profile = request->subject.profiles[0];
-    g_auto(Calls) calls = calls_rank(&request->subject, matches, least);
+    const Profile *profile = request->input.profiles[0];
+    g_auto(Calls) calls = calls_rank(&request->input, matches, least);
     g_autofree Choice *choices = choose_calls(&calls, profile, budget);
     g_autoptr(GArray) pending = g_array_new(false, false, sizeof(Row));
     Builder builder = {

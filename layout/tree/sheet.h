@@ -43,11 +43,11 @@ static inline bool row_is_hot(const Sheet *sheet, const Row *row)
 /* As in a paper's column, where names need all the room that they can get. */
 static inline bool sheet_is_narrow(const Sheet *sheet)
 {
-    return sheet->request->width < 45 * sheet->style->type;
+    return sheet->request->width < 45 * sheet->style->font_size;
 }
 
 /* Between columns. */
 static inline double sheet_gap(const Sheet *sheet)
 {
-    return (sheet_is_narrow(sheet) ? 0.55 : 1.1) * sheet->style->type;
+    return (sheet_is_narrow(sheet) ? 0.55 : 1.1) * sheet->style->font_size;
 }

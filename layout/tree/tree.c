@@ -8,11 +8,11 @@
 
 /* In percent of what is drawn, where --min-share does not say: the least call that is worth a row,
  * and the least that is worth going on to another page. */
-#define LEAST_SHARE 0.05
-#define LEAST_CONTINUED_SHARE 0.5
+#define MIN_SHARE 0.05
+#define MIN_CONTINUED_SHARE 0.5
 
 /* Without --min-share, and with it or for highlights. */
-enum { USUAL_PARTS = 4, MOST_PARTS = 100 };
+enum { USUAL_PARTS = 4, MAX_PARTS = 100 };
 
 typedef struct {
     Figures figures;
@@ -22,7 +22,7 @@ typedef struct {
 
 static double head_height(const Sheet *sheet)
 {
-    return sheet->style->line + style_snap(sheet->style, 0.3 * sheet->style->type);
+    return sheet->style->line + style_snap(sheet->style, 0.3 * sheet->style->font_size);
 }
 
 static size_t rows_in(const Sheet *sheet, double height)
@@ -62,11 +62,10 @@ static size_t count_parts(const Sheet *sheet, const Matches *matches)
         return 1;
     const Compacting tightest =
         options->compacting == COMPACT_NEVER ? COMPACT_NEVER : COMPACT_ALWAYS;
-    g_auto(Outline) outline =
-        outline_for(sheet, matches, LEAST_CONTINUED_SHARE, MOST_PARTS, tightest);
+    g_auto(Outline) outline = outline_for(sheet, matches, MIN_CONTINUED_SHARE, MAX_PARTS, tightest);
     const double rows =
         outline.rows->len / (options->compacting == COMPACT_AS_NEEDED ? TELLING_PART : 1);
-    const size_t most = options->min_share > 0 || matches ? MOST_PARTS : USUAL_PARTS;
+    const size_t most = options->min_share > 0 || matches ? MAX_PARTS : USUAL_PARTS;
     size_t parts = 1;
     while (parts < most && (double)rows_in_parts(sheet, parts) < rows)
         parts++;
@@ -76,7 +75,7 @@ static size_t count_parts(const Sheet *sheet, const Matches *matches)
 static Outline choose_outline(const Sheet *sheet, const Matches *matches)
 {
     const size_t parts = count_parts(sheet, matches);
-    return outline_for(sheet, matches, parts > 1 ? LEAST_CONTINUED_SHARE : LEAST_SHARE, parts,
+    return outline_for(sheet, matches, parts > 1 ? MIN_CONTINUED_SHARE : MIN_SHARE, parts,
                        sheet->request->options.compacting);
 }
 
@@ -199,12 +198,12 @@ static double filling_row_height(const Sheet *sheet)
 static void draw_tree(const ChartRequest *request, Plot *plot)
 {
     const Style *style = request->style;
-    const Profile *profile = request->subject.profiles[0];
+    const Profile *profile = request->input.profiles[0];
     g_autoptr(Matches) matches = matches_find(profile, request->options.highlight,
-                                              LEAST_SHARE * tree_total(profile->tree) / 100);
+                                              MIN_SHARE * tree_total(profile->tree) / 100);
     const bool is_tight = style->size.is_captioned || request->fills;
     Sheet sheet = {request,         style,
-                   profile,         request->subject.comparison,
+                   profile,         request->input.comparison,
                    matches != NULL, .row_height = is_tight ? style->line : style->row,
                    .plot = plot};
     g_auto(Outline) outline = choose_outline(&sheet, matches);
@@ -216,15 +215,15 @@ static void draw_tree(const ChartRequest *request, Plot *plot)
 }
 
 /* A tree takes the inputs, colours and scales that a flame graph takes. */
-static bool check_tree(const Subject *subject, const ChartOptions *options, GError **error)
+static bool check_tree(const ChartInput *input, const ChartOptions *options, GError **error)
 {
-    return flame_chart.check(subject, options, error);
+    return flame_chart.check(input, options, error);
 }
 
 const Chart tree_chart = {
     .name = "tree",
     .summary = "call tree: a row for each call path, with bars",
-    .honours = HONOURS_COLOR_BY | HONOURS_SORT | HONOURS_COMPACT | HONOURS_AXIS_MAX,
+    .supported_options = SUPPORTS_COLOR_BY | SUPPORTS_SORT | SUPPORTS_COMPACT | SUPPORTS_AXIS_MAX,
     .check = check_tree,
     .draw = draw_tree,
 };

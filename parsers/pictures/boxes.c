@@ -3,7 +3,7 @@
 #include <math.h>
 
 /* Only boxes of no width share a place, and no real picture has many of those in one. */
-enum { MOST_CANDIDATES = 64 };
+enum { MAX_CANDIDATES = 64 };
 
 typedef struct {
     Box *boxes;
@@ -59,7 +59,7 @@ static Box *find_caller(Row *below, const Box *box, double tolerance, Stacking *
         *below = (Row){below->boxes + 1, below->count - 1};
     Box *spanning = NULL;
     Box *roomy = NULL;
-    for (size_t i = 0; i < MIN(below->count, (size_t)MOST_CANDIDATES); i++) {
+    for (size_t i = 0; i < MIN(below->count, (size_t)MAX_CANDIDATES); i++) {
         Box *caller = &below->boxes[i];
         if (caller->left > box->left + tolerance)
             break;

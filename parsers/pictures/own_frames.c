@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { MOST_NOTES = 50 };
+enum { MAX_NOTES = 50 };
 
 typedef enum {
     LOST_THIN_FRAMES = 1 << 0,
@@ -155,7 +155,7 @@ static void read_facts(Profile *profile, const SvgDocument *document, size_t lay
     if (title.length > 0 && !span_is(title, PROFILE_STANDARD_INPUT))
         profile_set_title(profile, title);
     Span notes = attribute_text(document, layer, "data-notes");
-    for (Span note; profile->notes->len < MOST_NOTES && take_line(&notes, &note);) {
+    for (Span note; profile->notes->len < MAX_NOTES && take_line(&notes, &note);) {
         if (note.length > 0)
             profile_note(profile, NOTE_LIMIT, 0, "%.*s", SPAN_ARGS(note));
     }

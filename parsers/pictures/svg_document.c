@@ -5,7 +5,7 @@
 #include <expat.h>
 #include <math.h>
 
-enum { DEEPEST_NESTING = 256, MOST_KEPT_BYTES = 1 << 29, CHUNK_BYTES = 1 << 22 };
+enum { DEEPEST_NESTING = 256, MAX_KEPT_BYTES = 1 << 29, CHUNK_BYTES = 1 << 22 };
 
 typedef struct {
     Reader *reader;
@@ -66,9 +66,9 @@ static void stop(const Builder *builder, const char *limit)
 static bool may_keep(Builder *builder, size_t bytes)
 {
     builder->kept_bytes += bytes;
-    if (builder->kept_bytes > MOST_KEPT_BYTES)
+    if (builder->kept_bytes > MAX_KEPT_BYTES)
         stop(builder, "its elements pass the memory limit of 512 MiB; name the profile itself");
-    return builder->kept_bytes <= MOST_KEPT_BYTES;
+    return builder->kept_bytes <= MAX_KEPT_BYTES;
 }
 
 static void on_start(void *data, const char *name, const char **attributes)

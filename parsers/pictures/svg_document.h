@@ -1,7 +1,7 @@
 /* The few kinds of element that a flame graph's frames are made of, in the order of the file. */
 #pragma once
 
-#include "parsers/reader.h"
+#include "parsers/common/reader.h"
 
 typedef enum {
     TAG_SVG,

@@ -1,6 +1,6 @@
 #include "parsers/pictures/tooltip.h"
 
-#include "parsers/scan.h"
+#include "parsers/common/scan.h"
 #include "parsers/tables/written_number.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 #include "parsers/tables/cells.h"
 
 #include "model/limits.h"
-#include "parsers/scan.h"
+#include "parsers/common/scan.h"
 
 void cells_init(Cells *cells)
 {

@@ -2,7 +2,7 @@
  * is summed by both. */
 #pragma once
 
-#include "parsers/reader.h"
+#include "parsers/common/reader.h"
 #include "parsers/tables/headings.h"
 #include "parsers/tables/written_number.h"
 

@@ -1,7 +1,7 @@
 #include "parsers/tables/headings.h"
 
 #include "model/units.h"
-#include "parsers/scan.h"
+#include "parsers/common/scan.h"
 
 enum { LONGEST_HEADING = 200, LONGEST_LABEL = 40 };
 

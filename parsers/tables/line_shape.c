@@ -1,6 +1,6 @@
 #include "parsers/tables/line_shape.h"
 
-#include "parsers/scan.h"
+#include "parsers/common/scan.h"
 
 static bool is_padding(char c)
 {

@@ -1,10 +1,10 @@
 /* Markdown, CSV and TSV with a column of names and columns of numbers. */
 #include "model/limits.h"
 #include "model/text.h"
-#include "parsers/detect.h"
+#include "parsers/common/detect.h"
 #include "parsers/tables/sheet.h"
 
-enum { MOST_LINES_IN_A_ROW = 50 };
+enum { MAX_LINES_IN_A_ROW = 50 };
 
 /* Reading the lines below the header. */
 typedef struct {
@@ -109,7 +109,7 @@ static LineShape join_lines(const Body *body, Span *line)
     GString *joined = g_string_truncate(body->joined, 0);
     span_append(joined, *line);
     Span next = {0};
-    while (reader->line - first_line < MOST_LINES_IN_A_ROW && joined->len < LIMIT_NAME_BYTES &&
+    while (reader->line - first_line < MAX_LINES_IN_A_ROW && joined->len < LIMIT_NAME_BYTES &&
            reader_next_line(reader, &next)) {
         span_append(g_string_append_c(joined, ' '), next);
         *line = span_of_string(joined);

@@ -1,15 +1,15 @@
 #include "parsers/tables/table_layout.h"
 
-#include "parsers/nature.h"
+#include "parsers/common/non_profile.h"
 #include "parsers/tables/headings.h"
 
 enum {
     LINES_LOOKED_AT = 300,
     LONGEST_FAMILIAR = 20,
     LONGEST_HEADING = 80,
-    MOST_WORDS_IN_A_HEADING = 7,
-    MOST_LINES_ABOVE = 12,
-    MOST_LINES_IN_A_MESSAGE = 40,
+    MAX_WORDS_IN_A_HEADING = 7,
+    MAX_LINES_ABOVE = 12,
+    MAX_LINES_IN_A_MESSAGE = 40,
 };
 
 static bool could_be_heading(Span cell, bool is_announced)
@@ -21,7 +21,7 @@ static bool could_be_heading(Span cell, bool is_announced)
             return false;
         spaces += cell.data[i] == ' ';
     }
-    return cell.length <= LONGEST_HEADING && spaces < MOST_WORDS_IN_A_HEADING;
+    return cell.length <= LONGEST_HEADING && spaces < MAX_WORDS_IN_A_HEADING;
 }
 
 /* Not a sentence, a line of code, or a folded stack with its weight. */
@@ -173,7 +173,7 @@ static Sniff score_of(const TableLayout *layout, Cells *cells, Tally tally)
     const size_t others = tally.misfits + tally.prose;
     const bool is_familiar = is_familiar_header(layout, cells);
     const size_t lines_above = count_text_lines(layout->above);
-    const bool is_in_manual = lines_above > MAX(layout->rows, (size_t)MOST_LINES_IN_A_MESSAGE);
+    const bool is_in_manual = lines_above > MAX(layout->rows, (size_t)MAX_LINES_IN_A_MESSAGE);
     const bool is_log = tally.log_entries == layout->rows && (!is_familiar || layout->rows == 1);
     if (tally.named == 0 || is_in_manual || is_log)
         return SNIFF_NO;
@@ -187,7 +187,7 @@ static Sniff score_of(const TableLayout *layout, Cells *cells, Tally tally)
     Span body = layout->body;
     Span first = {0};
     if (layout->separator == SEPARATOR_MARKDOWN && take_line(&body, &first) && line_is_rule(first))
-        return is_familiar || lines_above + others <= MOST_LINES_ABOVE ? SNIFF_LIKELY : SNIFF_NO;
+        return is_familiar || lines_above + others <= MAX_LINES_ABOVE ? SNIFF_LIKELY : SNIFF_NO;
     if (layout->rows == 1) {
         const bool stands_out = is_familiar ? others <= 2 : others + lines_above == 0;
         return stands_out ? SNIFF_POSSIBLE : SNIFF_NO;
@@ -195,7 +195,7 @@ static Sniff score_of(const TableLayout *layout, Cells *cells, Tally tally)
     if (!is_familiar) {
         const bool is_tidy = tally.wider == 0 && tally.even * 2 > layout->rows &&
                              tally.misfits * 8 <= layout->rows && others * 2 <= layout->rows;
-        return is_tidy && layout->lines_before_body <= MOST_LINES_ABOVE ? SNIFF_LIKELY : SNIFF_NO;
+        return is_tidy && layout->lines_before_body <= MAX_LINES_ABOVE ? SNIFF_LIKELY : SNIFF_NO;
     }
     if (layout->rows > others)
         return SNIFF_LIKELY;

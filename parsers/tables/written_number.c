@@ -1,6 +1,6 @@
 #include "parsers/tables/written_number.h"
 
-#include "parsers/scan.h"
+#include "parsers/common/scan.h"
 
 #include <math.h>
 

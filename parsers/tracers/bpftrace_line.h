@@ -1,7 +1,7 @@
 /* The pieces in which bpftrace and btrace print a map. */
 #pragma once
 
-#include "parsers/scan.h"
+#include "parsers/common/scan.h"
 
 /* Takes `@name` if `[` or `:` follows it. */
 bool bpftrace_take_map(Span *text, Span *name);

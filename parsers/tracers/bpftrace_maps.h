@@ -1,7 +1,7 @@
 /* The maps that a run of bpftrace printed, their entries on one line, and the choice of one. */
 #pragma once
 
-#include "parsers/reader.h"
+#include "parsers/common/reader.h"
 
 /* The default is the first map of the last of these that the input has: a script's leftovers, such
  * as `@start[tid]`, are printed among its results. */

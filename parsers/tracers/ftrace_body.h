@@ -1,7 +1,7 @@
 /* What follows the time in a record of ftrace, and the lines of its stacks. */
 #pragma once
 
-#include "parsers/reader.h"
+#include "parsers/common/reader.h"
 
 typedef enum {
     BODY_UNREADABLE,

@@ -32,8 +32,8 @@ typedef struct {
 static gpointer task_key(uint32_t cpu, uint32_t pid)
 {
     const size_t key = pid == GRAPH_UNSTATED ? cpu
-                       : pid == 0            ? cpu + FTRACE_MOST_CPUS
-                                             : pid + 2 * FTRACE_MOST_CPUS;
+                       : pid == 0            ? cpu + FTRACE_MAX_CPUS
+                                             : pid + 2 * FTRACE_MAX_CPUS;
     return GSIZE_TO_POINTER(key);
 }
 
@@ -238,8 +238,8 @@ static void read_ftrace_graph(Reader *reader)
     g_autoptr(GArray) late_names = g_array_new(false, false, sizeof(SymbolId));
     g_autoptr(GHashTable) tasks =
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
-    g_autofree uint32_t *pid_on_cpu = g_new(uint32_t, FTRACE_MOST_CPUS);
-    for (size_t cpu = 0; cpu < FTRACE_MOST_CPUS; cpu++)
+    g_autofree uint32_t *pid_on_cpu = g_new(uint32_t, FTRACE_MAX_CPUS);
+    for (size_t cpu = 0; cpu < FTRACE_MAX_CPUS; cpu++)
         pid_on_cpu[cpu] = GRAPH_UNSTATED;
     Graph graph = {.reader = reader,
                    .draft = draft,

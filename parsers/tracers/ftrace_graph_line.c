@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { WIDEST_COLUMN = 48, MOST_COLUMNS = 6, INDENT = 2 };
+enum { WIDEST_COLUMN = 48, MAX_COLUMNS = 6, INDENT = 2 };
 
 static bool parse_task(Span text, uint32_t *pid)
 {
@@ -16,7 +16,7 @@ static bool take_cpu(Span *text, GraphLine *line)
 {
     Span rest = span_trim_start(*text);
     uint32_t cpu = 0;
-    if (!ftrace_take_id(&rest, &cpu) || cpu >= FTRACE_MOST_CPUS || !take_prefix(&rest, ")"))
+    if (!ftrace_take_id(&rest, &cpu) || cpu >= FTRACE_MAX_CPUS || !take_prefix(&rest, ")"))
         return false;
     line->cpu = cpu;
     line->microseconds = NAN; /* That was the relative time. */
@@ -98,7 +98,7 @@ GraphLine graph_parse_line(Span text)
     GraphLine line = {GRAPH_OTHER, NAN, NAN, 0, GRAPH_UNSTATED, 0, GRAPH_UNSTATED, SPAN("")};
     bool has_cpu = take_record(&text, &line);
     size_t columns = 0;
-    for (; columns < MOST_COLUMNS; columns++) {
+    for (; columns < MAX_COLUMNS; columns++) {
         has_cpu = has_cpu || take_cpu(&text, &line);
         if (!take_column(&text, &line))
             break;

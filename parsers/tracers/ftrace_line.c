@@ -37,7 +37,7 @@ static void skip_thread_group(Span *text)
 static bool take_cpu_and_flags(Span *text, uint32_t *cpu)
 {
     const bool is_bracketed = take_char(text, '[');
-    if (!ftrace_take_id(text, cpu) || *cpu >= FTRACE_MOST_CPUS)
+    if (!ftrace_take_id(text, cpu) || *cpu >= FTRACE_MAX_CPUS)
         return false;
     if (is_bracketed ? !take_char(text, ']') : text->length == 0 || is_blank(text->data[0]))
         return false;

@@ -1,9 +1,9 @@
 /* The lines of the kernel's `trace` file and of `trace-cmd report` that any tracer can print. */
 #pragma once
 
-#include "parsers/reader.h"
+#include "parsers/common/reader.h"
 
-enum { FTRACE_MOST_CPUS = 8192 }; /* the kernel's own limit */
+enum { FTRACE_MAX_CPUS = 8192 }; /* the kernel's own limit */
 
 typedef struct {
     Span command;

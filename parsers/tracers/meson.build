@@ -9,5 +9,6 @@ sources += files(
   'ftrace_graph.c',
   'ftrace_graph_line.c',
   'ftrace_line.c',
+  'latency_stats.c',
   'printed_stack.c',
 )

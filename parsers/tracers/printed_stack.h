@@ -2,7 +2,7 @@
  * a kernel stack and a user stack in either order. */
 #pragma once
 
-#include "parsers/reader.h"
+#include "parsers/common/reader.h"
 
 typedef struct {
     Reader *reader;

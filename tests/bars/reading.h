@@ -3,10 +3,10 @@
 
 #include "tests/scenes.h"
 
-static inline Scene *bars_of_subject(Subject subject, const char *size_name, ChartOptions options)
+static inline Scene *bars_of_input(ChartInput input, const char *size_name, ChartOptions options)
 {
     const Style style = fixed_style(size_name, THEMES[0]);
-    return layout_checked((Figure){&style, &bars_chart, subject, options, .has_pages = true});
+    return layout_checked((Figure){&style, &bars_chart, input, options, .has_pages = true});
 }
 
 static inline Scene *bars_of(const char *text, ChartOptions options)
@@ -20,8 +20,8 @@ static inline Scene *bars_of_pair(const char *first_text, const char *second_tex
 {
     g_autoptr(Profile) first = read_text(first_text);
     g_autoptr(Profile) second = read_text(second_text);
-    return bars_of_subject((Subject){(const Profile *[]){first, second}, 2, NULL}, "screen",
-                           options);
+    return bars_of_input((ChartInput){(const Profile *[]){first, second}, 2, NULL}, "screen",
+                         options);
 }
 
 static inline Scene *bars_of_change(const char *before_text, const char *after_text, bool normalize)
@@ -29,8 +29,8 @@ static inline Scene *bars_of_change(const char *before_text, const char *after_t
     g_autoptr(Profile) before = read_text(before_text);
     g_autoptr(Profile) after = read_text(after_text);
     g_autoptr(Comparison) comparison = comparison_new(before, after, normalize, NULL);
-    return bars_of_subject((Subject){(const Profile *[]){after}, 1, comparison}, "screen",
-                           (ChartOptions){.normalize = normalize});
+    return bars_of_input((ChartInput){(const Profile *[]){after}, 1, comparison}, "screen",
+                         (ChartOptions){.normalize = normalize});
 }
 
 /* Rows are drawn from left to right and from the top down, so `words` can span several. */

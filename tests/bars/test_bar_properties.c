@@ -1,6 +1,6 @@
 #include "layout/bars/gather.h"
 #include "layout/bars/picks.h"
-#include "layout/body.h"
+#include "layout/common/panels.h"
 #include "tests/bars/reading.h"
 
 enum { SEEDS = 400 };
@@ -67,7 +67,7 @@ static void assert_fits(const ChartRequest *request)
 {
     const Style *style = request->style;
     const double margin = style->size.margin;
-    g_autoptr(Plot) plot = body_draw(&bars_chart, *request);
+    g_autoptr(Plot) plot = panels_draw(&bars_chart, *request);
     assert_true(plot->parts->len == 1 || request->continued_height > 0);
     for (guint i = 0; i < plot->parts->len; i++) {
         const Drawing *part = plot->parts->pdata[i];
@@ -75,14 +75,14 @@ static void assert_fits(const ChartRequest *request)
         g_autoptr(Scene) scene =
             scene_new("", request->width + 2 * margin, part->height, style->theme->background);
         drawing_place(scene_add_page(scene), part, (Point){margin, 0});
-        assert_sound_scene(scene, style->type);
+        assert_sound_scene(scene, style->font_size);
     }
 }
 
-static void draw_at_random(GRand *random, Subject subject, ChartOptions options)
+static void draw_at_random(GRand *random, ChartInput input, ChartOptions options)
 {
     const Style style = fixed_style(SIZES[below(random, 6)].name, THEMES[below(random, 3)]);
-    ChartRequest request = {&style, subject, options, .fills = below(random, 4) == 0};
+    ChartRequest request = {&style, input, options, .fills = below(random, 4) == 0};
     request.width = 200 * pow(4.5, below(random, 4) == 0 ? 0 : g_rand_double(random));
     request.height = style.row * (4 + (below(random, 4) == 0 ? 0 : 40 * g_rand_double(random)));
     request.continued_height = below(random, 3) == 0 ? style.row * (4 + below(random, 30)) : 0;
@@ -100,11 +100,11 @@ static void any_input_fits_any_room(void **state)
             g_ptr_array_add(inputs, random_profile(random, (Shape)(seed % SHAPE_COUNT)));
         const Profile *const *profiles = (const Profile *const *)inputs->pdata;
         const ChartOptions options = random_options(random, highlight);
-        draw_at_random(random, (Subject){profiles, inputs->len, NULL}, options);
+        draw_at_random(random, (ChartInput){profiles, inputs->len, NULL}, options);
         g_autoptr(Comparison) comparison =
             comparison_new(profiles[inputs->len - 1], profiles[0], options.normalize, NULL);
         if (comparison)
-            draw_at_random(random, (Subject){profiles, 1, comparison}, options);
+            draw_at_random(random, (ChartInput){profiles, 1, comparison}, options);
     }
 }
 
@@ -117,7 +117,7 @@ static void rows_and_rest_add_up_and_no_match_is_lost(void **state)
         g_autoptr(Profile) profile = random_profile(random, seed % 2 ? TABLE : WAITS);
         const ChartOptions options = random_options(random, highlight);
         g_autoptr(Roster) roster =
-            gather_roster(&(Subject){(const Profile *[]){profile}, 1, NULL}, &options);
+            gather_roster(&(ChartInput){(const Profile *[]){profile}, 1, NULL}, &options);
         const size_t room = 1 + (size_t)below(random, 30);
         g_autoptr(Picks) picks = picks_new(roster, &options, room);
         double sum = picks->rest.readings[0].value;

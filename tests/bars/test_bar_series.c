@@ -34,8 +34,8 @@ static void new_and_gone_rows_that_are_not_shown_are_counted(void **state)
     g_autoptr(Profile) before = read_text(SMALL);
     g_autoptr(Profile) after = read_text(LARGE);
     g_autoptr(Comparison) comparison = comparison_new(before, after, false, NULL);
-    const Subject subject = {(const Profile *[]){after}, 1, comparison};
-    g_autoptr(Scene) scene = bars_of_subject(subject, "screen", (ChartOptions){.top = 1});
+    const ChartInput input = {(const Profile *[]){after}, 1, comparison};
+    g_autoptr(Scene) scene = bars_of_input(input, "screen", (ChartOptions){.top = 1});
     assert_says(scene, "2 others 40 100 +60 +150.0% Among the others: 1 gone.");
 }
 
@@ -68,8 +68,8 @@ static void a_table_and_stacks_share_no_chart(void **state)
     g_autoptr(Profile) table = read_text(SMALL);
     g_autoptr(Profile) stacks = read_text("main;read 1\n");
     g_autoptr(GError) error = NULL;
-    const Subject subject = {(const Profile *[]){stacks, table}, 2, NULL};
-    assert_false(bars_chart.check(&subject, &(ChartOptions){0}, &error));
+    const ChartInput input = {(const Profile *[]){stacks, table}, 2, NULL};
+    assert_false(bars_chart.check(&input, &(ChartOptions){0}, &error));
     assert_contains(error->message, "`report`");
 }
 

@@ -155,7 +155,7 @@ static char *refusal(const char *text, size_t copies, ChartOptions options)
     for (size_t i = 0; i < copies; i++)
         profiles[i] = profile;
     g_autoptr(GError) error = NULL;
-    assert_false(bars_chart.check(&(Subject){profiles, copies, NULL}, &options, &error));
+    assert_false(bars_chart.check(&(ChartInput){profiles, copies, NULL}, &options, &error));
     return g_strdup(error->message);
 }
 

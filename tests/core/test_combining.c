@@ -1,6 +1,6 @@
 /* Adding profiles up, and comparing them. */
-#include "model/comparison.h"
-#include "model/merge.h"
+#include "analysis/comparison.h"
+#include "analysis/merge.h"
 #include "tests/support.h"
 
 static Profile *named(const char *name, const char *text)

@@ -1,6 +1,6 @@
 /* Folded stacks, TSV and JSON. */
+#include "analysis/selection.h"
 #include "export/export.h"
-#include "model/selection.h"
 #include "tests/support.h"
 
 #include <json.h>

@@ -9,11 +9,12 @@ typedef struct {
 
 static const Rule RULES[] = {
     {"model", "", "sys/mman\\.h"},
-    {"parsers", "model/.*", "(?!cairo|pango|fontconfig|freetype|ft2|png).*"},
+    {"parsers", "model/.*|symbolize/.*", "(?!cairo|pango|fontconfig|freetype|ft2|png).*"},
     {"fonts", "", "(cairo|pango/|fontconfig/|freetype/|ft2).*"},
-    {"layout", "model/.*|fonts/measure\\.h", ""},
+    {"layout", "model/.*|analysis/.*|fonts/measure\\.h", ""},
     {"render", "layout/scene\\.h|fonts/.*", "cairo.*|png\\.h"},
-    {"export", "model/.*", ""},
+    {"export", "model/.*|analysis/.*", ""},
+    {"analysis", "model/.*", "gsl/.*"},
 };
 
 static bool is_allowed(const Rule *rule, const char *include)

@@ -1,4 +1,4 @@
-#include "model/comparison.h"
+#include "analysis/comparison.h"
 #include "tests/support.h"
 
 /* The weight that the baseline has on the path to `leaf`. */

@@ -1,5 +1,5 @@
 /* Selections and the transforms under them. */
-#include "model/selection.h"
+#include "analysis/selection.h"
 #include "model/transform.h"
 #include "tests/support.h"
 

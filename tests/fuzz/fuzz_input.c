@@ -3,10 +3,10 @@
  *
  * Options follow from the input's length, which the fuzzer varies like anything else. So every
  * fixture is a seed as it is, and every finding is a file that the program can be run on. */
+#include "analysis/selection.h"
 #include "export/dot.h"
 #include "export/export.h"
 #include "layout/report/report.h"
-#include "model/selection.h"
 #include "parsers/format.h"
 #include "tests/scenes.h"
 
@@ -50,17 +50,17 @@ static void forget_labels(const Scene *scene)
     }
 }
 
-static void lay_out(Subject subject, GRand *dice)
+static void lay_out(ChartInput input, GRand *dice)
 {
     const Style style = fixed_style(any_size(dice), THEMES[0]);
-    Figure figure = {&style, any_chart(dice), subject, .has_pages = style.size.is_sheet};
-    figure.options.log = (figure.chart->honours & HONOURS_LOG) && one_in(dice, 3);
-    figure.options.normalize = subject.comparison && subject.comparison->normalized;
+    Figure figure = {&style, any_chart(dice), input, .has_pages = style.size.is_paginated};
+    figure.options.log = (figure.chart->supported_options & SUPPORTS_LOG) && one_in(dice, 3);
+    figure.options.normalize = input.comparison && input.comparison->normalized;
     const bool is_report = figure.has_pages && one_in(dice, 2);
     g_debug("%s --size %s%s%s%s%s", is_report ? "report" : figure.chart->name, style.size.name,
-            figure.options.log ? " --log" : "", subject.comparison ? " --baseline" : "",
+            figure.options.log ? " --log" : "", input.comparison ? " --baseline" : "",
             figure.options.normalize ? " --normalize" : "",
-            subject.profiles[0]->is_reversed ? " --reverse" : "");
+            input.profiles[0]->is_reversed ? " --reverse" : "");
 
     g_autoptr(GError) error = NULL;
     CallGraph *graph = NULL;
@@ -70,7 +70,7 @@ static void lay_out(Subject subject, GRand *dice)
     if (scene && is_report)
         forget_labels(scene);
     if (scene)
-        assert_sound_scene(scene, style.type);
+        assert_sound_scene(scene, style.font_size);
     if (graph) {
         g_autoptr(GString) dot = g_string_new(NULL);
         export_dot(graph, "title", dot);
@@ -114,6 +114,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     g_autoptr(Comparison) comparison =
         baseline ? comparison_new(baseline, profile, one_in(dice, 2), NULL) : NULL;
     export_all(profile, comparison, dice);
-    lay_out((Subject){(const Profile *const *)&profile, 1, comparison}, dice);
+    lay_out((ChartInput){(const Profile *const *)&profile, 1, comparison}, dice);
     return 0;
 }

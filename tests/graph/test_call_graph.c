@@ -1,6 +1,6 @@
+#include "analysis/graph/shortlist.h"
+#include "analysis/selection.h"
 #include "export/dot.h"
-#include "model/selection.h"
-#include "model/shortlist.h"
 #include "tests/support.h"
 
 #include <glib/gstdio.h>

@@ -1,4 +1,4 @@
-#include "model/selection.h"
+#include "analysis/selection.h"
 #include "tests/scenes.h"
 
 #define SERVER "main;serve;parse 60\nmain;serve;reply;send 25\nmain;log;send 14\nmain;rare 1\n"
@@ -38,7 +38,7 @@ static void shade_follows_self(void **state)
     for (const Theme *const *theme = THEMES; *theme; theme++) {
         const Style style = fixed_style("screen", *theme);
         g_autoptr(Scene) scene = layout_checked(
-            (Figure){&style, &graph_chart, .subject = {(const Profile *[]){profile}, 1, NULL}});
+            (Figure){&style, &graph_chart, .input = {(const Profile *[]){profile}, 1, NULL}});
         for (size_t i = 1; i < G_N_ELEMENTS(by_self); i++)
             assert_true(color_contrast(fill_of(scene, by_self[i]), scene->background) >
                         color_contrast(fill_of(scene, by_self[i - 1]), scene->background));
@@ -99,7 +99,7 @@ static char *comparison_text(bool normalize)
     g_autoptr(Comparison) comparison = comparison_new(before, after, normalize, NULL);
     const Style style = fixed_style("screen", THEMES[0]);
     g_autoptr(Scene) scene = layout_checked(
-        (Figure){&style, &graph_chart, .subject = {&comparison->after, 1, comparison}});
+        (Figure){&style, &graph_chart, .input = {&comparison->after, 1, comparison}});
     return scene_text(scene);
 }
 
@@ -118,7 +118,7 @@ static void a_profile_with_no_calls_is_sent_to_bars(void **state)
 {
     g_autoptr(Profile) profile = read_text("a 1\nb 2\n");
     g_autoptr(GError) error = NULL;
-    assert_false(graph_chart.check(&(Subject){(const Profile *[]){profile}, 1, NULL},
+    assert_false(graph_chart.check(&(ChartInput){(const Profile *[]){profile}, 1, NULL},
                                    &(ChartOptions){0}, &error));
     assert_contains(error->message, "input: has no calls");
     assert_contains(error->message, "`bars`");
@@ -145,9 +145,9 @@ static void lay_out_random(const Style *style, uint32_t seed)
     assert_true(selection_apply(&(Selection){.reverse = seed % 4 == 1}, first, NULL));
     g_autoptr(Comparison) comparison = comparison_new(second, first, false, NULL);
     const Profile *profiles[] = {first, second};
-    const Subject subject = {profiles, seed % 4 == 2 ? 2 : 1, seed % 4 == 3 ? comparison : NULL};
+    const ChartInput input = {profiles, seed % 4 == 2 ? 2 : 1, seed % 4 == 3 ? comparison : NULL};
     g_autoptr(Scene) scene =
-        layout_checked((Figure){style, &graph_chart, subject, .has_pages = true});
+        layout_checked((Figure){style, &graph_chart, input, .has_pages = true});
     assert_int_equal(scene->pages->len, 1);
     assert_true(scene->height <= style->size.height);
 }
@@ -168,7 +168,7 @@ static void four_rows_are_enough(void **state)
     g_autofree char *folded = random_folded(7, 50);
     g_autoptr(Profile) profile = read_text(folded);
     Style style = fixed_style("column", THEMES[0]);
-    style.size.width = 18 * style.type;
+    style.size.width = 18 * style.font_size;
     style.size.height = 4 * style.row;
     g_autoptr(Scene) scene = layout_checked((Figure){
         &style, &graph_chart, {(const Profile *[]){profile}, 1, NULL}, .caption.is_bare = true});

@@ -1,10 +1,10 @@
 /* The stages of the layout, held to their promises on seeded graphs. */
+#include "analysis/selection.h"
 #include "layout/graph/curves.h"
 #include "layout/graph/fitting.h"
 #include "layout/graph/layout.h"
 #include "layout/graph/order.h"
 #include "layout/graph/packing.h"
-#include "model/selection.h"
 #include "tests/scenes.h"
 
 #define SLACK 1e-6
@@ -41,7 +41,7 @@ static void check_random(Check check)
         g_autoptr(Profile) profile = read_text(text);
         assert_true(selection_apply(&(Selection){.reverse = seed % 4 == 0}, profile, NULL));
         const double width =
-            style.type * (seed % 7 == 0 ? 18 : g_rand_double_range(random, 18, 100));
+            style.font_size * (seed % 7 == 0 ? 18 : g_rand_double_range(random, 18, 100));
         const double height =
             style.row * (seed % 6 == 0 ? 3.5 : g_rand_double_range(random, 4, 70));
         check_profile(profile, &style, (Box){0, 0, width, height}, seed % 3 == 0 ? 40 : 0, check);

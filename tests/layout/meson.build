@@ -2,6 +2,5 @@ test_files += files(
   'test_flame.c',
   'test_labels.c',
   'test_render.c',
-  'test_report.c',
   'test_themes.c',
 )

@@ -1,5 +1,5 @@
-#include "layout/axis.h"
-#include "model/selection.h"
+#include "analysis/selection.h"
+#include "layout/common/axis.h"
 #include "tests/scenes.h"
 
 static const char *datum_of(const Drawing *page, const Tooltip *tooltip, const char *key)
@@ -145,7 +145,7 @@ static void panels_share_a_scale(void **state)
     const Style style = fixed_style("page", THEMES[0]);
     const Profile *const profiles[] = {big, small};
     g_autoptr(Scene) scene =
-        layout_checked((Figure){&style, &flame_chart, .subject = {profiles, 2, NULL}});
+        layout_checked((Figure){&style, &flame_chart, .input = {profiles, 2, NULL}});
     assert_near(tooltip_of(scene, "big")->box.width, 504, 1e-6);
     assert_near(tooltip_of(scene, "small")->box.width, 126, 1e-6);
     g_autoptr(Scene) alone =
@@ -173,7 +173,7 @@ static void a_colour_means_one_thing_in_all_panels(void **state)
     g_autoptr(Profile) both = read_text("other 10\nmain;clear_[k] 1\n");
     const Style style = fixed_style("page", THEMES[0]);
     g_autoptr(Scene) panels = layout_checked(
-        (Figure){&style, &flame_chart, .subject = {(const Profile *[]){kinds, plain}, 2, NULL}});
+        (Figure){&style, &flame_chart, .input = {(const Profile *[]){kinds, plain}, 2, NULL}});
     g_autoptr(Scene) one = layout_simply(&flame_chart, both, "page", (ChartOptions){0});
     assert_int_equal(fill_at(panels, tooltip_of(panels, "other")->box),
                      fill_at(one, tooltip_of(one, "other")->box));
@@ -196,7 +196,7 @@ static void paths_gone_without_a_symbol_are_doubted(void **state)
     g_autoptr(Comparison) comparison = comparison_new(before, after, false, NULL);
     const Style style = fixed_style("page", THEMES[0]);
     g_autoptr(Scene) scene = layout_checked(
-        (Figure){&style, &flame_chart, .subject = {&comparison->after, 1, comparison}});
+        (Figure){&style, &flame_chart, .input = {&comparison->after, 1, comparison}});
     assert_non_null(find_text(scene, "2 paths that held 100%"));
     assert_non_null(find_text(scene, "Frames with no symbol differ"));
 }
@@ -230,7 +230,7 @@ static void different_events_share_no_scale(void **state)
         read_text("a 1 1.000000: 3 sched:sched_waking:\n\t1000 f+0x1 (/bin/a)\n");
     const Style style = fixed_style("page", THEMES[0]);
     const Figure figure = {&style, &flame_chart,
-                           .subject = {(const Profile *[]){switches, wakeups}, 2, NULL}};
+                           .input = {(const Profile *[]){switches, wakeups}, 2, NULL}};
     g_autoptr(GError) error = NULL;
     assert_null(figure_layout(&figure, NULL, &error));
     assert_contains(error->message, "counts sched:sched_waking");
@@ -250,7 +250,7 @@ static void a_comparison_counts_callees_and_lists_what_went(void **state)
     g_autoptr(Comparison) comparison = comparison_new(before, after, false, NULL);
     const Style style = fixed_style("page", THEMES[0]);
     g_autoptr(Scene) scene = layout_checked(
-        (Figure){&style, &flame_chart, .subject = {&comparison->after, 1, comparison}});
+        (Figure){&style, &flame_chart, .input = {&comparison->after, 1, comparison}});
     g_autofree char *text = scene_text(scene);
     assert_contains(text, "27.0% more samples");
     assert_contains(text, "+30.0 fault");

@@ -1,5 +1,5 @@
-#include "layout/paragraph.h"
-#include "layout/short_names.h"
+#include "analysis/short_names.h"
+#include "layout/common/paragraph.h"
 #include "tests/scenes.h"
 
 static void assert_forms(const char *name, const char *expected)

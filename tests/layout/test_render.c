@@ -19,7 +19,7 @@ typedef struct {
 static Scene *flame_of(Fonts *fonts, const Profile *profile)
 {
     const Style style = style_new(*size_named("column"), THEMES[0], fonts_measurer(fonts));
-    return layout_checked((Figure){&style, &flame_chart, .subject = {&profile, 1, NULL}});
+    return layout_checked((Figure){&style, &flame_chart, .input = {&profile, 1, NULL}});
 }
 
 static int set_up(void **state)

@@ -122,8 +122,9 @@ static void test_sizes(void **state)
     g_autoptr(GPtrArray) terms = g_ptr_array_new();
     for (const Size *size = SIZES; size->name; size++) {
         g_ptr_array_add(terms, (char *)size->name);
-        g_autofree char *entry = g_strdup_printf("\n%s\n\t%.0f pt wide, %g pt type, %g dpi.",
-                                                 size->name, size->width, size->type, size->dpi);
+        g_autofree char *entry =
+            g_strdup_printf("\n%s\n\t%.0f pt wide, %g pt type, %g dpi.", size->name, size->width,
+                            size->font_size, size->dpi);
         assert_contains(manual, entry);
     }
     assert_documented(terms, "SIZES", "Sizes", "Formats");

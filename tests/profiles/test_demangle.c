@@ -1,4 +1,4 @@
-#include "parsers/demangle.h"
+#include "parsers/common/demangle.h"
 #include "tests/support.h"
 
 static void assert_demangles(const char *mangled, const char *readable)

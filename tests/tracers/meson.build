@@ -5,6 +5,5 @@ test_files += files(
   'test_folded.c',
   'test_ftrace.c',
   'test_ftrace_graph.c',
-  'test_paste.c',
-  'test_perf_script.c',
+  'test_latency_stats.c',
 )

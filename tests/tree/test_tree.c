@@ -1,5 +1,5 @@
 /* The call tree as it is drawn. */
-#include "layout/body.h"
+#include "layout/common/panels.h"
 #include "tests/scenes.h"
 
 static const char SHOP[] = "main;load;parse 500\nmain;load 100\nmain;send 380\n"
@@ -171,7 +171,7 @@ static void assert_fits(const Plot *plot, const ChartRequest *request)
         assert_true(part->height <= (i == 0 ? request->height : request->continued_height) + 0.01);
         drawing_place(scene_add_page(scene), part, (Point){0, 0});
     }
-    assert_sound_scene(scene, request->style->type);
+    assert_sound_scene(scene, request->style->font_size);
 }
 
 static ChartOptions random_options(GRand *random, const GArray *highlight)
@@ -199,11 +199,11 @@ static void any_tree_is_sound_in_any_room(void **state)
             &style,
             {&profile, 1, seed % 5 == 0 ? comparison : NULL},
             random_options(random, highlight),
-            .width = style.type * (18 + 80 * pow(g_rand_double(random), 3)),
+            .width = style.font_size * (18 + 80 * pow(g_rand_double(random), 3)),
             .height = style.row * (4 + 30 * pow(g_rand_double(random), 3)),
             .continued_height = seed % 7 == 0 ? 20 * style.row : 0,
             .fills = g_rand_boolean(random)};
-        g_autoptr(Plot) plot = body_draw(&tree_chart, request);
+        g_autoptr(Plot) plot = panels_draw(&tree_chart, request);
         assert_fits(plot, &request);
     }
 }

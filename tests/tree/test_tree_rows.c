@@ -24,7 +24,7 @@ static Outline outline_of(const Profile *profile, Wish wish)
     if (wish.highlight)
         assert_true(patterns_add(patterns, wish.highlight, NULL));
     g_autoptr(Matches) matches = matches_find(profile, patterns, 0);
-    const ChartRequest request = {.subject = {&profile, 1, wish.comparison},
+    const ChartRequest request = {.input = {&profile, 1, wish.comparison},
                                   .options = {.order = wish.order}};
     return outline_new(&request, matches, wish.least, (Budget){wish.rows, 8, wish.compacting});
 }

@@ -1,0 +1,160 @@
+#include "analysis/comparison.h"
+
+#include "analysis/pairing.h"
+#include "model/error.h"
+
+#include <math.h>
+
+static bool check_comparable(const Profile *before, const Profile *after, bool normalize,
+                             GError **error)
+{
+    if (before->unit != after->unit && !normalize) {
+        return fail(error, ERROR_INPUT,
+                    "%s is in %s and %s is in %s; compare their shares with --normalize",
+                    before->name, before->unit, after->name, after->unit);
+    }
+    if (profile_events_differ(before, after) && !normalize) {
+        return fail(error, ERROR_INPUT,
+                    "%s counts %s and %s counts %s; compare their shares with --normalize",
+                    before->name, before->metric, after->name, after->metric);
+    }
+    if (!before->table != !after->table) {
+        return fail(error, ERROR_INPUT,
+                    "one of %s and %s is a table and the other has stacks; compare two of a kind",
+                    before->name, after->name);
+    }
+    if (normalize && !(before->total > 0 && after->total > 0)) {
+        return fail(error, ERROR_INPUT, "%s has no total to take shares of; leave out --normalize",
+                    before->total > 0 ? after->name : before->name);
+    }
+    return true;
+}
+
+static void mark_survivors(const Comparison *comparison, bool *survives)
+{
+    survives[ROOT] = true;
+    for (NodeId id = 1; id < comparison->after->tree->count; id++) {
+        if (comparison->node_before[id] != NO_NODE &&
+            profile_node(comparison->after, id)->total > 0)
+            survives[comparison->node_before[id]] = true;
+    }
+}
+
+static int compare_gone(gconstpointer left, gconstpointer right, gpointer data)
+{
+    const Node *nodes = data;
+    const Node *a = &nodes[*(const NodeId *)left];
+    const Node *b = &nodes[*(const NodeId *)right];
+    return a->total != b->total ? (a->total < b->total) - (a->total > b->total) : (a > b) - (a < b);
+}
+
+Comparison *comparison_new(const Profile *before, const Profile *after, bool normalize,
+                           GError **error)
+{
+    if (!check_comparable(before, after, normalize, error))
+        return NULL;
+    Comparison *comparison = g_new(Comparison, 1);
+    *comparison = (Comparison){before, after, normalize, pair_paths(before, after),
+                               g_array_new(false, false, sizeof(NodeId))};
+    g_autofree bool *survives = g_new0(bool, before->tree->count);
+    mark_survivors(comparison, survives);
+    for (NodeId id = 1; id < before->tree->count; id++) {
+        const Node *node = profile_node(before, id);
+        if (!survives[id] && survives[node->parent] && node->total > 0)
+            g_array_append_val(comparison->gone, id);
+    }
+    g_array_sort_with_data(comparison->gone, compare_gone, before->tree->nodes);
+    return comparison;
+}
+
+void comparison_free(Comparison *comparison)
+{
+    g_array_unref(comparison->gone);
+    g_free(comparison->node_before);
+    g_free(comparison);
+}
+
+double comparison_difference(const Comparison *comparison, double before, double after)
+{
+    if (comparison->normalized)
+        before = before * comparison->after->total / comparison->before->total;
+    /* Sums of fractions, and equal shares of different totals, differ in their last bits. */
+    return fabs(after - before) <= 1e-14 * fabs(after) ? 0 : after - before;
+}
+
+double comparison_change(const Comparison *comparison, double before, double after)
+{
+    const Profile *whole = comparison->normalized ? comparison->after : comparison->before;
+    return profile_share(whole, comparison_difference(comparison, before, after));
+}
+
+double comparison_total_before(const Comparison *comparison, NodeId node)
+{
+    const NodeId match = comparison->node_before[node];
+    return match == NO_NODE ? 0 : profile_node(comparison->before, match)->total;
+}
+
+typedef struct {
+    const Comparison *comparison;
+    Ranking ranking;
+} Sorting;
+
+static double size_of_change(const Sorting *sorting, const FunctionChange *change)
+{
+    const Comparison *comparison = sorting->comparison;
+    if (sorting->ranking == RANK_BY_SELF)
+        return fabs(comparison_difference(comparison, change->before.self, change->after.self));
+    return fabs(comparison_difference(comparison, change->before.total, change->after.total));
+}
+
+static int compare_changes(gconstpointer left, gconstpointer right, gpointer data)
+{
+    const FunctionChange *a = left;
+    const FunctionChange *b = right;
+    if (size_of_change(data, a) != size_of_change(data, b))
+        return size_of_change(data, a) > size_of_change(data, b) ? -1 : 1;
+    if (a->after.total != b->after.total)
+        return a->after.total > b->after.total ? -1 : 1;
+    return strcmp(a->symbol->name, b->symbol->name);
+}
+
+/* A frame that one side knows to be a command is no new or lost function of the other. */
+static bool is_command_in(const Profile *profile, const Symbol *symbol)
+{
+    return symbols_find(profile->symbols, symbol_name(symbol), true) != NO_SYMBOL;
+}
+
+GArray *comparison_functions(const Comparison *comparison, Ranking ranking)
+{
+    const Profile *before = comparison->before;
+    const Profile *after = comparison->after;
+    const FunctionWeight absent = {NO_SYMBOL, 0, 0};
+    g_autofree FunctionWeight *old_weights = functions_by_symbol(before);
+    g_autofree bool *paired = g_new0(bool, before->symbols->count + 1);
+    GArray *changes = g_array_new(false, false, sizeof(FunctionChange));
+
+    g_autoptr(GArray) current = functions_rank(after, ranking);
+    for (guint i = 0; i < current->len; i++) {
+        const FunctionWeight weight = g_array_index(current, FunctionWeight, i);
+        FunctionChange change = {profile_symbol(after, weight.symbol), absent, weight};
+        const SymbolId old = symbols_find(before->symbols, symbol_name(change.symbol), false);
+        if (old != NO_SYMBOL && (old_weights[old].total > 0 || before->table)) {
+            change.before = old_weights[old];
+            paired[old] = true;
+        } else if (is_command_in(before, change.symbol) && !is_command_in(after, change.symbol)) {
+            continue;
+        }
+        g_array_append_val(changes, change);
+    }
+    g_autoptr(GArray) previous = functions_rank(before, ranking);
+    for (guint i = 0; i < previous->len; i++) {
+        const FunctionWeight weight = g_array_index(previous, FunctionWeight, i);
+        const FunctionChange change = {profile_symbol(before, weight.symbol), weight, absent};
+        if (!paired[weight.symbol] &&
+            (!is_command_in(after, change.symbol) || is_command_in(before, change.symbol)))
+            g_array_append_val(changes, change);
+    }
+    Sorting sorting = {comparison, ranking};
+    g_array_sort_with_data(changes, compare_changes, &sorting);
+    return changes;
+}

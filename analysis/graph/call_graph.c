@@ -1,0 +1,150 @@
+#include "analysis/graph/call_graph.h"
+
+#include "analysis/graph/shortlist.h"
+
+#include <math.h>
+
+/* A call that is this much of its callee needs only half of the least weight. */
+#define TELLING_PART 0.2
+
+/* Beyond one call to each function, a graph has room for this many and one for every fifth
+ * function. More would make a thicket. */
+enum { SPARE_CALLS = 6 };
+
+typedef struct {
+    CallGraph *graph;
+    double least;
+    CallCounts counts;
+    CallCounts counts_before; /* empty if there is no baseline */
+    size_t *main_caller;      /* for each function; SIZE_MAX where stacks mainly start with it */
+} Builder;
+
+static CallCounts count_shown(const Digest *digest, const Slot *slots, size_t count)
+{
+    g_autoptr(Digest) cut = digest_cut(digest, slots, count);
+    return digest_count(cut);
+}
+
+/* A direct call stays one if only a trickle goes round by hidden functions; that is not counted. */
+static GraphCall make_call(const Builder *builder, size_t caller, size_t callee)
+{
+    const CallWeight now = call_counts_at(&builder->counts, caller, callee);
+    const CallWeight before = builder->counts_before.calls
+                                  ? call_counts_at(&builder->counts_before, caller, callee)
+                                  : (CallWeight){0};
+    const double detour = now.all - now.direct;
+    if (detour > fmin(builder->least, TELLING_PART * now.direct))
+        return (GraphCall){caller, callee, now.all, before.all, true};
+    return (GraphCall){caller, callee, now.direct, before.direct, false};
+}
+
+/* Prim's algorithm: the function with the heaviest call from those reached so far is next. */
+static void add_main_calls(Builder *builder)
+{
+    CallGraph *graph = builder->graph;
+    const size_t count = graph->function_count;
+    g_autofree double *pull = g_memdup2(builder->counts.outermost, count * sizeof *pull);
+    g_autofree bool *is_reached = g_new0(bool, count);
+    for (size_t i = 0; i < count; i++)
+        builder->main_caller[i] = SIZE_MAX;
+    for (size_t reached = 0; reached < count; reached++) {
+        size_t next = SIZE_MAX;
+        for (size_t i = 0; i < count; i++) {
+            if (!is_reached[i] && (next == SIZE_MAX || pull[i] > pull[next]))
+                next = i;
+        }
+        is_reached[next] = true;
+        if (builder->main_caller[next] != SIZE_MAX)
+            graph->calls[graph->call_count++] =
+                make_call(builder, builder->main_caller[next], next);
+        for (size_t i = 0; i < count; i++) {
+            if (!is_reached[i] && call_counts_at(&builder->counts, next, i).all > pull[i]) {
+                pull[i] = call_counts_at(&builder->counts, next, i).all;
+                builder->main_caller[i] = next;
+            }
+        }
+    }
+}
+
+static int compare_calls(gconstpointer left, gconstpointer right)
+{
+    const GraphCall *a = left;
+    const GraphCall *b = right;
+    if (a->weight != b->weight)
+        return a->weight > b->weight ? -1 : 1;
+    if (a->caller != b->caller)
+        return a->caller < b->caller ? -1 : 1;
+    return (a->callee > b->callee) - (a->callee < b->callee);
+}
+
+static void add_other_calls(const Builder *builder, size_t most)
+{
+    CallGraph *graph = builder->graph;
+    g_autoptr(GArray) others = g_array_new(false, false, sizeof(GraphCall));
+    for (size_t caller = 0; caller < graph->function_count; caller++) {
+        for (size_t callee = 0; callee < graph->function_count; callee++) {
+            if (builder->main_caller[callee] == caller ||
+                !(call_counts_at(&builder->counts, caller, callee).all > 0))
+                continue;
+            const GraphCall call = make_call(builder, caller, callee);
+            g_array_append_val(others, call);
+        }
+    }
+    g_array_sort(others, compare_calls);
+    for (guint i = 0; i < others->len; i++) {
+        const GraphCall call = g_array_index(others, GraphCall, i);
+        const double telling = TELLING_PART * graph->functions[call.callee].weight.total;
+        if (graph->call_count < most &&
+            call.weight >= CLAMP(telling, builder->least / 2, builder->least)) {
+            graph->calls[graph->call_count++] = call;
+        } else {
+            graph->dropped_count++;
+            graph->heaviest_dropped = fmax(graph->heaviest_dropped, call.weight);
+        }
+    }
+}
+
+/* Where functions had to go for lack of room, calls far lighter than those that stay go too. */
+static double least_call(const Shortlist *shortlist, const CallGraph *graph)
+{
+    double lightest = INFINITY;
+    for (size_t i = 0; i < graph->function_count; i++)
+        lightest = fmin(lightest, graph->functions[i].weight.total);
+    const bool is_cut = graph->function_count < shortlist->functions->len;
+    return fmax(shortlist->request.least, is_cut ? lightest / 2 : 0);
+}
+
+CallGraph *call_graph_new(const Shortlist *shortlist, const bool *is_shown)
+{
+    const size_t listed = shortlist->functions->len;
+    CallGraph *graph = g_new(CallGraph, 1);
+    *graph = (CallGraph){shortlist->request.profile, shortlist->request.comparison,
+                         .functions = g_new0(GraphFunction, listed)};
+    g_autofree Slot *slots = g_new(Slot, listed);
+    for (size_t i = 0; i < listed; i++) {
+        slots[i] = is_shown[i] ? (Slot)graph->function_count : NO_SLOT;
+        if (is_shown[i])
+            graph->functions[graph->function_count++] = *shortlist_function(shortlist, i);
+    }
+
+    const size_t count = graph->function_count;
+    const size_t most_calls = count + count / 5 + SPARE_CALLS;
+    g_autofree size_t *main_caller = g_new(size_t, count);
+    Builder builder = {graph, least_call(shortlist, graph),
+                       count_shown(shortlist->digest, slots, count), .main_caller = main_caller};
+    if (shortlist->digest_before)
+        builder.counts_before = count_shown(shortlist->digest_before, slots, count);
+    graph->calls = g_new(GraphCall, most_calls);
+    add_main_calls(&builder);
+    add_other_calls(&builder, most_calls);
+    call_counts_clear(&builder.counts);
+    call_counts_clear(&builder.counts_before);
+    return graph;
+}
+
+void call_graph_free(CallGraph *graph)
+{
+    g_free(graph->functions);
+    g_free(graph->calls);
+    g_free(graph);
+}

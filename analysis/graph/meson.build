@@ -1,0 +1,6 @@
+sources += files(
+  'call_graph.c',
+  'candidates.c',
+  'digest.c',
+  'shortlist.c',
+)

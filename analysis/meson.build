@@ -1,0 +1,15 @@
+sources += files(
+  'comparison.c',
+  'functions.c',
+  'groups.c',
+  'merge.c',
+  'neighbours.c',
+  'pairing.c',
+  'pattern.c',
+  'redaction.c',
+  'selection.c',
+  'short_names.c',
+  'waits.c',
+)
+
+subdir('graph')

@@ -1,0 +1,122 @@
+#include "analysis/pairing.h"
+
+#include "analysis/merge.h"
+
+/* Loading moves code by whole pages, which leaves this many digits of an address as they are. */
+enum { PAGE_DIGITS = 3 };
+
+typedef struct {
+    const Profile *before;
+    const Profile *after;
+    NodeId *pairs;
+    bool *is_taken;     /* by node of `before` */
+    GArray *old_frames; /* NodeId: the callees of one caller that have no symbol and no pair */
+    GArray *new_frames;
+} Pairing;
+
+static void pair(Pairing *pairing, NodeId node, NodeId old)
+{
+    pairing->pairs[node] = old;
+    if (old != NO_NODE)
+        pairing->is_taken[old] = true;
+}
+
+static void list_unpaired(Pairing *pairing, NodeId caller)
+{
+    const Node *old = pairing->before->tree->nodes;
+    const Node *current = pairing->after->tree->nodes;
+    g_array_set_size(pairing->old_frames, 0);
+    g_array_set_size(pairing->new_frames, 0);
+    for (NodeId at = current[caller].first_child; at != NO_NODE; at = current[at].next_sibling) {
+        if (pairing->pairs[at] == NO_NODE &&
+            profile_frame(pairing->after, at)->kind == KIND_NO_SYMBOL)
+            g_array_append_val(pairing->new_frames, at);
+    }
+    if (pairing->new_frames->len == 0)
+        return;
+    for (NodeId at = old[pairing->pairs[caller]].first_child; at != NO_NODE;
+         at = old[at].next_sibling) {
+        if (!pairing->is_taken[at] && profile_frame(pairing->before, at)->kind == KIND_NO_SYMBOL)
+            g_array_append_val(pairing->old_frames, at);
+    }
+}
+
+static bool is_address(const Symbol *frame)
+{
+    return g_str_has_prefix(frame->name, "0x") && frame->length >= 2 + PAGE_DIGITS;
+}
+
+/* From the last digits of an address to its node, or to NO_NODE where several end so. */
+static GHashTable *by_page_offset(const Profile *profile, const GArray *frames)
+{
+    GHashTable *nodes = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < frames->len; i++) {
+        const NodeId node = g_array_index(frames, NodeId, i);
+        const Symbol *frame = profile_frame(profile, node);
+        if (!is_address(frame))
+            continue;
+        gpointer offset = (gpointer)(frame->name + frame->length - PAGE_DIGITS);
+        g_hash_table_insert(
+            nodes, offset, GUINT_TO_POINTER(g_hash_table_contains(nodes, offset) ? NO_NODE : node));
+    }
+    return nodes;
+}
+
+static void pair_moved_addresses(Pairing *pairing)
+{
+    g_autoptr(GHashTable) old_nodes = by_page_offset(pairing->before, pairing->old_frames);
+    g_autoptr(GHashTable) new_nodes = by_page_offset(pairing->after, pairing->new_frames);
+    GHashTableIter iterator;
+    g_hash_table_iter_init(&iterator, new_nodes);
+    for (gpointer offset = NULL, node = NULL; g_hash_table_iter_next(&iterator, &offset, &node);) {
+        const NodeId old = GPOINTER_TO_UINT(g_hash_table_lookup(old_nodes, offset));
+        if (old != ROOT && GPOINTER_TO_UINT(node) != NO_NODE)
+            pair(pairing, GPOINTER_TO_UINT(node), old);
+    }
+}
+
+static bool names_module(const Symbol *frame)
+{
+    return !is_address(frame) && !g_str_equal(frame->name, NAME_UNKNOWN);
+}
+
+static void pair_last_two(Pairing *pairing)
+{
+    const NodeId old = g_array_index(pairing->old_frames, NodeId, 0);
+    const NodeId node = g_array_index(pairing->new_frames, NodeId, 0);
+    if (!names_module(profile_frame(pairing->before, old)) ||
+        !names_module(profile_frame(pairing->after, node)))
+        pair(pairing, node, old);
+}
+
+static void pair_callees(Pairing *pairing, NodeId caller)
+{
+    const Node *nodes = pairing->after->tree->nodes;
+    for (NodeId at = nodes[caller].first_child; at != NO_NODE; at = nodes[at].next_sibling)
+        pair(pairing, at,
+             profile_find_frame(pairing->before, pairing->pairs[caller],
+                                profile_frame(pairing->after, at)));
+    list_unpaired(pairing, caller);
+    if (pairing->old_frames->len == 0)
+        return;
+    pair_moved_addresses(pairing);
+    list_unpaired(pairing, caller);
+    if (pairing->old_frames->len == 1 && pairing->new_frames->len == 1)
+        pair_last_two(pairing);
+}
+
+NodeId *pair_paths(const Profile *before, const Profile *after)
+{
+    g_autofree bool *is_taken = g_new0(bool, before->tree->count);
+    g_autoptr(GArray) old_frames = g_array_new(false, false, sizeof(NodeId));
+    g_autoptr(GArray) new_frames = g_array_new(false, false, sizeof(NodeId));
+    Pairing pairing = {before,   after,      g_new(NodeId, after->tree->count),
+                       is_taken, old_frames, new_frames};
+    for (NodeId id = ROOT; id < after->tree->count; id++)
+        pairing.pairs[id] = id == ROOT ? ROOT : NO_NODE;
+    for (NodeId id = ROOT; id < after->tree->count; id++) {
+        if (pairing.pairs[id] != NO_NODE)
+            pair_callees(&pairing, id);
+    }
+    return pairing.pairs;
+}

@@ -1,0 +1,25 @@
+/* Applies the user's choice of stacks to a profile, and notes what it did. */
+#pragma once
+
+#include "analysis/pattern.h"
+#include "model/profile.h"
+
+#define REVERSED_NOTE "Reversed: stacks start where the weight was spent, and lead to the callers."
+
+/* Applied in this order. Each array is of Pattern, or NULL. */
+typedef struct {
+    GArray *rename;
+    GArray *focus;
+    GArray *ignore;
+    GArray *hide;
+    GArray *root;
+    bool collapse_recursion;
+    bool reverse;
+} Selection;
+
+/* The total stays, so shares remain shares of the whole. The result may hold nothing, which is the
+ * caller's to judge: one side of a comparison may well be empty. */
+bool selection_apply(const Selection *selection, Profile *profile, GError **error);
+
+/* Sums the paths under `percent` of the total as NAME_NOT_LISTED. */
+void selection_prune(Profile *profile, double percent);

@@ -1,0 +1,224 @@
+#include "analysis/short_names.h"
+
+#include <stdbool.h>
+#include <string.h>
+
+#define HEX_DIGITS "0123456789abcdef"
+#define ANONYMOUS "(anonymous namespace)"
+
+/* No label has room for the namespaces before these. */
+enum { MAX_NAMESPACES = 8 };
+
+static bool is_identifier(char c)
+{
+    return g_ascii_isalnum(c) || c == '_' || c == '$' || (c & 0x80);
+}
+
+/* The length of the compiler's addition that starts at `at`, or 0. */
+static size_t suffix_length(const char *at)
+{
+    static const char *const clones[] = {".isra", ".constprop", ".part",       ".cold",
+                                         ".llvm", ".lto_priv",  ".localalias", ".abi0"};
+    for (size_t i = 0; *at == '.' && i < G_N_ELEMENTS(clones); i++) {
+        const size_t length = strlen(clones[i]);
+        if (strncmp(at, clones[i], length) == 0 &&
+            (at[length] == '\0' || (at[length] == '.' && g_ascii_isdigit(at[length + 1]))))
+            return length + (at[length] ? 1 + strspn(at + length + 1, "0123456789") : 0);
+    }
+    if (strncmp(at, " [clone ", 8) == 0 || strncmp(at, "[abi:", 5) == 0)
+        return strcspn(at, "]") + (strchr(at, ']') != NULL);
+    if (strncmp(at, "__GI_", 5) == 0) /* glibc's alias for its own calls */
+        return 5;
+    if (strncmp(at, "::h", 3) == 0 && strspn(at + 3, HEX_DIGITS) == 16)
+        return 19;
+    if (strncmp(at, "/0x", 3) == 0) /* a Java lambda's address */
+        return 3 + strspn(at + 3, HEX_DIGITS);
+    if (strncmp(at, "@@", 2) == 0 || strncmp(at, "@GLIBC", 6) == 0 || g_str_equal(at, " (inlined)"))
+        return strlen(at);
+    return strncmp(at, ANONYMOUS "::", strlen(ANONYMOUS "::")) == 0 ? strlen(ANONYMOUS "::") : 0;
+}
+
+static char *without_suffixes(const char *name)
+{
+    GString *shorter = g_string_new(NULL);
+    for (const char *at = name; *at;) {
+        const size_t length = suffix_length(at);
+        if (length == 0)
+            g_string_append_c(shorter, *at);
+        at += MAX(length, 1);
+    }
+    return g_string_free(shorter, false);
+}
+
+/* Where `(lib/cart.py:12)` or `/srv/cart.js:12:3` starts, after its space; or NULL. */
+static const char *source_location(const char *name)
+{
+    const char *space = strrchr(name, ' ');
+    if (!space || space == name || strstr(space, "::") || strpbrk(space + 1, "<>&*,"))
+        return NULL;
+    const char *colon = strrchr(space, ':');
+    const bool has_line = colon && g_ascii_isdigit(colon[1]);
+    return has_line || (space[1] == '(' && strchr(space, '.')) ? space + 1 : NULL;
+}
+
+static char *without_folders(const char *name)
+{
+    const char *location = source_location(name);
+    const char *slash = location ? strrchr(location, '/') : NULL;
+    if (!slash)
+        return g_strdup(name);
+    return g_strdup_printf("%.*s%s", (int)(location - name) + (*location == '('), name, slash + 1);
+}
+
+/* The JVM's `Ljava/util/Map;.get(I)V` as `java/util/Map.get(I)V`. Agents and folding scripts join
+ * class and method in several ways. */
+static char *without_class_marks(const char *name)
+{
+    const size_t class_end = strcspn(name, ";:( ");
+    const char *method = name + class_end + strspn(name + class_end, ";:.");
+    if (!memchr(name, '/', class_end) || method < name + class_end + 2 ||
+        !(is_identifier(*method) || *method == '<'))
+        return g_strdup(name);
+    const size_t mark = name[0] == 'L' && g_ascii_islower(name[1]);
+    return g_strdup_printf("%.*s.%s", (int)(class_end - mark), name + mark, method);
+}
+
+/* Where a JVM descriptor such as `(I[B)V` starts, whose return type follows its bracket; or NULL.
+ */
+static const char *jvm_descriptor(const char *name)
+{
+    const char *open = strchr(name, '(');
+    const char *close = open ? strchr(open, ')') : NULL;
+    const bool has_return_type = close && close[1] && strchr("VZBCSIJFDL[", close[1]);
+    return has_return_type && open > name && !strpbrk(open, " :,") ? open : NULL;
+}
+
+/* What follows the bracket that closes the one at `open`, or NULL. */
+static const char *past_group(const char *open)
+{
+    const char close = *open == '(' ? ')' : *open == '<' ? '>' : ']';
+    size_t depth = 0;
+    for (const char *at = open; *at; at++) {
+        depth += *at == *open;
+        if (*at == close && !(close == '>' && at[-1] == '-') && --depth == 0)
+            return at + 1;
+    }
+    return NULL;
+}
+
+static bool follows_operator(const GString *before)
+{
+    size_t length = before->len;
+    while (length > 0 && before->str[length - 1] == '<')
+        length--;
+    return length >= 8 && strncmp(before->str + length - 8, "operator", 8) == 0;
+}
+
+/* A group that hangs on a name. That spares Go's `(*T).f`, Java's `<init>` and Rust's `<T as U>`.
+ */
+static bool opens_group(const GString *before, const char *at, const char *openers)
+{
+    if (!strchr(openers, *at) || before->len == 0 || follows_operator(before))
+        return false;
+    const char last = before->str[before->len - 1];
+    return is_identifier(last) || (*at == '(' && strchr(">)]=+-*<", last));
+}
+
+static char *without_groups(const char *name, const char *openers)
+{
+    GString *shorter = g_string_new(NULL);
+    for (const char *at = name; *at;) {
+        if (!opens_group(shorter, at, openers)) {
+            g_string_append_c(shorter, *at++);
+            continue;
+        }
+        const char *after = past_group(at);
+        at = after ? after : at + strlen(at); /* Some tools cut long names short. */
+        if (strncmp(at, " const", 6) == 0 && !is_identifier(at[6]))
+            at += 6;
+    }
+    return g_string_free(shorter, false);
+}
+
+static char *without_arguments(const char *name)
+{
+    const char *location = source_location(name);
+    const char *end = location ? location - 1 : jvm_descriptor(name);
+    return end ? g_strndup(name, (size_t)(end - name)) : without_groups(name, "(");
+}
+
+/* Rust's `module::<impl Trait for Type>::method` is known as `Type::method`. NULL for others. */
+static char *without_impl(const char *name)
+{
+    const char *impl = strstr(name, "::<impl ");
+    const char *after = impl ? past_group(impl + 2) : NULL;
+    if (!after || strncmp(after, "::", 2) != 0)
+        return NULL;
+    const char *link = g_strstr_len(impl, after - impl, " for ");
+    const char *type = link ? link + strlen(" for ") : impl + strlen("::<impl ");
+    return g_strdup_printf("%.*s%s", (int)(after - 1 - type), type, after);
+}
+
+static char *without_templates(const char *name)
+{
+    g_autofree char *shorter = without_groups(name, "<[");
+    const char *after = shorter[0] == '<' ? past_group(shorter) : NULL;
+    if (!after || strncmp(after, "::", 2) != 0) {
+        char *by_type = without_impl(shorter);
+        return by_type ? by_type : g_steal_pointer(&shorter);
+    }
+    /* Rust's `<Type as Trait>::method` is known as `Type::method`. */
+    const char *trait = g_strstr_len(shorter, after - shorter, " as ");
+    return g_strdup_printf("%.*s%s", (int)((trait ? trait : after - 1) - shorter - 1), shorter + 1,
+                           after);
+}
+
+/* What follows the first namespace, package, module or return type of `name`, or NULL. */
+static const char *past_namespace(const char *name)
+{
+    const char *slash = strrchr(name, '/');
+    if (slash && strchr(slash, '.') && !strchr(name, ' ')) /* a Go package's path */
+        return slash + 1;
+    for (const char *at = name + (*name != '\0'); *at; at++) {
+        const char *next = at + (at[0] == ':' && at[1] == ':' ? 2 : 1);
+        const bool separates =
+            next == at + 2 || strchr(".`/", *at) || (*at == ' ' && strstr(at, "::"));
+        if (separates && (g_ascii_isalpha(*next) || (*next && strchr("_(<~{", *next))))
+            return next;
+    }
+    return NULL;
+}
+
+/* `operator()` or `{closure}` alone would name nothing. */
+static bool says_little(const char *name)
+{
+    return g_str_has_prefix(name, "operator") || name[0] == '{' || name[0] == '<' ||
+           (g_str_has_prefix(name, "func") && g_ascii_isdigit(name[4]));
+}
+
+static const char *add_form(GPtrArray *forms, char *form)
+{
+    if (*form && !g_str_equal(form, forms->pdata[forms->len - 1]))
+        g_ptr_array_add(forms, form);
+    else
+        g_free(form);
+    return forms->pdata[forms->len - 1];
+}
+
+GPtrArray *short_names(const char *name)
+{
+    GPtrArray *forms = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(forms, g_strdup(name));
+    name = add_form(forms, without_suffixes(name));
+    name = add_form(forms, without_class_marks(name));
+    name = add_form(forms, without_folders(name));
+    name = add_form(forms, without_arguments(name));
+    name = add_form(forms, without_templates(name));
+    for (int i = 0; i < MAX_NAMESPACES; i++) {
+        const char *rest = past_namespace(name);
+        if (!rest || says_little(rest))
+            break;
+        name = add_form(forms, g_strdup(rest));
+    }
+    return forms;
+}

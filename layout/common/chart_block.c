@@ -1,0 +1,135 @@
+#include "layout/common/chart_block.h"
+
+#include "layout/common/heading.h"
+#include "layout/common/panels.h"
+#include "layout/common/paragraph.h"
+#include "layout/common/wording.h"
+
+#include <math.h>
+
+static GPtrArray *all_notes(const ChartBlock *block, const Plot *plot)
+{
+    GPtrArray *const lists[] = {block->warnings, block->is_bare ? NULL : plot->notes,
+                                block->remarks};
+    GPtrArray *notes = g_ptr_array_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
+        if (lists[i])
+            g_ptr_array_extend(notes, lists[i], NULL, NULL);
+    }
+    return notes;
+}
+
+static char *join_notes(const GPtrArray *notes, guint count)
+{
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; i < count; i++)
+        g_string_append(g_string_append(text, i > 0 ? " " : ""), notes->pdata[i]);
+    if (count < notes->len)
+        g_string_append_printf(text, " (%u more %s at a larger size.)", notes->len - count,
+                               count + 1 == notes->len ? "note" : "notes");
+    return g_string_free(text, false);
+}
+
+/* As one paragraph in at most `height`, which loses whole notes from its end to fit. */
+static Drawing *draw_notes(const ChartBlock *block, const Plot *plot, double height)
+{
+    const Style *style = block->request.style;
+    const Pen pen = {.color = style->theme->muted};
+    const double gap = style_snap(style, (style->size.is_captioned ? 0.3 : 0.8) * style->font_size);
+    const size_t most_lines = (size_t)fmax((height - gap) / style->line, 1);
+    g_autoptr(GPtrArray) notes = all_notes(block, plot);
+    Drawing *drawing = drawing_new();
+    for (guint count = MIN(notes->len, 40); count > 0; count--) {
+        g_autofree char *text = join_notes(notes, count);
+        g_autoptr(GPtrArray) lines =
+            paragraph_wrap(style, pen, text, block->request.width, most_lines + 1);
+        if (lines->len <= most_lines || count == 1) {
+            const Box box = {0, gap, block->request.width, (double)most_lines * style->line};
+            drawing->height = gap + draw_paragraph(drawing, style, box, pen, text);
+            break;
+        }
+    }
+    return drawing;
+}
+
+static Drawing *draw_heading(const ChartBlock *block, const Plot *plot)
+{
+    const ChartInput *input = &block->request.input;
+    const bool color_is_data =
+        input->comparison || (input->count > 1 && block->chart->takes_series);
+    g_autoptr(GString) subtitle = g_string_new(block->subtitle);
+    if (block->shows_detail)
+        wording_append(subtitle, plot->detail);
+    const Heading heading = {block->title, subtitle->str,
+                             !block->is_bare || color_is_data ? plot->legend : NULL,
+                             block->title_scale};
+    return heading_draw(block->request.style, &heading, block->request.width);
+}
+
+typedef struct {
+    Drawing *heading;
+    Drawing *notes;
+} Surround;
+
+static void surround_clear(Surround *surround)
+{
+    g_clear_pointer(&surround->heading, drawing_free);
+    g_clear_pointer(&surround->notes, drawing_free);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Surround, surround_clear)
+
+static Surround draw_surround(const ChartBlock *block, const Plot *plot)
+{
+    const ChartRequest *request = &block->request;
+    Drawing *heading = draw_heading(block, plot);
+    const double spare =
+        request->height - heading->height - panels_min_height(block->chart, request);
+    const double most = fmax(0.24 * request->height, 3 * request->style->row);
+    return (Surround){heading, draw_notes(block, plot, fmin(spare, most))};
+}
+
+static bool fits(const ChartRequest *room, const Plot *plot, const Surround *surround)
+{
+    const Drawing *first = plot->parts->pdata[0];
+    const Drawing *last = plot->parts->pdata[plot->parts->len - 1];
+    const double first_height = surround->heading->height + first->height;
+    if (first == last)
+        return first_height + surround->notes->height <= room->height + 0.01;
+    return first_height <= room->height + 0.01 &&
+           last->height + surround->notes->height <= room->continued_height + 0.01;
+}
+
+static void assemble(Plot *plot, Surround *surround)
+{
+    Drawing *last = plot->parts->pdata[plot->parts->len - 1];
+    drawing_place(last, surround->notes, (Point){0, last->height});
+    g_autoptr(Drawing) first = plot->parts->pdata[0];
+    drawing_place(surround->heading, first, (Point){0, surround->heading->height});
+    plot->parts->pdata[0] = g_steal_pointer(&surround->heading);
+}
+
+/* The room for the chart depends on its legend and notes, and they depend on what it had room to
+ * show. Each round only takes room away, so this ends; one or two rounds are usual. */
+Plot *chart_block_draw(const ChartBlock *block)
+{
+    const ChartRequest *room = &block->request;
+    ChartRequest request = *room;
+    for (g_autoptr(Plot) plot = plot_new();;) {
+        g_auto(Surround) surround = draw_surround(block, plot);
+        if (plot->parts->len > 0 && fits(room, plot, &surround)) {
+            assemble(plot, &surround);
+            return g_steal_pointer(&plot);
+        }
+        const double left = room->height - surround.heading->height - surround.notes->height;
+        request.height = left < request.height || plot->parts->len == 0
+                             ? left
+                             : request.height - room->style->row;
+        if (request.continued_height > 0)
+            request.continued_height =
+                fmin(request.continued_height, room->continued_height - surround.notes->height);
+        if (request.height < panels_min_height(block->chart, room) - 0.01)
+            return NULL;
+        plot_free(plot);
+        plot = panels_draw(block->chart, request);
+    }
+}

@@ -1,0 +1,138 @@
+#include "layout/common/draw.h"
+
+#include <math.h>
+
+/* From the middle of a line to its baseline, in ems: this centres the ascent and descent of common
+ * faces, and with them the underscores and lower-case letters of which most names are made. */
+#define BASELINE_DROP 0.33
+
+double text_width(const Style *style, const char *text, Face face)
+{
+    return style->measurer->width(style->measurer, text, face) * style->font_size;
+}
+
+static double pen_size(const Style *style, Pen pen)
+{
+    return pen.size > 0 ? pen.size : style->font_size;
+}
+
+double pen_width(const Style *style, Pen pen, const char *text)
+{
+    return style->measurer->width(style->measurer, text, pen.face) * pen_size(style, pen);
+}
+
+ItemId draw_text(Drawing *drawing, const Style *style, Point at, Pen pen, const char *text)
+{
+    static const double anchors[] = {[ALIGN_LEFT] = 0, [ALIGN_CENTER] = 0.5, [ALIGN_RIGHT] = 1};
+    const double size = pen_size(style, pen);
+    const double width = pen_width(style, pen, text);
+    const Point origin = {at.x - width * anchors[pen.align], at.y + BASELINE_DROP * size};
+    return drawing_add_text(drawing, (TextItem){text, origin, width, size, pen.face}, pen.color);
+}
+
+double text_right(const Drawing *drawing, ItemId text)
+{
+    return drawing_item(drawing, text)->text.origin.x + drawing_item(drawing, text)->text.width;
+}
+
+/* Lines at 45 degrees, on one grid for the whole drawing so that they run on across neighbours. */
+static void add_hatch_lines(GArray *steps, Box box, double spacing, bool rises)
+{
+    const double bottom = box.y + box.height;
+    const double phase = fmod(rises ? box.x + box.y : box.x - bottom, spacing);
+    const double first = phase > 0 ? spacing - phase : -phase;
+    for (int i = 0; first + i * spacing < box.width + box.height; i++) {
+        const double reach = first + i * spacing;
+        const double across[] = {fmax(reach - box.height, 0), fmin(reach, box.width)};
+        for (int end = 0; end < 2; end++) {
+            const double down = reach - across[end];
+            const PathStep step = {
+                end ? STEP_LINE : STEP_MOVE,
+                .to = {box.x + across[end], rises ? box.y + down : bottom - down}};
+            g_array_append_val(steps, step);
+        }
+    }
+}
+
+static void draw_hatching(Drawing *drawing, const Style *style, Box box, Paint paint)
+{
+    g_autoptr(GArray) steps = g_array_new(false, false, sizeof(PathStep));
+    const double spacing = 0.5 * style->font_size;
+    if (paint.hatch != HATCH_FALLING)
+        add_hatch_lines(steps, box, spacing, true);
+    if (paint.hatch != HATCH_RISING)
+        add_hatch_lines(steps, box, spacing, false);
+    /* Faint enough to read a label through. */
+    const Color color = color_mix(paint.fill, style->theme->ink, style->theme->is_grey ? 0.3 : 0.2);
+    if (steps->len > 0) {
+        drawing_add_path(drawing, &g_array_index(steps, PathStep, 0), steps->len,
+                         (Stroke){.width = 0.05 * style->font_size}, color);
+    }
+}
+
+void draw_outline(Drawing *drawing, const Style *style, Box box, Color color)
+{
+    const double line = fmin(style->hairline, fmin(box.width, box.height));
+    drawing_add_rect(drawing, (Box){box.x, box.y, box.width, line}, color);
+    drawing_add_rect(drawing, (Box){box.x, box.y + box.height - line, box.width, line}, color);
+    drawing_add_rect(drawing, (Box){box.x, box.y, line, box.height}, color);
+    drawing_add_rect(drawing, (Box){box.x + box.width - line, box.y, line, box.height}, color);
+}
+
+void draw_area(Drawing *drawing, const Style *style, Box box, Paint paint)
+{
+    drawing_add_rect(drawing, box, paint.fill);
+    if (paint.hatch != HATCH_NONE)
+        draw_hatching(drawing, style, box, paint);
+    if (style->theme->is_grey)
+        draw_outline(drawing, style, box, style->theme->rule);
+}
+
+void draw_horizontal_rule(Drawing *drawing, const Style *style, double left, double right, double y,
+                          Color color)
+{
+    const double line = style->hairline;
+    drawing_add_rect(drawing, (Box){left, y - line / 2, right - left, line}, color);
+}
+
+void draw_vertical_rule(Drawing *drawing, const Style *style, double x, double top, double bottom,
+                        Color color)
+{
+    const double line = style->hairline;
+    drawing_add_rect(drawing, (Box){x - line / 2, top, line, bottom - top}, color);
+}
+
+void draw_dot(Drawing *drawing, Point center, double radius, Color color)
+{
+    /* Two curves with handles of 4/3 bulge a little too much at their shoulders; four do not. */
+    static const Point compass[] = {{1, 0}, {0, 1}, {-1, 0}, {0, -1}, {1, 0}};
+    const double handle = 0.5523 * radius;
+    PathStep steps[5] = {{STEP_MOVE, .to = {center.x + radius, center.y}}};
+    for (int i = 1; i < 5; i++) {
+        const Point from = steps[i - 1].to;
+        const Point to = {center.x + radius * compass[i].x, center.y + radius * compass[i].y};
+        steps[i] =
+            (PathStep){STEP_CURVE,
+                       to,
+                       {{from.x + handle * compass[i].x, from.y + handle * compass[i].y},
+                        {to.x + handle * compass[i - 1].x, to.y + handle * compass[i - 1].y}}};
+    }
+    drawing_add_path(drawing, steps, G_N_ELEMENTS(steps), (Stroke){0}, color);
+}
+
+void draw_tooltip_in_unit(Drawing *drawing, const char *name, double weight, const char *unit,
+                          double share, Box box, ItemId label)
+{
+    g_autoptr(GString) title = g_string_new(name);
+    g_string_append_printf(title, " (%s %s", number_grouped(weight).text, unit);
+    if (isfinite(share))
+        g_string_append_printf(title, ", %.2f%%", share);
+    drawing_add_tooltip(drawing, g_string_append_c(title, ')')->str, box, label);
+}
+
+void draw_tooltip(Drawing *drawing, const Profile *profile, const char *name, double weight,
+                  Box box, ItemId label)
+{
+    draw_tooltip_in_unit(drawing, name, weight, profile->unit, profile_share(profile, weight), box,
+                         label);
+}

@@ -1,0 +1,135 @@
+#include "layout/common/gone.h"
+
+#include <math.h>
+
+/* In percent of the baseline. */
+#define MIN_SHARE 0.25
+#define MIN_UNNAMED_SHARE 1.0
+
+enum { MAX_PATHS = 8 };
+
+static double share_of_gone(const Comparison *comparison, guint index)
+{
+    const NodeId node = g_array_index(comparison->gone, NodeId, index);
+    return profile_share(comparison->before, profile_node(comparison->before, node)->total);
+}
+
+/* The function that took most of a path's weight, which is what a reader knows the path by. */
+static NodeId hot_end(const Profile *profile, NodeId start)
+{
+    const Node *nodes = profile->tree->nodes;
+    NodeId end = start;
+    for (NodeId at = nodes[end].first_child; at != NO_NODE;) {
+        const bool takes_most = nodes[at].total > 0.6 * nodes[start].total;
+        end = takes_most ? at : end;
+        at = takes_most ? nodes[at].first_child : nodes[at].next_sibling;
+    }
+    return end;
+}
+
+static void append_frame(GString *path, const ChartRequest *request, const char *separator,
+                         NodeId node, double width)
+{
+    const double room = width - text_width(request->style, path->str, FACE_REGULAR) -
+                        text_width(request->style, separator, FACE_REGULAR);
+    const Symbol *frame = profile_frame(request->input.comparison->before, node);
+    const char *label = label_symbol(request->labeler, frame, FACE_REGULAR, room);
+    if (label)
+        g_string_append(g_string_append(path, path->len > 0 ? separator : ""), label);
+}
+
+/* `caller › first frame that is gone › … › where its weight was` */
+static char *describe_path(const ChartRequest *request, NodeId node, double width)
+{
+    const Profile *before = request->input.comparison->before;
+    const double own = text_width(request->style, profile_frame(before, node)->name, FACE_REGULAR);
+    const NodeId caller = profile_node(before, node)->parent;
+    GString *path = g_string_new(NULL);
+    if (caller != ROOT)
+        append_frame(path, request, " › ", caller,
+                     fmin(fmax(width - own, width / 3), width / 2) - request->style->font_size);
+    append_frame(path, request, " › ", node, width);
+    const NodeId end = hot_end(before, node);
+    if (end != node)
+        append_frame(path, request, profile_node(before, end)->parent == node ? " › " : " › … › ",
+                     end, width);
+    return g_string_free(path, false);
+}
+
+static void draw_path(Drawing *drawing, const ChartRequest *request, guint index, double scale)
+{
+    const Style *style = request->style;
+    const Comparison *comparison = request->input.comparison;
+    const double share = share_of_gone(comparison, index);
+    const double middle = drawing->height + style->row / 2;
+    const Box bar = {0, middle - 0.5 * style->font_size, fmax(share * scale, style->hairline),
+                     style->font_size};
+    draw_area(drawing, style, bar, theme_change_paint(style->theme, -100, 100));
+
+    g_autofree char *figure = g_strdup_printf("was %s", number_percent(share).text);
+    const double left = share_of_gone(comparison, 0) * scale + style->font_size / 2;
+    const double figure_width = text_width(style, "was 88.8%", FACE_REGULAR);
+    draw_text(drawing, style, (Point){left + figure_width, middle},
+              (Pen){style->theme->muted, .align = ALIGN_RIGHT}, figure);
+    const double path_left = left + figure_width + 0.8 * style->font_size;
+    g_autofree char *path = describe_path(request, g_array_index(comparison->gone, NodeId, index),
+                                          request->width - path_left);
+    draw_text(drawing, style, (Point){path_left, middle}, (Pen){.color = style->theme->ink}, path);
+    drawing->height += style->row;
+}
+
+static void draw_caption(Drawing *drawing, const ChartRequest *request, guint shown)
+{
+    const Style *style = request->style;
+    const Comparison *comparison = request->input.comparison;
+    const Point at = {0, drawing->height + style->row / 2};
+    const ItemId title =
+        draw_text(drawing, style, at, (Pen){style->theme->ink, .face = FACE_BOLD}, "Gone");
+    drawing->height += style->row;
+    double sum = 0;
+    for (guint i = 0; i < comparison->gone->len; i++)
+        sum += share_of_gone(comparison, i);
+    g_autofree char *rest = g_strdup_printf(
+        "%s paths that held %s; the largest:", number_grouped(comparison->gone->len).text,
+        number_percent(sum).text);
+    const double left = text_right(drawing, title) + 0.8 * style->font_size;
+    if (shown < comparison->gone->len &&
+        left + text_width(style, rest, FACE_REGULAR) <= request->width)
+        draw_text(drawing, style, (Point){left, at.y}, (Pen){.color = style->theme->muted}, rest);
+}
+
+Drawing *gone_draw(const ChartRequest *request, double height)
+{
+    const Style *style = request->style;
+    const Comparison *comparison = request->input.comparison;
+    const double gap = style_snap(style, 0.6 * style->font_size);
+    Drawing *drawing = drawing_new();
+    guint count = 0;
+    while (count < MIN(comparison->gone->len, MAX_PATHS) &&
+           gap + (count + 2) * style->row <= height &&
+           share_of_gone(comparison, count) >= fmax(MIN_SHARE, share_of_gone(comparison, 0) / 20))
+        count++;
+    if (count == 0)
+        return drawing;
+
+    drawing->height = gap;
+    draw_caption(drawing, request, count);
+    /* On the scale of a flame graph above, unless that would leave no room for the names. */
+    const double scale = request->width / fmax(100, share_of_gone(comparison, 0) / 0.2);
+    for (guint i = 0; i < count; i++)
+        draw_path(drawing, request, i, scale);
+    return drawing;
+}
+
+void gone_add_note(const Comparison *comparison, Plot *plot)
+{
+    double unnamed = 0;
+    for (guint i = 0; i < comparison->gone->len; i++) {
+        const NodeId node = g_array_index(comparison->gone, NodeId, i);
+        if (profile_frame(comparison->before, node)->kind == KIND_NO_SYMBOL)
+            unnamed += share_of_gone(comparison, i);
+    }
+    if (unnamed >= MIN_UNNAMED_SHARE)
+        plot_note(plot, "Frames with no symbol differ between the inputs, so the same code under "
+                        "them can show as gone and new.");
+}

@@ -1,0 +1,83 @@
+#include "layout/common/heading.h"
+
+#include "layout/common/paragraph.h"
+
+#include <math.h>
+
+/* In ems. */
+#define SWATCH 0.85
+#define SWATCH_GAP 0.35
+#define ENTRY_GAP 1.0
+
+static double entry_width(const Style *style, const char *label)
+{
+    return (SWATCH + SWATCH_GAP) * style->font_size + text_width(style, label, FACE_REGULAR);
+}
+
+static double legend_width(const Style *style, const GArray *legend)
+{
+    double width = -ENTRY_GAP * style->font_size;
+    for (guint i = 0; i < legend->len; i++)
+        width += ENTRY_GAP * style->font_size +
+                 entry_width(style, g_array_index(legend, LegendEntry, i).label);
+    return width;
+}
+
+/* From `start` on, in as many lines as it takes. Returns the bottom of the last. */
+static double draw_legend(Drawing *drawing, const Style *style, const GArray *legend, Point start,
+                          double right)
+{
+    const double swatch = style_snap(style, SWATCH * style->font_size);
+    const double indent = (SWATCH + SWATCH_GAP) * style->font_size;
+    g_autoptr(Labeler) labeler = labeler_new(style);
+    Point at = start;
+    for (guint i = 0; i < legend->len; i++) {
+        const LegendEntry *entry = &g_array_index(legend, LegendEntry, i);
+        const char *label =
+            label_text(labeler, entry->label, FACE_REGULAR, right - start.x - indent);
+        label = label ? label : "…";
+        if (at.x > start.x && at.x + entry_width(style, label) > right + 0.01)
+            at = (Point){start.x, at.y + style->line};
+        const double middle = at.y + style->line / 2;
+        draw_area(drawing, style, (Box){at.x, middle - swatch / 2, swatch, swatch}, entry->paint);
+        draw_text(drawing, style, (Point){at.x + indent, middle},
+                  (Pen){.color = style->theme->muted}, label);
+        at.x += entry_width(style, label) + ENTRY_GAP * style->font_size;
+    }
+    return at.y + style->line;
+}
+
+static bool has_text(const char *text)
+{
+    return text && *text;
+}
+
+Drawing *heading_draw(const Style *style, const Heading *heading, double width)
+{
+    Drawing *drawing = drawing_new();
+    double y = 0;
+    if (has_text(heading->title)) {
+        const Pen pen = {style->theme->ink, FACE_BOLD,
+                         .size = heading->title_scale * style->font_size};
+        const Box box = {0, 0, width, 2 * paragraph_line_height(style, pen)};
+        y += draw_paragraph(drawing, style, box, pen, heading->title);
+    }
+    const double subtitle_top = y;
+    double subtitle_width = 0;
+    if (has_text(heading->subtitle)) {
+        const Pen pen = {.color = style->theme->muted};
+        y += draw_paragraph(drawing, style, (Box){0, y, width, 3 * style->line}, pen,
+                            heading->subtitle);
+        subtitle_width = pen_width(style, pen, heading->subtitle) + 2 * style->font_size;
+    }
+    if (heading->legend && heading->legend->len > 0) {
+        const double left = width - legend_width(style, heading->legend);
+        const bool is_beside = subtitle_width > 0 && left >= subtitle_width;
+        y = draw_legend(drawing, style, heading->legend,
+                        is_beside ? (Point){left, subtitle_top} : (Point){0, y}, width);
+    }
+    drawing->height =
+        y > 0 ? y + style_snap(style, (style->size.is_captioned ? 0.4 : 0.9) * style->font_size)
+              : 0;
+    return drawing;
+}

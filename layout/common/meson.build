@@ -1,0 +1,15 @@
+sources += files(
+  'axis.c',
+  'chart_block.c',
+  'coloring.c',
+  'draw.c',
+  'gone.c',
+  'heading.c',
+  'labels.c',
+  'matches.c',
+  'panels.c',
+  'paragraph.c',
+  'style.c',
+  'theme.c',
+  'wording.c',
+)

@@ -1,0 +1,140 @@
+#include "layout/common/panels.h"
+
+#include "layout/common/gone.h"
+#include "layout/common/wording.h"
+
+#include <math.h>
+
+static double panel_gap(const Style *style)
+{
+    return style_snap(style, 0.8 * style->font_size);
+}
+
+static double least_chart_height(const Style *style)
+{
+    return 4 * style->row;
+}
+
+static bool has_panels(const Chart *chart, const ChartRequest *request)
+{
+    return request->input.count > 1 && !chart->takes_series;
+}
+
+double panels_min_height(const Chart *chart, const ChartRequest *request)
+{
+    const Style *style = request->style;
+    if (!has_panels(chart, request))
+        return least_chart_height(style);
+    return (double)request->input.count *
+           (least_chart_height(style) + style->row + panel_gap(style));
+}
+
+static void draw_panel_heading(Drawing *drawing, const ChartRequest *request, double top)
+{
+    const Style *style = request->style;
+    const Profile *profile = request->input.profiles[0];
+    const Point at = {0, top + style->line / 2};
+    const char *name = label_text(request->labeler, profile->name, FACE_BOLD, request->width);
+    const ItemId title = draw_text(drawing, style, at, (Pen){style->theme->ink, .face = FACE_BOLD},
+                                   name ? name : "");
+    const double left = text_right(drawing, title) + 0.8 * style->font_size;
+    g_autofree char *measured = wording_measured(profile);
+    const char *fitted =
+        label_text(request->labeler, measured, FACE_REGULAR, request->width - left);
+    if (fitted)
+        draw_text(drawing, style, (Point){left, at.y}, (Pen){.color = style->theme->muted}, fitted);
+}
+
+/* A note with no figure of its own, which explains a mark, or one that every panel has. */
+static bool is_common(const GPtrArray *panels, const char *note)
+{
+    bool is_shared = true;
+    for (guint i = 0; i < panels->len; i++)
+        is_shared &= g_ptr_array_find_with_equal_func(((Plot *)panels->pdata[i])->notes, note,
+                                                      g_str_equal, NULL);
+    return is_shared || !strpbrk(note + 1, "0123456789");
+}
+
+/* Panels share a legend. The notes of single panels say whose they are, and come last, so that no
+ * common note reads as part of one. */
+static void gather_remarks(Plot *plot, const GPtrArray *panels, const ChartInput *input)
+{
+    g_autoptr(GPtrArray) own = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < panels->len; i++) {
+        const Plot *panel = panels->pdata[i];
+        for (guint e = 0; e < panel->legend->len; e++) {
+            const LegendEntry *entry = &g_array_index(panel->legend, LegendEntry, e);
+            plot_add_legend(plot, entry->label, entry->paint);
+        }
+        for (guint n = 0; n < panel->notes->len; n++) {
+            const char *note = panel->notes->pdata[n];
+            if (is_common(panels, note))
+                plot_note(plot, "%s", note);
+            else
+                g_ptr_array_add(own, g_strdup_printf("%s: %s", input->profiles[i]->name, note));
+        }
+    }
+    g_ptr_array_extend_and_steal(plot->notes, g_steal_pointer(&own));
+}
+
+static double heaviest_total(const ChartInput *input)
+{
+    double heaviest = 0;
+    for (size_t i = 0; i < input->count; i++)
+        heaviest = fmax(heaviest, tree_total(input->profiles[i]->tree));
+    return heaviest;
+}
+
+static void draw_panels(const Chart *chart, const ChartRequest *whole, Plot *plot)
+{
+    const Style *style = whole->style;
+    Drawing *drawing = plot_add_part(plot);
+    g_autoptr(GPtrArray) panels = g_ptr_array_new_with_free_func((GDestroyNotify)plot_free);
+    ChartRequest request = *whole;
+    request.continued_height = 0;
+    request.panels = &whole->input;
+    if (request.options.axis_max == 0 && !request.options.normalize)
+        request.options.axis_max = heaviest_total(&whole->input);
+    for (size_t i = 0; i < whole->input.count; i++) {
+        const double top = i > 0 ? drawing->height + panel_gap(style) : 0;
+        const double left_to_draw = (double)(whole->input.count - i);
+        request.input = (ChartInput){&whole->input.profiles[i], 1, NULL};
+        request.height =
+            (whole->height - top + panel_gap(style)) / left_to_draw - panel_gap(style) - style->row;
+        Plot *panel = plot_new();
+        g_ptr_array_add(panels, panel);
+        chart->draw(&request, panel);
+        draw_panel_heading(drawing, &request, top);
+        drawing_place(drawing, panel->parts->pdata[0], (Point){0, top + style->row});
+    }
+    gather_remarks(plot, panels, &whole->input);
+}
+
+static void draw_with_gone(const Chart *chart, ChartRequest request, Plot *plot)
+{
+    const double spare = request.height - least_chart_height(request.style);
+    g_autoptr(Drawing) gone =
+        gone_draw(&request, fmin(spare, fmax(0.28 * request.height, 2.5 * request.style->row)));
+    request.height -= gone->height;
+    request.continued_height -= request.continued_height > 0 ? gone->height : 0;
+    chart->draw(&request, plot);
+    Drawing *last = plot->parts->pdata[plot->parts->len - 1];
+    drawing_place(last, gone, (Point){0, last->height});
+    gone_add_note(request.input.comparison, plot);
+}
+
+Plot *panels_draw(const Chart *chart, ChartRequest request)
+{
+    const ChartInput *input = &request.input;
+    g_autoptr(Labeler) own = request.labeler ? NULL : chart_input_labeler_new(input, request.style);
+    request.labeler = own ? own : request.labeler;
+
+    Plot *plot = plot_new();
+    if (has_panels(chart, &request))
+        draw_panels(chart, &request, plot);
+    else if (input->comparison && !chart->takes_series && !request.omits_gone)
+        draw_with_gone(chart, request, plot);
+    else
+        chart->draw(&request, plot);
+    return plot;
+}

@@ -1,0 +1,111 @@
+#include "layout/common/paragraph.h"
+
+#include <math.h>
+
+/* Between the parts of a heading. A line that ends there needs none. */
+#define SEPARATOR " · "
+
+static bool prefix_fits(const Style *style, Pen pen, const char *text, size_t length, double width)
+{
+    g_autofree char *prefix = g_strndup(text, length);
+    return pen_width(style, pen, prefix) <= width;
+}
+
+static size_t character_start(const char *text, size_t offset)
+{
+    while (offset > 0 && (text[offset] & 0xC0) == 0x80)
+        offset--;
+    return offset;
+}
+
+/* The most bytes of `text` that fit, but at least one character. */
+static size_t fitting_length(const Style *style, Pen pen, const char *text, double width)
+{
+    /* No glyph that takes room has less than a twentieth of an em for each of its bytes. */
+    size_t high = strnlen(text, (size_t)fmax(width / style->font_size * 20, 8));
+    size_t low = (size_t)(g_utf8_next_char(text) - text);
+    if (text[high] == '\0' && pen_width(style, pen, text) <= width)
+        return high;
+    while (low < high) {
+        const size_t middle = (low + high + 1) / 2;
+        if (prefix_fits(style, pen, text, character_start(text, middle), width))
+            low = middle;
+        else
+            high = middle - 1;
+    }
+    return character_start(text, low);
+}
+
+/* Between parts, or at a space; failing that, after the punctuation of a long name. */
+static size_t break_before(const char *text, size_t fitting)
+{
+    if (text[fitting] == '\0')
+        return fitting;
+    for (size_t at = fitting; at > fitting / 2; at--) {
+        if (g_str_has_prefix(text + at, SEPARATOR))
+            return at;
+    }
+    for (size_t at = fitting; at > fitting / 2; at--) {
+        if (text[at] == ' ')
+            return at;
+    }
+    for (size_t at = fitting; at > fitting / 2; at--) {
+        if (strchr(":_/.,<(", text[at - 1]) && text[at] != ':')
+            return at;
+    }
+    const char *space = memrchr(text, ' ', fitting);
+    return space && space > text && strcspn(space + 1, " ") < fitting ? (size_t)(space - text)
+                                                                      : fitting;
+}
+
+/* Where the line's last sentence or clause ends, or 0 if that would leave too little of it. */
+static size_t last_stop(const char *text, size_t length)
+{
+    for (size_t at = length; at > length / 3; at--) {
+        if (text[at] == ' ' && (text[at - 1] == '.' || text[at - 1] == ':'))
+            return at;
+    }
+    return 0;
+}
+
+/* The clause that would run over into the last line starts that line instead, if all of it fits
+ * there: the height is the same, and no word is left alone. */
+static size_t line_length(const Style *style, Pen pen, const char *text, double width)
+{
+    const size_t length = break_before(text, fitting_length(style, pen, text, width));
+    const size_t stop = text[length] ? last_stop(text, length) : 0;
+    const char *rest = stop ? text + stop + 1 : "";
+    return *rest && rest[fitting_length(style, pen, rest, width)] == '\0' ? stop : length;
+}
+
+GPtrArray *paragraph_wrap(const Style *style, Pen pen, const char *text, double width,
+                          size_t most_lines)
+{
+    GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
+    while (*text && lines->len < most_lines) {
+        size_t length = line_length(style, pen, text, width);
+        const bool is_cut = text[length] != '\0' && lines->len + 1 == most_lines;
+        if (is_cut)
+            length = fitting_length(style, pen, text, width - pen_width(style, pen, "…"));
+        g_ptr_array_add(lines, g_strdup_printf("%.*s%s", (int)length, text, is_cut ? "…" : ""));
+        text += length;
+        text += g_str_has_prefix(text, SEPARATOR) ? strlen(SEPARATOR) : strspn(text, " ");
+    }
+    return lines;
+}
+
+double paragraph_line_height(const Style *style, Pen pen)
+{
+    return pen.size > 0 ? style_snap(style, style->line * pen.size / style->font_size)
+                        : style->line;
+}
+
+double draw_paragraph(Drawing *drawing, const Style *style, Box box, Pen pen, const char *text)
+{
+    const double line = paragraph_line_height(style, pen);
+    const size_t most_lines = (size_t)fmin(fmax(box.height / line + 0.01, 1), 10000);
+    g_autoptr(GPtrArray) lines = paragraph_wrap(style, pen, text, box.width, most_lines);
+    for (guint i = 0; i < lines->len; i++)
+        draw_text(drawing, style, (Point){box.x, box.y + (i + 0.5) * line}, pen, lines->pdata[i]);
+    return lines->len * line;
+}

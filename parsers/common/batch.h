@@ -1,0 +1,88 @@
+/* Reads a large line format on several threads.
+ *
+ * Each thread takes a block, turns it into a Batch of stacks with no access to anything shared, and
+ * then waits for its turn to add them to the tree. So the tree is built in the order of the file,
+ * and is the same for any number of jobs. */
+#pragma once
+
+#include "parsers/common/reader.h"
+
+typedef struct {
+    uint32_t shared; /* how many outer frames are those of the stack before it in the batch */
+    uint32_t count;  /* how many frames follow them in Batch.frames */
+    SymbolId metric; /* an id of Batch.metrics, or NO_SYMBOL */
+    double weight;
+    double seconds; /* NAN if the record has no time */
+} BatchStack;
+
+enum { BATCH_TALLIES = 4 };
+
+/* Functions that were pushed, and have yet to be looked up. */
+typedef struct {
+    Span names[SYMBOLS_AT_ONCE];
+    Span modules[SYMBOLS_AT_ONCE];
+    size_t places[SYMBOLS_AT_ONCE]; /* in Batch.frames */
+    size_t count;
+} PendingNames;
+
+typedef struct {
+    Spellings spellings;
+    Symbols *metrics;
+    SymbolId *frames; /* ids of `spellings`, outermost first, stack after stack */
+    size_t frame_count;
+    size_t frame_capacity;
+    PendingNames pending;
+    GArray *stacks;     /* BatchStack */
+    bool shares_frames; /* some stack does */
+
+    /* The parser keeps these up to date. They start at zero with each block. */
+    size_t line;
+    size_t unreadable_count;
+    size_t first_unreadable;
+    size_t too_deep_line;
+    double tallies[BATCH_TALLIES]; /* whatever the format wants summed over the file */
+} Batch;
+
+static inline void batch_push(Batch *batch, SymbolId spelling)
+{
+    if (batch->frame_count == batch->frame_capacity) {
+        batch->frame_capacity = MAX(2 * batch->frame_capacity, 1024);
+        batch->frames = g_renew(SymbolId, batch->frames, batch->frame_capacity);
+    }
+    batch->frames[batch->frame_count++] = spelling;
+}
+
+/* Gives the pending functions their ids in `frames`. */
+void batch_settle(Batch *batch);
+
+/* Pushes a function as spellings_add() would name it. Both spans must last until batch_settle(),
+ * which is called at the latest when the block ends. */
+static inline void batch_push_function(Batch *batch, Span name, Span module)
+{
+    PendingNames *pending = &batch->pending;
+    pending->names[pending->count] = name;
+    pending->modules[pending->count] = module;
+    pending->places[pending->count++] = batch->frame_count;
+    batch_push(batch, NO_SYMBOL);
+    if (pending->count == SYMBOLS_AT_ONCE)
+        batch_settle(batch);
+}
+
+/* Ends the stack whose frames were just pushed. */
+void batch_add_stack(Batch *batch, BatchStack stack);
+
+/* As reader_skip_line(). */
+void batch_skip_line(Batch *batch, size_t line);
+
+typedef struct {
+    RecordCut cut;
+    void (*parse)(Batch *batch, Span block);
+} BatchFormat;
+
+typedef struct {
+    size_t stacks; /* how many entered the tree */
+    double tallies[BATCH_TALLIES];
+} BatchTotals;
+
+/* Reads all of the input into the profile's tree, applying --metric and --time. */
+BatchTotals read_stacks(Reader *reader, const BatchFormat *format);

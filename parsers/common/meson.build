@@ -1,0 +1,19 @@
+libraries += dependency('zlib', include_type: 'system')
+
+sources += files(
+  'batch.c',
+  'blocks.c',
+  'decompress.c',
+  'demangle.c',
+  'detect.c',
+  'id_index.c',
+  'json_text.c',
+  'json_values.c',
+  'names.c',
+  'non_profile.c',
+  'paste.c',
+  'reader.c',
+  'scan.c',
+  'stream.c',
+  'unsupported_formats.c',
+)

@@ -1,0 +1,242 @@
+#include "parsers/common/paste.h"
+
+#include "model/error.h"
+#include "model/limits.h"
+#include "model/text.h"
+#include "parsers/common/scan.h"
+
+#define NO_BREAK_SPACE "\xC2\xA0"
+#define ESCAPE "\x1B"
+
+enum { LONGEST_PROMPT = 120, CHUNK_BYTES = 1 << 16 };
+
+typedef struct {
+    PasteRegion region;
+    bool in_fence;
+    GString *scratch;
+} Stripper;
+
+static bool take_quoting(Span *line)
+{
+    const Span original = *line;
+    while (take_prefix(line, ">"))
+        take_prefix(line, " ");
+    return line->data != original.data;
+}
+
+static bool is_fence(Span line)
+{
+    line = span_trim_start(line);
+    if (span_starts_with(line, "```"))
+        return !span_contains(span_after(line, 6), "`");
+    return span_is(line, "~~~") || span_is(line, "~~~~") ||
+           (take_prefix(&line, "~~~") && g_ascii_isalpha(line.data[0])) || span_is(line, "<pre>") ||
+           span_is(line, "</pre>") || span_is(line, "{code}") || span_is(line, "{noformat}");
+}
+
+/* What a shell prints before its `$` or `#`. */
+static bool is_prompt_prefix(Span prefix)
+{
+    Span first = {0};
+    if (!take_word(&prefix, &first) || (first.data[0] == '(' && !take_word(&prefix, &first)))
+        return false;
+    return (span_contains(first, "@") && first.data[0] != '@') || first.data[0] == '~' ||
+           first.data[0] == '/' || span_starts_with(first, "bash-") ||
+           span_starts_with(first, "sh-");
+}
+
+/* `PS C:\work> ` or `C:\work>`. */
+static bool is_windows_prompt(Span line)
+{
+    take_prefix(&line, "PS ");
+    Span folder = {0};
+    line = span_head(line, LONGEST_PROMPT);
+    return span_starts_with(span_after(line, 1), ":\\") && take_field(&line, '>', &folder) &&
+           line.data && !span_contains(folder, "<") && !span_contains(folder, ";");
+}
+
+static bool is_prompt(Span line)
+{
+    if (line.length == 0 || is_blank(line.data[0]))
+        return false;
+    if (take_prefix(&line, "❯") || take_prefix(&line, "➜") || is_windows_prompt(line))
+        return true;
+    const Span head = span_head(line, LONGEST_PROMPT);
+    for (size_t at = 0; at < head.length && !strchr(";|,\t", head.data[at]); at++) {
+        const Span command = span_after(line, at + 1);
+        const bool stands_free = command.length == 0 ||
+                                 (command.data[0] == ' ' && !is_digit(span_trim(command).data[0]));
+        if (strchr("$#%", head.data[at]) && stands_free)
+            return at == 0 ? head.data[0] != '#' : is_prompt_prefix(span_head(line, at));
+    }
+    return false;
+}
+
+/* The length of the terminal control sequence that `text` starts with. */
+static size_t escape_length(Span text)
+{
+    if (span_starts_with(text, ESCAPE "(B"))
+        return 3;
+    if (!span_starts_with(text, ESCAPE "["))
+        return 0;
+    size_t length = 2;
+    while (length < text.length && text.data[length] >= ' ' && text.data[length] < '@')
+        length++;
+    return MIN(length + 1, text.length);
+}
+
+static Span without_codes(Span line, GString *scratch)
+{
+    if (!span_contains(line, ESCAPE) && !span_contains(line, NO_BREAK_SPACE))
+        return line;
+    g_string_truncate(scratch, 0);
+    while (line.length > 0) {
+        const size_t code = line.data[0] == ESCAPE[0] ? escape_length(line) : 0;
+        if (code == 0 && take_prefix(&line, NO_BREAK_SPACE)) {
+            g_string_append_c(scratch, ' ');
+            continue;
+        }
+        if (code == 0)
+            g_string_append_c(scratch, line.data[0]);
+        line = span_after(line, MAX(code, 1));
+    }
+    return span_of_string(scratch);
+}
+
+static void strip_line(Stripper *stripper, Span line, GString *out)
+{
+    const PasteRegion region = stripper->region;
+    take_prefix(&line, BYTE_ORDER_MARK);
+    line = without_codes(line, stripper->scratch);
+    const bool passes_quoting = !region.quoted || take_quoting(&line);
+    const Span bare = span_trim_end(line);
+    if (is_fence(bare)) {
+        stripper->in_fence ^= passes_quoting;
+        return;
+    }
+    const bool in_region = passes_quoting && (!region.fenced || stripper->in_fence);
+    if (in_region != region.inverted && !is_prompt(bare))
+        span_append(out, line);
+}
+
+/* LF, CR, and any run of CRs before an LF each end one line. Returns where the next line starts,
+ * or NULL if only more text can tell. */
+static const char *past_line_end(const char *line_end, const char *end, bool is_last)
+{
+    const char *at = line_end;
+    while (at < end && *at == '\r' && at - line_end < 3)
+        at++;
+    if (at == end)
+        return is_last ? MIN(line_end + 1, end) : NULL;
+    return (*at == '\n' ? at : line_end) + 1;
+}
+
+/* Strips the whole lines of `text`, and with `is_last` an unfinished one. Returns the bytes used.
+ */
+static size_t strip_lines(Stripper *stripper, Span text, bool is_last, GString *out)
+{
+    const char *end = span_end(text);
+    const char *newline = NULL;
+    const char *start = text.data;
+    while (start < end) {
+        if (!newline || newline < start)
+            newline = memchr(start, '\n', (size_t)(end - start));
+        newline = newline ? newline : end;
+        const char *line_end = memchr(start, '\r', (size_t)(newline - start));
+        line_end = line_end ? line_end : newline;
+        const char *next = past_line_end(line_end, end, is_last);
+        if (!next)
+            break;
+        strip_line(stripper, span_between(start, line_end), out);
+        if (line_end < end)
+            g_string_append_c(out, '\n');
+        start = next;
+    }
+    return (size_t)(start - text.data);
+}
+
+bool paste_has_markup(Span head)
+{
+    if (span_contains(head, "\r") || span_contains(head, ESCAPE) ||
+        span_contains(head, NO_BREAK_SPACE) || span_contains(head, BYTE_ORDER_MARK))
+        return true;
+    for (Span line; take_line(&head, &line);) {
+        if (span_starts_with(line, ">") || is_fence(line) || is_prompt(line))
+            return true;
+    }
+    return false;
+}
+
+GString *paste_strip(Span text, PasteRegion region)
+{
+    g_autoptr(GString) scratch = g_string_new(NULL);
+    Stripper stripper = {region, false, scratch};
+    GString *bare = g_string_sized_new(text.length);
+    strip_lines(&stripper, text, true, bare);
+    return bare;
+}
+
+typedef struct {
+    Stream stream;
+    Stream *inner;
+    Stripper stripper;
+    GString *raw;
+    GString *bare;
+    size_t bare_used;
+    bool inner_ended;
+} StrippedStream;
+
+static bool strip_more(StrippedStream *self, GError **error)
+{
+    const size_t held = self->raw->len;
+    if (held > LIMIT_LINE_BYTES)
+        return fail(error, ERROR_INPUT, LIMIT_LINE_MESSAGE);
+    const size_t wanted = MAX(held, (size_t)CHUNK_BYTES);
+    g_string_set_size(self->raw, held + wanted);
+    const size_t count = stream_read(self->inner, self->raw->str + held, wanted);
+    g_string_set_size(self->raw, held + count);
+    self->inner_ended = count < wanted;
+
+    g_string_truncate(self->bare, 0);
+    self->bare_used = 0;
+    const Span raw = {self->raw->str, self->raw->len};
+    g_string_erase(self->raw, 0,
+                   (gssize)strip_lines(&self->stripper, raw, self->inner_ended, self->bare));
+    return !stream_pass_error(self->inner, error);
+}
+
+static size_t read_stripped(Stream *stream, char *buffer, size_t size, GError **error)
+{
+    StrippedStream *self = (StrippedStream *)stream;
+    while (self->bare_used == self->bare->len) {
+        if (self->inner_ended || !strip_more(self, error))
+            return 0;
+    }
+    const size_t count = MIN(size, self->bare->len - self->bare_used);
+    memcpy(buffer, self->bare->str + self->bare_used, count);
+    self->bare_used += count;
+    return count;
+}
+
+static void close_stripped(Stream *stream)
+{
+    StrippedStream *self = (StrippedStream *)stream;
+    g_string_free(self->stripper.scratch, true);
+    g_string_free(self->raw, true);
+    g_string_free(self->bare, true);
+    stream_free(self->inner);
+}
+
+Stream *stream_stripped(Stream *stream, PasteRegion region)
+{
+    static const StreamKind kind = {read_stripped, close_stripped};
+    StrippedStream *self = g_new(StrippedStream, 1);
+    *self = (StrippedStream){
+        .stream = {.kind = &kind},
+        .inner = stream,
+        .stripper = {region, false, g_string_new(NULL)},
+        .raw = g_string_new(NULL),
+        .bare = g_string_new(NULL),
+    };
+    return &self->stream;
+}

@@ -1,0 +1,151 @@
+#include "parsers/common/reader.h"
+
+#include "model/limits.h"
+#include "model/text.h"
+#include "parsers/common/demangle.h"
+
+void reader_init(Reader *reader, Stream *stream, const ReadOptions *options, Profile *profile)
+{
+    *reader = (Reader){
+        .options = options,
+        .profile = profile,
+        .cutter = {stream, g_string_new(NULL)},
+        .block = g_string_new(NULL),
+    };
+    spellings_init(&reader->spellings);
+}
+
+void reader_clear(Reader *reader)
+{
+    spellings_clear(&reader->spellings);
+    g_string_free(reader->cutter.carried, true);
+    g_string_free(reader->block, true);
+    g_free(reader->whole);
+    g_free(reader->failure);
+}
+
+bool reader_next_line(Reader *reader, Span *line)
+{
+    if (reader_failed(reader))
+        return false;
+    if (reader->unread.length == 0 && blocks_next(&reader->cutter, cut_after_lines, reader->block))
+        reader->unread = span_of_string(reader->block);
+    if (!take_line(&reader->unread, line))
+        return false;
+    reader->line++;
+    return true;
+}
+
+bool reader_whole(Reader *reader, Span *all)
+{
+    /* Not a GString, whose doubling would ask for twice the limit. */
+    size_t length = 0;
+    for (size_t size = 0; length == size;) {
+        if (length > LIMIT_WHOLE_FILE_BYTES) {
+            reader_fail(
+                reader,
+                "is larger than the limit of 1 GiB for its format; record for a shorter time");
+            return false;
+        }
+        size = CLAMP(size * 2, 1 << 16, (size_t)LIMIT_WHOLE_FILE_BYTES + 1);
+        reader->whole = g_realloc(reader->whole, size + 1);
+        length += stream_read(reader->cutter.stream, reader->whole + length, size - length);
+    }
+    reader->whole[length] = '\0';
+    *all = (Span){reader->whole, length};
+    return !reader->cutter.stream->error;
+}
+
+SymbolId reader_frame(Reader *reader, Span name, FrameKind kind, Span module)
+{
+    const SymbolId spelling = spellings_add(&reader->spellings, name, kind, module);
+    return spellings_resolve(&reader->spellings, reader->profile->symbols)[spelling];
+}
+
+SymbolId reader_row_name(Reader *reader, Span name)
+{
+    g_autofree char *demangled = demangle(name);
+    name = demangled ? span_of(demangled) : name;
+    g_autofree char *clean = text_is_plain(name) ? NULL : text_clean(name);
+    return symbols_intern(reader->profile->symbols, clean ? span_of(clean) : name, KIND_UNSTATED);
+}
+
+NodeId reader_add_leaf_first(Reader *reader, const SymbolId *frames, size_t count, double weight)
+{
+    CallTree *tree = reader->profile->tree;
+    if (count > LIMIT_STACK_FRAMES) {
+        reader_fail(reader, LIMIT_STACK_MESSAGE);
+        return ROOT;
+    }
+    NodeId node = ROOT;
+    for (size_t i = count; i > 0; i--)
+        node = tree_child(tree, node, frames[i - 1]);
+    if (node == ROOT)
+        node = tree_child(tree, ROOT, reader_frame(reader, SPAN(""), KIND_NO_SYMBOL, SPAN("")));
+    tree_add(tree, node, weight);
+    return node;
+}
+
+/* Case does not matter, and `cycles` also chooses `cycles:ppp`. */
+static bool names_metric(const char *wanted, const char *metric)
+{
+    const size_t length = strlen(wanted);
+    if (g_ascii_strncasecmp(metric, wanted, length) != 0)
+        return false;
+    const char *rest = metric + length;
+    return *rest == '\0' || (*rest == ':' && strspn(rest + 1, "ukhpPGHI") == strlen(rest + 1));
+}
+
+bool reader_offer_metric(Reader *reader, Span name)
+{
+    Profile *profile = reader->profile;
+    const char *wanted = reader->options->metric;
+    g_autofree char *clean = text_clean(span_head(name, 1000));
+    if (!profile->metric && (!wanted || names_metric(wanted, clean)))
+        profile->metric = g_strdup(clean);
+    const bool is_chosen = g_strcmp0(profile->metric, clean) == 0;
+    if (g_ptr_array_find_with_equal_func(profile->metrics, clean, g_str_equal, NULL))
+        return is_chosen;
+    if (profile->metrics->len < LIMIT_METRICS)
+        g_ptr_array_add(profile->metrics, g_steal_pointer(&clean));
+    else
+        reader_fail(reader, "there are more metrics than the limit of 10,000");
+    return is_chosen;
+}
+
+bool reader_in_window(Reader *reader, double seconds)
+{
+    if (!reader->saw_time)
+        reader->start_seconds = seconds;
+    reader->saw_time = true;
+    const ReadOptions *options = reader->options;
+    /* Stamps are decimal, so their difference may fall a hair short of a bound that it meets. */
+    const double elapsed = MAX(seconds - reader->start_seconds, 0) + 4e-10;
+    return !options->has_window ||
+           (elapsed >= options->from_seconds && elapsed < options->to_seconds);
+}
+
+void reader_skip_line(Reader *reader)
+{
+    if (reader->unreadable_count++ == 0)
+        reader->first_unreadable = reader->line;
+}
+
+void reader_fail(Reader *reader, const char *format, ...)
+{
+    if (reader->failure)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    reader->failure = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    reader->failure_line = reader->line;
+}
+
+bool reader_failed(Reader *reader)
+{
+    const char *limit = profile_exceeded(reader->profile);
+    if (limit)
+        reader_fail(reader, "%s", limit);
+    return reader->failure != NULL;
+}

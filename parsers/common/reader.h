@@ -1,0 +1,91 @@
+/* What a format's `read` works with: the text, the profile to fill, and ways to complain.
+ *
+ * Failure is sticky. After reader_fail(), an error of the stream or a passed limit,
+ * reader_next_line() returns false, so a parser checks nothing itself and just comes to its end.
+ *
+ * A parser fills `profile->tree` or sets `profile->table`, and names the unit if the input does. It
+ * sets `profile->total` only where the input states one. Summing, and the errors for no data, a
+ * --metric that was never offered and a --time with no times, follow from read_profile(). */
+#pragma once
+
+#include "model/profile.h"
+#include "parsers/common/blocks.h"
+#include "parsers/common/names.h"
+#include "parsers/common/scan.h"
+
+typedef struct {
+    const char *format; /* NULL to tell it from the content */
+    const char *metric; /* NULL for the input's default */
+    const char *unit;   /* for weights with no stated unit; may be NULL */
+    char decimal_mark;  /* '.', ',', or 0 to tell it from the content */
+    bool has_window;
+    double from_seconds;
+    double to_seconds;
+    unsigned jobs; /* 0 for one for each core */
+    ProgressFunc progress;
+} ReadOptions;
+
+typedef struct {
+    const ReadOptions *options;
+    Profile *profile;
+    const char *path;      /* of the file whose bytes the stream gives unchanged; else NULL */
+    size_t line;           /* the number of the line last given, from 1 */
+    bool has_no_total;     /* set where the rows have no whole, as with maxima */
+    bool depth_is_checked; /* the format has held every stack to LIMIT_STACK_FRAMES */
+
+    BlockCutter cutter;
+    GString *block;
+    Span unread;
+    char *whole;
+    Spellings spellings;
+    char *failure;
+    size_t failure_line;
+    size_t unreadable_count;
+    size_t first_unreadable;
+    bool saw_time;
+    double start_seconds;
+} Reader;
+
+/* Borrows all three. */
+void reader_init(Reader *reader, Stream *stream, const ReadOptions *options, Profile *profile);
+void reader_clear(Reader *reader);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reader, reader_clear)
+
+/* Text. A parser uses one of these, or read_stacks() of parsers/common/batch.h. */
+
+/* The next line, without its end and trailing blanks; valid until the next call. */
+bool reader_next_line(Reader *reader, Span *line);
+
+/* The whole input, followed by a NUL and valid until the reader is cleared. */
+bool reader_whole(Reader *reader, Span *all);
+
+/* Names. All are cleaned and demangled. */
+
+/* See spellings_add() and spellings_resolve(). KIND_COMMAND makes a command. */
+SymbolId reader_frame(Reader *reader, Span name, FrameKind kind, Span module);
+
+/* The name of a table's row, which keeps offsets and suffixes. */
+SymbolId reader_row_name(Reader *reader, Span name);
+
+/* Adds `weight` to the stack of `count` frames, which are given leaf first. Returns its node. */
+NodeId reader_add_leaf_first(Reader *reader, const SymbolId *frames, size_t count, double weight);
+
+/* Choices. */
+
+/* Lists a metric of the input, and says whether it is the one to read: that which --metric names,
+ * else the first offered. Takes time in proportion to the number of metrics. */
+bool reader_offer_metric(Reader *reader, Span name);
+
+/* Whether a record at `seconds`, by any clock, is inside --time. The first call sets the start. */
+bool reader_in_window(Reader *reader, double seconds);
+
+/* Complaints. For notes and warnings in a parser's own words, see profile_note(). */
+
+/* Counts the current line as one that looks like data but cannot be read. */
+void reader_skip_line(Reader *reader);
+
+/* Ends the reading with "what is wrong; what to do", at the current line if there is one. */
+void reader_fail(Reader *reader, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Also true once a limit is passed, so a parser that loops over more than lines should ask. */
+bool reader_failed(Reader *reader);

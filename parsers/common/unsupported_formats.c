@@ -1,0 +1,115 @@
+#include "parsers/common/unsupported_formats.h"
+
+#include "parsers/common/json_text.h"
+#include "parsers/format.h"
+#include "parsers/json/json_kind.h"
+
+typedef struct {
+    Span start;           /* what the input begins with */
+    const char *contains; /* and what else its first lines hold, or NULL */
+    const char *advice;
+} UnsupportedFormat;
+
+#define START(literal)                                                                             \
+    {                                                                                              \
+        literal, sizeof(literal) - 1                                                               \
+    }
+
+#define UTF16 "is UTF-16 text; save it as UTF-8, or use `iconv -f UTF-16 -t UTF-8`"
+#define CALLGRIND                                                                                  \
+    "is callgrind output, which has calls but no stacks; " ADVICE_THROUGH_SPEEDSCOPE               \
+    ", or record with `perf record -g`"
+#define OLD_PPROF                                                                                  \
+    "is in one of pprof's older forms; convert it with `pprof -proto PROGRAM FILE > out.pprof`"
+#define INSTRUMENTS                                                                                \
+    "is a call tree from Instruments, whose rows overlap; " ADVICE_THROUGH_SPEEDSCOPE
+#define GO_TEXT "is a Go profile printed for people; save it again without `debug=1`"
+#define ARCHIVE "is an archive of files; unpack it, and name the profile inside"
+
+static const UnsupportedFormat UNSUPPORTED_FORMATS[] = {
+    {START("\xFF\xFE"), NULL, UTF16},
+    {START("\xFE\xFF"), NULL, UTF16},
+    {START("FLR\0"), NULL,
+     "is a Java Flight Recorder (JFR) file; convert it with async-profiler's "
+     "`jfrconv -o collapsed FILE out.folded`"},
+    {START("\x17\x08\x44tracing"), NULL,
+     "is trace-cmd's trace.dat; use `trace-cmd report FILE | flamepress`"},
+    {START("# callgrind format"), NULL, CALLGRIND},
+    {START("events: "), "\nfn=", CALLGRIND},
+    {START("Weight\tSelf Weight\t"), "\tSymbol Name", INSTRUMENTS},
+    {START("Running Time\tSelf"), "\tSymbol Name", INSTRUMENTS},
+    {START("Bytes Used\tCount\t"), "\tSymbol Name", INSTRUMENTS},
+    {START("version: "), "\ncreator: callgrind", CALLGRIND},
+    {START("\0\0\0\0\0\0\0\0\3\0\0\0\0\0\0\0"), NULL, OLD_PPROF}, /* gperftools, 64 bits */
+    {START("\0\0\0\0\3\0\0\0"), NULL, OLD_PPROF},
+    {START("heap profile: "), "] @ ", OLD_PPROF},
+    {START("--- heapz "), NULL, OLD_PPROF},
+    {START("--- contentionz "), NULL, OLD_PPROF},
+    {START("--- threadz "), NULL, OLD_PPROF},
+    {START("--- contention:\n"), NULL, GO_TEXT},
+    {START("--- mutex:\n"), NULL, GO_TEXT},
+    {START("goroutine profile: total "), NULL, GO_TEXT},
+    {START("threadcreate profile: total "), NULL, GO_TEXT},
+    {START("go 1."), " trace",
+     "is a Go execution trace; convert it with `go tool trace -pprof=sync FILE > out.pprof`, or "
+     "with net, syscall or sched for sync"},
+    {START("heap_v2/"), NULL,
+     "is a jemalloc heap profile; use `jeprof --collapsed PROGRAM FILE | flamepress`"},
+    {START("v8-version,"), NULL,
+     "is the log of `node --prof`; record with `node --cpu-prof` instead"},
+    {START("Nettrace"), NULL,
+     "is a .NET trace; convert it with `dotnet-trace convert --format speedscope FILE`"},
+    {START("gmon\1"), NULL,
+     "is gprof's gmon.out, which has no stacks; record with `perf record -g`"},
+    {START("PK\3\4"), NULL,
+     "is a ZIP archive or a spreadsheet; unpack it, or save the sheet as CSV"},
+    {START("%PDF-"), NULL, "is a PDF; name the profile that it was drawn from, or its SVG"},
+    {START("\x89PNG"), NULL, "is a PNG; name the profile that it was drawn from, or its SVG"},
+    {START("\177ELF"), NULL, "is a program; record it with `perf record -g`, and name perf.data"},
+};
+
+/* With no byte order mark, ASCII in UTF-16 still has a zero in every other byte. */
+static bool is_bare_utf16(Span head)
+{
+    const size_t zero = head.length >= 8 && head.data[0] != '\0';
+    for (size_t at = 0; at < 8; at++) {
+        if (at >= head.length || (head.data[at] == '\0') != (at % 2 == zero))
+            return false;
+    }
+    return true;
+}
+
+/* As `perf stat -j` is, and a trace that follows a line which the traced program printed. */
+static bool is_surely_claimed(Span head)
+{
+    for (const Format *const *format = FORMATS; *format; format++) {
+        if ((*format)->sniff && (*format)->sniff(head) >= SNIFF_STRONG)
+            return true;
+    }
+    return false;
+}
+
+/* JSON has commas and numbers enough to pass for a table, so it is refused before detection. */
+static const char *json_advice(Span head)
+{
+    if (!json_text_opens(head))
+        return NULL;
+    const JsonKind kind = json_kind(head);
+    if (kind == JSON_CPUPROFILE || kind == JSON_SPEEDSCOPE || kind == JSON_UNDECIDED)
+        return NULL;
+    return kind == JSON_OTHER && is_surely_claimed(head) ? NULL : json_kind_advice(kind);
+}
+
+const char *unsupported_format_advice(Span head)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(UNSUPPORTED_FORMATS); i++) {
+        const UnsupportedFormat *foreign = &UNSUPPORTED_FORMATS[i];
+        if (span_equals(span_head(head, foreign->start.length), foreign->start) &&
+            (!foreign->contains || span_contains(span_head(head, 256), foreign->contains)))
+            return foreign->advice;
+    }
+    if (span_equals(span_head(span_after(head, 257), 6), SPAN("ustar\0")) ||
+        span_starts_with(span_after(head, 257), "ustar  "))
+        return ARCHIVE;
+    return is_bare_utf16(head) ? UTF16 : json_advice(head);
+}

@@ -1,0 +1,4 @@
+sources += files(
+  'folded.c',
+  'line.c',
+)

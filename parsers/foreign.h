@@ -1,7 +1,0 @@
-/* Formats that we know and do not read. */
-#pragma once
-
-#include "model/span.h"
-
-/* What the input is and how to convert it, as an error message; NULL if it is none of them. */
-const char *foreign_format_advice(Span head);

@@ -1,0 +1,5 @@
+sources += files(
+  'perf_data.c',
+  'perf_data_extent.c',
+  'perf_process.c',
+)

@@ -1,0 +1,8 @@
+sources += files(
+  'description.c',
+)
+
+subdir('data')
+subdir('report')
+subdir('script')
+subdir('stat')

@@ -1,0 +1,194 @@
+#include "parsers/perf/report/collapsed.h"
+
+#include "parsers/perf/report/tokens.h"
+
+enum { HEAD_BYTES = 1 << 16 };
+
+static bool is_percentage(Span word)
+{
+    return span_end(word)[-1] == '%' && is_digit(word.data[0]) && is_digit(span_end(word)[-2]);
+}
+
+/* Whether a word is of a kind that only stands at the start of a line. */
+static bool starts_line(Span word)
+{
+    switch (word.data[0]) {
+    case '|':
+        return word.length == 1 || word.data[1] == '-';
+    case '-':
+        return word.length > 2 && word.data[1] == '-';
+    case '#':
+        return word.length == 1;
+    default:
+        return is_percentage(word);
+    }
+}
+
+static bool line_is_collapsed(Span line)
+{
+    const char *percent = memchr(line.data, '%', line.length);
+    if (!percent)
+        return false;
+    if (span_contains(span_between(line.data, percent), "... # "))
+        return true;
+    const char *mark = find_level_mark(line);
+    Span rest = mark ? span_between(mark + 1, span_end(line)) : SPAN("");
+    if (span_contains(rest, " | --") || span_contains(rest, " | |--"))
+        return true;
+    /* Two marks are a branch's source and target, unless a new row's share stands between them. */
+    const char *second = find_level_mark(rest);
+    return second && span_contains(span_between(rest.data, second), "% ");
+}
+
+bool text_is_collapsed(Span text)
+{
+    text = span_head(text, HEAD_BYTES);
+    for (Span line; take_line(&text, &line);) {
+        if (line_is_collapsed(line))
+            return true;
+    }
+    return false;
+}
+
+static bool is_one_of(Span word, const char *const *list)
+{
+    for (; *list; list++) {
+        if (word.data[0] == (*list)[0] && span_is(word, *list))
+            return true;
+    }
+    return false;
+}
+
+/* `a.c:12`, and V8's `/app/a.js:1:13` */
+static bool is_source_position(Span word)
+{
+    const char *colon = is_digit(span_end(word)[-1]) ? memrchr(word.data, ':', word.length) : NULL;
+    return colon && span_is_digits(span_between(colon + 1, span_end(word)));
+}
+
+static bool words_are_one_name(Span word, Span next)
+{
+    static const char *const openers[] = {"operator", "non-virtual", "virtual", "thunk", "to",
+                                          "for",      "void",        "bool",    "int",   "long",
+                                          "char",     "unsigned",    "double",  NULL};
+    static const char *const closers[] = {"const", "volatile", "(inlined)", "[clone",
+                                          "&",     "&&",       NULL};
+    return is_one_of(word, openers) || is_one_of(next, closers) ||
+           span_ends_with(word, "::operator") || span_starts_with(next, "const::") ||
+           (next.data[0] == '<' && span_contains(word, "operator<")) || next.data[0] == '/' ||
+           is_source_position(next);
+}
+
+static long bracket_balance(Span word)
+{
+    long balance = 0;
+    for (size_t i = 0; i < word.length; i++) {
+        const char c = word.data[i];
+        balance += (c == '(' || c == '<' || c == '[' || c == '{') -
+                   (c == ')' || c == '>' || c == ']' || c == '}');
+    }
+    /* The angles of `operator<<` and `operator->` are no brackets. */
+    const char *sign = balance != 0 ? span_find(word, "operator") : NULL;
+    for (sign = sign ? sign + strlen("operator") : span_end(word);
+         sign < span_end(word) && (*sign == '<' || *sign == '>' || *sign == '-'); sign++)
+        balance += (*sign == '>') - (*sign == '<');
+    return balance;
+}
+
+Span leading_name(Span text)
+{
+    Span word = {0};
+    if (!take_word(&text, &word))
+        return span_head(text, 0);
+    const char *start = word.data;
+    long open = 0;
+    for (Span next; take_word(&text, &next) && !starts_line(next); word = next) {
+        open += bracket_balance(word);
+        if (open <= 0 && !words_are_one_name(word, next))
+            break;
+    }
+    return span_between(start, span_end(word));
+}
+
+/* Whether `word`, with `rest` after it, is the count that starts a folded chain. */
+static bool starts_counted_chain(Span word, Span rest)
+{
+    Span next = {0};
+    return span_is_digits(word) && take_word(&rest, &next) && !starts_line(next) &&
+           !span_is(next, "-") && !span_is_digits(next);
+}
+
+bool runs_on_into_chains(Span symbol)
+{
+    Span rest = span_between(span_end(leading_name(symbol)), span_end(symbol));
+    Span word = {0};
+    return take_word(&rest, &word) && starts_counted_chain(word, rest);
+}
+
+/* The end of the words from the front of `text` up to the start of another line. */
+static const char *end_of_words(Span text, bool stops_at_counts)
+{
+    const char *end = text.data;
+    for (Span word; take_word(&text, &word) && !starts_line(word); end = span_end(word)) {
+        if (stops_at_counts && starts_counted_chain(word, text))
+            break;
+    }
+    return end;
+}
+
+/* `text` starts with a percentage: that of a row, of a folded chain or of a flat one. */
+static const char *end_of_figures_line(Span text, bool has_symbols, bool has_folded)
+{
+    Span word = {0};
+    Span rest = text;
+    for (Span ahead = text; take_word(&ahead, &word) && is_percentage(word);)
+        rest = ahead;
+    const Span cells = span_between(rest.data, end_of_words(rest, false));
+    const char *mark = find_level_mark(cells);
+    if (mark && has_folded) {
+        const Span symbol =
+            leading_name(span_after(span_between(mark, span_end(cells)), strlen("[k]")));
+        return end_of_words(span_between(span_end(symbol), span_end(cells)), true);
+    }
+    return mark || !has_symbols || has_folded ? span_end(cells) : rest.data;
+}
+
+/* `text` starts with `---` or `--8.06%--`, and the name follows with or without a space. */
+static const char *end_of_drawn_line(Span text)
+{
+    size_t at = strlen("--");
+    while (at < text.length && text.data[at] != '-' && !is_blank(text.data[at]))
+        at++;
+    Span name = span_after(text, at);
+    if (!take_prefix(&name, "--"))
+        take_prefix(&name, "-");
+    return span_end(leading_name(name));
+}
+
+static const char *end_of_line(Span text, bool has_symbols, bool has_folded)
+{
+    Span rest = text;
+    Span word = {0};
+    if (!take_word(&rest, &word))
+        return span_end(text);
+    if (span_is(word, "#"))
+        return end_of_words(rest, false);
+    if (span_starts_with(word, "--"))
+        return end_of_drawn_line(text);
+    if (is_percentage(word))
+        return end_of_figures_line(text, has_symbols, has_folded);
+    if (has_folded && starts_counted_chain(word, rest))
+        return end_of_words(rest, true);
+    return span_end(leading_name(text));
+}
+
+Span take_collapsed_line(Span *text, bool has_symbols, bool has_folded)
+{
+    size_t margin = 0;
+    while (margin < text->length && (text->data[margin] == '|' || is_blank(text->data[margin])))
+        margin++;
+    const char *end = end_of_line(span_after(*text, margin), has_symbols, has_folded);
+    const Span line = span_trim_start(span_between(text->data, end));
+    *text = span_between(end, span_end(*text));
+    return line;
+}

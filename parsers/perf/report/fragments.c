@@ -1,0 +1,256 @@
+#include "parsers/perf/report/fragments.h"
+
+#include "parsers/perf/report/roots.h"
+
+#include <math.h>
+
+/* A smaller fragment may be the rounding of what was subtracted. */
+#define MIN_FRAGMENT 0.1
+
+/* There is one for each node of the report's index. */
+typedef struct {
+    NodeId callees;     /* its tree, or ROOT */
+    NodeId occurrences; /* its outermost calls in fragments, as a list; or ROOT */
+    double explained;   /* their weight */
+    uint32_t open_calls;
+    bool is_called;
+    bool starts_stacks; /* it heads the chain of some row's own time */
+    bool is_kernel;
+    bool has_user_code; /* of a command */
+    bool is_visited;
+} Function;
+
+typedef struct {
+    const Report *report;
+    Function *functions;
+    CallTree *trees;         /* under each command, each function's tree; with weights as `total` */
+    NodeId *function_of;     /* for each node of `trees`; ROOT for a name with no row */
+    NodeId *next_occurrence; /* likewise */
+} Forest;
+
+static NodeId find_function(const Report *report, SymbolId command, SymbolId name)
+{
+    const Node *node = report_find(report, command, name);
+    return node ? (NodeId)(node - report->index->nodes) : ROOT;
+}
+
+static bool starts_chain(const Report *report, const Row *row, LinkId id)
+{
+    return id == row->head ||
+           report_link(report, report_link(report, id)->parent)->name == NO_SYMBOL;
+}
+
+/* What a row's chains say about who is a root and who is not. */
+static void note_evidence(Forest *forest, const Row *row)
+{
+    const Report *report = forest->report;
+    const NodeId own = find_function(report, row->command, row->name);
+    double from_symbol = 0;
+    for (LinkId id = row->head; id < row->end; id++) {
+        const Link *link = report_link(report, id);
+        if (link->name == NO_SYMBOL)
+            continue;
+        Function *function = &forest->functions[find_function(report, row->command, link->name)];
+        if (!starts_chain(report, row, id))
+            function->is_called = true;
+        else if (link->name == row->name)
+            from_symbol += link->weight;
+        else
+            function->starts_stacks = true;
+    }
+    /* A function's own time starts at a root, so it starts at the function only if that is one. */
+    Function *function = &forest->functions[own];
+    if (from_symbol > row->children - row->self + 2 * ROUNDING)
+        function->starts_stacks = true;
+    else if (row->self > 2 * ROUNDING)
+        function->is_called = true;
+    function->is_kernel = row->is_kernel;
+    forest->functions[report->index->nodes[own].parent].has_user_code |= !row->is_kernel;
+}
+
+/* At the first fork, `[...]` also holds the own time of the frame before it. */
+static bool may_be_own_time(const Report *report, const Row *row, const Link *link)
+{
+    return link->name == report->not_listed &&
+           report_link(report, link->parent)->weight == report_link(report, row->head)->weight;
+}
+
+/* Adds the chains that start at a row's symbol to its tree. `nodes` gets each such link's node. */
+static void plant_row(Forest *forest, const Row *row, NodeId *nodes)
+{
+    const Report *report = forest->report;
+    CallTree *trees = forest->trees;
+    for (LinkId id = row->head; id < row->end; id++) {
+        const Link *link = report_link(report, id);
+        const bool is_top = starts_chain(report, row, id);
+        if (is_top ? link->name != row->name
+                   : nodes[link->parent] == ROOT || may_be_own_time(report, row, link))
+            continue;
+        const NodeId above = is_top ? command_node(trees, row->command) : nodes[link->parent];
+        const NodeId function = find_function(report, row->command, link->name);
+        nodes[id] = tree_child(trees, above, link->name);
+        trees->nodes[nodes[id]].total += link->weight;
+        forest->function_of[nodes[id]] = function;
+        if (is_top && function != ROOT)
+            forest->functions[function].callees = nodes[id];
+    }
+}
+
+typedef struct {
+    NodeId function;
+    TreeWalk walk;
+} Visit;
+
+static void begin_visit(Forest *forest, NodeId function, GArray *visits)
+{
+    Function *known = &forest->functions[function];
+    if (known->is_visited || known->callees == ROOT)
+        return;
+    known->is_visited = true;
+    const Visit visit = {function, walk_below(forest->trees, known->callees)};
+    g_array_append_val(visits, visit);
+}
+
+/* The functions that have a tree, callees before their callers. Of functions that call each other,
+ * the one with the first row counts as the caller. */
+static GArray *callees_first(Forest *forest)
+{
+    GArray *order = g_array_new(false, false, sizeof(NodeId));
+    g_autoptr(GArray) visits = g_array_new(false, false, sizeof(Visit));
+    for (NodeId first = 1; first < forest->report->index->count; first++) {
+        for (begin_visit(forest, first, visits); visits->len > 0;) {
+            Visit *visit = &g_array_index(visits, Visit, visits->len - 1);
+            if (walk_next_below(&visit->walk, forest->functions[visit->function].callees)) {
+                begin_visit(forest, forest->function_of[visit->walk.node], visits);
+            } else {
+                g_array_append_val(order, visit->function);
+                g_array_set_size(visits, visits->len - 1);
+            }
+        }
+    }
+    return order;
+}
+
+/* Takes what lies below `call` out of what lies below `top`. */
+static void subtract_callees(CallTree *trees, NodeId top, NodeId call)
+{
+    NodeId twin = top;
+    for (TreeWalk walk = walk_below(trees, call); walk_next_below(&walk, call);) {
+        const Node *node = &trees->nodes[walk.node];
+        const NodeId next =
+            walk.leaving ? trees->nodes[twin].parent : tree_find_child(trees, twin, node->symbol);
+        if (next == NO_NODE) {
+            tree_walk_skip(&walk);
+            continue;
+        }
+        twin = next;
+        if (!walk.leaving)
+            trees->nodes[twin].total = fmax(trees->nodes[twin].total - node->total, 0);
+    }
+}
+
+/* Shrinks a node's callees to fit it, and leaves it the rest as `self`. */
+static void fit_callees(Node *nodes, NodeId parent)
+{
+    double sum = 0;
+    for (NodeId at = nodes[parent].first_child; at != NO_NODE; at = nodes[at].next_sibling)
+        sum += nodes[at].total;
+    const double total = nodes[parent].total;
+    for (NodeId at = nodes[parent].first_child; at != NO_NODE && sum > total;
+         at = nodes[at].next_sibling)
+        nodes[at].total *= total / sum;
+    nodes[parent].self = fmax(total - sum, 0);
+}
+
+/* Makes a function's tree its fragment, and notes what that explains of other functions. */
+static void cut_fragment(Forest *forest, const Function *function, double weight)
+{
+    const NodeId top = function->callees;
+    Node *nodes = forest->trees->nodes;
+    for (NodeId call = function->occurrences; call != ROOT; call = forest->next_occurrence[call])
+        subtract_callees(forest->trees, top, call);
+    nodes[top].total = weight;
+    fit_callees(nodes, top);
+    for (TreeWalk walk = walk_below(forest->trees, top); walk_next_below(&walk, top);) {
+        Function *callee = &forest->functions[forest->function_of[walk.node]];
+        if (walk.leaving) {
+            callee->open_calls--;
+            continue;
+        }
+        fit_callees(nodes, walk.node);
+        if (callee->open_calls++ == 0) {
+            callee->explained += nodes[walk.node].total;
+            forest->next_occurrence[walk.node] = callee->occurrences;
+            callee->occurrences = walk.node;
+        }
+    }
+}
+
+static Standing standing_of(const Forest *forest, NodeId id)
+{
+    const Node *entry = &forest->report->index->nodes[id];
+    const Function *function = &forest->functions[id];
+    if (function->is_called)
+        return function->starts_stacks ? ROOT_AND_CALLEE : CALLERS_LOST;
+    if (function->starts_stacks || is_entry_point(&forest->report->names->items[entry->symbol]))
+        return SURE_ROOT;
+    /* A program enters the kernel, as for a page fault, from countless small places. */
+    return function->is_kernel && forest->functions[entry->parent].has_user_code ? CALLERS_LOST
+                                                                                 : NEVER_CALLED;
+}
+
+static int compare_fragments(gconstpointer left, gconstpointer right)
+{
+    const Fragment *a = left;
+    const Fragment *b = right;
+    if (a->standing != b->standing)
+        return a->standing < b->standing ? -1 : 1;
+    if (a->weight != b->weight)
+        return a->weight > b->weight ? -1 : 1;
+    return (a->function > b->function) - (a->function < b->function);
+}
+
+static void cut_fragments(Forest *forest, GArray *fragments)
+{
+    g_autoptr(GArray) order = callees_first(forest);
+    for (guint i = order->len; i > 0; i--) {
+        const NodeId id = g_array_index(order, NodeId, i - 1);
+        const Function *function = &forest->functions[id];
+        const double unexplained = forest->report->index->nodes[id].total - function->explained;
+        const Fragment fragment = {
+            .function = id,
+            .top = function->callees,
+            .weight = fmin(forest->trees->nodes[function->callees].total, unexplained),
+            .standing = standing_of(forest, id),
+        };
+        if (function->explained > 0 && fragment.weight < MIN_FRAGMENT)
+            continue;
+        cut_fragment(forest, function, fragment.weight);
+        g_array_append_val(fragments, fragment);
+    }
+    g_array_sort(fragments, compare_fragments);
+}
+
+Fragments fragments_cut(const Report *report)
+{
+    const size_t most_nodes = (size_t)report->links->len + report->index->count;
+    g_autofree Function *functions = g_new0(Function, report->index->count);
+    g_autofree NodeId *function_of = g_new0(NodeId, most_nodes);
+    g_autofree NodeId *next_occurrence = g_new0(NodeId, most_nodes);
+    g_autofree NodeId *nodes = g_new0(NodeId, report->links->len);
+    Forest forest = {report, functions, tree_new(), function_of, next_occurrence};
+    for (size_t i = 0; i < report->rows->len; i++) {
+        note_evidence(&forest, report_row(report, i));
+        plant_row(&forest, report_row(report, i), nodes);
+    }
+    const Fragments fragments = {forest.trees, g_array_new(false, false, sizeof(Fragment))};
+    if (!forest.trees->exceeded)
+        cut_fragments(&forest, fragments.list);
+    return fragments;
+}
+
+void fragments_clear(Fragments *fragments)
+{
+    tree_free(fragments->trees);
+    g_array_unref(fragments->list);
+}

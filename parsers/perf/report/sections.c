@@ -1,0 +1,122 @@
+#include "parsers/perf/report/sections.h"
+
+#include "parsers/perf/description.h"
+#include "parsers/perf/report/tokens.h"
+
+enum { LONGEST_FACT = 4096 };
+
+void note_second_report(Profile *profile, size_t line)
+{
+    profile_note(profile, NOTE_DAMAGE, line, "Only the first of several reports was read.");
+}
+
+/* `71K` or `612` */
+static void take_sample_count(Span *text, double *count, double *step)
+{
+    bool is_percent = false;
+    *text = span_trim_start(*text);
+    if (!take_figure(text, count, &is_percent))
+        return;
+    *step = take_prefix(text, "K") ? 1e3 : take_prefix(text, "M") ? 1e6 : 1;
+    *count *= *step;
+}
+
+/* Offers each of `anon group { a, b }`, `a, b` or `a`. Returns whether one is the one to read. */
+static bool offer_events(Sections *sections, Span events)
+{
+    const char *brace = span_find(events, "{ ");
+    if (brace && take_suffix(&events, " }") && brace + 2 <= span_end(events))
+        events = span_between(brace + 2, span_end(events));
+    EventGroup group = {0};
+    Span chosen = {0};
+    for (; events.length > 0 && !reader_failed(sections->reader); group.size++) {
+        const char *comma = span_find(events, ", ");
+        const Span event = comma ? span_between(events.data, comma) : events;
+        if (reader_offer_metric(sections->reader, event) && !chosen.data) {
+            chosen = event;
+            group.chosen = group.size;
+        }
+        events = span_after(events, event.length + 2);
+    }
+    if (!chosen.data || sections->report->rows->len > 0)
+        return false;
+    sections->event = chosen;
+    sections->group = group;
+    return true;
+}
+
+/* `text` is like `71K of event 'cycles'`, or before 2012 `54K cycles`. */
+static void begin_section(Sections *sections, Span text)
+{
+    double samples = 0;
+    double step = 0;
+    take_sample_count(&text, &samples, &step);
+    const bool is_quoted = span_contains(text, "'");
+    Span events = span_trim(text);
+    if (is_quoted) {
+        take_field(&text, '\'', &events);
+        take_field(&text, '\'', &events);
+    }
+    const bool has_rows = sections->report->rows->len > 0;
+    /* An event with no samples, such as `dummy:u`, is nothing to choose. */
+    sections->is_skipping =
+        events.length > 0 ? samples == 0 || !offer_events(sections, events) : has_rows;
+    if (has_rows && samples > 0 && (events.length == 0 || span_equals(events, sections->event)))
+        note_second_report(sections->reader->profile, sections->reader->line);
+    /* A group's heading adds up the samples and counts of all its events. */
+    if (!sections->is_skipping && sections->group.size == 1) {
+        sections->report->samples = samples;
+        sections->report->samples_step = step;
+    }
+}
+
+static void read_event_count(Sections *sections, Span text)
+{
+    static const char label[] = "Event count (approx.):";
+    const char *start = span_find(text, label);
+    Span count = {0};
+    if (!start || sections->is_skipping || sections->group.size > 1)
+        return;
+    text = span_between(start + strlen(label), span_end(text));
+    if (take_word(&text, &count) && parse_number(count, &sections->report->total))
+        perf_set_event_unit(sections->reader->profile, sections->event);
+}
+
+static bool starts_section(Span *text)
+{
+    Span rest = *text;
+    if (!take_prefix(&rest, "Samples: ") && !take_prefix(&rest, "Events: "))
+        return false;
+    *text = span_trim_start(rest);
+    return text->length > 0 && is_digit(text->data[0]);
+}
+
+bool sections_read_heading(Sections *sections, Span text)
+{
+    if (starts_section(&text)) {
+        begin_section(sections, text);
+        read_event_count(sections, text);
+        return true;
+    }
+    return !sections->is_skipping && sections->report->rows->len == 0 &&
+           columns_from_heading(text, sections->group, &sections->columns);
+}
+
+void sections_read_comment(Sections *sections, Span text)
+{
+    Profile *profile = sections->reader->profile;
+    if (text.length == 0 || sections_read_heading(sections, text))
+        return;
+    read_event_count(sections, text);
+    if (take_prefix(&text, "Total Lost Samples: ")) {
+        profile_add_fact(profile, "Lost samples", text);
+    } else if (take_prefix(&text, "symbol: ")) {
+        sections->only_symbol = span_trim(text);
+    } else if (span_starts_with(text, "Baseline ")) {
+        reader_fail(sections->reader, "is the output of `perf diff`; give the two recordings or "
+                                      "their reports, the older one with --baseline");
+    } else {
+        g_autofree char *line = g_strdup_printf("# %.*s", SPAN_ARGS(span_head(text, LONGEST_FACT)));
+        perf_read_header_line(profile, span_of(line));
+    }
+}

@@ -1,0 +1,116 @@
+#include "parsers/perf/report/spelling.h"
+
+#include "parsers/common/scan.h"
+#include "parsers/perf/report/addresses.h"
+
+enum { LONGEST_NAME_IN_CHAIN = 1023 };
+
+/* Chains by `address` or `srcline` have `main a.c:12` or `main +20`. In V8's names the position is
+ * what tells functions apart. */
+static Span without_position(Span name)
+{
+    Span function = name;
+    Span last = {0};
+    if (!is_digit(span_end(name)[-1]) || !take_last_word(&function, &last) || function.length == 0)
+        return name;
+    const char *colon = memchr(last.data, ':', last.length);
+    const bool is_line = colon && span_is_digits(span_between(colon + 1, span_end(last))) &&
+                         !span_contains(last, "js:");
+    return is_line || (take_prefix(&last, "+") && span_is_digits(last)) ? function : name;
+}
+
+SymbolId report_name(Report *report, Span name)
+{
+    if (span_starts_with(name, "[...]"))
+        return report->not_listed;
+    Span bare = name;
+    if (take_suffix(&bare, INLINED_SUFFIX) && bare.length > 0) {
+        const Span function = without_position(bare);
+        g_autofree char *joined = function.length < bare.length
+                                      ? g_strdup_printf("%.*s" INLINED_SUFFIX, SPAN_ARGS(function))
+                                      : NULL;
+        return symbols_intern(report->names, joined ? span_of(joined) : name, KIND_INLINED);
+    }
+    name = without_position(name);
+    const SymbolId address = address_name(report, name);
+    return address != NO_SYMBOL ? address : symbols_intern(report->names, name, KIND_UNSTATED);
+}
+
+void restore_separators(Report *report, char separator)
+{
+    const Symbols *names = report->names;
+    g_autofree SymbolId *whole = g_new0(SymbolId, names->count);
+    for (SymbolId id = 0; id < names->count; id++) {
+        if (names->items[id].kind == KIND_COMMAND || !strchr(names->items[id].name, separator))
+            continue;
+        g_autofree char *in_row = g_strdup(names->items[id].name);
+        g_strdelimit(in_row, (const char[]){separator, '\0'}, '.');
+        const SymbolId dotted = symbols_find(names, span_of(in_row), false);
+        if (dotted != NO_SYMBOL)
+            whole[dotted] = id;
+    }
+    for (size_t i = 0; i < report->rows->len; i++) {
+        Row *row = report_row(report, i);
+        row->name = whole[row->name] ? whole[row->name] : row->name;
+    }
+}
+
+/* From debug information, a chain may name glibc's `read` by its alias `__GI___libc_read`. */
+static bool is_inlined_alias(const Symbol *frame, const Symbol *function)
+{
+    Span alias = symbol_name(frame);
+    return frame->kind == KIND_INLINED && take_prefix(&alias, "__GI_") &&
+           take_suffix(&alias, INLINED_SUFFIX) && span_ends_with(alias, function->name);
+}
+
+/* A narrow column or screen cuts symbols at one width, so several rows have the greatest length.
+ * Returns that, or 0. */
+static uint32_t length_of_cut_symbols(const Report *report)
+{
+    const Symbol *longest = NULL;
+    bool is_shared = false;
+    for (size_t i = 0; i < report->rows->len; i++) {
+        const Symbol *name = &report->names->items[report_row(report, i)->name];
+        if (!longest || name->length > longest->length) {
+            longest = name;
+            is_shared = false;
+        }
+        is_shared |= name != longest && name->length == longest->length;
+    }
+    return is_shared ? longest->length : 0;
+}
+
+static SymbolId name_in_chains(const Report *report, const Row *row, uint32_t cut_length)
+{
+    const Symbol *own = &report->names->items[row->name];
+    SymbolId found = row->name;
+    for (LinkId id = row->end - 1; id > row->head; id--) {
+        const Link *link = report_link(report, id);
+        const Symbol *frame = &report->names->items[link->name];
+        const size_t shared = MIN(own->length, frame->length);
+        if (link->name == row->name)
+            return row->name;
+        if ((link->parent == row->head || link->forks == 0) &&
+            (frame->length == LONGEST_NAME_IN_CHAIN ? own->length > shared
+                                                    : shared == cut_length) &&
+            memcmp(own->name, frame->name, shared) == 0)
+            found = link->name;
+    }
+    return found;
+}
+
+void find_subjects(Report *report)
+{
+    const Symbol *names = report->names->items;
+    const uint32_t cut_length = length_of_cut_symbols(report);
+    for (size_t i = 0; i < report->rows->len && report->has_symbols; i++) {
+        Row *row = report_row(report, i);
+        row->name = name_in_chains(report, row, cut_length);
+        for (LinkId id = row->head + 1; id < row->end; id++) {
+            Link *link = report_link(report, id);
+            link->is_subject = link->name == row->name ||
+                               may_be_same_place(&names[link->name], &names[row->name]) ||
+                               is_inlined_alias(&names[link->name], &names[row->name]);
+        }
+    }
+}

@@ -1,0 +1,4 @@
+sources += files(
+  'line.c',
+  'perf_script.c',
+)

@@ -1,8 +1,0 @@
-/* The last stage: a rebuilt tree and the rows' own figures, in the profile's symbols and unit. */
-#pragma once
-
-#include "parsers/perf_report/style.h"
-#include "parsers/reader.h"
-
-/* `shares` is from rebuild_tree(). */
-void deliver_profile(Reader *reader, const Report *report, Style style, const CallTree *shares);

@@ -1,0 +1,80 @@
+#include "parsers/common/unsupported_formats.h"
+#include "tests/profiles/json_inputs.h"
+
+static void known_formats_are_named_with_a_way_on(void **state)
+{
+    const struct {
+        Span start;
+        const char *advice;
+    } cases[] = {
+        {SPAN("FLR\0\0\2\0\1"), "jfrconv -o collapsed"},
+        {SPAN("\x17\x08\x44tracing6\0"), "trace-cmd report"},
+        {SPAN("# callgrind format\nevents: Ir\n"), "is callgrind output"},
+        {SPAN("version: 1\ncreator: callgrind-3.19.0\n"), "is callgrind output"},
+        {SPAN("events: Ir\n\nfl=a.c\nfn=main\n3 40\n"), "is callgrind output"},
+        {SPAN("Nettrace\x14\0\0\0"), "dotnet-trace convert"},
+        {SPAN("gmon\1\0\0\0"), "gprof"},
+        {SPAN("\0\0\0\0\0\0\0\0\3\0\0\0\0\0\0\0\0\0\0\0"), "pprof -proto"},
+        {SPAN("heap profile: 1: 64 [2: 128] @ heap/1048576\n"), "pprof -proto"},
+        {SPAN("goroutine profile: total 4\n1 @ 0x43 0x47\n"), "debug=1"},
+        {SPAN("go 1.23 trace\0\0\0"), "go tool trace"},
+        {SPAN("heap_v2/524288\n  t*: 1: 64 [0: 0]\n"), "jeprof --collapsed"},
+        {SPAN("v8-version,11,3,244,8,0\n"), "--cpu-prof"},
+        {SPAN("Weight\tSelf Weight\t\tSymbol Name\n2 s\t0 s\t \tmain\n"), "Instruments"},
+        {SPAN("\xFF\xFE"
+              "a\0"),
+         "UTF-16"},
+        {SPAN("a\0;\0b\0 \0001\0"), "UTF-16"},
+        {SPAN("PK\3\4"), "ZIP"},
+        {SPAN("%PDF-1.7"), "PDF"},
+        {SPAN("\x89PNG\r\n"), "PNG"},
+        {SPAN("\177ELF\2"), "is a program"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
+        assert_bytes_refused(cases[i].start, (ReadOptions){0}, cases[i].advice);
+
+    char tar[512] = "perf.data";
+    g_strlcpy(tar + 257, "ustar", 6);
+    assert_bytes_refused((Span){tar, sizeof tar}, (ReadOptions){0}, "archive of files");
+}
+
+static void other_json_is_named(void **state)
+{
+    static const char *const cases[][2] = {
+        {"{'traceEvents':[{'ph':'X','args':{'data':{'timeDeltas':[1]}}}]}", "Chrome trace"},
+        {"[\n {'pid': 1, 'ph': 'B', 'ts': 0},\n {'pid': 1, 'ph': 'E', 'ts': 9},\n", "Chrome trace"},
+        {"{'meta':{'interval':1,'stackwalk':1},'threads':[]}", "Firefox"},
+        {"{'head':{'callFrame':{'functionName':'(root)'},'selfSize':0},'samples':[]}",
+         "heap profile"},
+        {"{'snapshot':{'meta':{}},'nodes':[1,2]}", "heap snapshot"},
+        {"{\n'name': 'shop',\n'port': 80,\n'workers': 4\n}\n", "is JSON, but not"},
+        {"\xEF\xBB\xBF{'nodes':[{'id':1}]}", "is JSON, but not"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
+        assert_json_refused(cases[i][0], cases[i][1]);
+}
+
+static void json_is_named_by_a_key_after_the_head_of_the_input(void **state)
+{
+    g_autoptr(GString) text = repeat(g_string_new("{'metadata':[\n"), "10, 20,\n", 150000);
+    assert_json_refused(g_string_append(text, "0],'traceEvents':[]}")->str, "Chrome trace");
+}
+
+static void stacks_that_start_alike_are_read(void **state)
+{
+    static const char *const stacks[] = {"{main};run 2\n", "[unknown];run 2\n", "FLR;run 2\n",
+                                         "gmon_start;run 2\n", "events: run 2\n"};
+    for (size_t i = 0; i < G_N_ELEMENTS(stacks); i++)
+        assert_null(unsupported_format_advice(span_of(stacks[i])));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(known_formats_are_named_with_a_way_on),
+        cmocka_unit_test(other_json_is_named),
+        cmocka_unit_test(json_is_named_by_a_key_after_the_head_of_the_input),
+        cmocka_unit_test(stacks_that_start_alike_are_read),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,256 @@
+#include "analysis/neighbours.h"
+#include "layout/report/findings.h"
+#include "layout/report/report.h"
+#include "tests/scenes.h"
+
+#define BEFORE "main;fault;zero_page 20\nmain;socket_send 32\nmain;idle 148\n"
+#define AFTER "main;fault;zero_page 80\nmain;idle 148\n"
+#define WAITS                                                                                      \
+    "Latency Top version : v0.1\n"                                                                 \
+    "4 8000 5000 pipe_wait pipe_read vfs_read\n"                                                   \
+    "1 6000 6000 io_schedule sync_page\n"
+
+static Scene *report_at(const char *size_name, ChartInput input)
+{
+    const Style style = fixed_style(size_name, THEMES[0]);
+    const Figure figure = {&style, .input = input, .has_pages = true};
+    Scene *scene = report_layout(&figure, "--focus main", NULL);
+    assert_non_null(scene);
+    assert_sound_scene(scene, style.font_size);
+    return scene;
+}
+
+static void assert_findings(ChartInput input, const char *lead, const char *rest)
+{
+    g_auto(Findings) findings = findings_of(&input);
+    assert_string_equal(findings.lead, lead);
+    assert_string_equal(findings.rest, rest);
+}
+
+static void assert_findings_of(const char *text, const char *lead, const char *rest)
+{
+    g_autoptr(Profile) profile = read_text(text);
+    assert_findings((ChartInput){(const Profile *[]){profile}, 1, NULL}, lead, rest);
+}
+
+static void findings_name_what_is_largest(void **state)
+{
+    assert_findings_of("main;parse 50\nmain;parse;lex 20\nmain;send 10\nmain;[unknown] 20\n",
+                       "parse takes 50.0% of the samples (70.0% with its callees).",
+                       "Next come lex (20.0%) and send (10.0%). Code with no symbol takes 20.0%.");
+    assert_findings_of(
+        "main;[unknown] 90\nmain;parse 9.5\nmain;parse;lex 0.5\n",
+        "Code with no symbol takes 90.0%. Of the named functions, parse takes 9.5% of the samples.",
+        "Next comes lex (0.5%).");
+    assert_findings_of("[unknown] 5\n", "No stack ends in a function with a name.",
+                       "Code with no symbol takes 100%.");
+    assert_findings_of("event,count\nopen,10\nread,30\n",
+                       "read is the largest, with 30 events or 75.0% of the total.",
+                       "Next comes open (25.0%).");
+    assert_findings_of(WAITS, "Tasks waited most in pipe_wait from pipe_read: 8 ms in 4 waits.",
+                       "The longest single wait was 6 ms, in io_schedule from sync_page.");
+}
+
+static void findings_say_what_the_input_leaves_out(void **state)
+{
+    g_autoptr(Profile) profile = read_text("main;parse 20\n");
+    profile->total = 100;
+    assert_findings((ChartInput){(const Profile *[]){profile}, 1, NULL},
+                    "parse takes 20.0% of the samples.", "For 80.0%, the input names no function.");
+}
+
+static void findings_name_the_command(void **state)
+{
+    assert_findings_of(
+        "irq 1 1.000000: 3 cycles:\n\t1000 unmap+0x1 (/bin/a)\n\t2000 main+0x1 (/bin/a)\n\n"
+        "app 2 2.000000: 1 cycles:\n\t1000 unmap+0x1 (/bin/a)\n\t2000 main+0x1 (/bin/a)\n\n",
+        "unmap takes 100% of the cycles, mostly reached from irq.", "");
+}
+
+static void findings_of_a_comparison_follow_the_total(void **state)
+{
+    g_autoptr(Profile) before = read_text(BEFORE);
+    g_autoptr(Profile) after = read_text(AFTER);
+    g_autoptr(Comparison) worse = comparison_new(before, after, false, NULL);
+    assert_findings(
+        (ChartInput){&worse->after, 1, worse},
+        "zero_page grew the most, from 20 samples to 80 samples: +30.0% of the total before.",
+        "socket_send shrank the most, from 32 samples to nothing: −16.0% of the total "
+        "before. Call paths that held 16.0% are gone.");
+    g_autoptr(Comparison) better = comparison_new(after, before, false, NULL);
+    g_auto(Findings) findings = findings_of(&(ChartInput){&better->after, 1, better});
+    assert_contains(findings.lead, "zero_page shrank the most");
+    g_autoptr(Comparison) same = comparison_new(after, after, true, NULL);
+    assert_findings((ChartInput){&same->after, 1, same}, "No function’s own weight changed.", "");
+}
+
+static void assert_comparison_leads(const char *old_text, const char *new_text, const char *lead)
+{
+    g_autoptr(Profile) before = read_text(old_text);
+    g_autoptr(Profile) after = read_text(new_text);
+    g_autoptr(Comparison) comparison = comparison_new(before, after, false, NULL);
+    g_auto(Findings) findings = findings_of(&(ChartInput){&comparison->after, 1, comparison});
+    assert_contains(findings.lead, lead);
+}
+
+static void a_much_larger_change_leads_against_the_total(void **state)
+{
+    assert_comparison_leads("a 10\nb 10\nc 10\nd 10\ne 10\n", "a 19\nb 7\nc 7\nd 7\ne 7\n",
+                            "a grew the most");
+}
+
+static void counters_are_held_against_themselves(void **state)
+{
+    assert_comparison_leads(
+        " Performance counter stats for 'a':\n\n 9,000,000 cycles\n 100 page-faults\n",
+        " Performance counter stats for 'a':\n\n 9,900,000 cycles\n 150 page-faults\n",
+        "page-faults changed the most for its size: +50.0%.");
+}
+
+static void assert_neighbours(const Profile *profile, CallSide side, const char *expected)
+{
+    g_autoptr(GArray) neighbours = neighbours_of(profile, weight_of(profile, "g").symbol, side);
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (guint i = 0; i < neighbours->len; i++) {
+        const Neighbour neighbour = g_array_index(neighbours, Neighbour, i);
+        g_string_append_printf(text, "%s %g,", profile_symbol(profile, neighbour.symbol)->name,
+                               neighbour.weight);
+    }
+    assert_string_equal(text->str, expected);
+}
+
+static void a_call_counts_once_in_a_stack(void **state)
+{
+    g_autoptr(Profile) profile = read_text("main;f;g;f;g;leaf 50\nmain;f 30\nmain;g 20\ng 1\n");
+    assert_neighbours(profile, SIDE_CALLERS, "f 50,main 20,");
+    assert_neighbours(profile, SIDE_CALLEES, "f 50,leaf 50,");
+}
+
+static char *without_spaces(const char *text)
+{
+    g_auto(GStrv) words = g_strsplit(text, " ", -1);
+    return g_strjoinv("", words);
+}
+
+static void assert_names_in_full(const Scene *scene, const Profile *profile)
+{
+    g_autofree char *text = scene_text(scene);
+    g_autofree char *letters = without_spaces(text);
+    g_autoptr(GArray) ranked = functions_rank(profile, RANK_BY_TOTAL);
+    for (guint i = 0; i < ranked->len; i++) {
+        const FunctionWeight function = g_array_index(ranked, FunctionWeight, i);
+        g_autofree char *name = without_spaces(profile_symbol(profile, function.symbol)->name);
+        if (profile_share(profile, function.total) >= 0.5)
+            assert_contains(letters, name);
+    }
+}
+
+static void reports_are_sound_full_and_searchable(void **state)
+{
+    static const char *const sizes[] = {"a4", "letter", "slide", "page"};
+    for (uint32_t seed = 1; seed <= 8; seed++) {
+        g_autofree char *old_text = random_folded(seed, 10 * (int)seed);
+        g_autofree char *new_text = random_folded(seed, 25 * (int)seed);
+        g_autoptr(Profile) before = read_text(old_text);
+        g_autoptr(Profile) after = read_text(new_text);
+        g_autoptr(Comparison) comparison = comparison_new(before, after, seed == 8, NULL);
+        g_autoptr(Scene) scene = report_at(
+            sizes[seed % 4], (ChartInput){&comparison->after, 1, seed > 4 ? comparison : NULL});
+        assert_names_in_full(scene, after);
+        assert_non_null(find_text(scene, "--focus main"));
+        for (guint page = 0; page + 1 < scene->pages->len; page++)
+            assert_true(((const Drawing *)scene->pages->pdata[page])->height >
+                        0.45 * scene->height);
+    }
+}
+
+static void several_inputs_get_linked_contents(void **state)
+{
+    g_autofree char *text = random_folded(3, 200);
+    g_autoptr(Profile) stacks = read_text(text);
+    g_autoptr(Profile) waits = read_text(WAITS);
+    g_autoptr(Profile) table = read_text("event,count,bytes\nopen,10,\nread,30,4096\n");
+    g_autoptr(Scene) scene =
+        report_at("a4", (ChartInput){(const Profile *[]){stacks, waits, table}, 3, NULL});
+    const GArray *links = ((const Drawing *)scene->pages->pdata[0])->links;
+    assert_string_equal(g_array_index(scene->bookmarks, Bookmark, 0).title, "Contents");
+    assert_int_equal(links->len + 1, scene->bookmarks->len);
+    for (guint i = 0; i < links->len; i++) {
+        const Target target = g_array_index(scene->bookmarks, Bookmark, i + 1).target;
+        assert_int_equal(g_array_index(links, Link, i).target.page, target.page);
+        assert_near(g_array_index(links, Link, i).target.y, target.y, 0);
+    }
+    assert_non_null(find_text(scene, "pipe_wait ‹ pipe_read ‹ vfs_read"));
+    assert_non_null(find_text(scene, "4,096"));
+}
+
+static void a_table_takes_one_page_and_repeats_nothing_whole(void **state)
+{
+    g_autoptr(GString) text = g_string_new("event,count\nopen,10\nread,30\n");
+    g_autoptr(Profile) few = read_text(text->str);
+    g_autoptr(Scene) brief = report_at("a4", (ChartInput){(const Profile *[]){few}, 1, NULL});
+    assert_null(find_text(brief, "Rows"));
+    for (int i = 0; i < 48; i++)
+        g_string_append_printf(text, "event%d,%d\n", i, 100 + i);
+    g_autoptr(Profile) many = read_text(text->str);
+    g_autoptr(Scene) full = report_at("a4", (ChartInput){(const Profile *[]){many}, 1, NULL});
+    assert_non_null(find_text(full, "Rows"));
+    assert_int_equal(full->pages->len, 1);
+}
+
+static void equal_inputs_have_no_largest_change(void **state)
+{
+    g_autoptr(Profile) profile = read_text(AFTER);
+    g_autoptr(Comparison) same = comparison_new(profile, profile, false, NULL);
+    g_autoptr(Scene) scene = report_at("a4", (ChartInput){&same->after, 1, same});
+    assert_null(find_text(scene, "Largest changes"));
+    assert_null(find_text(scene, "changed most"));
+    assert_non_null(find_text(scene, "Top functions"));
+}
+
+static void large_weights_have_three_digits_in_every_column(void **state)
+{
+    g_autoptr(Profile) profile = read_text("main;big 9200000000\nmain;small 98765432\n");
+    g_autoptr(Scene) scene = report_at("a4", (ChartInput){(const Profile *[]){profile}, 1, NULL});
+    assert_non_null(find_text(scene, "9.20 G"));
+    assert_non_null(find_text(scene, "98.8 M"));
+    assert_null(find_text(scene, "98,765,432"));
+}
+
+static void the_hottest_path_counts_recursion(void **state)
+{
+    g_autoptr(Profile) profile = read_text("main;walk;walk;walk;visit 5\n");
+    g_autoptr(Scene) scene = report_at("a4", (ChartInput){(const Profile *[]){profile}, 1, NULL});
+    assert_non_null(find_text(scene, "walk ×3"));
+}
+
+static void a_column_is_too_small(void **state)
+{
+    g_autoptr(Profile) profile = read_text(AFTER);
+    const Style style = fixed_style("column", THEMES[0]);
+    g_autoptr(GError) error = NULL;
+    assert_null(report_layout(&(Figure){&style, .input = {(const Profile *[]){profile}, 1, NULL}},
+                              "", &error));
+    assert_contains(error->message, "too small for a report");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(findings_name_what_is_largest),
+        cmocka_unit_test(findings_say_what_the_input_leaves_out),
+        cmocka_unit_test(findings_name_the_command),
+        cmocka_unit_test(a_much_larger_change_leads_against_the_total),
+        cmocka_unit_test(counters_are_held_against_themselves),
+        cmocka_unit_test(findings_of_a_comparison_follow_the_total),
+        cmocka_unit_test(a_call_counts_once_in_a_stack),
+        cmocka_unit_test(reports_are_sound_full_and_searchable),
+        cmocka_unit_test(several_inputs_get_linked_contents),
+        cmocka_unit_test(a_table_takes_one_page_and_repeats_nothing_whole),
+        cmocka_unit_test(equal_inputs_have_no_largest_change),
+        cmocka_unit_test(large_weights_have_three_digits_in_every_column),
+        cmocka_unit_test(the_hottest_path_counts_recursion),
+        cmocka_unit_test(a_column_is_too_small),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
