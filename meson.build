@@ -56,6 +56,7 @@ sources = []
 generated_headers = []
 subdir('model')
 subdir('analysis')
+subdir('symbolize')
 subdir('parsers')
 subdir('export')
 subdir('fonts')

@@ -54,8 +54,11 @@ Comparison *comparison_new(const Profile *before, const Profile *after, bool nor
     if (!check_comparable(before, after, normalize, error))
         return NULL;
     Comparison *comparison = g_new(Comparison, 1);
-    *comparison = (Comparison){before, after, normalize, pair_paths(before, after),
-                               g_array_new(false, false, sizeof(NodeId))};
+    *comparison = (Comparison){.before = before,
+                               .after = after,
+                               .normalized = normalize,
+                               .node_before = pair_paths(before, after),
+                               .gone = g_array_new(false, false, sizeof(NodeId))};
     g_autofree bool *survives = g_new0(bool, before->tree->count);
     mark_survivors(comparison, survives);
     for (NodeId id = 1; id < before->tree->count; id++) {
@@ -128,7 +131,7 @@ GArray *comparison_functions(const Comparison *comparison, Ranking ranking)
 {
     const Profile *before = comparison->before;
     const Profile *after = comparison->after;
-    const FunctionWeight absent = {NO_SYMBOL, 0, 0};
+    const FunctionWeight absent = {.symbol = NO_SYMBOL};
     g_autofree FunctionWeight *old_weights = functions_by_symbol(before);
     g_autofree bool *paired = g_new0(bool, before->symbols->count + 1);
     GArray *changes = g_array_new(false, false, sizeof(FunctionChange));

@@ -35,6 +35,7 @@ static void prefer_stated(const Profile *profile, FunctionWeight *weights)
         const FunctionWeight *row = &g_array_index(rows, FunctionWeight, i);
         weights[row->symbol].self += isnan(row->self) ? 0 : row->self;
         weights[row->symbol].total += isnan(row->total) ? 0 : row->total;
+        weights[row->symbol].calls += row->calls;
     }
     for (guint i = 0; i < rows->len; i++) {
         FunctionWeight *weight = &weights[g_array_index(rows, FunctionWeight, i).symbol];

@@ -9,7 +9,6 @@ sources += files(
   'redaction.c',
   'selection.c',
   'short_names.c',
-  'waits.c',
 )
 
 subdir('graph')

@@ -57,6 +57,19 @@ bool patterns_add_rename(GArray *patterns, const char *source, GError **error)
     return true;
 }
 
+bool patterns_add_category(GArray *patterns, const char *source, GError **error)
+{
+    const char *sign = strchr(source, '=');
+    if (!sign || sign == source || !sign[1])
+        return fail(error, ERROR_USAGE, "--category %s needs a name and a pattern; write NAME=RE",
+                    source);
+    if (!patterns_add(patterns, sign + 1, error))
+        return false;
+    g_array_index(patterns, Pattern, patterns->len - 1).replacement =
+        text_clean(span_between(source, sign));
+    return true;
+}
+
 bool patterns_match(const GArray *patterns, const char *name)
 {
     for (guint i = 0; patterns && i < patterns->len; i++) {

@@ -6,7 +6,7 @@
 typedef struct {
     char *source; /* as the user wrote it */
     GRegex *regex;
-    char *replacement; /* for a rename; else NULL */
+    char *replacement; /* for a rename, or the name of a category; else NULL */
 } Pattern;
 
 /* An array of Pattern, which are alternatives. */
@@ -17,6 +17,9 @@ bool patterns_add(GArray *patterns, const char *source, GError **error);
 
 /* Adds `RE=TEXT`, split at the last `=`. TEXT may refer to groups as \1. */
 bool patterns_add_rename(GArray *patterns, const char *source, GError **error);
+
+/* Adds `NAME=RE`, split at the first `=`. */
+bool patterns_add_category(GArray *patterns, const char *source, GError **error);
 
 /* These three take NULL for no patterns. */
 static inline bool patterns_given(const GArray *patterns)

@@ -6,50 +6,6 @@
 
 #include <math.h>
 
-static void adopt(Profile *profile, Transformed transformed)
-{
-    guint kept = 0;
-    for (guint i = 0; i < profile->waits->len; i++) {
-        WaitSite site = g_array_index(profile->waits, WaitSite, i);
-        site.node = transformed.moved_to[site.node];
-        if (site.node != NO_NODE)
-            g_array_index(profile->waits, WaitSite, kept++) = site;
-    }
-    g_array_set_size(profile->waits, kept);
-    tree_free(profile->tree);
-    profile->tree = g_steal_pointer(&transformed.tree);
-    transformed_clear(&transformed);
-}
-
-/* Row `name` becomes row `renamed[name]`, or goes if that is NO_SYMBOL. */
-static bool rebuild_table(Profile *profile, const SymbolId *renamed, GError **error)
-{
-    const Table *old = profile->table;
-    g_autoptr(Table) table = table_new();
-    table->chosen = old->chosen;
-    table->ordered = old->ordered;
-    table->overlapping = old->overlapping;
-    for (guint column = 0; column < old->columns->len; column++)
-        table_column(table, old->columns->pdata[column]);
-    for (size_t row = 0; row < old->rows->len; row++) {
-        const SymbolId name = renamed[table_row_at(old, row)->name];
-        if (name == NO_SYMBOL)
-            continue;
-        const guint rows_before = table->rows->len;
-        if (!table_add_row(table, name, old, row) ||
-            (old->overlapping && table->rows->len == rows_before)) {
-            return fail(error, ERROR_INPUT,
-                        "%s: the rows renamed to “%s” overlap or differ in unit, so they cannot "
-                        "be added; give them different names",
-                        profile->name, profile_symbol(profile, name)->name);
-        }
-    }
-    table_free(profile->table);
-    profile->table = g_steal_pointer(&table);
-    profile_sum(profile);
-    return true;
-}
-
 static bool rename_frames(Profile *profile, const GArray *patterns, GError **error)
 {
     redact_description(profile, patterns);
@@ -65,10 +21,12 @@ static bool rename_frames(Profile *profile, const GArray *patterns, GError **err
     }
     /* The patterns stay out of the note, since they may be what the user wants to redact. */
     profile_note(profile, NOTE_SELECTION, 0, "Some names were changed.");
-    if (profile->table)
-        return rebuild_table(profile, renamed, error);
-    adopt(profile, transform_rename(profile->tree, renamed));
-    return true;
+    const SymbolId clash = profile_map_symbols(profile, profile->symbols, renamed);
+    return clash == NO_SYMBOL ||
+           fail(error, ERROR_INPUT,
+                "%s: the rows renamed to “%s” overlap or differ in unit, so they cannot "
+                "be added; give them different names",
+                profile->name, profile_symbol(profile, clash)->name);
 }
 
 typedef enum { FOCUS, IGNORE, HIDE, START_AT } Filter;
@@ -78,7 +36,7 @@ static void filter_rows(Profile *profile, const bool *matches, bool keep)
     g_autofree SymbolId *renamed = g_new(SymbolId, profile->symbols->count + 1);
     for (SymbolId id = 0; id < profile->symbols->count; id++)
         renamed[id] = matches[id] == keep ? id : NO_SYMBOL;
-    rebuild_table(profile, renamed, NULL);
+    profile_map_symbols(profile, profile->symbols, renamed);
 }
 
 static void apply_filter(Profile *profile, Filter filter, const GArray *patterns)
@@ -95,11 +53,11 @@ static void apply_filter(Profile *profile, Filter filter, const GArray *patterns
     if (profile->table)
         filter_rows(profile, matches, filter == FOCUS || filter == START_AT);
     else if (filter == HIDE)
-        adopt(profile, transform_hide(profile->tree, matches));
+        profile_adopt(profile, transform_hide(profile->tree, matches));
     else if (filter == START_AT)
-        adopt(profile, transform_root(profile->tree, matches));
+        profile_adopt(profile, transform_root(profile->tree, matches));
     else
-        adopt(profile, transform_filter(profile->tree, matches, filter == FOCUS));
+        profile_adopt(profile, transform_filter(profile->tree, matches, filter == FOCUS));
 
     g_autofree char *described = patterns_describe(patterns);
     const char *action = wording[filter][profile->table != NULL];
@@ -121,13 +79,16 @@ static bool selects(const Selection *selection)
 static void reshape(const Selection *selection, Profile *profile)
 {
     if (selection->collapse_recursion) {
-        adopt(profile, transform_collapse_recursion(profile->tree, profile->symbols->count));
+        profile_adopt(profile,
+                      transform_collapse_recursion(profile->tree, profile->symbols->count));
         profile_note(profile, NOTE_SELECTION, 0, "Recursion is collapsed.");
     }
     if (selection->reverse) {
-        adopt(profile, transform_reverse(profile->tree, 0));
+        profile_adopt(profile, transform_reverse(profile->tree, 0));
         profile->is_reversed = !profile->is_reversed;
-        profile_note(profile, NOTE_SELECTION, 0, REVERSED_NOTE);
+        profile_note(profile, NOTE_SELECTION, 0,
+                     "Reversed: stacks start where the weight was spent, and lead to the callers.");
+        g_array_index(profile->notes, Note, profile->notes->len - 1).tells_reversal = true;
     }
 }
 
@@ -158,5 +119,5 @@ void selection_prune(Profile *profile, double percent)
         symbols_intern(profile->symbols, SPAN(NAME_NOT_LISTED), KIND_PLACEHOLDER);
     /* A path of just that share must not be lost to rounding. */
     const double least = profile->total * percent / 100 * (1 - 1e-12);
-    adopt(profile, transform_prune(profile->tree, least, stand_in));
+    profile_adopt(profile, transform_prune(profile->tree, least, stand_in));
 }

@@ -4,8 +4,6 @@
 #include "analysis/pattern.h"
 #include "model/profile.h"
 
-#define REVERSED_NOTE "Reversed: stacks start where the weight was spent, and lead to the callers."
-
 /* Applied in this order. Each array is of Pattern, or NULL. */
 typedef struct {
     GArray *rename;
@@ -13,6 +11,7 @@ typedef struct {
     GArray *ignore;
     GArray *hide;
     GArray *root;
+    bool own_code; /* applied after `hide` */
     bool collapse_recursion;
     bool reverse;
 } Selection;

@@ -23,6 +23,12 @@ static Profile *read_input(Inputs *inputs, const Settings *settings, const char 
         return NULL;
     }
     ReadOptions options = settings->read;
+    const ChartOptions *chart = &settings->chart_options;
+    options.keeps_times = (settings->chart && settings->chart->needs_times) ||
+                          chart->order == ORDER_TIME || chart->step > 0 ||
+                          chart->group_by == GROUP_BY_THREAD || settings->command == COMMAND_REPORT;
+    options.keeps_lines = settings->lines || chart->group_by == GROUP_BY_LINE ||
+                          chart->group_by == GROUP_BY_FILE || settings->command == COMMAND_REPORT;
     options.progress = !settings->quiet && isatty(STDERR_FILENO) ? progress_show : NULL;
     Profile *profile = read_profile(path, &options, error);
     progress_clear();

@@ -1,7 +1,7 @@
 #include "cli/messages.h"
 
+#include "model/numbers.h"
 #include "model/text.h"
-#include "model/units.h"
 
 #include <stdio.h>
 

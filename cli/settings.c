@@ -18,7 +18,10 @@ static void settings_init(Settings *settings)
         .command = COMMAND_FIGURE,
         .inputs = g_ptr_array_new(),
         .selection = {patterns_new(), patterns_new(), patterns_new(), patterns_new(),
-                      patterns_new(), false, false},
+                      patterns_new(), false, false, false},
+        .operations = g_array_new(false, false, sizeof(double)),
+        .symbol_folders = g_ptr_array_new(),
+        .categories = patterns_new(),
         .highlight = patterns_new(),
         .theme = THEMES[0],
         .notes = g_ptr_array_new(),
@@ -29,15 +32,18 @@ static void settings_init(Settings *settings)
         .strings = g_string_chunk_new(256),
     };
     settings->chart_options.highlight = settings->highlight;
+    settings->chart_options.categories = settings->categories;
+    settings->read.symbol_folders = settings->symbol_folders;
 }
 
 void settings_clear(Settings *settings)
 {
     const Selection *selection = &settings->selection;
-    GArray *const patterns[] = {selection->rename, selection->focus, selection->ignore,
-                                selection->hide,   selection->root,  settings->highlight};
-    GPtrArray *const lists[] = {settings->inputs, settings->notes, settings->labels,
-                                settings->outputs, settings->given};
+    GArray *const patterns[] = {selection->rename,    selection->focus,    selection->ignore,
+                                selection->hide,      selection->root,     settings->highlight,
+                                settings->categories, settings->operations};
+    GPtrArray *const lists[] = {settings->inputs,  settings->notes, settings->labels,
+                                settings->outputs, settings->given, settings->symbol_folders};
     for (size_t i = 0; i < G_N_ELEMENTS(patterns); i++)
         g_array_unref(patterns[i]);
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)

@@ -31,10 +31,14 @@ typedef struct {
     ReadOptions read;
     const char *baseline;
     bool merge;
+    bool lines;
+    GArray *operations;        /* double */
+    GPtrArray *symbol_folders; /* what `read` borrows */
     Selection selection;
 
     ChartOptions chart_options;
-    GArray *highlight; /* what `chart_options` borrows */
+    GArray *highlight; /* `chart_options` borrows these two */
+    GArray *categories;
     const Size *size;
     double width;
     double height;

@@ -64,6 +64,19 @@ bool set_positive(Settings *settings, const Option *option, const char *value, G
     return parse_number(span_of(value), &FIELD(double)) && FIELD(double) > 0;
 }
 
+bool add_positive(Settings *settings, const Option *option, const char *value, GError **error)
+{
+    double number = 0;
+    const bool is_number = parse_number(span_of(value), &number);
+    g_array_append_val(FIELD(GArray *), number);
+    return is_number && number > 0;
+}
+
+bool add_category(Settings *settings, const Option *option, const char *value, GError **error)
+{
+    return patterns_add_category(settings->categories, value, error);
+}
+
 bool set_length(Settings *settings, const Option *option, const char *value, GError **error)
 {
     static const struct {
@@ -200,7 +213,7 @@ bool set_theme(Settings *settings, const Option *option, const char *value, GErr
 
 bool set_order(Settings *settings, const Option *option, const char *value, GError **error)
 {
-    settings->chart_options.order = choice_of(option, value) == 2 ? ORDER_NAME : ORDER_WEIGHT;
+    settings->chart_options.order = (SiblingOrder)(MAX(choice_of(option, value), 1) - 1);
     return choice_of(option, value) != 0;
 }
 

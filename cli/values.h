@@ -14,10 +14,12 @@ ApplyValue add_path;     /* GPtrArray * */
 ApplyValue add_text;     /* GPtrArray * */
 ApplyValue add_pattern;  /* GArray * */
 ApplyValue set_positive; /* double */
+ApplyValue add_positive; /* GArray *, of double */
 ApplyValue set_length;   /* double, in points */
 ApplyValue set_choice;   /* an enum whose values from 1 are the option's choices */
 
 ApplyValue add_rename;
+ApplyValue add_category;
 ApplyValue set_format;
 ApplyValue set_decimal_mark;
 ApplyValue set_window;

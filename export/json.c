@@ -1,6 +1,6 @@
 #include "export/json.h"
 
-#include "model/units.h"
+#include "model/numbers.h"
 
 #include <math.h>
 

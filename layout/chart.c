@@ -1,6 +1,5 @@
 #include "layout/chart.h"
 
-#include "analysis/selection.h"
 #include "model/error.h"
 
 #include <math.h>
@@ -35,7 +34,7 @@ bool chart_check_stacks(const ChartInput *input, G_GNUC_UNUSED const ChartOption
 {
     for (size_t i = 0; i < input->count; i++) {
         const Profile *profile = input->profiles[i];
-        if (g_str_equal(profile->format, "flame-text")) {
+        if (profile_has_rows(profile) && profile->table->kind == ROWS_OF_FRAMES) {
             return fail(
                 error, ERROR_INPUT,
                 "%s: is only the text of a flame graph, which does not say who called whom; "
@@ -67,7 +66,7 @@ void chart_begin_tooltips(Drawing *drawing, const char *chart_name, const Profil
     g_autoptr(GString) notes = g_string_new(NULL);
     for (guint i = 0; i < profile->notes->len; i++) {
         const Note *note = &g_array_index(profile->notes, Note, i);
-        if (!g_str_equal(note->text, REVERSED_NOTE)) /* A reader turns the stacks back. */
+        if (!note->tells_reversal) /* A reader turns the stacks back. */
             g_string_append_printf(notes, "%s%s", notes->len > 0 ? "\n" : "", note->text);
     }
     if (notes->len > 0)

@@ -7,6 +7,7 @@
 
 #include "analysis/comparison.h"
 #include "analysis/graph/call_graph.h"
+#include "analysis/groups.h"
 #include "analysis/pattern.h"
 #include "layout/common/labels.h"
 
@@ -15,6 +16,7 @@ typedef enum {
     COLOR_BY_KIND,
     COLOR_BY_MODULE,
     COLOR_BY_NAME,
+    COLOR_BY_CATEGORY,
 } ColorBy;
 
 typedef enum {
@@ -23,12 +25,6 @@ typedef enum {
     COMPACT_NEVER,
 } Compacting;
 
-typedef enum {
-    GROUP_BY_NOTHING,
-    GROUP_BY_PREFIX,
-    GROUP_BY_MODULE,
-} GroupBy;
-
 /* All zeros are the defaults. */
 typedef struct {
     const GArray *highlight; /* Pattern, or NULL */
@@ -36,6 +32,10 @@ typedef struct {
     SiblingOrder order;
     Compacting compacting;
     GroupBy group_by;
+    const GArray
+        *categories; /* Pattern, each with the category's name as its replacement; or NULL */
+    double step;     /* of a timeline, in seconds */
+    const char *source_folder; /* where a report may quote source lines from */
     bool log;
     bool normalize;   /* several inputs are set by their shares */
     double axis_max;  /* the weight that fills the axis */
@@ -52,9 +52,13 @@ typedef enum {
     SUPPORTS_LOG = 1 << 4,
     SUPPORTS_AXIS_MAX = 1 << 5,
     SUPPORTS_TOP = 1 << 6,
+    SUPPORTS_CATEGORY = 1 << 7,
+    SUPPORTS_STEP = 1 << 8,
+    SUPPORTS_SORT_TIME = 1 << 9,
 } SupportedOptions;
 
-/* What is drawn. Several profiles are in one unit, unless `normalize` is set. */
+/* What is drawn. All profiles, the baseline too, share one table of symbols, and those whose units
+ * convert are in one unit. */
 typedef struct {
     const Profile *const *profiles;
     size_t count;
@@ -107,6 +111,7 @@ typedef struct {
     const char *name;
     const char *summary;
     unsigned supported_options;
+    bool needs_times;
     bool takes_series; /* it draws several inputs itself, and the gone rows of a comparison */
     /* Fails if the input cannot be drawn so, with a message that starts with the input's name and
      * names a chart that would work. */

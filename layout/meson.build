@@ -5,8 +5,10 @@ sources += files(
 )
 
 subdir('bars')
+subdir('breakdown')
 subdir('common')
 subdir('flame')
 subdir('graph')
 subdir('report')
+subdir('timeline')
 subdir('tree')

@@ -19,6 +19,11 @@ static void clear_fact(gpointer data)
     g_free(fact->value);
 }
 
+static void clear_run(gpointer run)
+{
+    g_array_unref(((RunWeights *)run)->stacks);
+}
+
 static char *short_clean_text(Span text)
 {
     return g_strstrip(text_clean(span_head(text, MAX_TEXT_BYTES)));
@@ -36,6 +41,10 @@ Profile *profile_new(const char *name)
     profile->tree = tree_new();
     profile->stated = g_array_new(false, false, sizeof(FunctionWeight));
     profile->waits = g_array_new(false, false, sizeof(WaitSite));
+    profile->calls = g_array_new(false, false, sizeof(CallWeight));
+    profile->lines = g_array_new(false, false, sizeof(FunctionWeight));
+    profile->runs = g_array_new(false, false, sizeof(RunWeights));
+    g_array_set_clear_func(profile->runs, clear_run);
     profile->notes = g_array_new(false, false, sizeof(Note));
     g_array_set_clear_func(profile->notes, clear_note);
     profile->facts = g_array_new(false, false, sizeof(Fact));
@@ -50,6 +59,10 @@ void profile_free(Profile *profile)
         profile = freed->baseline;
         g_array_unref(freed->facts);
         g_array_unref(freed->notes);
+        g_clear_pointer(&freed->times, times_free);
+        g_array_unref(freed->runs);
+        g_array_unref(freed->lines);
+        g_array_unref(freed->calls);
         g_array_unref(freed->waits);
         g_array_unref(freed->stated);
         g_clear_pointer(&freed->table, table_free);
@@ -83,7 +96,7 @@ void profile_note(Profile *profile, NoteKind kind, size_t line, const char *form
     g_autofree char *text = short_clean_text(span_of(raw));
     if (profile_has_note(profile, text))
         return;
-    const Note note = {g_steal_pointer(&text), kind, line, false};
+    const Note note = {.text = g_steal_pointer(&text), .kind = kind, .line = line};
     g_array_append_val(profile->notes, note);
 }
 
@@ -109,23 +122,22 @@ void profile_set_unit(Profile *profile, const char *unit)
     profile->unit_is_stated = true;
 }
 
-static CallTree *tree_of_rows(const Table *table)
+/* The nodes stay, since times and runs refer to them. */
+static void weigh_rows(CallTree *tree, const Table *table)
 {
-    CallTree *tree = tree_new();
+    for (NodeId node = ROOT; node < tree->count; node++)
+        tree->nodes[node].self = 0;
     for (size_t row = 0; row < table->rows->len && table->chosen < table->columns->len; row++) {
         const double value = table_value(table, row, table->chosen);
         if (value > 0)
             tree_add(tree, tree_child(tree, ROOT, table_row_at(table, row)->name), value);
     }
-    return tree;
 }
 
 void profile_sum(Profile *profile)
 {
-    if (profile->table) {
-        tree_free(profile->tree);
-        profile->tree = tree_of_rows(profile->table);
-    }
+    if (profile->table)
+        weigh_rows(profile->tree, profile->table);
     tree_sum(profile->tree);
 }
 

@@ -1,9 +1,10 @@
 /* One input, as read: its stacks or its table, what the numbers mean, and what it lacks. */
 #pragma once
 
+#include "model/numbers.h"
 #include "model/table.h"
-#include "model/tree.h"
-#include "model/units.h"
+#include "model/times.h"
+#include "model/transform.h"
 
 typedef enum {
     NOTE_LIMIT,     /* something that the input does not say */
@@ -14,8 +15,9 @@ typedef enum {
 typedef struct {
     char *text; /* a short sentence, with its full stop */
     NoteKind kind;
-    size_t line;      /* of the input, or 0 */
-    bool names_input; /* in a merged profile: it already says which inputs it is about */
+    size_t line;         /* of the input, or 0 */
+    bool names_input;    /* in a merged profile: it already says which inputs it is about */
+    bool tells_reversal; /* it no longer holds once the stacks are turned back */
 } Note;
 
 /* Where the data came from, such as "Kernel" and "6.1.0". */
@@ -28,7 +30,28 @@ typedef struct {
     SymbolId symbol;
     double self;
     double total; /* with callees, each stack counted once */
+    double calls; /* how often it was called; 0 if the input does not count calls */
 } FunctionWeight;
+
+/* All calls of one function by another, from an input that has no stacks. */
+typedef struct {
+    SymbolId caller;
+    SymbolId callee;
+    double weight; /* of the callee and all below it, during these calls */
+    double count;  /* 0 if not known */
+} CallWeight;
+
+typedef struct {
+    NodeId node;
+    double self;
+} StackWeight;
+
+/* One of the repeated runs of which a profile is the mean. */
+typedef struct {
+    GArray *stacks; /* StackWeight; nodes may repeat */
+    double total;
+    double samples;
+} RunWeights;
 
 /* The waits of one whole stack, in microseconds. */
 typedef struct {
@@ -56,7 +79,11 @@ struct Profile {
     double total;
     double samples; /* how many were taken, or 0 if that is not known */
     bool samples_are_rounded;
-    bool is_reversed; /* stacks run from the leaf to the callers */
+    bool is_reversed;      /* stacks run from the leaf to the callers */
+    bool is_exact;         /* every run gives these weights, as with counted instructions */
+    double elapsed;        /* seconds by the clock, or 0 if the input does not say */
+    double operations;     /* what --per divided the weights by, or 0 */
+    unsigned summed_count; /* how many inputs were added up to make it; 0 for one */
 
     Symbols *symbols;
     CallTree *tree; /* for a table: the chosen column, as stacks of one frame */
@@ -65,6 +92,14 @@ struct Profile {
      * pruned tree. Repeats of a symbol add up; a field that it does not give is NAN. */
     GArray *stated;
     GArray *waits; /* WaitSite; empty unless this is a profile of latency. Nodes may repeat. */
+    /* CallWeight. An input that has these has no stacks: `stated` and `calls` are exact, and its
+     * tree is an estimate. Pairs may repeat. */
+    GArray *calls;
+    /* FunctionWeight of frames that have a line, with `total` NAN where it is not known. A parser
+     * sets this only if its tree lacks the lines; projection fills it for the others. */
+    GArray *lines;
+    GArray *runs; /* RunWeights; empty for a single run. For rows see table_spread(). */
+    Times *times; /* NULL unless they were asked for and the input has them */
 
     GArray *notes;     /* Note */
     GArray *facts;     /* Fact */
@@ -84,11 +119,61 @@ void profile_set_unit(Profile *profile, const char *unit);
 
 bool profile_has_note(const Profile *profile, const char *text);
 
+/* The one way in for what was measured. A profile of rows takes only the time from it. */
+static inline void profile_add_sample(Profile *profile, const Sample *sample)
+{
+    if (!sample->is_snapshot)
+        tree_add(profile->tree, sample->stack, sample->weight);
+    if (profile->times && sample->has_time)
+        times_add(profile->times, sample);
+}
+
+/* Takes the new tree, and moves waits, runs and times to its nodes. */
+void profile_adopt(Profile *profile, Transformed transformed);
+
+/* Puts the profile on the table `symbols`, where its symbol `id` is `mapped[id]`. What gets the
+ * same symbol is added up. Rows that map to NO_SYMBOL go. Returns NO_SYMBOL, or else the name of
+ * rows that overlap or differ in unit, and then leaves the profile as it was. */
+SymbolId profile_map_symbols(Profile *profile, Symbols *symbols, const SymbolId *mapped);
+
+/* Multiplies every weight. */
+void profile_scale(Profile *profile, double factor);
+
+/* A copy that shares the symbols, and has no baseline. */
+Profile *profile_copy(const Profile *profile);
+
 /* To be called after the tree or the table has changed: derives a table's tree and sums weights. */
 void profile_sum(Profile *profile);
 
 /* The limit that a part of the profile has passed, or NULL. */
 const char *profile_exceeded(const Profile *profile);
+
+/* What a profile has. Charts and exports ask these, never its format. */
+
+static inline bool profile_has_rows(const Profile *profile)
+{
+    return profile->table != NULL;
+}
+
+static inline bool profile_has_waits(const Profile *profile)
+{
+    return profile->waits->len > 0;
+}
+
+static inline bool profile_has_times(const Profile *profile)
+{
+    return profile->times != NULL;
+}
+
+static inline bool profile_has_estimated_stacks(const Profile *profile)
+{
+    return profile->calls->len > 0;
+}
+
+static inline size_t profile_run_count(const Profile *profile)
+{
+    return MAX(profile->runs->len, 1);
+}
 
 /* False where every stack is a single function, with or without its command. */
 bool profile_has_calls(const Profile *profile);

@@ -2,7 +2,7 @@
 
 #include "model/limits.h"
 
-enum { FIRST_SLOTS = 256, SLOTS_PER_SYMBOL = 2 };
+enum { FIRST_SLOTS = 256, SLOTS_PER_SYMBOL = 2, MAX_PATH_BYTES = 4096 };
 
 static void allocate(Symbols *symbols, uint32_t slot_count)
 {
@@ -16,12 +16,23 @@ Symbols *symbols_new(void)
 {
     Symbols *symbols = g_new0(Symbols, 1);
     symbols->strings = g_string_chunk_new(16384);
+    symbols->paths = g_hash_table_new(g_str_hash, g_str_equal);
+    symbols->references = 1;
     allocate(symbols, FIRST_SLOTS);
+    return symbols;
+}
+
+Symbols *symbols_share(Symbols *symbols)
+{
+    symbols->references++;
     return symbols;
 }
 
 void symbols_free(Symbols *symbols)
 {
+    if (--symbols->references > 0)
+        return;
+    g_hash_table_unref(symbols->paths);
     g_string_chunk_free(symbols->strings);
     g_free(symbols->slots);
     g_free(symbols->items);
@@ -57,7 +68,7 @@ static inline uint32_t hash_name(const Symbols *symbols, Span name)
     return (uint32_t)(mix(mix(hash, last), 0) >> 32);
 }
 
-/* The slot that holds the name, or the empty one where it belongs. */
+/* The slot that holds the first symbol of the name, or the empty one where it belongs. */
 static inline SymbolSlot *find_slot(const Symbols *symbols, Span name, uint32_t hash,
                                     bool is_command)
 {
@@ -66,8 +77,8 @@ static inline SymbolSlot *find_slot(const Symbols *symbols, Span name, uint32_t 
         if (slot->id == NO_SYMBOL)
             return slot;
         const Symbol *symbol = &symbols->items[slot->id];
-        if (slot->hash == hash && (symbol->kind == KIND_COMMAND) == is_command &&
-            span_equals(symbol_name(symbol), name))
+        if (slot->hash == hash && symbol->namesake == slot->id &&
+            (symbol->kind == KIND_COMMAND) == is_command && span_equals(symbol_name(symbol), name))
             return slot;
     }
 }
@@ -97,21 +108,55 @@ static const char *limit_passed(const Symbols *symbols, Span name)
                                          : NULL;
 }
 
-static SymbolId add(Symbols *symbols, SymbolSlot *slot, uint32_t hash, Span name, FrameKind kind)
+/* Few modules and files serve many frames, so each is stored once. */
+static const char *store_path(Symbols *symbols, Span path)
 {
-    const char *limit = limit_passed(symbols, name);
+    if (path.length == 0)
+        return NULL;
+    char copy[MAX_PATH_BYTES + 1];
+    memcpy(copy, path.data, path.length);
+    copy[path.length] = '\0';
+    const char *stored = g_hash_table_lookup(symbols->paths, copy);
+    if (!stored) {
+        stored = g_string_chunk_insert(symbols->strings, copy);
+        g_hash_table_add(symbols->paths, (gpointer)stored);
+        symbols->bytes += path.length;
+    }
+    return stored;
+}
+
+/* As much of a path as is stored. */
+static Span storable(Span path)
+{
+    return path.length ? span_head(path, strnlen(path.data, MIN(path.length, MAX_PATH_BYTES)))
+                       : path;
+}
+
+static SymbolId add(Symbols *symbols, SymbolSlot *slot, uint32_t hash, Frame frame,
+                    SymbolId namesake)
+{
+    const char *limit = limit_passed(symbols, frame.name);
     if (limit) {
         symbols->exceeded = limit;
         if (symbols->count > 0)
             return 0;
-        name.length = 0; /* Callers still need an id that they can look up. */
+        frame.name.length = 0; /* Callers still need an id that they can look up. */
     }
     const SymbolId id = symbols->count++;
-    symbols->bytes += name.length;
+    const bool is_first = namesake == NO_SYMBOL;
+    symbols->bytes += is_first ? frame.name.length : 0;
     symbols->items[id] = (Symbol){
-        .name = g_string_chunk_insert_len(symbols->strings, name.data, (gssize)name.length),
-        .length = (uint32_t)name.length,
-        .kind = kind,
+        .name = is_first ? g_string_chunk_insert_len(symbols->strings, frame.name.data,
+                                                     (gssize)frame.name.length)
+                         : symbols->items[namesake].name,
+        .length = (uint32_t)frame.name.length,
+        .kind = frame.kind,
+        .module = store_path(symbols, storable(frame.module)),
+        .file = store_path(symbols, storable(frame.file)),
+        .line_file = store_path(symbols, storable(frame.line_file)),
+        .line = frame.line,
+        .namesake = is_first ? id : namesake,
+        .is_inlined = frame.is_inlined,
     };
     *slot = (SymbolSlot){hash, id};
     if (symbols->count * SLOTS_PER_SYMBOL > symbols->slot_mask)
@@ -123,7 +168,46 @@ SymbolId symbols_intern(Symbols *symbols, Span name, FrameKind kind)
 {
     const uint32_t hash = hash_name(symbols, name);
     SymbolSlot *slot = find_slot(symbols, name, hash, kind == KIND_COMMAND);
-    return slot->id != NO_SYMBOL ? slot->id : add(symbols, slot, hash, name, kind);
+    return slot->id != NO_SYMBOL
+               ? slot->id
+               : add(symbols, slot, hash, (Frame){.name = name, .kind = kind}, NO_SYMBOL);
+}
+
+static bool has_place(const Symbol *symbol, const Frame *frame)
+{
+    return symbol->line == frame->line && symbol->is_inlined == frame->is_inlined &&
+           symbol_text_is(symbol->module, frame->module) &&
+           symbol_text_is(symbol->file, frame->file) &&
+           symbol_text_is(symbol->line_file, frame->line_file);
+}
+
+/* A name may have thousands of frames, so all but its first are hashed by their place too. */
+static SymbolId intern_namesake(Symbols *symbols, Frame frame, SymbolId namesake)
+{
+    frame.module = storable(frame.module);
+    frame.file = storable(frame.file);
+    frame.line_file = storable(frame.line_file);
+    uint64_t place = mix((uint64_t)namesake << 1 | frame.is_inlined, (uint64_t)frame.line << 32);
+    place = mix(mix(place, hash_name(symbols, frame.module)), hash_name(symbols, frame.file));
+    const uint32_t hash = (uint32_t)(mix(place, hash_name(symbols, frame.line_file)) >> 32);
+    for (uint32_t at = hash;; at++) {
+        SymbolSlot *slot = &symbols->slots[at & symbols->slot_mask];
+        if (slot->id == NO_SYMBOL)
+            return add(symbols, slot, hash, frame, namesake);
+        const Symbol *symbol = &symbols->items[slot->id];
+        if (slot->hash == hash && symbol->namesake == namesake && has_place(symbol, &frame))
+            return slot->id;
+    }
+}
+
+SymbolId symbols_intern_frame(Symbols *symbols, const Frame *frame)
+{
+    const uint32_t hash = hash_name(symbols, frame->name);
+    SymbolSlot *slot = find_slot(symbols, frame->name, hash, frame->kind == KIND_COMMAND);
+    if (slot->id == NO_SYMBOL)
+        return add(symbols, slot, hash, *frame, NO_SYMBOL);
+    return has_place(&symbols->items[slot->id], frame) ? slot->id
+                                                       : intern_namesake(symbols, *frame, slot->id);
 }
 
 SymbolId symbols_find(const Symbols *symbols, Span name, bool is_command)
@@ -153,7 +237,8 @@ void symbols_find_quickly(const Symbols *symbols, const Span *names, size_t coun
     }
     for (size_t i = 0; i < count; i++) {
         const Symbol *symbol = ids[i] != NO_SYMBOL ? &symbols->items[ids[i]] : NULL;
-        if (symbol && (symbol->kind == KIND_COMMAND || !span_equals(symbol_name(symbol), names[i])))
+        if (symbol && (symbol->kind == KIND_COMMAND || symbol->namesake != ids[i] ||
+                       !span_equals(symbol_name(symbol), names[i])))
             ids[i] = NO_SYMBOL;
     }
 }
@@ -163,31 +248,41 @@ void symbols_describe(Symbols *symbols, SymbolId id, FrameKind kind, Span module
     Symbol *symbol = &symbols->items[id];
     if (symbol->kind == KIND_UNSTATED && kind != KIND_COMMAND)
         symbol->kind = kind;
-    if (!symbol->module && module.length > 0) {
-        g_autofree char *copy = g_strndup(module.data, MIN(module.length, 4096));
-        symbol->module = g_string_chunk_insert_const(symbols->strings, copy);
-    }
+    if (!symbol->module)
+        symbol->module = store_path(symbols, storable(module));
+}
+
+Frame symbol_frame(const Symbol *symbol)
+{
+    return (Frame){
+        .name = symbol_name(symbol),
+        .module = span_of(symbol->module ? symbol->module : ""),
+        .file = span_of(symbol->file ? symbol->file : ""),
+        .line_file = span_of(symbol->line_file ? symbol->line_file : ""),
+        .line = symbol->line,
+        .kind = symbol->kind,
+        .is_inlined = symbol->is_inlined,
+    };
 }
 
 SymbolId symbols_intern_like(Symbols *symbols, Span name, Symbol like)
 {
-    const SymbolId id = symbols_intern(symbols, name, like.kind);
-    symbols_describe(symbols, id, like.kind, like.module ? span_of(like.module) : SPAN(""));
+    Frame frame = symbol_frame(&like);
+    frame.name = name;
+    const SymbolId id = symbols_intern_frame(symbols, &frame);
+    symbols_describe(symbols, id, like.kind, SPAN(""));
+    symbols->items[id].qualifier =
+        store_path(symbols, storable(span_of(like.qualifier ? like.qualifier : "")));
     return id;
 }
 
 const char *kind_name(FrameKind kind)
 {
     static const char *const names[KIND_COUNT] = {
-        [KIND_UNSTATED] = "other",
-        [KIND_KERNEL] = "kernel",
-        [KIND_PROGRAM] = "program",
-        [KIND_LIBRARY] = "library",
-        [KIND_JIT] = "JIT",
-        [KIND_INLINED] = "inlined",
-        [KIND_NO_SYMBOL] = "no symbol",
-        [KIND_COMMAND] = "command",
-        [KIND_PLACEHOLDER] = "not known",
+        [KIND_UNSTATED] = "other",  [KIND_KERNEL] = "kernel",
+        [KIND_PROGRAM] = "program", [KIND_LIBRARY] = "library",
+        [KIND_JIT] = "JIT",         [KIND_NO_SYMBOL] = "no symbol",
+        [KIND_COMMAND] = "command", [KIND_PLACEHOLDER] = "not known",
     };
     return names[kind];
 }

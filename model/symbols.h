@@ -1,4 +1,7 @@
-/* Interned names. A function is its name: kind and module are attributes of it. */
+/* Interned frames.
+ *
+ * As read, a symbol is a frame: a name with its module, file, line and inlined flag, so one name
+ * may have many. analysis/projection.h turns frames into functions for a figure. */
 #pragma once
 
 #include "model/span.h"
@@ -15,7 +18,6 @@ typedef enum {
     KIND_PROGRAM,
     KIND_LIBRARY,
     KIND_JIT,
-    KIND_INLINED,
     KIND_NO_SYMBOL,   /* [unknown], [libz.so.1], a bare address */
     KIND_COMMAND,     /* a process or thread; never the same symbol as a function of that name */
     KIND_PLACEHOLDER, /* NAME_TRUNCATED, NAME_NOT_LISTED */
@@ -27,11 +29,31 @@ enum { KIND_COUNT = KIND_PLACEHOLDER + 1 };
 #define NAME_NOT_LISTED "[not listed]" /* weight that the input counts but does not place */
 #define NAME_UNKNOWN "[unknown]"
 
+/* What an input says of a frame. All but the name may be left empty. */
 typedef struct {
-    const char *name;   /* ends in a NUL, and lives as long as the table */
-    const char *module; /* NULL if not known */
+    Span name;
+    Span module;
+    Span file;      /* where the function is defined, which tells it from others of its name */
+    Span line_file; /* where `line` is, if the input does not say that this is `file` */
+    uint32_t line;  /* the one that was running, not the function's first, where the input has it */
+    FrameKind kind;
+    bool is_inlined;
+} Frame;
+
+/* A stored Frame. Its texts end in a NUL, are NULL if not known, and live as long as the table. */
+typedef struct {
+    const char *name;
     uint32_t length;
     FrameKind kind;
+    const char *module;
+    const char *file;
+    const char *line_file;
+    /* After projection, for a function whose name another has too: the module or file that tells
+     * them apart. Else NULL. */
+    const char *qualifier;
+    uint32_t line;
+    SymbolId namesake; /* the first symbol with this name */
+    bool is_inlined;
 } Symbol;
 
 typedef struct {
@@ -49,16 +71,23 @@ typedef struct {
     uint32_t slot_mask;
     size_t bytes;
     GStringChunk *strings;
+    GHashTable *paths;
+    unsigned references;
 } Symbols;
 
 Symbols *symbols_new(void);
+/* Profiles that are drawn together share a table, which the last symbols_free() frees. */
+Symbols *symbols_share(Symbols *symbols);
 void symbols_free(Symbols *symbols);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Symbols, symbols_free)
 
-/* The id of `name`, which is added with `kind` if it is new. */
+/* The id of just this frame. Its kind is no part of its identity, unless that is KIND_COMMAND. */
+SymbolId symbols_intern_frame(Symbols *symbols, const Frame *frame);
+
+/* The first symbol called `name`, which is added with `kind` if there is none. */
 SymbolId symbols_intern(Symbols *symbols, Span name, FrameKind kind);
 
-/* The id of a function, or with `is_command` of a command; NO_SYMBOL if there is none. */
+/* The first function, or with `is_command` the command, called `name`; else NO_SYMBOL. */
 SymbolId symbols_find(const Symbols *symbols, Span name, bool is_command);
 
 enum { SYMBOLS_AT_ONCE = 64 };
@@ -76,6 +105,24 @@ SymbolId symbols_intern_like(Symbols *symbols, Span name, Symbol like);
 static inline Span symbol_name(const Symbol *symbol)
 {
     return (Span){symbol->name, symbol->length};
+}
+
+/* Borrows the symbol's texts. */
+Frame symbol_frame(const Symbol *symbol);
+
+/* The file of the symbol's line, else of its function; NULL if neither is known. */
+static inline const char *symbol_source(const Symbol *symbol)
+{
+    return symbol->line_file ? symbol->line_file : symbol->file;
+}
+
+/* Whether a text of a symbol, where NULL stands for nothing, is `text`. */
+static inline bool symbol_text_is(const char *stored, Span text)
+{
+    if (!stored || text.length == 0)
+        return !stored && text.length == 0;
+    return strnlen(stored, text.length + 1) == text.length &&
+           memcmp(stored, text.data, text.length) == 0;
 }
 
 /* Commands, placeholders and frames with no symbol never rank as functions. */

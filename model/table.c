@@ -10,6 +10,7 @@ Table *table_new(void)
     table->rows = g_array_new(false, false, sizeof(TableRow));
     table->columns = g_ptr_array_new_with_free_func(g_free);
     table->cells = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    table->spreads = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     table->row_of_symbol = g_array_new(false, true, sizeof(guint));
     table->column_of_name = g_hash_table_new(g_str_hash, g_str_equal);
     return table;
@@ -19,6 +20,7 @@ void table_free(Table *table)
 {
     g_hash_table_unref(table->column_of_name);
     g_array_unref(table->row_of_symbol);
+    g_ptr_array_unref(table->spreads);
     g_ptr_array_unref(table->cells);
     g_ptr_array_unref(table->columns);
     g_array_unref(table->rows);
@@ -38,6 +40,7 @@ size_t table_column(Table *table, const char *name)
     char *copy = g_strdup(name);
     g_ptr_array_add(table->columns, copy);
     g_ptr_array_add(table->cells, g_array_new(false, false, sizeof(double)));
+    g_ptr_array_add(table->spreads, g_array_new(false, false, sizeof(Spread)));
     g_hash_table_insert(table->column_of_name, copy, GSIZE_TO_POINTER(column));
     return column;
 }
@@ -81,6 +84,73 @@ double table_value(const Table *table, size_t row, size_t column)
     return row < cells->len ? g_array_index(cells, double, row) : (double)NAN;
 }
 
+static const Spread NO_SPREAD = {NAN, 0};
+
+void table_set_spread(Table *table, size_t row, size_t column, Spread spread)
+{
+    if (table->exceeded)
+        return;
+    GArray *spreads = table->spreads->pdata[column];
+    while (spreads->len <= row)
+        g_array_append_val(spreads, NO_SPREAD);
+    g_array_index(spreads, Spread, row) = spread;
+}
+
+Spread table_spread(const Table *table, size_t row, size_t column)
+{
+    const GArray *spreads = table->spreads->pdata[column];
+    return row < spreads->len ? g_array_index(spreads, Spread, row) : NO_SPREAD;
+}
+
+/* Welford's update, which keeps its precision where the values are large and alike. */
+void table_add_run(Table *table, size_t row, size_t column, double value)
+{
+    if (isnan(value))
+        return;
+    const Spread old = table_spread(table, row, column);
+    const double runs = old.runs + 1;
+    const double offset = value - (old.runs > 0 ? table_value(table, row, column) : 0);
+    const double squares = (old.runs > 1 ? old.deviation * old.deviation * (old.runs - 1) : 0) +
+                           offset * offset * old.runs / runs;
+    table_add(table, row, column, offset / runs);
+    table_set_spread(table, row, column,
+                     (Spread){runs > 1 ? sqrt(squares / old.runs) : (double)NAN, runs});
+}
+
+void table_scale(Table *table, size_t row, size_t column, double factor)
+{
+    GArray *cells = table->cells->pdata[column];
+    GArray *spreads = table->spreads->pdata[column];
+    if (row < cells->len)
+        g_array_index(cells, double, row) *= factor;
+    if (row < spreads->len)
+        g_array_index(spreads, Spread, row).deviation *= factor;
+}
+
+Table *table_new_like(const Table *table)
+{
+    Table *like = table_new();
+    like->chosen = table->chosen;
+    like->ordered = table->ordered;
+    like->overlapping = table->overlapping;
+    like->kind = table->kind;
+    for (guint column = 0; column < table->columns->len; column++)
+        table_column(like, table->columns->pdata[column]);
+    return like;
+}
+
+/* Nothing says how two rows vary together, so their sum has no spread. */
+static void add_cell(Table *table, size_t row, size_t column, double value, Spread spread)
+{
+    if (isnan(value) || table->exceeded)
+        return;
+    if (!isnan(table_value(table, row, column)))
+        spread = NO_SPREAD;
+    if (!isnan(spread.deviation) || !isnan(table_spread(table, row, column).deviation))
+        table_set_spread(table, row, column, spread);
+    table_add(table, row, column, value);
+}
+
 bool table_add_row(Table *table, SymbolId name, const Table *from, size_t row)
 {
     const size_t known_rows = table->rows->len;
@@ -90,8 +160,8 @@ bool table_add_row(Table *table, SymbolId name, const Table *from, size_t row)
         return false;
     table_row_at(table, target)->unit = unit;
     for (size_t column = 0; column < from->columns->len; column++) {
-        table_add(table, target, table_column(table, from->columns->pdata[column]),
-                  table_value(from, row, column));
+        add_cell(table, target, table_column(table, from->columns->pdata[column]),
+                 table_value(from, row, column), table_spread(from, row, column));
     }
     return true;
 }

@@ -8,15 +8,29 @@ typedef struct {
     const char *unit; /* where rows differ in unit (interned by GLib); else NULL */
 } TableRow;
 
+/* How a cell varies over the repeated runs of which it is the mean. */
+typedef struct {
+    double deviation; /* the standard deviation of one run; NAN if the cell has no spread */
+    double runs;      /* 0 if the input states a spread but not the runs behind it */
+} Spread;
+
+typedef enum {
+    ROWS_OF_VALUES,
+    ROWS_OF_FRAMES, /* a flame graph's names and totals, with no word of who called whom */
+    ROWS_OF_WAITS,  /* wait sites, with the columns "count", "wait" and "max" */
+} RowKind;
+
 typedef struct {
     GArray *rows;       /* TableRow, in the order of the input */
     GPtrArray *columns; /* char *: the name of each metric */
     size_t chosen;      /* the column that is drawn */
     bool ordered;       /* the order of the rows means something, as in a histogram */
     bool overlapping;   /* rows share weight, or are maxima: their sum means nothing */
+    RowKind kind;
     const char *exceeded;
 
-    GPtrArray *cells; /* a GArray of double for each column */
+    GPtrArray *cells;   /* a GArray of double for each column */
+    GPtrArray *spreads; /* a GArray of Spread for each column, as long as is needed */
     size_t cell_count;
     GArray *row_of_symbol;
     GHashTable *column_of_name;
@@ -38,6 +52,18 @@ void table_add(Table *table, size_t row, size_t column, double value);
 
 /* NAN for a cell that nothing was added to: "not counted" is not zero. */
 double table_value(const Table *table, size_t row, size_t column);
+
+void table_set_spread(Table *table, size_t row, size_t column, Spread spread);
+Spread table_spread(const Table *table, size_t row, size_t column);
+
+/* Makes the cell the mean of all values given so, and its spread theirs. */
+void table_add_run(Table *table, size_t row, size_t column, double value);
+
+/* Multiplies a cell and its spread. */
+void table_scale(Table *table, size_t row, size_t column, double factor);
+
+/* A table with the columns and the properties of `table`, and no rows. */
+Table *table_new_like(const Table *table);
 
 static inline TableRow *table_row_at(const Table *table, size_t row)
 {

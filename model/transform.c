@@ -32,8 +32,10 @@ Transformed transform_rename(const CallTree *tree, const SymbolId *renamed)
     Transformed result = begin(tree);
     for (NodeId id = 1; id < tree->count; id++) {
         const Node *node = &tree->nodes[id];
-        result.moved_to[id] =
-            tree_child(result.tree, result.moved_to[node->parent], renamed[node->symbol]);
+        const NodeId caller = result.moved_to[node->parent];
+        result.moved_to[id] = renamed[node->symbol] == NO_SYMBOL
+                                  ? caller
+                                  : tree_child(result.tree, caller, renamed[node->symbol]);
     }
     return move_weights(tree, result);
 }

@@ -12,7 +12,7 @@ typedef struct {
 void transformed_clear(Transformed *transformed);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Transformed, transformed_clear)
 
-/* `renamed` and `matches` are indexed by SymbolId. */
+/* `renamed` and `matches` are indexed by SymbolId. A frame renamed to NO_SYMBOL is hidden. */
 Transformed transform_rename(const CallTree *tree, const SymbolId *renamed);
 
 /* Keeps the stacks that pass through a match, or with `keep` false those that do not. */

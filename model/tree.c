@@ -176,7 +176,7 @@ static void descend_together(const CallTree *tree, Descent **active, size_t coun
     }
 }
 
-void tree_add_stacks(CallTree *tree, const WholeStack *stacks, size_t count)
+void tree_enter_stacks(CallTree *tree, const WholeStack *stacks, size_t count, NodeId *leaves)
 {
     Descent descents[STACKS_AT_ONCE];
     Descent *active[STACKS_AT_ONCE];
@@ -191,7 +191,7 @@ void tree_add_stacks(CallTree *tree, const WholeStack *stacks, size_t count)
         NodeId node = descents[i].node;
         for (const SymbolId *frame = descents[i].next; frame < descents[i].end; frame++)
             node = tree_child(tree, node, *frame);
-        tree_add(tree, node, stacks[i].weight);
+        leaves[i] = node;
     }
 }
 
@@ -228,7 +228,9 @@ static int compare_siblings(gconstpointer left, gconstpointer right, gpointer da
     const Node *b = &sorting->nodes[*(const NodeId *)right];
     if (sorting->order == ORDER_WEIGHT && a->total != b->total)
         return a->total > b->total ? -1 : 1;
-    const int by_name = strcmp(sorting->symbols[a->symbol].name, sorting->symbols[b->symbol].name);
+    const int by_name = sorting->order > ORDER_NAME ? 0
+                                                    : strcmp(sorting->symbols[a->symbol].name,
+                                                             sorting->symbols[b->symbol].name);
     return by_name ? by_name : (a > b) - (a < b);
 }
 

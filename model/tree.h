@@ -40,7 +40,8 @@ NodeId tree_find_child(const CallTree *tree, NodeId parent, SymbolId symbol);
 /* The same, but a missing child is added. This may move `tree->nodes`. */
 NodeId tree_child(CallTree *tree, NodeId parent, SymbolId symbol);
 
-/* Adds to a node's own weight. `node` may be a call of tree_child(). */
+/* Adds to a node's own weight. `node` may be a call of tree_child(). What is read goes through
+ * profile_add_sample() instead. */
 static inline void tree_add(CallTree *tree, NodeId node, double weight)
 {
     tree->nodes[node].self += weight;
@@ -49,14 +50,13 @@ static inline void tree_add(CallTree *tree, NodeId node, double weight)
 typedef struct {
     const SymbolId *frames; /* outermost first */
     uint32_t count;
-    double weight;
 } WholeStack;
 
 enum { STACKS_AT_ONCE = 32 };
 
-/* Adds as many as STACKS_AT_ONCE, with the result of adding one after the other. It is faster on a
- * large tree, since their waits for memory overlap. */
-void tree_add_stacks(CallTree *tree, const WholeStack *stacks, size_t count);
+/* Sets `leaves` to the nodes of as many as STACKS_AT_ONCE, adding those that are missing. On a
+ * large tree this is faster than one after the other, since their waits for memory overlap. */
+void tree_enter_stacks(CallTree *tree, const WholeStack *stacks, size_t count, NodeId *leaves);
 
 /* Sets every total from the self weights. */
 void tree_sum(CallTree *tree);
@@ -72,6 +72,8 @@ uint32_t tree_depth(const CallTree *tree);
 typedef enum {
     ORDER_WEIGHT, /* heaviest first, then by name */
     ORDER_NAME,
+    ORDER_TIME,  /* for a flame chart; tree_children() takes it for ORDER_INPUT */
+    ORDER_INPUT, /* as they first came */
 } SiblingOrder;
 
 /* Fills `children` (of NodeId) with the children of `parent` that weigh at least `least` and more

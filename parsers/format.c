@@ -1,5 +1,10 @@
 #include "parsers/format.h"
 
+#include "parsers/calls/formats.h"
+#include "parsers/json/formats.h"
+#include "parsers/tables/formats.h"
+#include "parsers/tracers/formats.h"
+
 const Format *const FORMATS[] = {
     &perf_data_format,
     &pprof_format,
@@ -7,7 +12,7 @@ const Format *const FORMATS[] = {
     &perf_report_format,
     &cpuprofile_format,
     &speedscope_format,
-    &perf_stat_format,
+    JSON_FORMATS CALLS_FORMATS &perf_stat_format,
     &latency_stats_format,
     &ftrace_graph_format,
     &ftrace_format,
@@ -15,7 +20,7 @@ const Format *const FORMATS[] = {
     &bpftrace_format,
     &bcc_format,
     &dtrace_format,
-    &flame_text_format,
+    TRACERS_FORMATS TABLES_FORMATS &flame_text_format,
     &table_format,
     &folded_format,
     &folded_diff_format,

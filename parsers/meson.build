@@ -3,8 +3,13 @@ sources += files(
   'read.c',
 )
 
+subdir('benchmark')
+subdir('calls')
 subdir('common')
+subdir('dumps')
 subdir('folded')
+subdir('heap')
+subdir('java')
 subdir('json')
 subdir('perf')
 subdir('pictures')

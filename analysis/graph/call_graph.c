@@ -28,10 +28,10 @@ static CallCounts count_shown(const Digest *digest, const Slot *slots, size_t co
 /* A direct call stays one if only a trickle goes round by hidden functions; that is not counted. */
 static GraphCall make_call(const Builder *builder, size_t caller, size_t callee)
 {
-    const CallWeight now = call_counts_at(&builder->counts, caller, callee);
-    const CallWeight before = builder->counts_before.calls
-                                  ? call_counts_at(&builder->counts_before, caller, callee)
-                                  : (CallWeight){0};
+    const ReducedCall now = call_counts_at(&builder->counts, caller, callee);
+    const ReducedCall before = builder->counts_before.calls
+                                   ? call_counts_at(&builder->counts_before, caller, callee)
+                                   : (ReducedCall){0};
     const double detour = now.all - now.direct;
     if (detour > fmin(builder->least, TELLING_PART * now.direct))
         return (GraphCall){caller, callee, now.all, before.all, true};

@@ -136,7 +136,8 @@ GArray *candidates_find(Shortlist *shortlist)
         const Symbol *symbol = profile_symbol(profile, id);
         const SymbolId old = comparison ? find_before(comparison, symbol) : NO_SYMBOL;
         const GraphFunction function = {
-            symbol, weights[id], old == NO_SYMBOL ? (FunctionWeight){NO_SYMBOL, 0, 0} : before[old],
+            symbol, weights[id],
+            old == NO_SYMBOL ? (FunctionWeight){.symbol = NO_SYMBOL} : before[old],
             patterns_match(request->highlight, symbol->name), is_placed};
         const double own = own_worth(request, &function);
         const Candidate candidate = {function, own, .worth = own + fmax(forks[id], 0)};

@@ -23,12 +23,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Digest, digest_free)
 typedef struct {
     double direct; /* the stacks in which nothing was left out between the two */
     double all;
-} CallWeight;
+} ReducedCall;
 
 /* Always from caller to callee, even if the profile is reversed. */
 typedef struct {
     size_t slot_count;
-    CallWeight *calls;
+    ReducedCall *calls;
     double *outermost; /* for each slot, the weight of the stacks that have it first */
     double *innermost; /* and last */
 } CallCounts;
@@ -37,7 +37,7 @@ CallCounts digest_count(const Digest *digest);
 void call_counts_clear(CallCounts *counts);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CallCounts, call_counts_clear)
 
-static inline CallWeight call_counts_at(const CallCounts *counts, size_t caller, size_t callee)
+static inline ReducedCall call_counts_at(const CallCounts *counts, size_t caller, size_t callee)
 {
     return counts->calls[caller * counts->slot_count + callee];
 }

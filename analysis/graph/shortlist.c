@@ -44,7 +44,7 @@ static Branches weigh_branches(const CallCounts *counts, size_t slot, bool of_ca
 {
     Branches branches = {0};
     for (size_t other = 0; other < counts->slot_count; other++) {
-        const CallWeight call =
+        const ReducedCall call =
             of_callers ? call_counts_at(counts, other, slot) : call_counts_at(counts, slot, other);
         if (other == slot || call.all == 0)
             continue;

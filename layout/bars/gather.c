@@ -1,7 +1,7 @@
 #include "layout/bars/gather.h"
 
 #include "analysis/groups.h"
-#include "analysis/waits.h"
+#include "model/waits.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 #include "layout/bars/roster.h"
 
-#include "analysis/waits.h"
+#include "model/waits.h"
 
 #include <math.h>
 

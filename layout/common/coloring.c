@@ -118,8 +118,8 @@ Paint coloring_paint(Coloring *coloring, const Symbol *symbol)
 
 void coloring_add_legend(const Coloring *coloring, Plot *plot)
 {
-    static const FrameKind in_order[] = {KIND_KERNEL,  KIND_PROGRAM,  KIND_LIBRARY,   KIND_JIT,
-                                         KIND_INLINED, KIND_UNSTATED, KIND_NO_SYMBOL, KIND_COMMAND};
+    static const FrameKind in_order[] = {KIND_KERNEL,   KIND_PROGRAM,   KIND_LIBRARY, KIND_JIT,
+                                         KIND_UNSTATED, KIND_NO_SYMBOL, KIND_COMMAND};
     const Theme *theme = coloring->theme;
     for (size_t slot = 0; slot <= SERIES_COUNT; slot++) {
         if (coloring->module_is_used[slot]) {

@@ -1,8 +1,8 @@
 #include "layout/report/findings.h"
 
-#include "analysis/waits.h"
 #include "layout/common/wording.h"
 #include "layout/report/changes.h"
+#include "model/waits.h"
 
 /* In percent. */
 #define MUCH_UNNAMED 5.0

@@ -47,7 +47,7 @@ GArray *ranking_entries(const Chapter *chapter, Ranking ranking)
     for (guint i = 0; i < ranked->len; i++) {
         const FunctionWeight weight = g_array_index(ranked, FunctionWeight, i);
         const FunctionChange entry = {
-            profile_symbol(chapter->profile, weight.symbol), {NO_SYMBOL, 0, 0}, weight};
+            profile_symbol(chapter->profile, weight.symbol), {.symbol = NO_SYMBOL}, weight};
         g_array_append_val(entries, entry);
     }
     return entries;

@@ -1,7 +1,7 @@
 /* The wait sites with their whole stacks. */
-#include "analysis/waits.h"
 #include "layout/report/ranking.h"
 #include "layout/report/sections.h"
+#include "model/waits.h"
 
 enum { MIN_WAITS_LISTED = 10 };
 

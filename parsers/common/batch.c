@@ -33,15 +33,22 @@ typedef struct {
     GArray *path;      /* NodeId: ROOT, then the stack last added */
 } Worker;
 
+static bool is_plain_frame(const Symbol *symbol, Span module)
+{
+    return symbol->line == 0 && !symbol->is_inlined && !symbol->file &&
+           symbol_text_is(symbol->module, module);
+}
+
 void batch_settle(Batch *batch)
 {
     PendingNames *pending = &batch->pending;
     SymbolId ids[SYMBOLS_AT_ONCE];
     symbols_find_quickly(batch->spellings.spelled, pending->names, pending->count, ids);
     for (size_t i = 0; i < pending->count; i++) {
-        if (ids[i] == NO_SYMBOL || span_is(pending->names[i], NAME_UNKNOWN))
-            ids[i] = spellings_add(&batch->spellings, pending->names[i], KIND_UNSTATED,
-                                   pending->modules[i]);
+        if (ids[i] == NO_SYMBOL ||
+            !is_plain_frame(&batch->spellings.spelled->items[ids[i]], pending->modules[i]))
+            ids[i] = spellings_add(&batch->spellings, &(Frame){.name = pending->names[i],
+                                                               .module = pending->modules[i]});
         batch->frames[pending->places[i]] = ids[i];
     }
     pending->count = 0;
@@ -78,6 +85,21 @@ static bool is_wanted(const Worker *worker, const BatchStack *stack)
     return stack->metric == NO_SYMBOL || g_array_index(worker->is_chosen, bool, stack->metric);
 }
 
+static void add_sample(Worker *worker, const BatchStack *stack, NodeId node)
+{
+    const bool has_time = !isnan(stack->seconds);
+    const SymbolId thread =
+        has_time && stack->thread != NO_SYMBOL
+            ? g_array_index(worker->batch.spellings.resolved, SymbolId, stack->thread)
+            : NO_SYMBOL;
+    reader_add_sample(worker->pipeline->reader, (Sample){.stack = node,
+                                                         .weight = stack->weight,
+                                                         .has_time = has_time,
+                                                         .seconds = stack->seconds,
+                                                         .thread = thread});
+    worker->pipeline->totals.stacks++;
+}
+
 /* For stacks that each begin where the one before branches off. */
 static void add_in_sequence(Worker *worker)
 {
@@ -92,8 +114,7 @@ static void add_in_sequence(Worker *worker)
             NodeId *path = &g_array_index(worker->path, NodeId, stack->shared);
             for (uint32_t frame = 0; frame < stack->count; frame++)
                 path[frame + 1] = tree_child(tree, path[frame], frames[frame]);
-            tree_add(tree, path[stack->count], stack->weight);
-            worker->pipeline->totals.stacks++;
+            add_sample(worker, stack, path[stack->count]);
         }
         frames += stack->count;
     }
@@ -104,15 +125,20 @@ static void add_in_groups(Worker *worker)
     const Batch *batch = &worker->batch;
     const SymbolId *frames = batch->frames;
     WholeStack group[STACKS_AT_ONCE];
+    const BatchStack *members[STACKS_AT_ONCE];
+    NodeId leaves[STACKS_AT_ONCE];
     size_t count = 0;
     for (guint i = 0; i < batch->stacks->len; i++) {
         const BatchStack *stack = &g_array_index(batch->stacks, BatchStack, i);
-        if (is_wanted(worker, stack))
-            group[count++] = (WholeStack){frames, stack->count, stack->weight};
+        if (is_wanted(worker, stack)) {
+            members[count] = stack;
+            group[count++] = (WholeStack){frames, stack->count};
+        }
         frames += stack->count;
         if (count == STACKS_AT_ONCE || i + 1 == batch->stacks->len) {
-            tree_add_stacks(worker->pipeline->reader->profile->tree, group, count);
-            worker->pipeline->totals.stacks += count;
+            tree_enter_stacks(worker->pipeline->reader->profile->tree, group, count, leaves);
+            for (size_t member = 0; member < count; member++)
+                add_sample(worker, members[member], leaves[member]);
             count = 0;
         }
     }
@@ -202,6 +228,7 @@ static void parse_block(Worker *worker)
 {
     Batch *batch = &worker->batch;
     *batch = (Batch){
+        .options = worker->pipeline->reader->options,
         .spellings = batch->spellings,
         .metrics = batch->metrics,
         .frames = batch->frames,

@@ -12,7 +12,8 @@ typedef struct {
     uint32_t count;  /* how many frames follow them in Batch.frames */
     SymbolId metric; /* an id of Batch.metrics, or NO_SYMBOL */
     double weight;
-    double seconds; /* NAN if the record has no time */
+    double seconds;  /* NAN if the record has no time */
+    SymbolId thread; /* an id of Batch.spellings, or NO_SYMBOL; read only with a time */
 } BatchStack;
 
 enum { BATCH_TALLIES = 4 };
@@ -26,6 +27,7 @@ typedef struct {
 } PendingNames;
 
 typedef struct {
+    const ReadOptions *options;
     Spellings spellings;
     Symbols *metrics;
     SymbolId *frames; /* ids of `spellings`, outermost first, stack after stack */

@@ -24,7 +24,7 @@ FrameKind kind_of_module(Span module)
 {
     const Span name = module_short_name(module);
     if (name.length == 0)
-        return span_is(module, "inlined") ? KIND_INLINED : KIND_UNSTATED;
+        return KIND_UNSTATED;
     if ((span_starts_with(name, "perf-") && span_ends_with(name, ".map")) ||
         span_starts_with(name, "jitted-") || span_starts_with(module, "[JIT]") ||
         span_starts_with(name, "anon"))
@@ -53,41 +53,16 @@ void spellings_clear(Spellings *spellings)
     g_clear_pointer(&spellings->resolved, g_array_unref);
 }
 
-static SymbolId add_unknown(Spellings *spellings, Span module)
+static void take_kind_suffix(Frame *frame)
 {
-    char name[256];
-    const Span short_name = span_head(module_short_name(module), sizeof name - 2);
-    if (short_name.length == 0)
-        return symbols_intern(spellings->spelled, SPAN(NAME_UNKNOWN), KIND_NO_SYMBOL);
-    name[0] = '[';
-    memcpy(name + 1, short_name.data, short_name.length);
-    name[short_name.length + 1] = ']';
-    const SymbolId id =
-        symbols_intern(spellings->spelled, (Span){name, short_name.length + 2}, KIND_NO_SYMBOL);
-    symbols_describe(spellings->spelled, id, KIND_NO_SYMBOL, short_name);
-    return id;
-}
-
-SymbolId spellings_add(Spellings *spellings, Span name, FrameKind kind, Span module)
-{
-    if (span_is(name, NAME_UNKNOWN) && kind != KIND_COMMAND)
-        return add_unknown(spellings, module);
-    const uint32_t known = spellings->spelled->count;
-    const SymbolId id = symbols_intern(spellings->spelled, name, kind);
-    if (id == known && module.length > 0)
-        symbols_describe(spellings->spelled, id, kind_of_module(module), module_short_name(module));
-    return id;
-}
-
-static FrameKind take_kind_suffix(Span *name, FrameKind otherwise)
-{
-    if (name->length <= strlen("_[k]"))
-        return otherwise;
-    if (take_suffix(name, "_[k]"))
-        return KIND_KERNEL;
-    if (take_suffix(name, "_[j]"))
-        return KIND_JIT;
-    return take_suffix(name, "_[i]") ? KIND_INLINED : otherwise;
+    if (frame->name.length <= strlen("_[k]"))
+        return;
+    if (take_suffix(&frame->name, "_[k]"))
+        frame->kind = KIND_KERNEL;
+    else if (take_suffix(&frame->name, "_[j]"))
+        frame->kind = KIND_JIT;
+    else if (take_suffix(&frame->name, "_[i]"))
+        frame->is_inlined = true;
 }
 
 static FrameKind kind_by_shape(Span name, FrameKind otherwise)
@@ -99,27 +74,49 @@ static FrameKind kind_by_shape(Span name, FrameKind otherwise)
     return is_module || is_address ? KIND_NO_SYMBOL : otherwise;
 }
 
-static SymbolId resolve(Symbol spelled, Symbols *symbols)
+/* Points `text` at a clean copy, which is returned, if it needs one. */
+static char *clean(Span *text)
 {
-    Span name = symbol_name(&spelled);
-    g_autofree char *demangled = NULL;
-    if (spelled.kind != KIND_COMMAND) {
-        spelled.kind = take_kind_suffix(&name, spelled.kind);
-        name = name.length > 0 ? name_without_offset(name) : SPAN(NAME_UNKNOWN);
-        spelled.kind = kind_by_shape(name, spelled.kind);
-        demangled = demangle(name);
-        name = demangled ? span_of(demangled) : name;
-    }
-    g_autofree char *clean = text_is_plain(name) ? NULL : text_clean(name);
-    g_autofree char *module = spelled.module ? text_clean(span_of(spelled.module)) : NULL;
-    spelled.module = module;
-    return symbols_intern_like(symbols, clean ? span_of(clean) : name, spelled);
+    char *copy = text_is_plain(*text) ? NULL : text_clean(*text);
+    *text = copy ? span_of(copy) : *text;
+    return copy;
+}
+
+/* Returns the new name, which `frame` then borrows, if it is no part of the old one. */
+static char *name_function(Frame *frame)
+{
+    frame->is_inlined |= span_is(frame->module, "inlined");
+    if (frame->kind == KIND_UNSTATED)
+        frame->kind = kind_of_module(frame->module);
+    frame->module = module_short_name(frame->module);
+    take_kind_suffix(frame);
+    frame->name = frame->name.length > 0 ? name_without_offset(frame->name) : SPAN(NAME_UNKNOWN);
+    frame->kind = kind_by_shape(frame->name, frame->kind);
+    char *name = span_is(frame->name, NAME_UNKNOWN) && frame->module.length > 0
+                     ? g_strdup_printf("[%.*s]", SPAN_ARGS(span_head(frame->module, 254)))
+                     : demangle(frame->name);
+    frame->name = name ? span_of(name) : frame->name;
+    return name;
+}
+
+static SymbolId resolve(const Symbol *spelled, Symbols *symbols)
+{
+    Frame frame = symbol_frame(spelled);
+    G_GNUC_UNUSED g_autofree char *named =
+        frame.kind == KIND_COMMAND ? NULL : name_function(&frame);
+    char *copies[] = {clean(&frame.name), clean(&frame.module), clean(&frame.file),
+                      clean(&frame.line_file)};
+    const SymbolId id = symbols_intern_frame(symbols, &frame);
+    symbols_describe(symbols, id, frame.kind, SPAN(""));
+    for (size_t i = 0; i < G_N_ELEMENTS(copies); i++)
+        g_free(copies[i]);
+    return id;
 }
 
 const SymbolId *spellings_resolve(Spellings *spellings, Symbols *symbols)
 {
     for (SymbolId id = spellings->resolved->len; id < spellings->spelled->count; id++) {
-        const SymbolId symbol = resolve(spellings->spelled->items[id], symbols);
+        const SymbolId symbol = resolve(&spellings->spelled->items[id], symbols);
         g_array_append_val(spellings->resolved, symbol);
     }
     if (spellings->spelled->exceeded)

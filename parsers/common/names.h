@@ -38,9 +38,12 @@ typedef struct {
 void spellings_init(Spellings *spellings);
 void spellings_clear(Spellings *spellings);
 
-/* The id in `spelled` of a frame. `module` is a path or empty; it supplies the kind if that is
+/* The id in `spelled` of a frame. Its module is a path or empty, and supplies the kind if that is
  * KIND_UNSTATED. NAME_UNKNOWN in a known module is named after the module. */
-SymbolId spellings_add(Spellings *spellings, Span name, FrameKind kind, Span module);
+static inline SymbolId spellings_add(Spellings *spellings, const Frame *frame)
+{
+    return symbols_intern_frame(spellings->spelled, frame);
+}
 
 /* Enters the spellings that are new since the last call into `symbols`, in order. Each is cleaned,
  * demangled, and loses its offset and any `_[k]`, `_[j]` or `_[i]`, which gives its kind. Bracketed

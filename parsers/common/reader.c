@@ -56,10 +56,15 @@ bool reader_whole(Reader *reader, Span *all)
     return !reader->cutter.stream->error;
 }
 
+SymbolId reader_source_frame(Reader *reader, const Frame *frame)
+{
+    const SymbolId spelling = spellings_add(&reader->spellings, frame);
+    return spellings_resolve(&reader->spellings, reader->profile->symbols)[spelling];
+}
+
 SymbolId reader_frame(Reader *reader, Span name, FrameKind kind, Span module)
 {
-    const SymbolId spelling = spellings_add(&reader->spellings, name, kind, module);
-    return spellings_resolve(&reader->spellings, reader->profile->symbols)[spelling];
+    return reader_source_frame(reader, &(Frame){.name = name, .module = module, .kind = kind});
 }
 
 SymbolId reader_row_name(Reader *reader, Span name)
@@ -70,7 +75,7 @@ SymbolId reader_row_name(Reader *reader, Span name)
     return symbols_intern(reader->profile->symbols, clean ? span_of(clean) : name, KIND_UNSTATED);
 }
 
-NodeId reader_add_leaf_first(Reader *reader, const SymbolId *frames, size_t count, double weight)
+NodeId reader_stack(Reader *reader, const SymbolId *frames, size_t count)
 {
     CallTree *tree = reader->profile->tree;
     if (count > LIMIT_STACK_FRAMES) {
@@ -82,7 +87,41 @@ NodeId reader_add_leaf_first(Reader *reader, const SymbolId *frames, size_t coun
         node = tree_child(tree, node, frames[i - 1]);
     if (node == ROOT)
         node = tree_child(tree, ROOT, reader_frame(reader, SPAN(""), KIND_NO_SYMBOL, SPAN("")));
-    tree_add(tree, node, weight);
+    return node;
+}
+
+/* Keeps the part of a sample that lasts which is inside --time. */
+static bool clip_to_window(const ReadOptions *options, Sample *sample)
+{
+    const double from = MAX(sample->seconds, options->from_seconds);
+    const double to = MIN(sample->seconds + sample->duration, options->to_seconds);
+    sample->weight *= (to - from) / sample->duration;
+    sample->seconds = from;
+    sample->duration = to - from;
+    return to > from;
+}
+
+bool reader_add_sample(Reader *reader, Sample sample)
+{
+    Profile *profile = reader->profile;
+    if (sample.has_time) {
+        bool is_inside = reader_in_window(reader, sample.seconds);
+        sample.seconds = MAX(sample.seconds - reader->start_seconds, 0);
+        if (reader->options->has_window && sample.duration > 0)
+            is_inside = clip_to_window(reader->options, &sample);
+        if (!is_inside)
+            return false;
+        if (reader->options->keeps_times && !profile->times)
+            profile->times = times_new();
+    }
+    profile_add_sample(profile, &sample);
+    return true;
+}
+
+NodeId reader_add_leaf_first(Reader *reader, const SymbolId *frames, size_t count, double weight)
+{
+    const NodeId node = reader_stack(reader, frames, count);
+    reader_add_sample(reader, (Sample){.stack = node, .weight = weight});
     return node;
 }
 

@@ -21,7 +21,10 @@ typedef struct {
     bool has_window;
     double from_seconds;
     double to_seconds;
-    unsigned jobs; /* 0 for one for each core */
+    bool keeps_times;                /* the profile is to have `times` */
+    bool keeps_lines;                /* source lines are used, and so are worth looking up */
+    const GPtrArray *symbol_folders; /* char *: where else to look for binaries; may be NULL */
+    unsigned jobs;                   /* 0 for one for each core */
     ProgressFunc progress;
 } ReadOptions;
 
@@ -62,12 +65,26 @@ bool reader_whole(Reader *reader, Span *all);
 /* Names. All are cleaned and demangled. */
 
 /* See spellings_add() and spellings_resolve(). KIND_COMMAND makes a command. */
+SymbolId reader_source_frame(Reader *reader, const Frame *frame);
+
+/* The same for a frame with no file or line. */
 SymbolId reader_frame(Reader *reader, Span name, FrameKind kind, Span module);
 
 /* The name of a table's row, which keeps offsets and suffixes. */
 SymbolId reader_row_name(Reader *reader, Span name);
 
-/* Adds `weight` to the stack of `count` frames, which are given leaf first. Returns its node. */
+/* Samples. Nothing else adds weight to the profile's tree. */
+
+/* The node of a stack of `count` frames, which are given leaf first. */
+NodeId reader_stack(Reader *reader, const SymbolId *frames, size_t count);
+
+/* Adds a sample, or the part of it that is inside --time, and says whether there was any. Its
+ * `seconds` may be by any clock; the first that this or reader_in_window() sees is the start. For
+ * the time of a row, `stack` is the child of ROOT with the row's name. */
+bool reader_add_sample(Reader *reader, Sample sample);
+
+/* Adds `weight`, with no time, to the stack of `count` frames, which are given leaf first. Returns
+ * its node. */
 NodeId reader_add_leaf_first(Reader *reader, const SymbolId *frames, size_t count, double weight);
 
 /* Choices. */

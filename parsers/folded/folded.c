@@ -79,7 +79,8 @@ static void add_stack(Batch *batch, PreviousStack *previous, Span stack, double 
         g_array_append_val(ends, end);
     }
     previous->text = stack;
-    batch_add_stack(batch, (BatchStack){shared, ends->len - shared, NO_SYMBOL, weight, NAN});
+    batch_add_stack(batch,
+                    (BatchStack){shared, ends->len - shared, NO_SYMBOL, weight, NAN, NO_SYMBOL});
 }
 
 /* Files that were joined with `cat` have a header each. Their units are offered as metrics, so that

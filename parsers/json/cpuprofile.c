@@ -14,7 +14,7 @@ typedef struct {
     double microseconds;
     NodeId node;
     uint32_t number;
-} Sample;
+} NodeSample;
 
 /* Weight belongs to a frame, so what hit V8's root, or a node that is not there, is [unknown]. */
 static NodeId framed(Reader *reader, NodeId node)
@@ -31,7 +31,7 @@ static void read_samples(Reader *reader, const V8Nodes *nodes, Span list, GArray
         const size_t record = json_index(value, &id) ? id_index_find(nodes->ids, id) : NO_RECORD;
         strays += record == NO_RECORD;
         const NodeId node = record == NO_RECORD ? ROOT : v8_node(nodes, record)->node;
-        const Sample sample = {0, framed(reader, node), samples->len};
+        const NodeSample sample = {0, framed(reader, node), samples->len};
         g_array_append_val(samples, sample);
         if (samples->len > MAX_SAMPLES)
             reader_fail(reader, "there are more samples than the limit of 16 million");
@@ -58,7 +58,7 @@ static bool read_times(Reader *reader, Span profile, GArray *samples)
         if (isnan(now))
             reader_fail(reader, "the profile has a time that is no number; get the file again");
         if (count < samples->len)
-            g_array_index(samples, Sample, count).microseconds = now;
+            g_array_index(samples, NodeSample, count).microseconds = now;
     }
     if (count > 0 && (count < samples->len || count > samples->len + (deltas.length == 0))) {
         reader_fail(reader, "the profile has %u samples but %zu times; get the file again",
@@ -69,8 +69,8 @@ static bool read_times(Reader *reader, Span profile, GArray *samples)
 
 static int compare_times(gconstpointer left, gconstpointer right)
 {
-    const Sample *a = left;
-    const Sample *b = right;
+    const NodeSample *a = left;
+    const NodeSample *b = right;
     if (a->microseconds != b->microseconds)
         return a->microseconds < b->microseconds ? -1 : 1;
     return (a->number > b->number) - (a->number < b->number);
@@ -82,10 +82,10 @@ static void add_timed_samples(Reader *reader, GArray *samples)
 {
     Profile *profile = reader->profile;
     g_array_sort(samples, compare_times);
-    const Sample *first = &g_array_index(samples, Sample, 0);
-    const Sample *last = first + samples->len - 1;
+    const NodeSample *first = &g_array_index(samples, NodeSample, 0);
+    const NodeSample *last = first + samples->len - 1;
     const double average = round((last->microseconds - first->microseconds) / (samples->len - 1));
-    for (const Sample *sample = first; sample <= last; sample++) {
+    for (const NodeSample *sample = first; sample <= last; sample++) {
         if (!reader_in_window(reader, (sample->microseconds - first->microseconds) / 1e6))
             continue;
         tree_add(profile->tree, sample->node,
@@ -99,7 +99,7 @@ static void add_counts(Reader *reader, const V8Nodes *nodes, const GArray *sampl
 {
     Profile *profile = reader->profile;
     for (guint i = 0; i < samples->len; i++)
-        tree_add(profile->tree, g_array_index(samples, Sample, i).node, 1);
+        tree_add(profile->tree, g_array_index(samples, NodeSample, i).node, 1);
     profile->samples = samples->len;
     for (size_t record = 0; samples->len == 0 && record < nodes->records->len; record++) {
         const V8Node *node = v8_node(nodes, record);
@@ -116,7 +116,7 @@ static void read_v8_profile(Reader *reader, Span profile)
     g_auto(V8Nodes) nodes = {0};
     if (!v8_nodes_read(&nodes, reader, profile))
         return;
-    g_autoptr(GArray) samples = g_array_new(false, false, sizeof(Sample));
+    g_autoptr(GArray) samples = g_array_new(false, false, sizeof(NodeSample));
     read_samples(reader, &nodes, json_text_member(profile, "samples"), samples);
     const bool has_times = read_times(reader, profile, samples);
     if (reader_failed(reader))

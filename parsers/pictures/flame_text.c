@@ -141,6 +141,7 @@ static void read_flame_text(Reader *reader)
     Profile *profile = reader->profile;
     profile->table = table_new();
     profile->table->overlapping = true;
+    profile->table->kind = ROWS_OF_FRAMES;
     table_column(profile->table, "total");
     reader_offer_metric(reader, SPAN("total"));
     profile_note(profile, NOTE_LIMIT, 0,

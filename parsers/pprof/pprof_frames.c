@@ -50,9 +50,9 @@ static SymbolId frame_of(const Namer *namer, const Pprof__Location *location, si
     if (name.length == 0)
         return nameless_frame(namer, location);
     if (namer->symbol_of_text[text] == NO_SYMBOL) {
-        namer->symbol_of_text[text] =
-            reader_frame(namer->reader, name, depth > 0 ? KIND_INLINED : KIND_UNSTATED,
-                         module_of(namer, location));
+        namer->symbol_of_text[text] = reader_source_frame(
+            namer->reader,
+            &(Frame){.name = name, .module = module_of(namer, location), .is_inlined = depth > 0});
     }
     return namer->symbol_of_text[text];
 }

@@ -1,6 +1,6 @@
 #include "parsers/tables/headings.h"
 
-#include "model/units.h"
+#include "model/numbers.h"
 #include "parsers/common/scan.h"
 
 enum { LONGEST_HEADING = 200, LONGEST_LABEL = 40 };

@@ -1,7 +1,7 @@
 /* /proc/latency_stats and /proc/PID/latency: count, total µs, longest µs, then frames, leaf first.
  */
-#include "analysis/waits.h"
 #include "model/limits.h"
+#include "model/waits.h"
 #include "parsers/format.h"
 
 #define BANNER "Latency Top version"
@@ -207,6 +207,7 @@ static void tabulate_longest(Reader *reader)
     Profile *profile = reader->profile;
     g_autoptr(GArray) waits = waits_rank(profile, WAITS_BY_LONGEST);
     Table *table = profile->table = table_new();
+    table->kind = ROWS_OF_WAITS;
     table->overlapping = reader->has_no_total = true;
     for (guint i = 0; i < waits->len; i++) {
         const NamedWait *wait = &g_array_index(waits, NamedWait, i);

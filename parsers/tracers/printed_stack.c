@@ -132,11 +132,13 @@ SymbolId printed_frame(Reader *reader, Span text)
         take_prefix(&first, "0x");
         kind = first.length == 16 && span_starts_with(first, "ffff") ? KIND_KERNEL : kind;
     }
-    if (take_prefix(&text, "[inlined] "))
-        kind = KIND_INLINED;
-    else if (span_starts_with(text, "[Missed ") || span_is(text, "<unwind failure>"))
+    const bool is_inlined = take_prefix(&text, "[inlined] ");
+    if (span_starts_with(text, "[Missed ") || span_is(text, "<unwind failure>"))
         kind = KIND_NO_SYMBOL;
-    return reader_frame(reader, without_decimal_offset(text), kind, module);
+    return reader_source_frame(reader, &(Frame){.name = without_decimal_offset(text),
+                                                .module = module,
+                                                .kind = kind,
+                                                .is_inlined = is_inlined});
 }
 
 bool is_remark(Span text)

@@ -133,7 +133,7 @@ static void stated_figures_win_over_the_tree(void **state)
 {
     g_autoptr(Profile) profile = read_text("main;f 10\nmain;g 30\n");
     profile->total = 100;
-    const FunctionWeight stated = {weight_of(profile, "f").symbol, 45, 60};
+    const FunctionWeight stated = {weight_of(profile, "f").symbol, 45, 60, 0};
     g_array_append_val(profile->stated, stated);
     g_autoptr(Scene) scene = layout_simply(&bars_chart, profile, "screen", (ChartOptions){0});
     assert_says(scene, "f 45 45.0% 60 60.0% g 30 30.0%");

@@ -1,4 +1,4 @@
-#include "analysis/waits.h"
+#include "model/waits.h"
 #include "tests/bars/reading.h"
 
 #define HEAD "Latency Top version : v0.1\n"

@@ -10,17 +10,20 @@ static void stacks_added_together_give_the_same_tree(void **state)
     for (int round = 0; round < 200; round++) {
         SymbolId frames[STACKS_AT_ONCE][DEEPEST];
         WholeStack stacks[STACKS_AT_ONCE];
+        NodeId expected[STACKS_AT_ONCE];
+        NodeId leaves[STACKS_AT_ONCE];
         const size_t count = (size_t)g_rand_int_range(dice, 0, STACKS_AT_ONCE + 1);
         for (size_t i = 0; i < count; i++) {
-            stacks[i] = (WholeStack){frames[i], g_rand_int(dice) % DEEPEST, g_rand_double(dice)};
+            stacks[i] = (WholeStack){frames[i], g_rand_int(dice) % DEEPEST};
             NodeId node = ROOT;
             for (uint32_t depth = 0; depth < stacks[i].count; depth++) {
                 frames[i][depth] = g_rand_int(dice) % 3;
                 node = tree_child(singly, node, frames[i][depth]);
             }
-            tree_add(singly, node, stacks[i].weight);
+            expected[i] = node;
         }
-        tree_add_stacks(together, stacks, count);
+        tree_enter_stacks(together, stacks, count, leaves);
+        assert_memory_equal(leaves, expected, count * sizeof *leaves);
     }
     assert_true(singly->count > 1000);
     assert_int_equal(together->count, singly->count);

@@ -104,7 +104,7 @@ static void stated_figures_add_to_summed_ones(void **state)
 {
     g_autoptr(Profile) sum = read_text("m;a 10\n");
     g_autoptr(Profile) other = read_text("m;b 1\nm;a 5\n");
-    const FunctionWeight row = {weight_of(other, "a").symbol, 6, 8};
+    const FunctionWeight row = {weight_of(other, "a").symbol, 6, 8, 0};
     g_array_append_val(other->stated, row);
     assert_true(profile_merge(sum, other, NULL));
     assert_near(weight_of(sum, "a").self, 16, 0);

@@ -47,7 +47,7 @@ static void stated_figures_come_before_sums(void **state)
     g_autoptr(Profile) profile = read_text("m;a 10\nm;b 20\n");
     const SymbolId a = weight_of(profile, "a").symbol;
     const FunctionWeight rows[] = {
-        {a, 11, 14}, {a, 1, 1}, {weight_of(profile, "m").symbol, 2, NAN}};
+        {a, 11, 14, 0}, {a, 1, 1, 0}, {weight_of(profile, "m").symbol, 2, NAN, 0}};
     g_array_append_vals(profile->stated, rows, G_N_ELEMENTS(rows));
     assert_weighs(profile, "a", 12, 15);
     assert_weighs(profile, "m", 2, 30);

@@ -28,7 +28,8 @@ static void prefixes_follow_each_kind_of_name(void **state)
 
 static void code_with_no_module_goes_by_its_kind(void **state)
 {
-    assert_string_equal(group_by_module(&(Symbol){"f", "ext4", .kind = KIND_KERNEL}), "ext4");
+    assert_string_equal(group_by_module(&(Symbol){"f", .module = "ext4", .kind = KIND_KERNEL}),
+                        "ext4");
     assert_string_equal(group_by_module(&(Symbol){"f", .kind = KIND_KERNEL}), "[kernel]");
     assert_string_equal(group_by_module(&(Symbol){"f", .kind = KIND_JIT}), "[unknown]");
 }

@@ -182,8 +182,8 @@ static void stated_figures_are_preferred(void **state)
 {
     g_autoptr(Profile) profile = read_text("main;f 50\nmain 50\n");
     const FunctionWeight rows[] = {
-        {symbols_find(profile->symbols, SPAN("f"), false), 55, 58},
-        {symbols_intern(profile->symbols, SPAN("alone"), KIND_UNSTATED), 9, 9}};
+        {symbols_find(profile->symbols, SPAN("f"), false), 55, 58, 0},
+        {symbols_intern(profile->symbols, SPAN("alone"), KIND_UNSTATED), 9, 9, 0}};
     g_array_append_vals(profile->stated, rows, G_N_ELEMENTS(rows));
     g_autoptr(CallGraph) graph = graph_without(profile, NULL, NULL);
     assert_near(function_named(graph, "f").weight.total, 58, 0);

@@ -53,7 +53,7 @@ static void a_name_never_shrinks_to_an_operator_or_closure(void **state)
 
 static const char *label_in(Labeler *labeler, const char *name, double characters)
 {
-    const Symbol symbol = {name, NULL, (uint32_t)strlen(name), KIND_PROGRAM};
+    const Symbol symbol = {name, (uint32_t)strlen(name), .kind = KIND_PROGRAM};
     return label_symbol(labeler, &symbol, FACE_REGULAR, characters * 4.5);
 }
 

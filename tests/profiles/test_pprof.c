@@ -93,7 +93,7 @@ static void inlined_calls_are_frames_and_the_last_column_is_the_default(void **s
     assert_string_equal(profile->unit, UNIT_NANOSECONDS);
     assert_string_equal(profile->metrics->pdata[0], "samples");
     assert_near(profile->samples, 2, 0);
-    assert_int_equal(symbol_called(profile, "square")->kind, KIND_INLINED);
+    assert_true(symbol_called(profile, "square")->is_inlined);
     assert_int_equal(symbol_called(profile, "work(int)")->kind, KIND_PROGRAM);
     assert_string_equal(symbol_called(profile, "main")->module, "shop");
 }

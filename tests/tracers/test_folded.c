@@ -13,7 +13,7 @@ static void suffixes_give_kinds(void **state)
     g_autoptr(Profile) profile = read_text("run_[j];step_[i];read+0x1c_[k] 1\n");
     assert_folded(profile, "run;step;read 1\n");
     assert_kind(profile, "run", KIND_JIT);
-    assert_kind(profile, "step", KIND_INLINED);
+    assert_true(symbol_called(profile, "step")->is_inlined);
     assert_kind(profile, "read", KIND_KERNEL);
 }
 

@@ -107,5 +107,5 @@ static inline bool row_has_chains(const Row *row)
 
 static inline bool report_is_inlined(const Report *report, SymbolId name)
 {
-    return report->names->items[name].kind == KIND_INLINED;
+    return report->names->items[name].is_inlined;
 }

@@ -29,7 +29,8 @@ SymbolId report_name(Report *report, Span name)
         g_autofree char *joined = function.length < bare.length
                                       ? g_strdup_printf("%.*s" INLINED_SUFFIX, SPAN_ARGS(function))
                                       : NULL;
-        return symbols_intern(report->names, joined ? span_of(joined) : name, KIND_INLINED);
+        return symbols_intern_frame(
+            report->names, &(Frame){.name = joined ? span_of(joined) : name, .is_inlined = true});
     }
     name = without_position(name);
     const SymbolId address = address_name(report, name);
@@ -59,7 +60,7 @@ void restore_separators(Report *report, char separator)
 static bool is_inlined_alias(const Symbol *frame, const Symbol *function)
 {
     Span alias = symbol_name(frame);
-    return frame->kind == KIND_INLINED && take_prefix(&alias, "__GI_") &&
+    return frame->is_inlined && take_prefix(&alias, "__GI_") &&
            take_suffix(&alias, INLINED_SUFFIX) && span_ends_with(alias, function->name);
 }
 

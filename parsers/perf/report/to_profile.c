@@ -26,10 +26,14 @@ static SymbolId symbol_of(const Naming *naming, SymbolId name, FrameKind kind, S
         return naming->symbols[name];
     const Symbol *spelled = &naming->report->names->items[name];
     Span text = symbol_name(spelled);
-    if (spelled->kind == KIND_INLINED)
+    if (spelled->is_inlined)
         take_suffix(&text, INLINED_SUFFIX);
     kind = spelled->kind != KIND_UNSTATED ? spelled->kind : kind;
-    return naming->symbols[name] = reader_frame(naming->reader, text, kind, module);
+    return naming->symbols[name] =
+               reader_source_frame(naming->reader, &(Frame){.name = text,
+                                                            .module = module,
+                                                            .kind = kind,
+                                                            .is_inlined = spelled->is_inlined});
 }
 
 /* Chains have bare names, so the rows are named first, with their modules. With no symbols, the

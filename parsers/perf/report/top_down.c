@@ -31,7 +31,8 @@ static double unlisted_part(const Builder *builder, SymbolId command, const Node
     /* An inlined frame's own time is in the Self of the function that holds it. That of an address
      * at the end of a chain may be under a nearby one, where events are precise. */
     const FrameKind kind = builder->report->names->items[frame->symbol].kind;
-    if (kind == KIND_INLINED || (kind == KIND_NO_SYMBOL && frame->first_child == NO_NODE))
+    if (builder->report->names->items[frame->symbol].is_inlined ||
+        (kind == KIND_NO_SYMBOL && frame->first_child == NO_NODE))
         return 0;
     return weight - function->self >= MIN_UNLISTED ? weight - function->self : 0;
 }

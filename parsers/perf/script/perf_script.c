@@ -58,7 +58,7 @@ typedef struct {
     PerfHeader header;
     size_t first_frame;
     bool has_modules;
-} Sample;
+} ScriptSample;
 
 static void push_frame(Batch *batch, const PerfFrame *frame)
 {
@@ -69,7 +69,8 @@ static void push_frame(Batch *batch, const PerfFrame *frame)
     }
     char name[24];
     g_snprintf(name, sizeof name, "0x%.*s", SPAN_ARGS(span_trim_start(frame->address)));
-    batch_push(batch, spellings_add(&batch->spellings, span_of(name), KIND_NO_SYMBOL, SPAN("")));
+    batch_push(batch, spellings_add(&batch->spellings,
+                                    &(Frame){.name = span_of(name), .kind = KIND_NO_SYMBOL}));
 }
 
 static void reverse(SymbolId *frames, size_t count)
@@ -81,7 +82,7 @@ static void reverse(SymbolId *frames, size_t count)
     }
 }
 
-static void close_sample(Sample *sample)
+static void close_sample(ScriptSample *sample)
 {
     Batch *batch = sample->batch;
     const PerfHeader *header = &sample->header;
@@ -109,10 +110,10 @@ static void close_sample(Sample *sample)
                                 ? symbols_intern(batch->metrics, header->event, KIND_UNSTATED)
                                 : NO_SYMBOL;
     batch_add_stack(batch, (BatchStack){0, (uint32_t)count, metric, has_period ? header->period : 1,
-                                        header->seconds});
+                                        header->seconds, NO_SYMBOL});
 }
 
-static void drop_sample(Sample *sample)
+static void drop_sample(ScriptSample *sample)
 {
     batch_settle(sample->batch);
     if (sample->is_open)
@@ -133,21 +134,22 @@ static bool read_side_record(Batch *batch, const PerfHeader *header)
            span_starts_with(header->event, "PERF_RECORD_");
 }
 
-static void open_sample(Sample *sample, PerfHeader header)
+static void open_sample(ScriptSample *sample, PerfHeader header)
 {
     close_sample(sample);
     Batch *batch = sample->batch;
-    *sample = (Sample){batch, !read_side_record(batch, &header), header, batch->frame_count, false};
+    *sample =
+        (ScriptSample){batch, !read_side_record(batch, &header), header, batch->frame_count, false};
 }
 
 /* A kernel address fills its column, so after a tab that became a space it looks like a sample. */
-static bool stands_alone(const Sample *sample, Span text, const PerfFrame *frame)
+static bool stands_alone(const ScriptSample *sample, Span text, const PerfFrame *frame)
 {
     return perf_frame_is_sample(text, frame) &&
            (sample->header.command.length == 0 || text.data[1] == ' ');
 }
 
-static void read_frame(Sample *sample, Span text, const PerfFrame *frame, bool has_headers)
+static void read_frame(ScriptSample *sample, Span text, const PerfFrame *frame, bool has_headers)
 {
     if (!has_headers && (!sample->is_open || stands_alone(sample, text, frame)))
         open_sample(sample, perf_parse_header(SPAN("")));
@@ -159,7 +161,7 @@ static void read_frame(Sample *sample, Span text, const PerfFrame *frame, bool h
     sample->has_modules |= frame->module.length > 0;
 }
 
-static void read_other(Sample *sample, Span text, const PerfHeader *header)
+static void read_other(ScriptSample *sample, Span text, const PerfHeader *header)
 {
     const bool in_sample = sample->is_open && (sample->header.is_marked || sample->has_modules);
     if (in_sample && perf_is_source_line(text))
@@ -171,7 +173,7 @@ static void read_other(Sample *sample, Span text, const PerfHeader *header)
 }
 
 /* A last line with no end shows a cut if it lacks what the lines before it had. */
-static bool is_cut_short(const Sample *sample, const Line *line, Span text, bool had_events)
+static bool is_cut_short(const ScriptSample *sample, const Line *line, Span text, bool had_events)
 {
     if (line->kind == LINE_HEADER)
         return had_events && line->header.event.length == 0;
@@ -185,7 +187,7 @@ static bool is_cut_short(const Sample *sample, const Line *line, Span text, bool
 static void parse_block(Batch *batch, Span block)
 {
     const bool ends_with_line = span_ends_with(block, "\n");
-    Sample sample = {.batch = batch};
+    ScriptSample sample = {.batch = batch};
     bool has_headers = false;
     Line line;
     for (Span text; take_line(&block, &text);) {

@@ -1,4 +1,4 @@
-#include "analysis/waits.h"
+#include "model/waits.h"
 
 #include <math.h>
 
@@ -220,7 +220,7 @@ WaitSite waits_add(Profile *all, const Profile *profile, WaitSite site)
 
 bool waits_are_rows(const Profile *profile)
 {
-    return profile->table && g_str_equal(profile->format, "latency-stats");
+    return profile->table && profile->table->kind == ROWS_OF_WAITS;
 }
 
 static double value_named(const Table *table, size_t row, const char *name)

@@ -1,0 +1,22 @@
+/* A comparison in words, the same for every figure, the report and `check`. */
+#pragma once
+
+#include "analysis/comparison.h"
+
+/* "grew", "shrank", "same" or "unclear". */
+const char *verdict_name(Verdict verdict);
+
+/* Could be the title of the bug: "18% more CPU time: match now calls regexp.MustCompile". */
+char *verdict_headline(const Comparison *comparison);
+
+/* What it rests on: "6 runs against 6 · 5,086 samples against 6,007 · 95% interval +12 to +24%". */
+char *verdict_evidence(const Comparison *comparison);
+
+/* A sentence on what would settle an unclear verdict, or on a hidden slowdown; else NULL. */
+char *verdict_advice(const Comparison *comparison);
+
+/* "hash_key, called from post_entry, takes 3.1 times as long". */
+char *cause_sentence(const Comparison *comparison, const Cause *cause);
+
+/* The shortest form of a name that no other function of `symbols` shares, for a sentence. */
+char *sentence_name(const Symbols *symbols, SymbolId symbol);

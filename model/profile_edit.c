@@ -1,0 +1,189 @@
+/* The changes that touch every part of a profile, and keep the parts in step. */
+#include "model/profile.h"
+
+#include <math.h>
+
+static void move_waits(GArray *waits, const NodeId *moved_to)
+{
+    guint kept = 0;
+    for (guint i = 0; i < waits->len; i++) {
+        WaitSite site = g_array_index(waits, WaitSite, i);
+        site.node = moved_to[site.node];
+        if (site.node != NO_NODE)
+            g_array_index(waits, WaitSite, kept++) = site;
+    }
+    g_array_set_size(waits, kept);
+}
+
+static void move_stacks(GArray *stacks, const NodeId *moved_to)
+{
+    guint kept = 0;
+    for (guint i = 0; i < stacks->len; i++) {
+        StackWeight stack = g_array_index(stacks, StackWeight, i);
+        stack.node = moved_to[stack.node];
+        if (stack.node != NO_NODE)
+            g_array_index(stacks, StackWeight, kept++) = stack;
+    }
+    g_array_set_size(stacks, kept);
+}
+
+void profile_adopt(Profile *profile, Transformed transformed)
+{
+    move_waits(profile->waits, transformed.moved_to);
+    for (guint i = 0; i < profile->runs->len; i++)
+        move_stacks(g_array_index(profile->runs, RunWeights, i).stacks, transformed.moved_to);
+    if (profile->times)
+        times_move(profile->times, transformed.moved_to);
+    tree_free(profile->tree);
+    profile->tree = g_steal_pointer(&transformed.tree);
+    transformed_clear(&transformed);
+}
+
+static SymbolId map_rows(Profile *profile, const SymbolId *mapped)
+{
+    const Table *old = profile->table;
+    g_autoptr(Table) table = table_new_like(old);
+    for (size_t row = 0; row < old->rows->len; row++) {
+        const SymbolId name = mapped[table_row_at(old, row)->name];
+        const guint rows_before = table->rows->len;
+        if (name != NO_SYMBOL && (!table_add_row(table, name, old, row) ||
+                                  (old->overlapping && table->rows->len == rows_before)))
+            return name;
+    }
+    table_free(profile->table);
+    profile->table = g_steal_pointer(&table);
+    return NO_SYMBOL;
+}
+
+static void map_weights(GArray *weights, const SymbolId *mapped)
+{
+    for (guint i = 0; i < weights->len; i++) {
+        FunctionWeight *weight = &g_array_index(weights, FunctionWeight, i);
+        weight->symbol = mapped[weight->symbol];
+    }
+}
+
+static bool changes_tree(const CallTree *tree, const SymbolId *mapped)
+{
+    for (NodeId node = 1; node < tree->count; node++) {
+        if (mapped[tree->nodes[node].symbol] != tree->nodes[node].symbol)
+            return true;
+    }
+    return false;
+}
+
+SymbolId profile_map_symbols(Profile *profile, Symbols *symbols, const SymbolId *mapped)
+{
+    const SymbolId clash = profile->table ? map_rows(profile, mapped) : NO_SYMBOL;
+    if (clash != NO_SYMBOL)
+        return clash;
+    if (changes_tree(profile->tree, mapped))
+        profile_adopt(profile, transform_rename(profile->tree, mapped));
+    map_weights(profile->stated, mapped);
+    map_weights(profile->lines, mapped);
+    for (guint i = 0; i < profile->calls->len; i++) {
+        CallWeight *call = &g_array_index(profile->calls, CallWeight, i);
+        call->caller = mapped[call->caller];
+        call->callee = mapped[call->callee];
+    }
+    if (profile->times)
+        times_map_threads(profile->times, mapped);
+    Symbols *old = profile->symbols;
+    profile->symbols = symbols_share(symbols);
+    symbols_free(old);
+    profile_sum(profile);
+    return NO_SYMBOL;
+}
+
+static void scale_weights(GArray *weights, double factor)
+{
+    for (guint i = 0; i < weights->len; i++) {
+        g_array_index(weights, FunctionWeight, i).self *= factor;
+        g_array_index(weights, FunctionWeight, i).total *= factor;
+    }
+}
+
+static void scale_run(RunWeights *run, double factor)
+{
+    run->total *= factor;
+    for (guint i = 0; i < run->stacks->len; i++)
+        g_array_index(run->stacks, StackWeight, i).self *= factor;
+}
+
+void profile_scale(Profile *profile, double factor)
+{
+    profile->total *= factor;
+    for (NodeId node = ROOT; node < profile->tree->count; node++)
+        profile->tree->nodes[node].self *= factor;
+    for (size_t row = 0; profile->table && row < profile->table->rows->len; row++)
+        table_scale(profile->table, row, profile->table->chosen, factor);
+    scale_weights(profile->stated, factor);
+    scale_weights(profile->lines, factor);
+    for (guint i = 0; i < profile->calls->len; i++)
+        g_array_index(profile->calls, CallWeight, i).weight *= factor;
+    for (guint i = 0; i < profile->runs->len; i++)
+        scale_run(&g_array_index(profile->runs, RunWeights, i), factor);
+    if (profile->times)
+        times_scale(profile->times, factor);
+    profile_sum(profile);
+}
+
+static GArray *append_all(GArray *copy, const GArray *original)
+{
+    return g_array_append_vals(copy, original->data, original->len);
+}
+
+static void copy_description(Profile *copy, const Profile *profile)
+{
+    copy->title = g_strdup(profile->title);
+    copy->format = profile->format;
+    for (guint i = 0; i < profile->metrics->len; i++)
+        g_ptr_array_add(copy->metrics, g_strdup(profile->metrics->pdata[i]));
+    copy->metric = g_strdup(profile->metric);
+    copy->unit = profile->unit;
+    copy->unit_is_stated = profile->unit_is_stated;
+    copy->total = profile->total;
+    copy->samples = profile->samples;
+    copy->samples_are_rounded = profile->samples_are_rounded;
+    copy->is_reversed = profile->is_reversed;
+    copy->is_exact = profile->is_exact;
+    copy->elapsed = profile->elapsed;
+    copy->operations = profile->operations;
+    copy->summed_count = profile->summed_count;
+    append_all(copy->notes, profile->notes);
+    for (guint i = 0; i < copy->notes->len; i++)
+        g_array_index(copy->notes, Note, i).text =
+            g_strdup(g_array_index(copy->notes, Note, i).text);
+    for (guint i = 0; i < profile->facts->len; i++) {
+        const Fact *fact = &g_array_index(profile->facts, Fact, i);
+        profile_add_fact(copy, fact->label, span_of(fact->value));
+    }
+}
+
+Profile *profile_copy(const Profile *profile)
+{
+    Profile *copy = profile_new(profile->name);
+    copy_description(copy, profile);
+    symbols_free(copy->symbols);
+    copy->symbols = symbols_share(profile->symbols);
+    for (NodeId id = 1; id < profile->tree->count; id++) {
+        const Node *node = profile_node(profile, id);
+        tree_add(copy->tree, tree_child(copy->tree, node->parent, node->symbol), node->self);
+    }
+    tree_add(copy->tree, ROOT, profile_node(profile, ROOT)->self);
+    copy->table = profile->table ? table_new_like(profile->table) : NULL;
+    for (size_t row = 0; copy->table && row < profile->table->rows->len; row++)
+        table_add_row(copy->table, table_row_at(profile->table, row)->name, profile->table, row);
+    append_all(copy->stated, profile->stated);
+    append_all(copy->waits, profile->waits);
+    append_all(copy->calls, profile->calls);
+    append_all(copy->lines, profile->lines);
+    append_all(copy->runs, profile->runs);
+    for (guint i = 0; i < copy->runs->len; i++) {
+        RunWeights *run = &g_array_index(copy->runs, RunWeights, i);
+        run->stacks = append_all(g_array_new(false, false, sizeof(StackWeight)), run->stacks);
+    }
+    copy->times = profile->times ? times_copy(profile->times) : NULL;
+    profile_sum(copy);
+    return copy;
+}

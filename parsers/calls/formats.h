@@ -1,0 +1,6 @@
+/* Further rows of the table of formats, each followed by a comma. */
+#pragma once
+
+#include "parsers/format.h"
+
+#define CALLS_FORMATS
