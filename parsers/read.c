@@ -76,7 +76,7 @@ static void check_content(Reader *reader)
         reader_fail(reader,
                     "has no records in that time; --time counts seconds from the first one");
     } else if (!(weight > 0)) {
-        reader->line = reader->unreadable_count ? reader->first_unreadable : 0;
+        reader->line = reader->lines.unreadable.count ? reader->lines.unreadable.first : 0;
         reader_fail(reader,
                     "has nothing to draw when read as %s; check that the profiler recorded "
                     "something, or name another format with --from",
@@ -92,6 +92,8 @@ static void check_content(Reader *reader)
 static void finish(Reader *reader)
 {
     Profile *profile = reader->profile;
+    if (reader->lines.has_data)
+        reader_skip_lines(reader, reader->lines.unclaimed_data);
     reader->line = 0;
     if (reader_failed(reader))
         return;
@@ -99,12 +101,12 @@ static void finish(Reader *reader)
     for (Profile *side = profile; side; side = side->baseline)
         settle_unit_and_total(reader, side);
     check_content(reader);
-    if (reader->unreadable_count > 0) {
-        profile_note(profile, NOTE_DAMAGE, reader->first_unreadable,
+    if (reader->lines.unreadable.count > 0) {
+        profile_note(profile, NOTE_DAMAGE, reader->lines.unreadable.first,
                      "%s %s not be read and %s left out.",
-                     number_grouped((double)reader->unreadable_count).text,
-                     reader->unreadable_count == 1 ? "line could" : "lines could",
-                     reader->unreadable_count == 1 ? "is" : "are");
+                     number_grouped((double)reader->lines.unreadable.count).text,
+                     reader->lines.unreadable.count == 1 ? "line could" : "lines could",
+                     reader->lines.unreadable.count == 1 ? "is" : "are");
     }
 }
 

@@ -64,8 +64,9 @@ void batch_add_stack(Batch *batch, BatchStack stack)
 
 void batch_skip_line(Batch *batch, size_t line)
 {
-    if (batch->unreadable_count++ == 0)
-        batch->first_unreadable = line;
+    if (line == batch->line)
+        batch_ignore_line(batch);
+    line_set_add(&batch->lines.unreadable, (LineSet){1, line});
 }
 
 static void offer_new_metrics(Worker *worker)
@@ -168,9 +169,7 @@ static void commit(Worker *worker)
     if (reader->failure)
         return;
     add_stacks(worker, symbol_of);
-    if (reader->unreadable_count == 0)
-        reader->first_unreadable = reader->line + batch->first_unreadable;
-    reader->unreadable_count += batch->unreadable_count;
+    line_count_append(&reader->lines, &batch->lines, reader->line);
     reader->line += batch->line;
     for (size_t i = 0; i < BATCH_TALLIES; i++)
         worker->pipeline->totals.tallies[i] += batch->tallies[i];

@@ -37,10 +37,9 @@ typedef struct {
     GArray *stacks;     /* BatchStack */
     bool shares_frames; /* some stack does */
 
-    /* The parser keeps these up to date. They start at zero with each block. */
+    /* These start at zero with each block. */
     size_t line;
-    size_t unreadable_count;
-    size_t first_unreadable;
+    LineCount lines;
     size_t too_deep_line;
     double tallies[BATCH_TALLIES]; /* whatever the format wants summed over the file */
 } Batch;
@@ -73,7 +72,29 @@ static inline void batch_push_function(Batch *batch, Span name, Span module)
 /* Ends the stack whose frames were just pushed. */
 void batch_add_stack(Batch *batch, BatchStack stack);
 
-/* As reader_skip_line(). */
+/* These are as reader_next_line() and its answers. The parser takes lines until there is none. */
+static inline bool batch_next_line(Batch *batch, Span *block, Span *line)
+{
+    if (batch->lines.unclaimed.length > 0)
+        line_count_end_line(&batch->lines, batch->line);
+    if (!take_line(block, line))
+        return false;
+    batch->line++;
+    batch->lines.unclaimed = *line;
+    return true;
+}
+
+static inline void batch_use_line(Batch *batch)
+{
+    line_count_use(&batch->lines);
+}
+
+static inline void batch_ignore_line(Batch *batch)
+{
+    line_count_ignore(&batch->lines);
+}
+
+/* `line` is `batch->line`, or an earlier one of the block. */
 void batch_skip_line(Batch *batch, size_t line);
 
 typedef struct {

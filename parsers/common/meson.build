@@ -9,6 +9,7 @@ sources += files(
   'id_index.c',
   'json_text.c',
   'json_values.c',
+  'line_count.c',
   'names.c',
   'non_profile.c',
   'paste.c',

@@ -67,6 +67,44 @@ bool looks_like_document(Span head)
     return sentences > MAX_SENTENCES_IN_A_MESSAGE && sentences * 10 > lines;
 }
 
+static bool is_mail_header(Span line)
+{
+    static const char *const names[] = {
+        "From ", "From:",  "To:",         "Cc:",          "Date:",       "Sent:",    "Subject:",
+        "Link:", "Fixes:", "Message-ID:", "In-Reply-To:", "References:", "Content-", "MIME-",
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        if (span_starts_with_caseless(line, names[i]))
+            return true;
+    }
+    return false;
+}
+
+static bool is_number_or_code(Span word)
+{
+    if (span_contains(word, "://") || span_contains(word, "@"))
+        return false;
+    for (size_t i = 0; i < word.length; i++) {
+        const bool joins_names =
+            (word.data[i] == '_' || word.data[i] == ';' || word.data[i] == '`') && i > 0 &&
+            i + 1 < word.length && g_ascii_isalpha(word.data[i + 1]);
+        if (is_digit(word.data[i]) || joins_names)
+            return true;
+    }
+    return span_contains(word, "::");
+}
+
+bool looks_like_data(Span line)
+{
+    if (is_mail_header(line))
+        return false;
+    size_t words = 0;
+    size_t data_words = 0;
+    for (Span word; take_word(&line, &word); words++)
+        data_words += is_number_or_code(word);
+    return data_words > 0 && data_words * 2 >= words;
+}
+
 bool looks_like_log_entry(Span line)
 {
     for (size_t i = 1; i + 4 < line.length; i++) {

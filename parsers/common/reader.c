@@ -26,6 +26,8 @@ void reader_clear(Reader *reader)
 
 bool reader_next_line(Reader *reader, Span *line)
 {
+    LineCount *lines = &reader->lines;
+    line_count_end_line(lines, reader->line);
     if (reader_failed(reader))
         return false;
     if (reader->unread.length == 0 && blocks_next(&reader->cutter, cut_after_lines, reader->block))
@@ -33,6 +35,7 @@ bool reader_next_line(Reader *reader, Span *line)
     if (!take_line(&reader->unread, line))
         return false;
     reader->line++;
+    lines->unclaimed = *line;
     return true;
 }
 
@@ -166,8 +169,13 @@ bool reader_in_window(Reader *reader, double seconds)
 
 void reader_skip_line(Reader *reader)
 {
-    if (reader->unreadable_count++ == 0)
-        reader->first_unreadable = reader->line;
+    reader_ignore_line(reader);
+    reader_skip_lines(reader, (LineSet){1, reader->line});
+}
+
+void reader_skip_lines(Reader *reader, LineSet lines)
+{
+    line_set_add(&reader->lines.unreadable, lines);
 }
 
 void reader_fail(Reader *reader, const char *format, ...)

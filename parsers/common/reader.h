@@ -10,6 +10,7 @@
 
 #include "model/profile.h"
 #include "parsers/common/blocks.h"
+#include "parsers/common/line_count.h"
 #include "parsers/common/names.h"
 #include "parsers/common/scan.h"
 
@@ -43,8 +44,13 @@ typedef struct {
     Spellings spellings;
     char *failure;
     size_t failure_line;
-    size_t unreadable_count;
-    size_t first_unreadable;
+    union {
+        LineCount lines;
+        struct { /* `lines.unreadable`, by its former names */
+            size_t unreadable_count;
+            size_t first_unreadable;
+        };
+    };
     bool saw_time;
     double start_seconds;
 } Reader;
@@ -56,8 +62,27 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reader, reader_clear)
 
 /* Text. A parser uses one of these, or read_stacks() of parsers/common/batch.h. */
 
-/* The next line, without its end and trailing blanks; valid until the next call. */
+/* The next line, without its end and trailing blanks; valid until the next call. Before that
+ * call, say what the line was with one of the next three: see parsers/common/line_count.h. */
 bool reader_next_line(Reader *reader, Span *line);
+
+/* The current line is data, or part of a record, even if --metric or --time leaves it out. */
+static inline void reader_use_line(Reader *reader)
+{
+    line_count_use(&reader->lines);
+}
+
+/* The current line is known to be no data: the format's banner, heading, rule or comment. */
+static inline void reader_ignore_line(Reader *reader)
+{
+    line_count_ignore(&reader->lines);
+}
+
+/* The current line was meant as data but cannot be read, wherever it stands. */
+void reader_skip_line(Reader *reader);
+
+/* The same for earlier lines, such as those of a record that was never finished. */
+void reader_skip_lines(Reader *reader, LineSet lines);
 
 /* The whole input, followed by a NUL and valid until the reader is cleared. */
 bool reader_whole(Reader *reader, Span *all);
@@ -97,9 +122,6 @@ bool reader_offer_metric(Reader *reader, Span name);
 bool reader_in_window(Reader *reader, double seconds);
 
 /* Complaints. For notes and warnings in a parser's own words, see profile_note(). */
-
-/* Counts the current line as one that looks like data but cannot be read. */
-void reader_skip_line(Reader *reader);
 
 /* Ends the reading with "what is wrong; what to do", at the current line if there is one. */
 void reader_fail(Reader *reader, const char *format, ...) G_GNUC_PRINTF(2, 3);

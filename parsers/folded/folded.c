@@ -99,18 +99,19 @@ static void parse_block(Batch *batch, Span block)
     g_autoptr(GArray) frame_ends = g_array_new(false, false, sizeof(uint32_t));
     PreviousStack previous = {SPAN(""), frame_ends};
     bool all_have_two_weights = true;
-    for (Span line; take_line(&block, &line);) {
-        batch->line++;
+    for (Span line; batch_next_line(batch, &block, &line);) {
         Span stack = {0};
         double weight = 0;
         const FoldedLine kind = folded_split_line(line, &stack, &weight);
         if (kind == LINE_STACK) {
+            batch_use_line(batch);
             add_stack(batch, &previous, stack, weight);
             all_have_two_weights = all_have_two_weights && folded_take_weight(&stack, &weight);
             batch->tallies[TALLY_TWO_WEIGHTS] += all_have_two_weights;
         } else if (kind == LINE_BROKEN) {
             batch_skip_line(batch, batch->line);
         } else if (kind == LINE_EMPTY) {
+            batch_ignore_line(batch);
             parse_comment(batch, line);
         }
     }
