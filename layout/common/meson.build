@@ -9,6 +9,7 @@ sources += files(
   'matches.c',
   'panels.c',
   'paragraph.c',
+  'scale.c',
   'style.c',
   'theme.c',
   'wording.c',

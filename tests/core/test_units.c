@@ -66,6 +66,40 @@ static void a_share_is_not_rounded_to_nothing(void **state)
     assert_written(number_change(12345.6), "+12,346");
 }
 
+static void ticks_keep_their_digits_and_no_idle_zeros(void **state)
+{
+    assert_written(number_tick(2500, UNIT_MILLISECONDS), "2.5 s");
+    assert_written(number_tick(0.1 + 0.15, UNIT_SECONDS), "250 ms");
+    assert_written(number_tick(12.345, UNIT_SECONDS), "12.345 s");
+    assert_written(number_tick(40000, "cycles"), "40k");
+    assert_written(number_tick(3 << 19, UNIT_BYTES), "1.5 MiB");
+    assert_written(number_tick(2500, UNIT_PERCENT), "2,500%");
+    assert_written(number_tick(0, UNIT_SECONDS), "0");
+}
+
+static void a_margin_says_how_many_digits_a_value_has(void **state)
+{
+    assert_written(number_with_margin(848.4e6, 63.2e6, UNIT_NANOSECONDS), "848 ± 63 ms");
+    assert_written(number_with_margin(1217, 193, UNIT_MILLISECONDS), "1.22 ± 0.19 s");
+    assert_written(number_with_margin(1204.17, 31.4, UNIT_SAMPLES), "1,204 ± 31");
+    assert_written(number_with_margin(12.17, 1.23, UNIT_SAMPLES), "12.2 ± 1.2");
+    assert_written(number_with_margin(9.2013e9, 4e7, "cycles"), "9.20 ± 0.04 G");
+    assert_written(number_with_margin(32.65, 4, UNIT_PERCENT), "33 ± 4%");
+    assert_written(number_with_margin(1204, NAN, UNIT_SAMPLES), "1,204");
+    assert_written(number_weight(9.2e9, "cycles", 1e10), "9.20 G");
+    assert_written(number_weight(1204, "cycles", 1e4), "1,204");
+}
+
+static void a_change_past_a_doubling_is_a_factor(void **state)
+{
+    assert_written(number_growth(13.44, 10, 50), "+13.4%");
+    assert_written(number_growth(-100, 10, 0), "−100.0%");
+    assert_written(number_growth(3800, 10, 390), "39 times");
+    assert_written(number_growth(3800, 0, 380), "38 times the total");
+    assert_written(number_interval(-0.5, 17.71), "−0.5 to +17.7");
+    assert_written(number_interval(NAN, NAN), "");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -74,6 +108,9 @@ int main(void)
         cmocka_unit_test(plain_numbers_read_back),
         cmocka_unit_test(numbers_for_people_are_grouped_and_scaled),
         cmocka_unit_test(a_share_is_not_rounded_to_nothing),
+        cmocka_unit_test(ticks_keep_their_digits_and_no_idle_zeros),
+        cmocka_unit_test(a_margin_says_how_many_digits_a_value_has),
+        cmocka_unit_test(a_change_past_a_doubling_is_a_factor),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
