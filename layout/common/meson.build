@@ -2,6 +2,7 @@ sources += files(
   'axis.c',
   'chart_block.c',
   'coloring.c',
+  'columns.c',
   'draw.c',
   'gone.c',
   'heading.c',
