@@ -1,5 +1,7 @@
 #include "analysis/short_names.h"
 
+#include "model/span.h"
+
 #include <stdbool.h>
 #include <string.h>
 
@@ -70,17 +72,57 @@ static char *without_folders(const char *name)
     return g_strdup_printf("%.*s%s", (int)(location - name) + (*location == '('), name, slash + 1);
 }
 
-/* The JVM's `Ljava/util/Map;.get(I)V` as `java/util/Map.get(I)V`. Agents and folding scripts join
- * class and method in several ways. */
+static bool is_source_extension(const char *text)
+{
+    static const char *const extensions[] = {"c",    "cc", "cpp", "cs",  "go",  "h",
+                                             "java", "js", "jsx", "lua", "php", "pm",
+                                             "py",   "rb", "rs",  "ts",  "tsx"};
+    const Span word = {text, strcspn(text, ": ")};
+    for (size_t i = 0; i < G_N_ELEMENTS(extensions); i++) {
+        if (span_is(word, extensions[i]))
+            return true;
+    }
+    return false;
+}
+
+/* Where the method starts in `java/util/Map.get`, after the class that ends at `*class_end`; or
+ * NULL. Agents and folding scripts join the two in several ways. A plain dot is told from that of
+ * Go's `net/http.Get` by the capital of the class. */
+static const char *jvm_method(const char *name, const char **class_end)
+{
+    const char *end = name + strcspn(name, ";:.( ");
+    const char *method = end + strspn(end, ";:.");
+    const char *slash = memrchr(name, '/', (size_t)(end - name));
+    if (!slash || !g_ascii_isalpha(*name) || !(is_identifier(*method) || *method == '<'))
+        return NULL;
+    *class_end = end;
+    if (method >= end + 2)
+        return method;
+    const bool follows_class =
+        *end == '.' && (g_ascii_isupper(slash[1]) || strstr(name, "$$Lambda"));
+    return follows_class && !is_source_extension(method) ? method : NULL;
+}
+
+/* The JVM's `Ljava/util/Map;.get(I)V` as `java.util.Map.get(I)V`. */
 static char *without_class_marks(const char *name)
 {
-    const size_t class_end = strcspn(name, ";:( ");
-    const char *method = name + class_end + strspn(name + class_end, ";:.");
-    if (!memchr(name, '/', class_end) || method < name + class_end + 2 ||
-        !(is_identifier(*method) || *method == '<'))
+    const char *class_end = NULL;
+    const char *method = jvm_method(name, &class_end);
+    if (!method)
         return g_strdup(name);
-    const size_t mark = name[0] == 'L' && g_ascii_islower(name[1]);
-    return g_strdup_printf("%.*s.%s", (int)(class_end - mark), name + mark, method);
+    const char *start = name + (name[0] == 'L' && g_ascii_islower(name[1]));
+    char *dotted = g_strdup_printf("%.*s.%s", (int)(class_end - start), start, method);
+    for (char *at = dotted; at < dotted + (class_end - start); at++)
+        *at = *at == '/' && !g_str_has_prefix(at, "/0x") ? '.' : *at;
+    return dotted;
+}
+
+/* DTrace's "mysqld`do_command". An address keeps its module, which is all that it tells. */
+static char *without_module(const char *name)
+{
+    const char *mark = name + strcspn(name, "` (<");
+    const bool has_module = *mark == '`' && is_identifier(mark[1]) && !g_ascii_isdigit(mark[1]);
+    return g_strdup(has_module ? mark + 1 : name);
 }
 
 /* Where a JVM descriptor such as `(I[B)V` starts, whose return type follows its bracket; or NULL.
@@ -91,6 +133,12 @@ static const char *jvm_descriptor(const char *name)
     const char *close = open ? strchr(open, ')') : NULL;
     const bool has_return_type = close && close[1] && strchr("VZBCSIJFDL[", close[1]);
     return has_return_type && open > name && !strpbrk(open, " :,") ? open : NULL;
+}
+
+static char *without_descriptor(const char *name)
+{
+    const char *descriptor = jvm_descriptor(name);
+    return descriptor ? g_strndup(name, (size_t)(descriptor - name)) : g_strdup(name);
 }
 
 /* What follows the bracket that closes the one at `open`, or NULL. */
@@ -143,8 +191,7 @@ static char *without_groups(const char *name, const char *openers)
 static char *without_arguments(const char *name)
 {
     const char *location = source_location(name);
-    const char *end = location ? location - 1 : jvm_descriptor(name);
-    return end ? g_strndup(name, (size_t)(end - name)) : without_groups(name, "(");
+    return location ? g_strndup(name, (size_t)(location - 1 - name)) : without_groups(name, "(");
 }
 
 /* Rust's `module::<impl Trait for Type>::method` is known as `Type::method`. NULL for others. */
@@ -173,7 +220,7 @@ static char *without_templates(const char *name)
                            after);
 }
 
-/* What follows the first namespace, package, module or return type of `name`, or NULL. */
+/* What follows the first namespace, package or return type of `name`, or NULL. */
 static const char *past_namespace(const char *name)
 {
     const char *slash = strrchr(name, '/');
@@ -182,7 +229,7 @@ static const char *past_namespace(const char *name)
     for (const char *at = name + (*name != '\0'); *at; at++) {
         const char *next = at + (at[0] == ':' && at[1] == ':' ? 2 : 1);
         const bool separates =
-            next == at + 2 || strchr(".`/", *at) || (*at == ' ' && strstr(at, "::"));
+            next == at + 2 || strchr("./", *at) || (*at == ' ' && strstr(at, "::"));
         if (separates && (g_ascii_isalpha(*next) || (*next && strchr("_(<~{", *next))))
             return next;
     }
@@ -205,12 +252,21 @@ static const char *add_form(GPtrArray *forms, char *form)
     return forms->pdata[forms->len - 1];
 }
 
+char *written_name(const char *name)
+{
+    g_autofree char *dotted = without_class_marks(name);
+    g_autofree char *function = without_module(dotted);
+    return without_descriptor(function);
+}
+
 GPtrArray *short_names(const char *name)
 {
     GPtrArray *forms = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(forms, g_strdup(name));
-    name = add_form(forms, without_suffixes(name));
     name = add_form(forms, without_class_marks(name));
+    name = add_form(forms, without_module(name));
+    name = add_form(forms, without_descriptor(name));
+    name = add_form(forms, without_suffixes(name));
     name = add_form(forms, without_folders(name));
     name = add_form(forms, without_arguments(name));
     name = add_form(forms, without_templates(name));

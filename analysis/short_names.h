@@ -3,6 +3,11 @@
 
 #include <glib.h>
 
-/* The forms (char *) of `name`, longest first, starting with the name itself. It loses in turn:
- * compiler suffixes, hashes and folders; arguments; template arguments; leading namespaces. */
+/* The name as people write it: `io.netty.Foo.read` for the JVM's `Lio/netty/Foo;.read(I)V`, and
+ * `do_command` for DTrace's "mysqld`do_command". */
+char *written_name(const char *name);
+
+/* The forms (char *) of `name`, longest first. They start with the name itself and lead to
+ * written_name(), which then loses in turn: compiler suffixes, hashes and folders; arguments;
+ * template arguments; leading namespaces. */
 GPtrArray *short_names(const char *name);

@@ -47,6 +47,15 @@ ItemId drawing_add_text(Drawing *drawing, TextItem text, Color color)
     return drawing->items->len - 1;
 }
 
+ItemId drawing_text_end(const Drawing *drawing, ItemId first)
+{
+    ItemId end = first + 1;
+    while (end < drawing->items->len && drawing_item(drawing, end)->kind == ITEM_TEXT &&
+           drawing_item(drawing, end)->text.is_continuation)
+        end++;
+    return end;
+}
+
 void drawing_add_tooltip(Drawing *drawing, const char *title, Box box, ItemId label)
 {
     const Tooltip tooltip = {title ? g_string_chunk_insert(drawing->strings, title) : NULL, box,

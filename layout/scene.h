@@ -45,12 +45,15 @@ typedef struct {
     Stroke stroke;
 } PathItem;
 
+/* One line of text. */
 typedef struct {
     const char *text;
-    Point origin; /* the left end of the baseline */
-    double width;
+    Point origin; /* the start of the baseline */
+    double width; /* along the baseline */
     double size;
     Face face;
+    bool is_upright;      /* turned about its origin, so that it reads upwards */
+    bool is_continuation; /* a further line of the text in the item before it */
 } TextItem;
 
 typedef enum {
@@ -76,7 +79,7 @@ typedef size_t ItemId;
 typedef struct {
     const char *title; /* NULL for no place, but the start of one chart's tooltips */
     Box box;
-    ItemId label;       /* the text that names it, or NO_ITEM */
+    ItemId label;       /* the first line of the text that names it, or NO_ITEM */
     size_t first_datum; /* in Drawing.data: facts for a program that reads the picture */
     size_t datum_count;
 } Tooltip;
@@ -129,6 +132,9 @@ static inline const Item *drawing_item(const Drawing *drawing, ItemId item)
 {
     return &g_array_index(drawing->items, Item, item);
 }
+
+/* The item after the last line of the text that starts at `first`. */
+ItemId drawing_text_end(const Drawing *drawing, ItemId first);
 
 typedef struct {
     char *title;

@@ -11,7 +11,8 @@ typedef struct {
     cairo_font_face_t *face;
     unsigned long index;
     double size;
-    int phase;
+    bool is_upright;
+    int phase; /* along the baseline */
 
     cairo_surface_t *coverage; /* NULL for a space */
     Point corner;              /* of `coverage`, from the glyph's origin */
@@ -32,7 +33,8 @@ static gboolean is_same_mask(gconstpointer left, gconstpointer right)
 {
     const Mask *a = left;
     const Mask *b = right;
-    return a->face == b->face && a->index == b->index && a->size == b->size && a->phase == b->phase;
+    return a->face == b->face && a->index == b->index && a->size == b->size &&
+           a->is_upright == b->is_upright && a->phase == b->phase;
 }
 
 static void free_mask(gpointer mask)
@@ -64,7 +66,7 @@ void glyph_masks_free(GlyphMasks *masks)
 static void add_outline(cairo_t *cairo, const Mask *mask, Point at)
 {
     cairo_set_font_face(cairo, mask->face);
-    cairo_set_font_size(cairo, mask->size);
+    set_font_matrix(cairo, mask->size, mask->is_upright);
     cairo_glyph_path(cairo, &(cairo_glyph_t){mask->index, at.x, at.y}, 1);
 }
 
@@ -73,7 +75,8 @@ static void fill_mask(cairo_t *outliner, Mask *mask)
     Point low = {0};
     Point high = {0};
     cairo_new_path(outliner);
-    add_outline(outliner, mask, (Point){(double)mask->phase / PHASES, 0});
+    const double shift = (double)mask->phase / PHASES;
+    add_outline(outliner, mask, mask->is_upright ? (Point){0, shift} : (Point){shift, 0});
     cairo_path_extents(outliner, &low.x, &low.y, &high.x, &high.y);
     if (high.x <= low.x)
         return;
@@ -100,22 +103,30 @@ static const Mask *find_mask(GlyphMasks *masks, const Mask *key)
     return mask;
 }
 
-void glyph_masks_paint(GlyphMasks *masks, cairo_t *cairo, const GArray *glyphs, Point origin,
-                       double size)
+/* The baseline lies on a whole pixel, which keeps it sharp. */
+static Point snap_position(Point at, bool is_upright)
+{
+    const double across = floor((is_upright ? at.x : at.y) + 0.501);
+    const double along = round((is_upright ? at.y : at.x) * PHASES) / PHASES;
+    return is_upright ? (Point){across, along} : (Point){along, across};
+}
+
+void glyph_masks_paint(GlyphMasks *masks, cairo_t *cairo, const GArray *glyphs, GlyphRun run)
 {
     for (guint i = 0; i < glyphs->len; i++) {
         const Glyph *glyph = &g_array_index(glyphs, Glyph, i);
-        const double x = round((origin.x + glyph->x * size) * PHASES) / PHASES;
-        const double y = round(origin.y + glyph->y * size);
-        const Mask key = {glyph->face, glyph->index, size, .phase = (int)((x - floor(x)) * PHASES)};
-        if (size > LARGEST_MASKED) {
-            add_outline(cairo, &key, (Point){x, y});
+        const Point at = snap_position(glyph_position(run, glyph), run.is_upright);
+        const Point pixel = {floor(at.x), floor(at.y)};
+        const Mask key = {glyph->face, glyph->index, run.size, run.is_upright,
+                          .phase = (int)((at.x - pixel.x + at.y - pixel.y) * PHASES)};
+        if (run.size > LARGEST_MASKED) {
+            add_outline(cairo, &key, at);
             cairo_fill(cairo);
             continue;
         }
         const Mask *mask = find_mask(masks, &key);
         if (mask->coverage)
-            cairo_mask_surface(cairo, mask->coverage, floor(x) + mask->corner.x,
-                               y + mask->corner.y);
+            cairo_mask_surface(cairo, mask->coverage, pixel.x + mask->corner.x,
+                               pixel.y + mask->corner.y);
     }
 }

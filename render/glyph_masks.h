@@ -2,8 +2,7 @@
  * type, and filling every outline is slow. So each glyph is filled once for each quarter pixel. */
 #pragma once
 
-#include "fonts/fonts.h"
-#include "layout/scene.h"
+#include "render/glyph_run.h"
 
 typedef struct GlyphMasks GlyphMasks;
 
@@ -11,6 +10,5 @@ GlyphMasks *glyph_masks_new(void);
 void glyph_masks_free(GlyphMasks *masks);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GlyphMasks, glyph_masks_free)
 
-/* Paints `glyphs` (of Glyph) in the context's colour. `origin` and `size` are in pixels. */
-void glyph_masks_paint(GlyphMasks *masks, cairo_t *cairo, const GArray *glyphs, Point origin,
-                       double size);
+/* Paints `glyphs` (of Glyph) in the context's colour. `run` is in pixels. */
+void glyph_masks_paint(GlyphMasks *masks, cairo_t *cairo, const GArray *glyphs, GlyphRun run);

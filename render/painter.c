@@ -68,15 +68,15 @@ static void paint_path(const Painter *painter, const Drawing *page, const PathIt
     cairo_restore(cairo);
 }
 
-static void show_glyphs(cairo_t *cairo, const GArray *glyphs, const TextItem *text)
+static void show_glyphs(cairo_t *cairo, const GArray *glyphs, GlyphRun run)
 {
     g_autofree cairo_glyph_t *placed = g_new(cairo_glyph_t, glyphs->len + 1);
-    cairo_set_font_size(cairo, text->size);
+    set_font_matrix(cairo, run.size, run.is_upright);
     int count = 0;
     for (guint i = 0; i < glyphs->len; i++) {
         const Glyph *glyph = &g_array_index(glyphs, Glyph, i);
-        placed[count++] = (cairo_glyph_t){glyph->index, text->origin.x + glyph->x * text->size,
-                                          text->origin.y + glyph->y * text->size};
+        const Point at = glyph_position(run, glyph);
+        placed[count++] = (cairo_glyph_t){glyph->index, at.x, at.y};
         if (i + 1 == glyphs->len || glyph[1].face != glyph->face) {
             cairo_set_font_face(cairo, glyph->face);
             cairo_show_glyphs(cairo, placed, count);
@@ -90,11 +90,12 @@ static void paint_text(const Painter *painter, const TextItem *text)
     const GArray *glyphs = fonts_shape(painter->fonts, text->text, text->face);
     const double scale = painter->pixels_per_point;
     if (scale == 0) {
-        show_glyphs(painter->cairo, glyphs, text);
+        show_glyphs(painter->cairo, glyphs, (GlyphRun){text->origin, text->size, text->is_upright});
         return;
     }
-    const Point origin = {text->origin.x * scale, nearest_pixel(text->origin.y * scale)};
-    glyph_masks_paint(painter->masks, painter->cairo, glyphs, origin, text->size * scale);
+    const Point origin = {text->origin.x * scale, text->origin.y * scale};
+    glyph_masks_paint(painter->masks, painter->cairo, glyphs,
+                      (GlyphRun){origin, text->size * scale, text->is_upright});
 }
 
 static bool continues_fill(const Drawing *page, ItemId id)

@@ -23,18 +23,33 @@ static void append_escaped(GString *out, const char *text)
     }
 }
 
-static void append_text(const Layer *layer, const Item *item)
+/* An upright text is turned about the page's origin, so its place is given on turned axes. */
+static void append_place(const Layer *layer, const TextItem *line)
 {
+    const Point at = line->is_upright ? (Point){-line->origin.y, line->origin.x} : line->origin;
+    g_string_append_printf(layer->out, " x=\"%.2f\" y=\"%.2f\"", at.x, at.y);
+    /* A match is then marked over the outlines, whatever font the browser has. */
+    if (!layer->shows_text)
+        g_string_append_printf(layer->out, " textLength=\"%.2f\"", line->width);
+    append_escaped(g_string_append_c(layer->out, '>'), line->text);
+}
+
+static void append_text(const Layer *layer, ItemId first)
+{
+    const Item *item = drawing_item(layer->page, first);
     const TextItem *text = &item->text;
-    g_string_append_printf(layer->out, "<text x=\"%.2f\" y=\"%.2f\" font-size=\"%.4g\"%s",
-                           text->origin.x, text->origin.y, text->size,
-                           text->face == FACE_BOLD ? " font-weight=\"bold\"" : "");
+    const ItemId end = drawing_text_end(layer->page, first);
+    g_string_append_printf(layer->out, "<text font-size=\"%.4g\"%s%s", text->size,
+                           text->face == FACE_BOLD ? " font-weight=\"bold\"" : "",
+                           text->is_upright ? " transform=\"rotate(-90)\"" : "");
     if (layer->shows_text)
-        g_string_append_printf(layer->out, " fill=\"#%06x\">", item->color);
-    else /* A match is then marked over the outlines, whatever font the browser has. */
-        g_string_append_printf(
-            layer->out, " textLength=\"%.2f\" lengthAdjust=\"spacingAndGlyphs\">", text->width);
-    append_escaped(layer->out, text->text);
+        g_string_append_printf(layer->out, " fill=\"#%06x\"", item->color);
+    g_string_append(layer->out, end > first + 1 ? ">" : "");
+    for (ItemId id = first; id < end; id++) {
+        g_string_append(layer->out, end > first + 1 ? "<tspan" : "");
+        append_place(layer, &drawing_item(layer->page, id)->text);
+        g_string_append(layer->out, end > first + 1 ? "</tspan>" : "");
+    }
     g_string_append(layer->out, "</text>");
 }
 
@@ -59,7 +74,7 @@ static void append_tooltip(const Layer *layer, const Tooltip *tooltip)
         layer->out, "</title><rect x=\"%.2f\" y=\"%.2f\" width=\"%.2f\" height=\"%.2f\"%s/>", box.x,
         box.y, box.width, box.height, layer->shows_text ? " fill-opacity=\"0\"" : "");
     if (tooltip->label != NO_ITEM)
-        append_text(layer, drawing_item(layer->page, tooltip->label));
+        append_text(layer, tooltip->label);
     g_string_append(layer->out, "</g>\n");
 }
 
@@ -90,8 +105,9 @@ static void append_other_text(const Layer *layer)
             is_label[label] = true;
     }
     for (ItemId id = 0; id < page->items->len; id++) {
-        if (drawing_item(page, id)->kind == ITEM_TEXT && !is_label[id]) {
-            append_text(layer, drawing_item(page, id));
+        const Item *item = drawing_item(page, id);
+        if (item->kind == ITEM_TEXT && !item->text.is_continuation && !is_label[id]) {
+            append_text(layer, id);
             g_string_append_c(layer->out, '\n');
         }
     }

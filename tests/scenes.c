@@ -27,8 +27,11 @@ Scene *layout_simply(const Chart *chart, const Profile *profile, const char *siz
     return layout_checked((Figure){&style, chart, {&profile, 1, NULL}, options, .has_pages = true});
 }
 
-static Box text_box(const TextItem *text)
+Box text_box(const TextItem *text)
 {
+    if (text->is_upright)
+        return (Box){text->origin.x - 0.85 * text->size, text->origin.y - text->width,
+                     1.05 * text->size, text->width};
     return (Box){text->origin.x, text->origin.y - 0.85 * text->size, text->width,
                  1.05 * text->size};
 }
@@ -79,19 +82,27 @@ static void assert_sound_text(const Scene *scene, const Drawing *page, ItemId id
     }
 }
 
+char *joined_lines(const Drawing *page, ItemId first)
+{
+    GString *text = g_string_new(NULL);
+    for (ItemId id = first; id < drawing_text_end(page, first); id++)
+        g_string_append(text, drawing_item(page, id)->text.text);
+    return g_string_free(text, false);
+}
+
 static void assert_distinct_labels(const Drawing *page)
 {
-    g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     for (guint i = 0; i < page->tooltips->len; i++) {
         const Tooltip *tooltip = &g_array_index(page->tooltips, Tooltip, i);
         if (tooltip->label == NO_ITEM)
             continue;
-        const char *label = drawing_item(page, tooltip->label)->text.text;
+        char *label = joined_lines(page, tooltip->label);
         char *name =
             g_strndup(tooltip->title, (size_t)(strrchr(tooltip->title, '(') - tooltip->title));
         if (g_hash_table_contains(names, label))
             assert_string_equal(g_hash_table_lookup(names, label), name);
-        g_hash_table_insert(names, (gpointer)label, name);
+        g_hash_table_insert(names, label, name);
     }
 }
 
@@ -149,8 +160,11 @@ char *scene_text(const Scene *scene)
     for (guint number = 0; number < scene->pages->len; number++) {
         const Drawing *page = scene->pages->pdata[number];
         for (ItemId id = 0; id < page->items->len; id++) {
-            if (drawing_item(page, id)->kind == ITEM_TEXT)
-                g_string_append_c(g_string_append(all, drawing_item(page, id)->text.text), ' ');
+            const Item *item = drawing_item(page, id);
+            if (item->kind == ITEM_TEXT) {
+                g_string_append(all, item->text.text);
+                g_string_append(all, drawing_text_end(page, id) == id + 1 ? " " : "");
+            }
         }
     }
     return g_string_free(all, false);

@@ -24,5 +24,11 @@ const TextItem *find_text(const Scene *scene, const char *part);
 /* The first tooltip on any page for that name, which must exist. */
 const Tooltip *tooltip_of(const Scene *scene, const char *name);
 
-/* All texts, joined by spaces. */
+/* What a line of text covers. */
+Box text_box(const TextItem *text);
+
+/* The lines of the text that starts at `first`, with nothing between them. */
+char *joined_lines(const Drawing *page, ItemId first);
+
+/* All texts, each with its lines joined and a space after it. */
 char *scene_text(const Scene *scene);

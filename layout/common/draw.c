@@ -21,18 +21,41 @@ double pen_width(const Style *style, Pen pen, const char *text)
     return style->measurer->width(style->measurer, text, pen.face) * pen_size(style, pen);
 }
 
-ItemId draw_text(Drawing *drawing, const Style *style, Point at, Pen pen, const char *text)
+static void draw_line(Drawing *drawing, const Style *style, Point at, Pen pen, const char *text,
+                      size_t number)
 {
     static const double anchors[] = {[ALIGN_LEFT] = 0, [ALIGN_CENTER] = 0.5, [ALIGN_RIGHT] = 1};
     const double size = pen_size(style, pen);
     const double width = pen_width(style, pen, text);
-    const Point origin = {at.x - width * anchors[pen.align], at.y + BASELINE_DROP * size};
-    return drawing_add_text(drawing, (TextItem){text, origin, width, size, pen.face}, pen.color);
+    const double back = width * anchors[pen.align];
+    const double down = BASELINE_DROP * size + (double)number * style->label_line;
+    const Point origin =
+        pen.is_upright ? (Point){at.x + down, at.y + back} : (Point){at.x - back, at.y + down};
+    drawing_add_text(drawing,
+                     (TextItem){text, origin, width, size, pen.face, pen.is_upright, number > 0},
+                     pen.color);
+}
+
+ItemId draw_text(Drawing *drawing, const Style *style, Point at, Pen pen, const char *text)
+{
+    const ItemId first = drawing->items->len;
+    size_t number = 0;
+    for (const char *end; (end = strchr(text, '\n')); text = end + 1) {
+        g_autofree char *line = g_strndup(text, (size_t)(end - text));
+        draw_line(drawing, style, at, pen, line, number++);
+    }
+    draw_line(drawing, style, at, pen, text, number);
+    return first;
 }
 
 double text_right(const Drawing *drawing, ItemId text)
 {
-    return drawing_item(drawing, text)->text.origin.x + drawing_item(drawing, text)->text.width;
+    double right = -INFINITY;
+    for (ItemId id = text; id < drawing_text_end(drawing, text); id++) {
+        const TextItem *line = &drawing_item(drawing, id)->text;
+        right = fmax(right, line->origin.x + line->width);
+    }
+    return right;
 }
 
 /* Lines at 45 degrees, on one grid for the whole drawing so that they run on across neighbours. */

@@ -14,17 +14,18 @@ typedef struct {
     Color color;
     Face face;
     Align align;
-    double size; /* 0 for the style's type */
+    double size;     /* 0 for the style's type */
+    bool is_upright; /* it reads upwards, and further lines stand to the right */
 } Pen;
 
 double text_width(const Style *style, const char *text, Face face);
 double pen_width(const Style *style, Pen pen, const char *text);
 
-/* `at.y` is the middle of the line. Text needs 1.2 times its size in height, so lines that are
- * `style->line` apart never touch. */
+/* `at` is in the middle of the first line's height. Texts that are `style->line` apart never touch.
+ * A newline in `text` starts a further line, `style->label_line` on. Returns the first line. */
 ItemId draw_text(Drawing *drawing, const Style *style, Point at, Pen pen, const char *text);
 
-/* Where a text that was drawn ends. */
+/* Where the longest line of a level text that was drawn ends. */
 double text_right(const Drawing *drawing, ItemId text);
 
 /* An area, with its hatching and, in a grey theme, its outline. */

@@ -1,6 +1,7 @@
 #include "layout/common/labels.h"
 
 #include "analysis/short_names.h"
+#include "layout/common/line_breaks.h"
 
 #include <math.h>
 
@@ -9,35 +10,55 @@
 enum {
     MIN_CHARACTERS = 6,
     /* Of a longer name, only the two ends can ever show. */
-    LONGEST_PARSED = 8192,
+    MAX_PARSED_BYTES = 8192,
 };
+
+/* The ways to write one function or text. */
+typedef struct {
+    char *name;
+    GPtrArray *all; /* char *, longest first, each with the qualifier */
+    guint written;  /* the one to use if it fits; those before it only tell two functions apart */
+    guint telling;  /* the last that says enough: `get` alone could be anything */
+    char *bare;     /* the telling one without the qualifier, or NULL if there is none */
+} Forms;
 
 struct Labeler {
     const Style *style;
     GPtrArray *protected; /* const Symbols * */
-    GHashTable *owners;   /* label to name */
+    GHashTable *forms;    /* a name, its qualifier and whether it is a function, to Forms */
+    GHashTable *owners;   /* a label, as one line, to the Forms of what it stands for */
     GStringChunk *strings;
 };
 
 typedef struct {
     Labeler *labeler;
-    const char *name;
-    Face face;
-    double width;
+    const Forms *forms;
+    LineLimits limits;
     const char *rival; /* a name that had a label which this one wanted */
 } Fitting;
+
+static void forms_free(gpointer data)
+{
+    Forms *forms = data;
+    g_free(forms->name);
+    g_ptr_array_unref(forms->all);
+    g_free(forms->bare);
+    g_free(forms);
+}
 
 Labeler *labeler_new(const Style *style)
 {
     Labeler *labeler = g_new(Labeler, 1);
-    *labeler = (Labeler){style, g_ptr_array_new(), g_hash_table_new(g_str_hash, g_str_equal),
-                         g_string_chunk_new(4096)};
+    *labeler = (Labeler){style, g_ptr_array_new(),
+                         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, forms_free),
+                         g_hash_table_new(g_str_hash, g_str_equal), g_string_chunk_new(4096)};
     return labeler;
 }
 
 void labeler_free(Labeler *labeler)
 {
     g_ptr_array_unref(labeler->protected);
+    g_hash_table_unref(labeler->forms);
     g_hash_table_unref(labeler->owners);
     g_string_chunk_free(labeler->strings);
     g_free(labeler);
@@ -48,44 +69,131 @@ void labeler_protect(Labeler *labeler, const Symbols *symbols)
     g_ptr_array_add(labeler->protected, (gpointer)symbols);
 }
 
+static char *bounded_name(const char *name)
+{
+    const size_t length = strlen(name);
+    if (length <= MAX_PARSED_BYTES)
+        return g_strdup(name);
+    const char *start_end = g_utf8_find_prev_char(name, name + MAX_PARSED_BYTES / 2);
+    const char *end = g_utf8_find_prev_char(name, name + length - MAX_PARSED_BYTES / 2);
+    return g_strdup_printf("%.*s" ELLIPSIS "%s", (int)(start_end - name), name, end);
+}
+
+static Forms *forms_new(const char *whole_name, const char *qualifier, bool is_function)
+{
+    g_autofree char *name = bounded_name(whole_name);
+    Forms *forms = g_new0(Forms, 1);
+    forms->name = g_strdup(whole_name);
+    if (is_function) {
+        g_autofree char *written = written_name(name);
+        forms->all = short_names(name);
+        g_ptr_array_find_with_equal_func(forms->all, written, g_str_equal, &forms->written);
+    } else {
+        forms->all = g_ptr_array_new_with_free_func(g_free);
+        g_ptr_array_add(forms->all, g_strdup(name));
+    }
+    char **all = (char **)forms->all->pdata;
+    forms->telling = forms->written;
+    while (forms->telling + 1 < forms->all->len &&
+           g_utf8_strlen(all[forms->telling + 1], -1) >= MIN_CHARACTERS)
+        forms->telling++;
+    forms->bare = qualifier ? g_strdup(all[forms->telling]) : NULL;
+    for (guint i = 0; qualifier && i < forms->all->len; i++) {
+        g_autofree char *form = all[i];
+        all[i] = g_strdup_printf("%s (%s)", form, qualifier);
+    }
+    return forms;
+}
+
+static const Forms *find_forms(Labeler *labeler, const char *name, const char *qualifier,
+                               bool is_function)
+{
+    g_autofree char *key =
+        g_strconcat(is_function ? "function\n" : "text\n", name, "\n", qualifier, NULL);
+    Forms *forms = g_hash_table_lookup(labeler->forms, key);
+    if (!forms) {
+        forms = forms_new(name, qualifier, is_function);
+        g_hash_table_insert(labeler->forms, g_steal_pointer(&key), forms);
+    }
+    return forms;
+}
+
+static const char *form_at(const Fitting *fitting, guint index)
+{
+    return fitting->forms->all->pdata[index];
+}
+
 /* No glyph that takes room has less than a twentieth of an em for each of its bytes. */
-static size_t most_bytes(const Fitting *fitting)
+static size_t max_bytes(const Fitting *fitting)
 {
-    return (size_t)fmin(fmax(fitting->width / fitting->labeler->style->font_size * 20, 0),
-                        LONGEST_PARSED);
+    const double ems = fitting->limits.width / fitting->labeler->style->font_size;
+    return (size_t)fmin(fmax(ems * fitting->limits.max_lines * 20, 0), MAX_PARSED_BYTES);
 }
 
-static bool fits(const Fitting *fitting, const char *text)
+/* `text` in lines, or NULL if it does not fit. */
+static char *set_in_lines(const Fitting *fitting, const char *text)
 {
-    return strnlen(text, most_bytes(fitting) + 1) <= most_bytes(fitting) &&
-           text_width(fitting->labeler->style, text, fitting->face) <= fitting->width + 1e-6;
+    const bool may_fit = strnlen(text, max_bytes(fitting) + 1) <= max_bytes(fitting);
+    return may_fit ? break_lines(fitting->labeler->style, text, fitting->limits) : NULL;
 }
 
-static const char *owner_of(const Labeler *labeler, const char *label)
+/* What else `text` stands for, or NULL. */
+static const char *other_owner(const Fitting *fitting, const char *text)
 {
-    for (guint i = 0; i < labeler->protected->len; i++) {
+    const Labeler *labeler = fitting->labeler;
+    if (g_str_equal(text, form_at(fitting, 0)))
+        return NULL;
+    for (guint i = 0; i < labeler->protected->len && !g_str_equal(text, fitting->forms->name);
+         i++) {
         const Symbols *symbols = labeler->protected->pdata[i];
-        const SymbolId id = MIN(symbols_find(symbols, span_of(label), false),
-                                symbols_find(symbols, span_of(label), true));
+        const SymbolId id = MIN(symbols_find(symbols, span_of(text), false),
+                                symbols_find(symbols, span_of(text), true));
         if (id != NO_SYMBOL)
             return symbols->items[id].name;
     }
-    return g_hash_table_lookup(labeler->owners, label);
+    const Forms *owner = g_hash_table_lookup(labeler->owners, text);
+    const bool is_own = !owner || (g_str_equal(owner->name, fitting->forms->name) &&
+                                   g_str_equal(owner->all->pdata[0], form_at(fitting, 0)));
+    return is_own ? NULL : owner->all->pdata[0];
 }
 
-/* The stored label, or NULL if it is another name's. */
-static const char *claim(Fitting *fitting, const char *label)
+static Label measured_label(const Fitting *fitting, char *lines)
 {
-    Labeler *labeler = fitting->labeler;
-    const char *owner = owner_of(labeler, label);
-    if (owner && !g_str_equal(owner, fitting->name)) {
-        fitting->rival = fitting->rival ? fitting->rival : owner;
-        return NULL;
+    Label label = {.text = g_string_chunk_insert_const(fitting->labeler->strings, lines)};
+    for (const char *line; (line = strsep(&lines, "\n")); label.line_count++) {
+        label.last_width = text_width(fitting->labeler->style, line, fitting->limits.face);
+        label.width = fmax(label.width, label.last_width);
     }
-    char *stored = g_string_chunk_insert_const(labeler->strings, label);
-    g_hash_table_insert(labeler->owners, stored,
-                        g_string_chunk_insert_const(labeler->strings, fitting->name));
-    return stored;
+    return label;
+}
+
+/* `text` as the label, if it fits and stands for nothing else. */
+static Label try_label(Fitting *fitting, const char *text)
+{
+    g_autofree char *lines = set_in_lines(fitting, text);
+    const char *rival = lines ? other_owner(fitting, text) : NULL;
+    fitting->rival = fitting->rival ? fitting->rival : rival;
+    if (!lines || rival)
+        return (Label){0};
+    Labeler *labeler = fitting->labeler;
+    g_hash_table_insert(labeler->owners, g_string_chunk_insert_const(labeler->strings, text),
+                        (gpointer)fitting->forms);
+    return measured_label(fitting, lines);
+}
+
+/* The longest form that fits in one line, else the shortest that is free, in several. */
+static Label try_forms(Fitting *fitting)
+{
+    const Forms *forms = fitting->forms;
+    const unsigned max_lines = fitting->limits.max_lines;
+    Label label = {0};
+    fitting->limits.max_lines = 1;
+    for (guint i = forms->written; i <= forms->telling && !label.text && !fitting->rival; i++)
+        label = try_label(fitting, form_at(fitting, i));
+    fitting->limits.max_lines = max_lines;
+    for (guint i = forms->telling + 1; i-- > 0 && !label.text && (max_lines > 1 || fitting->rival);)
+        label = try_label(fitting, form_at(fitting, i));
+    return label.text || !forms->bare ? label : try_label(fitting, forms->bare);
 }
 
 /* What is left of a text once something is cut from it: `start…end`, or `start…middle…`. */
@@ -131,25 +239,26 @@ static char *apply_cut(Cut cut, long kept)
     return g_strconcat(start, ELLIPSIS, end, skipped + from_end < end_length ? ELLIPSIS : "", NULL);
 }
 
-static const char *claim_cut(Fitting *fitting, Cut cut)
+static Label try_cut(Fitting *fitting, Cut cut)
 {
     const long available = cut.end_is_window
                                ? g_utf8_strlen(cut.start, -1) + g_utf8_strlen(cut.end, -1)
                                : g_utf8_strlen(cut.start, -1) - 1;
     long low = MIN_CHARACTERS - 1;
-    long high = MIN(available, (long)most_bytes(fitting) / 3);
+    long high = MIN(available, (long)max_bytes(fitting) / 3);
     while (low < high) {
         const long middle = (low + high + 1) / 2;
-        g_autofree char *label = apply_cut(cut, middle);
-        if (fits(fitting, label))
+        g_autofree char *text = apply_cut(cut, middle);
+        g_autofree char *lines = set_in_lines(fitting, text);
+        if (lines)
             low = middle;
         else
             high = middle - 1;
     }
     if (low < MIN_CHARACTERS)
-        return NULL;
-    g_autofree char *label = apply_cut(cut, low);
-    return claim(fitting, label);
+        return (Label){0};
+    g_autofree char *text = apply_cut(cut, low);
+    return try_label(fitting, text);
 }
 
 /* From the start of the word in which `name` first differs from `rival`. */
@@ -167,70 +276,71 @@ static const char *first_difference(const char *name, const char *rival)
 }
 
 /* Keeps what sets the name apart from the one that it would be taken for. */
-static const char *claim_difference(Fitting *fitting, const char *whole, const char *shortest)
+static Label try_difference(Fitting *fitting, const char *whole, const char *shortest)
 {
-    if (!fitting->rival)
-        return NULL;
     const char *difference = first_difference(whole, fitting->rival);
     if (*difference == '\0' || difference == whole)
-        return claim_cut(fitting, (Cut){whole, shortest, false, 0.4});
+        return try_cut(fitting, (Cut){whole, shortest, false, 0.4});
     const char *within = strstr(whole, shortest);
     if (within && difference < within)
-        return claim_cut(fitting, (Cut){difference, difference, false, 0.4});
+        return try_cut(fitting, (Cut){difference, difference, false, 0.4});
     g_autofree char *start = within && difference < within + strlen(shortest)
                                  ? g_strndup(within, (size_t)(difference - within))
                                  : g_strdup(shortest);
-    return claim_cut(fitting, (Cut){start, difference, true, 0.55});
+    return try_cut(fitting, (Cut){start, difference, true, 0.55});
 }
 
-static const char *claim_shortened(Fitting *fitting, const GPtrArray *forms)
+static Label try_cuts(Fitting *fitting)
 {
-    const char *label = NULL;
-    const char *shortest = forms->pdata[0];
-    double start_part = 0.45;
-    for (guint i = 1; i < forms->len && !label && !fitting->rival; i++) {
-        if (g_utf8_strlen(forms->pdata[i], -1) < MIN_CHARACTERS) {
-            /* A short function that starts its name stays whole, and what follows it is cut. */
-            start_part = g_str_has_prefix(shortest, forms->pdata[i]) ? 1 : start_part;
-            break;
-        }
-        shortest = forms->pdata[i];
-        label = fits(fitting, shortest) ? claim(fitting, shortest) : NULL;
-    }
-    if (!label && !fitting->rival)
-        label = claim_cut(fitting, (Cut){shortest, shortest, false, start_part});
-    return label ? label : claim_difference(fitting, forms->pdata[0], shortest);
+    const Forms *forms = fitting->forms;
+    const char *shortest = form_at(fitting, forms->telling);
+    /* A short function that starts its name stays whole, and what follows it is cut. */
+    const bool keeps_start = forms->telling + 1 < forms->all->len &&
+                             g_str_has_prefix(shortest, form_at(fitting, forms->telling + 1));
+    const Label label =
+        fitting->rival ? (Label){0}
+                       : try_cut(fitting, (Cut){shortest, shortest, false, keeps_start ? 1 : 0.45});
+    return label.text || !fitting->rival ? label
+                                         : try_difference(fitting, form_at(fitting, 0), shortest);
 }
 
-static char *within_reach(const char *name)
+static Fitting fitting_for(Labeler *labeler, const Symbol *symbol, LineLimits limits)
 {
-    const size_t length = strlen(name);
-    if (length <= LONGEST_PARSED)
-        return g_strdup(name);
-    const char *start_end = g_utf8_find_prev_char(name, name + LONGEST_PARSED / 2);
-    const char *end = g_utf8_find_prev_char(name, name + length - LONGEST_PARSED / 2);
-    return g_strdup_printf("%.*s" ELLIPSIS "%s", (int)(start_end - name), name, end);
+    const bool is_function = kind_is_function(symbol->kind);
+    return (Fitting){labeler, find_forms(labeler, symbol->name, symbol->qualifier, is_function),
+                     limits, NULL};
 }
 
-static const char *fit(Fitting fitting, bool is_function)
+Label label_whole(Labeler *labeler, const Symbol *symbol, Face face, double width,
+                  unsigned max_lines)
 {
-    if (fits(&fitting, fitting.name))
-        return g_string_chunk_insert_const(fitting.labeler->strings, fitting.name);
-    if (!fits(&fitting, "iiiiii"))
-        return NULL;
-    g_autofree char *name = within_reach(fitting.name);
-    g_autoptr(GPtrArray) forms = is_function ? short_names(name) : g_ptr_array_new();
-    if (!is_function)
-        g_ptr_array_add(forms, name);
-    return claim_shortened(&fitting, forms);
+    Fitting fitting =
+        fitting_for(labeler, symbol, (LineLimits){face, width, max_lines, BREAK_AT_CAPITAL});
+    return try_forms(&fitting);
+}
+
+Label label_wrapped(Labeler *labeler, const Symbol *symbol, Face face, double width,
+                    unsigned max_lines)
+{
+    Fitting fitting =
+        fitting_for(labeler, symbol, (LineLimits){face, width, max_lines, BREAK_ANYWHERE});
+    const Label label = try_forms(&fitting);
+    return label.text ? label : try_cuts(&fitting);
+}
+
+Label label_wrapped_text(Labeler *labeler, const char *text, Face face, double width,
+                         unsigned max_lines)
+{
+    const Symbol symbol = {.name = text, .kind = KIND_PLACEHOLDER};
+    return label_wrapped(labeler, &symbol, face, width, max_lines);
 }
 
 const char *label_symbol(Labeler *labeler, const Symbol *symbol, Face face, double width)
 {
-    return fit((Fitting){labeler, symbol->name, face, width, NULL}, kind_is_function(symbol->kind));
+    return label_wrapped(labeler, symbol, face, width, 1).text;
 }
 
 const char *label_text(Labeler *labeler, const char *text, Face face, double width)
 {
-    return fit((Fitting){labeler, text, face, width, NULL}, false);
+    return label_wrapped_text(labeler, text, face, width, 1).text;
 }

@@ -37,6 +37,7 @@ Style style_new(Size size, const Theme *theme, Measurer *measurer)
         size.margin = fmin(0.7 * size.font_size, fmin(size.width, size.height) / 12);
     Style style = {size, theme, measurer, .font_size = size.font_size};
     style.line = style_snap(&style, 1.32 * size.font_size);
+    style.label_line = style_snap(&style, 1.12 * size.font_size);
     style.row = style_snap(&style, 1.5 * size.font_size);
     style.hairline = style_snap(&style, 0.06 * size.font_size);
     return style;

@@ -28,10 +28,11 @@ typedef struct {
     Size size;
     const Theme *theme;
     Measurer *measurer;
-    double font_size; /* the size of all text but titles; nothing is smaller */
-    double line;      /* from one line of running text to the next */
-    double row;       /* of a frame or a table's row */
-    double hairline;  /* a gap or a rule */
+    double font_size;  /* the size of all text but titles; nothing is smaller */
+    double line;       /* from one line of running text to the next */
+    double label_line; /* the same within a wrapped name, whose lines sit closer */
+    double row;        /* of a frame or a table's row */
+    double hairline;   /* a gap or a rule */
 } Style;
 
 Style style_new(Size size, const Theme *theme, Measurer *measurer);

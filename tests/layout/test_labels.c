@@ -21,17 +21,18 @@ static void names_shorten_in_order(void **state)
         "<app::Queue<T> as core::ops::Drop>::drop::h0123456789abcdef",
         "<app::Queue<T> as core::ops::Drop>::drop | app::Queue::drop | Queue::drop | drop");
     assert_forms("example.org/shop/cart.(*Cart).Add", "cart.(*Cart).Add | (*Cart).Add | Add");
-    assert_forms("java/util/HashMap.resize", "HashMap.resize | resize");
+    assert_forms("java/util/HashMap.resize",
+                 "java.util.HashMap.resize | util.HashMap.resize | HashMap.resize | resize");
     assert_forms("total (shop/cart.py:12)", "total (cart.py:12) | total");
 }
 
 static void jvm_descriptors_and_rust_impls_go_whole(void **state)
 {
     assert_forms("Lapp/net/Link;.read(I[B)V",
-                 "app/net/Link.read(I[B)V | app/net/Link.read | Link.read | read");
+                 "app.net.Link.read(I[B)V | app.net.Link.read | net.Link.read | Link.read | read");
     assert_forms("Lapp/Link;::open(Lapp/Host;)Lapp/Po",
-                 "app/Link.open(Lapp/Host;)Lapp/Po | app/Link.open | Link.open | open");
-    assert_forms("app/Link:.read", "app/Link.read | Link.read | read");
+                 "app.Link.open(Lapp/Host;)Lapp/Po | app.Link.open | Link.open | open");
+    assert_forms("app/Link:.read", "app.Link.read | Link.read | read");
     assert_forms("core::cmp::<impl core::cmp::Ord for usize>::max", "usize::max | max");
     assert_forms("core::num::<impl u64>::wrapping_add", "u64::wrapping_add | wrapping_add");
 }
@@ -55,6 +56,56 @@ static const char *label_in(Labeler *labeler, const char *name, double character
 {
     const Symbol symbol = {name, (uint32_t)strlen(name), .kind = KIND_PROGRAM};
     return label_symbol(labeler, &symbol, FACE_REGULAR, characters * 4.5);
+}
+
+static void names_are_shown_as_people_write_them(void **state)
+{
+    static const char *const cases[][2] = {
+        {"Lio/netty/Foo;.read", "io.netty.Foo.read"},
+        {"java/util/Map$Entry.<init>(I)V", "java.util.Map$Entry.<init>"},
+        {"mysqld`do_command", "do_command"},
+        {"libc.so.1`do_command", "libc.so.1`do_command"}, /* the short form is taken */
+        {"mysqld`0x4f10", "mysqld`0x4f10"},
+        {"net/http.Get", "net/http.Get"},
+        {"lib/Cart.js:12", "lib/Cart.js:12"},
+    };
+    const Style style = fixed_style("screen", THEMES[0]);
+    g_autoptr(Labeler) labeler = labeler_new(&style);
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
+        assert_string_equal(label_in(labeler, cases[i][0], 80), cases[i][1]);
+}
+
+static void assert_label(Labeler *labeler, Symbol symbol, double characters, unsigned max_lines,
+                         const char *expected)
+{
+    const Label label = label_wrapped(labeler, &symbol, FACE_REGULAR, characters * 4.5, max_lines);
+    assert_string_equal(label.text ? label.text : "(none)", expected);
+    assert_true(label.width <= characters * 4.5 && label.line_count <= max_lines);
+}
+
+static void names_wrap_at_words_before_they_are_cut(void **state)
+{
+    const Style style = fixed_style("screen", THEMES[0]);
+    g_autoptr(Labeler) labeler = labeler_new(&style);
+    assert_label(labeler, (Symbol){.name = "__smp_call_function"}, 11, 3, "__smp_call_\nfunction");
+    assert_label(labeler, (Symbol){.name = "app.Cart.addLineItem"}, 8, 3, "addLine\nItem");
+    assert_label(labeler, (Symbol){.name = "app.HashMap.get"}, 8, 3, "HashMap.\nget");
+    assert_label(labeler, (Symbol){.name = "decompress"}, 6, 2, "decomp\nress");
+    assert_label(labeler, (Symbol){.name = "abcdefghijklmnopqrstuvwxyz"}, 8, 2, "abcdef…t\nuvwxyz");
+    assert_null(
+        label_whole(labeler, &(Symbol){.name = "decompress"}, FACE_REGULAR, 6 * 4.5, 3).text);
+}
+
+static void functions_of_one_name_show_their_qualifiers(void **state)
+{
+    const Style style = fixed_style("screen", THEMES[0]);
+    g_autoptr(Labeler) labeler = labeler_new(&style);
+    const Symbol first = {.name = "init", .qualifier = "liba.so"};
+    const Symbol second = {.name = "init", .qualifier = "libb.so"};
+    assert_label(labeler, first, 40, 1, "init (liba.so)");
+    assert_label(labeler, second, 10, 2, "init\n(libb.so)");
+    assert_label(labeler, first, 5, 1, "init");
+    assert_label(labeler, second, 5, 1, "(none)");
 }
 
 static void the_middle_goes_last_and_spares_whole_words(void **state)
@@ -134,6 +185,9 @@ int main(void)
         cmocka_unit_test(jvm_descriptors_and_rust_impls_go_whole),
         cmocka_unit_test(a_heading_breaks_between_its_parts),
         cmocka_unit_test(a_name_never_shrinks_to_an_operator_or_closure),
+        cmocka_unit_test(names_are_shown_as_people_write_them),
+        cmocka_unit_test(names_wrap_at_words_before_they_are_cut),
+        cmocka_unit_test(functions_of_one_name_show_their_qualifiers),
         cmocka_unit_test(the_middle_goes_last_and_spares_whole_words),
         cmocka_unit_test(different_functions_get_different_labels),
         cmocka_unit_test(a_label_is_never_the_whole_name_of_another),
