@@ -1,7 +1,7 @@
 #include "layout/common/labels.h"
 
 #include "analysis/short_names.h"
-#include "layout/common/line_breaks.h"
+#include "layout/common/paragraph.h"
 
 #include <math.h>
 
@@ -134,7 +134,7 @@ static size_t max_bytes(const Fitting *fitting)
 static char *set_in_lines(const Fitting *fitting, const char *text)
 {
     const bool may_fit = strnlen(text, max_bytes(fitting) + 1) <= max_bytes(fitting);
-    return may_fit ? break_lines(fitting->labeler->style, text, fitting->limits) : NULL;
+    return may_fit ? wrap_name(fitting->labeler->style, text, fitting->limits) : NULL;
 }
 
 /* What else `text` stands for, or NULL. */

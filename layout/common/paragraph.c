@@ -79,12 +79,12 @@ static size_t line_length(const Style *style, Pen pen, const char *text, double 
 }
 
 GPtrArray *paragraph_wrap(const Style *style, Pen pen, const char *text, double width,
-                          size_t most_lines)
+                          size_t max_lines)
 {
     GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
-    while (*text && lines->len < most_lines) {
+    while (*text && lines->len < max_lines) {
         size_t length = line_length(style, pen, text, width);
-        const bool is_cut = text[length] != '\0' && lines->len + 1 == most_lines;
+        const bool is_cut = text[length] != '\0' && lines->len + 1 == max_lines;
         if (is_cut)
             length = fitting_length(style, pen, text, width - pen_width(style, pen, "…"));
         g_ptr_array_add(lines, g_strdup_printf("%.*s%s", (int)length, text, is_cut ? "…" : ""));
@@ -103,9 +103,102 @@ double paragraph_line_height(const Style *style, Pen pen)
 double draw_paragraph(Drawing *drawing, const Style *style, Box box, Pen pen, const char *text)
 {
     const double line = paragraph_line_height(style, pen);
-    const size_t most_lines = (size_t)fmin(fmax(box.height / line + 0.01, 1), 10000);
-    g_autoptr(GPtrArray) lines = paragraph_wrap(style, pen, text, box.width, most_lines);
+    const size_t max_lines = (size_t)fmin(fmax(box.height / line + 0.01, 1), 10000);
+    g_autoptr(GPtrArray) lines = paragraph_wrap(style, pen, text, box.width, max_lines);
     for (guint i = 0; i < lines->len; i++)
         draw_text(drawing, style, (Point){box.x, box.y + (i + 0.5) * line}, pen, lines->pdata[i]);
     return lines->len * line;
+}
+
+static bool is_word_character(char c)
+{
+    return g_ascii_isalnum(c) || (c & 0x80);
+}
+
+/* The strictest rule that lets a line start at `at`, which is not the name's first character. */
+static BreakRule rule_at(const char *at)
+{
+    const char before = at[-1];
+    if (before == ' ' ||
+        (strchr(".:/,`", before) && !strchr(".:/ ", *at) && !g_ascii_isdigit(*at)) ||
+        (strchr("(<[", *at) && is_word_character(before) && !strchr(")>]", at[1])))
+        return BREAK_AT_PART;
+    if ((strchr("_-", before) && is_word_character(*at)) || (*at == '$' && before != '$'))
+        return BREAK_AT_WORD;
+    const bool starts_capitalized_word =
+        g_ascii_isupper(*at) &&
+        (g_ascii_islower(before) || (g_ascii_isalnum(before) && g_ascii_islower(at[1])));
+    /* Chinese and Japanese have no spaces, and may break between any two characters. */
+    return starts_capitalized_word || g_unichar_iswide(g_utf8_get_char(at)) ? BREAK_AT_CAPITAL
+                                                                            : BREAK_ANYWHERE;
+}
+
+static bool may_break(const char *line, const char *at, BreakRule rule)
+{
+    if (*at == '\0')
+        return true;
+    if (rule == BREAK_ANYWHERE)
+        return !g_unichar_iszerowidth(g_utf8_get_char(at));
+    /* Neither leading underscores nor a last letter make a line. */
+    return rule_at(at) <= rule && line + strspn(line, "_$") < at && at[1] != '\0';
+}
+
+/* The length of the longest start of `text` that fits and ends at a break; 0 if there is none. */
+static size_t name_line_length(const Style *style, const char *text, LineLimits limits,
+                               BreakRule rule)
+{
+    g_autoptr(GString) piece = g_string_new(NULL);
+    double width = 0;
+    const char *end = text;
+    for (const char *at = text; *at;) {
+        at = g_utf8_next_char(at);
+        if (!may_break(text, at, rule))
+            continue;
+        const bool ends_in_space = at[-1] == ' ';
+        g_string_append_len(g_string_truncate(piece, 0), end, at - end - ends_in_space);
+        width += text_width(style, piece->str, limits.face);
+        if (width > limits.width + 1e-6)
+            break;
+        width += ends_in_space ? text_width(style, " ", limits.face) : 0;
+        end = at;
+    }
+    return (size_t)(end - text);
+}
+
+/* Returns the number of lines that it put in `lines`, or 0 if the name does not fit. */
+static unsigned break_by_rule(const Style *style, const char *name, LineLimits limits,
+                              BreakRule rule, GString *lines)
+{
+    for (unsigned count = 1; count <= limits.max_lines; count++) {
+        const size_t length = name_line_length(style, name, limits, rule);
+        if (length == 0)
+            return 0;
+        g_string_append_len(lines, name, (gssize)(length - (name[length - 1] == ' ')));
+        name += length;
+        if (*name == '\0')
+            return count;
+        g_string_append_c(lines, '\n');
+    }
+    return 0;
+}
+
+char *wrap_name(const Style *style, const char *name, LineLimits limits)
+{
+    const double width = text_width(style, name, limits.face);
+    if (width <= limits.width + 1e-6)
+        return g_strdup(name);
+    char *best = NULL;
+    for (BreakRule rule = BREAK_AT_PART; rule <= limits.loosest && limits.max_lines > 1; rule++) {
+        if (width > limits.max_lines * (limits.width + style->font_size) ||
+            (best && rule == BREAK_ANYWHERE))
+            break;
+        g_autoptr(GString) lines = g_string_new(NULL);
+        const unsigned count = break_by_rule(style, name, limits, rule, lines);
+        if (count > 0) {
+            g_free(best);
+            best = g_strdup(lines->str);
+            limits.max_lines = count - 1;
+        }
+    }
+    return best;
 }

@@ -91,7 +91,8 @@ static void names_wrap_at_words_before_they_are_cut(void **state)
     assert_label(labeler, (Symbol){.name = "app.Cart.addLineItem"}, 8, 3, "addLine\nItem");
     assert_label(labeler, (Symbol){.name = "app.HashMap.get"}, 8, 3, "HashMap.\nget");
     assert_label(labeler, (Symbol){.name = "decompress"}, 6, 2, "decomp\nress");
-    assert_label(labeler, (Symbol){.name = "abcdefghijklmnopqrstuvwxyz"}, 8, 2, "abcdef…t\nuvwxyz");
+    assert_label(labeler, (Symbol){.name = "abcdefghijklmnopqrstuvwxyz"}, 8, 2,
+                 "abcdefg…\nstuvwxyz");
     assert_null(
         label_whole(labeler, &(Symbol){.name = "decompress"}, FACE_REGULAR, 6 * 4.5, 3).text);
 }
