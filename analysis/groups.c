@@ -1,5 +1,13 @@
 #include "analysis/groups.h"
 
+#include "analysis/category_choice.h"
+#include "model/error.h"
+
+#include <math.h>
+
+/* With "other", these are eight. */
+enum { MAX_CHOSEN = 7 };
+
 /* Each kind of name below gives the length of its prefix with the separator, or 0. */
 
 /* A Go package or a Java class runs to the dot after the last slash. */
@@ -45,4 +53,395 @@ const char *group_by_module(const Symbol *symbol)
     if (symbol->module)
         return symbol->module;
     return symbol->kind == KIND_KERNEL ? "[kernel]" : NAME_UNKNOWN;
+}
+
+Span thread_family(Span name)
+{
+    for (;;) {
+        size_t digits = name.length;
+        while (digits > 0 && g_ascii_isdigit(name.data[digits - 1]))
+            digits--;
+        size_t end = digits;
+        while (end > 0 && strchr(" -_/:#.", name.data[end - 1]))
+            end--;
+        if (digits == name.length || (end == digits && end > 0))
+            return name;
+        if (end == 0)
+            return SPAN("thread");
+        name.length = end;
+    }
+}
+
+static bool times_tell_threads(const Profile *profile)
+{
+    const GArray *samples = profile_has_times(profile) ? profile->times->samples : NULL;
+    for (guint i = 0; samples && profile_run_count(profile) == 1 && i < samples->len; i++) {
+        if (g_array_index(samples, Sample, i).thread != NO_SYMBOL)
+            return !g_array_index(samples, Sample, i).is_snapshot;
+    }
+    return false;
+}
+
+static bool can_group(const Symbol *symbol, GroupBy by)
+{
+    switch (by) {
+    case GROUP_BY_FILE:
+        return symbol_source(symbol) != NULL;
+    case GROUP_BY_MODULE:
+        return symbol->module != NULL;
+    case GROUP_BY_KIND:
+        return symbol->kind != KIND_UNSTATED && kind_is_function(symbol->kind);
+    case GROUP_BY_THREAD:
+        return symbol->kind == KIND_COMMAND;
+    default:
+        return true;
+    }
+}
+
+bool groups_check(const Profile *profile, Grouping grouping, const char *command, GError **error)
+{
+    static const char *const lacks[] = {[GROUP_BY_FILE] = "names no files",
+                                        [GROUP_BY_MODULE] = "names no modules",
+                                        [GROUP_BY_KIND] = "tells no kinds of code apart",
+                                        [GROUP_BY_THREAD] = "names no threads",
+                                        [GROUP_BY_CATEGORY] = NULL};
+    if (!grouping_sums(grouping))
+        return true;
+    const bool has_own_units = profile_has_rows(profile) && table_has_mixed_units(profile->table);
+    if (has_own_units || (profile_has_rows(profile) && profile->table->overlapping)) {
+        return fail(error, ERROR_INPUT,
+                    "%s: its rows %s, so they cannot be summed; try `%s` without %s", profile->name,
+                    has_own_units ? "differ in unit" : "overlap", command,
+                    patterns_given(grouping.categories) ? "--category" : "--group-by");
+    }
+    bool is_possible = !lacks[grouping.by] || profile->tree->count == 1 ||
+                       (grouping.by == GROUP_BY_THREAD && times_tell_threads(profile));
+    for (NodeId node = 1; node < profile->tree->count && !is_possible; node++)
+        is_possible = can_group(profile_frame(profile, node), grouping.by);
+    return is_possible || fail(error, ERROR_INPUT, "%s: %s; try `%s` with --group-by prefix",
+                               profile->name, lacks[grouping.by], command);
+}
+
+/* Every group has the kind of a function, so that it ranks as one. */
+static SymbolId add_group(GroupMap *map, const char *name, FrameKind kind)
+{
+    return symbols_intern(map->names, span_of(name), kind_is_function(kind) ? kind : KIND_UNSTATED);
+}
+
+static SymbolId add_group_like(GroupMap *map, Symbol symbol)
+{
+    symbol.kind = kind_is_function(symbol.kind) ? symbol.kind : KIND_UNSTATED;
+    return symbols_intern_like(map->names, symbol_name(&symbol), symbol);
+}
+
+/* For a frame with no symbol, or with no file. */
+static SymbolId add_module_group(GroupMap *map, const Symbol *symbol)
+{
+    const char *module = group_by_module(symbol);
+    g_autofree char *name = module[0] == '[' ? g_strdup(module) : g_strdup_printf("[%s]", module);
+    return add_group(map, name, KIND_UNSTATED);
+}
+
+static SymbolId group_of_frame(GroupMap *map, const Symbol *symbol, GroupBy by)
+{
+    if (symbol->kind == KIND_COMMAND)
+        return NO_SYMBOL;
+    if (symbol->kind == KIND_PLACEHOLDER)
+        return g_str_equal(symbol->name, NAME_TRUNCATED) ? NO_SYMBOL : add_group_like(map, *symbol);
+    if (by == GROUP_BY_MODULE)
+        return add_group(map, group_by_module(symbol), KIND_UNSTATED);
+    if (by == GROUP_BY_KIND)
+        return add_group(map, kind_name(symbol->kind), symbol->kind);
+    if (by == GROUP_BY_FILE && symbol_source(symbol))
+        return add_group(map, symbol_source(symbol), KIND_UNSTATED);
+    if (by == GROUP_BY_FILE || (symbol->kind == KIND_NO_SYMBOL && symbol->module))
+        return add_module_group(map, symbol);
+    if (by != GROUP_BY_PREFIX)
+        return add_group_like(map, *symbol);
+    g_autofree char *prefix = group_by_prefix(symbol->name);
+    return add_group(map, prefix, KIND_UNSTATED);
+}
+
+/* The table of symbols also holds what a selection or a rename has left behind. */
+static bool *find_used_symbols(const Profile *const *profiles, size_t count)
+{
+    bool *is_used = g_new0(bool, profiles[0]->symbols->count + 1);
+    for (size_t i = 0; i < count; i++) {
+        const Profile *profile = profiles[i];
+        for (NodeId node = 1; node < profile->tree->count; node++)
+            is_used[profile_node(profile, node)->symbol] |= profile_node(profile, node)->total > 0;
+        for (guint row = 0; row < profile->stated->len; row++)
+            is_used[g_array_index(profile->stated, FunctionWeight, row).symbol] = true;
+        for (guint row = 0; profile_has_rows(profile) && row < profile->table->rows->len; row++)
+            is_used[table_row_at(profile->table, row)->name] = true;
+    }
+    return is_used;
+}
+
+static uint32_t *count_members(const GroupMap *map, const Symbols *symbols)
+{
+    uint32_t *members = g_new0(uint32_t, map->names->count + 1);
+    for (SymbolId id = 0; id < symbols->count; id++) {
+        if (map->of_symbol[id] != NO_SYMBOL)
+            members[map->of_symbol[id]]++;
+    }
+    return members;
+}
+
+static void map_frames(GroupMap *map, const Symbols *symbols, const bool *is_used, GroupBy by)
+{
+    for (SymbolId id = 0; id < symbols->count; id++) {
+        if (is_used[id])
+            map->of_symbol[id] = group_of_frame(map, &symbols->items[id], by);
+    }
+    /* A prefix that only one name has would say less than that name. */
+    g_autofree uint32_t *members = by == GROUP_BY_PREFIX ? count_members(map, symbols) : NULL;
+    for (SymbolId id = 0; members && id < symbols->count; id++) {
+        const SymbolId group = map->of_symbol[id];
+        if (group != NO_SYMBOL && members[group] == 1 && kind_is_function(symbols->items[id].kind))
+            map->of_symbol[id] = add_group_like(map, symbols->items[id]);
+    }
+}
+
+static void map_thread(GroupMap *map, const Symbols *symbols, SymbolId id, bool joins)
+{
+    if (id == NO_SYMBOL || map->of_symbol[id] != NO_SYMBOL)
+        return;
+    const Span name = symbol_name(&symbols->items[id]);
+    map->of_symbol[id] =
+        symbols_intern(map->names, joins ? thread_family(name) : name, KIND_UNSTATED);
+}
+
+/* The number of a thread means nothing in another input, so several inputs are joined by name. */
+static void map_threads(GroupMap *map, const Profile *const *profiles, size_t count, bool joins)
+{
+    const Symbols *symbols = profiles[0]->symbols;
+    map->splits_threads = true;
+    for (size_t i = 0; i < count; i++)
+        map->splits_threads &= times_tell_threads(profiles[i]);
+    for (size_t i = 0; i < count && map->splits_threads; i++) {
+        const GArray *samples = profiles[i]->times->samples;
+        for (guint at = 0; at < samples->len; at++)
+            map_thread(map, symbols, g_array_index(samples, Sample, at).thread, joins || count > 1);
+    }
+    for (SymbolId id = 0; id < symbols->count && !map->splits_threads; id++) {
+        if (symbols->items[id].kind == KIND_COMMAND)
+            map_thread(map, symbols, id, joins);
+    }
+}
+
+/* A frame that matches several patterns goes to the first. */
+static void map_patterns(GroupMap *map, const Symbols *symbols, const bool *is_used,
+                         const GArray *patterns)
+{
+    for (guint i = 0; i < patterns->len; i++) {
+        const Pattern *pattern = &g_array_index(patterns, Pattern, i);
+        const SymbolId group = add_group(map, pattern->replacement, KIND_UNSTATED);
+        for (SymbolId id = 0; id < symbols->count; id++) {
+            if (is_used[id] && map->of_symbol[id] == NO_SYMBOL &&
+                g_regex_match(pattern->regex, symbols->items[id].name, 0, NULL))
+                map->of_symbol[id] = group;
+        }
+    }
+}
+
+static void map_choice(GroupMap *map, const Profile *const *profiles, size_t count)
+{
+    SymbolId chosen[MAX_CHOSEN];
+    const size_t chosen_count = category_choice(profiles, count, chosen, MAX_CHOSEN);
+    for (size_t i = 0; i < chosen_count; i++)
+        map->of_symbol[chosen[i]] = add_group_like(map, *profile_symbol(profiles[0], chosen[i]));
+}
+
+GroupMap *group_map_new(const Profile *const *profiles, size_t count, Grouping grouping)
+{
+    const Symbols *symbols = profiles[0]->symbols;
+    GroupMap *map = g_new(GroupMap, 1);
+    *map = (GroupMap){symbols_new(), g_new(SymbolId, symbols->count + 1),
+                      .follows_leaf =
+                          grouping.by != GROUP_BY_THREAD && grouping.by != GROUP_BY_CATEGORY};
+    for (SymbolId id = 0; id < symbols->count; id++)
+        map->of_symbol[id] = NO_SYMBOL;
+    g_autofree bool *is_used = find_used_symbols(profiles, count);
+    if (map->follows_leaf)
+        map_frames(map, symbols, is_used, grouping.by);
+    else if (grouping.by == GROUP_BY_THREAD)
+        map_threads(map, profiles, count, grouping.joins_threads);
+    else if (patterns_given(grouping.categories))
+        map_patterns(map, symbols, is_used, grouping.categories);
+    else
+        map_choice(map, profiles, count);
+    map->rest =
+        add_group(map, grouping.by == GROUP_BY_CATEGORY ? NAME_OTHER : NAME_UNKNOWN, KIND_UNSTATED);
+    return map;
+}
+
+void group_map_free(GroupMap *map)
+{
+    symbols_free(map->names);
+    g_free(map->of_symbol);
+    g_free(map);
+}
+
+SymbolId *group_map_nodes(const GroupMap *map, const Profile *profile)
+{
+    SymbolId *groups = g_new(SymbolId, profile->tree->count);
+    groups[ROOT] = NO_SYMBOL;
+    for (NodeId id = 1; id < profile->tree->count; id++) {
+        const Node *node = profile_node(profile, id);
+        const SymbolId own = map->of_symbol[node->symbol];
+        const SymbolId inherited = groups[node->parent];
+        const bool inherits = profile->is_reversed ? inherited != NO_SYMBOL : own == NO_SYMBOL;
+        groups[id] = inherits ? inherited : own;
+    }
+    for (NodeId id = ROOT; id < profile->tree->count; id++)
+        groups[id] = groups[id] == NO_SYMBOL ? map->rest : groups[id];
+    return groups;
+}
+
+static SymbolId group_of_symbol(const GroupMap *map, SymbolId symbol)
+{
+    return symbol == NO_SYMBOL || map->of_symbol[symbol] == NO_SYMBOL ? map->rest
+                                                                      : map->of_symbol[symbol];
+}
+
+/* The figures that an input states take in weight that its stacks count as not listed. */
+static void weigh_stated(const GroupMap *map, const Profile *profile, double *weights)
+{
+    g_autofree FunctionWeight *functions = functions_by_symbol(profile);
+    double unplaced = tree_total(profile->tree);
+    SymbolId not_listed = NO_SYMBOL;
+    for (SymbolId id = 0; id < profile->symbols->count; id++) {
+        if (g_str_equal(profile_symbol(profile, id)->name, NAME_NOT_LISTED) &&
+            functions[id].self > 0) {
+            not_listed = id;
+        } else {
+            weights[group_of_symbol(map, id)] += functions[id].self;
+            unplaced -= functions[id].self;
+        }
+    }
+    if (not_listed != NO_SYMBOL)
+        weights[group_of_symbol(map, not_listed)] += fmax(unplaced, 0);
+}
+
+double *group_map_weigh(const GroupMap *map, const Profile *profile)
+{
+    double *weights = g_new0(double, map->names->count);
+    if (map->splits_threads) {
+        for (guint i = 0; i < profile->times->samples->len; i++) {
+            const Sample *sample = &g_array_index(profile->times->samples, Sample, i);
+            weights[group_of_symbol(map, sample->thread)] += sample->weight;
+        }
+    } else if (map->follows_leaf && profile->stated->len > 0) {
+        weigh_stated(map, profile, weights);
+    } else {
+        g_autofree SymbolId *groups = group_map_nodes(map, profile);
+        for (NodeId node = ROOT; node < profile->tree->count; node++)
+            weights[groups[node]] += profile_node(profile, node)->self;
+    }
+    return weights;
+}
+
+/* Where a group calls another, the stacks keep that, so that totals follow. A wait site stays one
+ * frame, since each stack of a profile of waits is listed apart. */
+static Transformed regroup_tree(const GroupMap *map, const Profile *profile)
+{
+    const bool keeps_callers = map->follows_leaf && !profile_has_waits(profile);
+    g_autofree SymbolId *groups = group_map_nodes(map, profile);
+    Transformed result = {tree_new(), g_new0(NodeId, profile->tree->count)};
+    for (NodeId id = 1; id < profile->tree->count && keeps_callers; id++) {
+        const NodeId caller = result.moved_to[profile_node(profile, id)->parent];
+        const SymbolId group = map->of_symbol[profile_node(profile, id)->symbol];
+        const bool stays = group == NO_SYMBOL || result.tree->nodes[caller].symbol == group;
+        result.moved_to[id] = stays ? caller : tree_child(result.tree, caller, group);
+    }
+    for (NodeId id = ROOT; id < profile->tree->count; id++) {
+        if (result.moved_to[id] == ROOT)
+            result.moved_to[id] = tree_child(result.tree, ROOT, groups[id]);
+        tree_add(result.tree, result.moved_to[id], profile_node(profile, id)->self);
+    }
+    return result;
+}
+
+static void split_by_thread(const GroupMap *map, Profile *copy)
+{
+    for (NodeId node = ROOT; node < copy->tree->count; node++)
+        copy->tree->nodes[node].self = 0;
+    for (guint i = 0; i < copy->times->samples->len; i++) {
+        Sample *sample = &g_array_index(copy->times->samples, Sample, i);
+        sample->stack = tree_child(copy->tree, ROOT, group_of_symbol(map, sample->thread));
+        tree_add(copy->tree, sample->stack, sample->weight);
+    }
+}
+
+/* Totals that an input states overlap, so only its self weights can be added. */
+static void restate(const GroupMap *map, const Profile *profile, GArray *stated)
+{
+    g_array_set_size(stated, 0);
+    if (!map->follows_leaf || profile->stated->len == 0)
+        return;
+    g_autofree double *weights = group_map_weigh(map, profile);
+    for (SymbolId group = 0; group < map->names->count; group++) {
+        const FunctionWeight weight = {group, weights[group], NAN, 0};
+        g_array_append_val(stated, weight);
+    }
+}
+
+static Profile *regroup(const GroupMap *map, const Profile *profile)
+{
+    Profile *copy = profile_copy(profile);
+    if (profile_has_rows(copy) && !map->splits_threads) {
+        g_autofree SymbolId *mapped = g_new(SymbolId, profile->symbols->count + 1);
+        for (SymbolId id = 0; id < profile->symbols->count; id++)
+            mapped[id] = group_of_symbol(map, id);
+        profile_map_symbols(copy, map->names, mapped);
+    } else {
+        g_clear_pointer(&copy->table, table_free);
+        profile_adopt(copy, regroup_tree(map, profile));
+        if (map->splits_threads)
+            split_by_thread(map, copy);
+        symbols_free(copy->symbols);
+        copy->symbols = symbols_share(map->names);
+    }
+    restate(map, profile, copy->stated);
+    g_array_set_size(copy->lines, 0);
+    g_array_set_size(copy->calls, 0);
+    for (guint i = 0; profile_has_times(copy) && i < copy->times->samples->len; i++)
+        g_array_index(copy->times->samples, Sample, i).thread = NO_SYMBOL;
+    profile_sum(copy);
+    return copy;
+}
+
+Groups *groups_new(const Profile *const *profiles, size_t count, const Comparison *comparison,
+                   Grouping grouping)
+{
+    Groups *groups = g_new(Groups, 1);
+    *groups = (Groups){profiles, count, comparison,
+                       .copies = g_ptr_array_new_with_free_func((GDestroyNotify)profile_free)};
+    if (!grouping_sums(grouping))
+        return groups;
+    const Profile *sides[] = {profiles[0], comparison ? comparison->before : NULL};
+    const Profile *const *all = comparison ? sides : profiles;
+    const size_t all_count = comparison ? G_N_ELEMENTS(sides) : count;
+    groups->map = group_map_new(all, all_count, grouping);
+    if (groups->map->follows_leaf)
+        groups->members = count_members(groups->map, profiles[0]->symbols);
+    for (size_t i = 0; i < all_count; i++)
+        g_ptr_array_add(groups->copies, regroup(groups->map, all[i]));
+    groups->profiles = (const Profile *const *)groups->copies->pdata;
+    if (comparison) {
+        groups->own_comparison =
+            comparison_new(groups->profiles[1], groups->profiles[0], comparison->normalized, NULL);
+        groups->comparison = groups->own_comparison;
+    }
+    return groups;
+}
+
+void groups_free(Groups *groups)
+{
+    g_clear_pointer(&groups->own_comparison, comparison_free);
+    g_ptr_array_unref(groups->copies);
+    g_clear_pointer(&groups->map, group_map_free);
+    g_free(groups->members);
+    g_free(groups);
 }

@@ -1,4 +1,6 @@
 sources += files(
+  'categories.c',
+  'category_choice.c',
   'comparison.c',
   'functions.c',
   'groups.c',

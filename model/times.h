@@ -1,4 +1,8 @@
-/* When the weight was spent, and by which thread. */
+/* When the weight was spent, and by which thread.
+ *
+ * Memory is bounded. Past about 260,000 samples, neighbours in time that have the same stack and
+ * thread are joined, as if fewer had been taken. The weight of each stack and thread stays exact,
+ * and lies only at times when that stack did run. */
 #pragma once
 
 #include "model/tree.h"
@@ -6,19 +10,26 @@
 /* A measurement, as it enters a profile. */
 typedef struct {
     NodeId stack;
-    double weight;
-    bool has_time; /* the rest is read only with it */
-    /* The weight is what was held at that moment, as in a heap snapshot, and so adds to no total.
-     */
-    bool is_snapshot;
-    double seconds;  /* from the start of the recording */
-    double duration; /* for a traced call or an interval, the seconds that it covers; else 0 */
     /* A KIND_COMMAND symbol that no other thread has, such as "worker 4836"; or NO_SYMBOL. */
     SymbolId thread;
+    double weight;
+    bool has_time; /* without it, only the stack and the weight are read */
+    /* The weight is what was held at that moment, as in a heap, and so adds to no total. */
+    bool is_snapshot;
+    uint32_t joined; /* how many others were joined to it; 0 as it is read */
+    double seconds;  /* from the start of the recording */
+    double duration; /* for a traced call or an interval, the seconds that it covers; else 0 */
 } Sample;
 
 typedef struct {
-    GArray *samples; /* Sample, in no order */
+    GArray *samples; /* Sample, in the order in which they came, which need not be that of time */
+    /* From the first sample to the end of the last, whatever a selection has dropped since. */
+    double start;
+    double end;
+    bool has_snapshots;
+    bool is_thinned; /* samples were joined, so short stretches of time are estimates */
+
+    guint limit; /* the count at which they are thinned next */
 } Times;
 
 Times *times_new(void);

@@ -1,0 +1,8 @@
+/* The few functions that split the weight best, as a person would choose them. */
+#pragma once
+
+#include "model/profile.h"
+
+/* Fills `chosen` with at most `most` functions, rows or programs, and returns how many. The
+ * profiles share their symbols, and each has the same say, whatever its total. */
+size_t category_choice(const Profile *const *profiles, size_t count, SymbolId *chosen, size_t most);
