@@ -9,6 +9,35 @@ static bool is_modifiers(Span text)
     return true;
 }
 
+/* Removes `cpu_core/`, or the like for another kind of core. */
+static bool take_core_pmu(Span *event)
+{
+    static const char *const starts[] = {"cpu_core", "cpu_atom", "cpu_lowpower",
+                                         "armv8_",   "armv9_",   "apple_"};
+    Span rest = *event;
+    Span pmu = {0};
+    take_field(&rest, '/', &pmu);
+    for (size_t i = 0; rest.data && i < G_N_ELEMENTS(starts); i++) {
+        if (span_starts_with_caseless(pmu, starts[i])) {
+            *event = rest;
+            return true;
+        }
+    }
+    return false;
+}
+
+char *perf_event_metric(Span event, const ReadOptions *options)
+{
+    Span wanted = span_of(options->metric ? options->metric : "");
+    Span rest = event;
+    Span terms = {0};
+    if (take_core_pmu(&wanted) || !take_core_pmu(&rest) || !take_field(&rest, '/', &terms) ||
+        !rest.data)
+        return span_copy(event);
+    const bool needs_colon = rest.length > 0 && rest.data[0] != ':' && !span_contains(terms, ":");
+    return g_strdup_printf("%.*s%s%.*s", SPAN_ARGS(terms), needs_colon ? ":" : "", SPAN_ARGS(rest));
+}
+
 /* `cycles` for `cycles:ppp`, `cpu_core/cycles/P` and `cycles/period=1000/`. */
 static Span bare_event(Span event)
 {
@@ -27,11 +56,18 @@ static Span bare_event(Span event)
                : event;
 }
 
+/* The scheduler's statistics count the nanoseconds that they report. */
+static bool counts_time(Span bare)
+{
+    return span_is(bare, "cpu-clock") || span_is(bare, "task-clock") ||
+           span_is(bare, "offcpu-time") || span_starts_with(bare, "sched:sched_stat_");
+}
+
 void perf_set_event_unit(Profile *profile, Span event)
 {
     const Span bare = bare_event(event);
     g_autofree char *name = span_copy(bare);
-    if (span_is(bare, "cpu-clock") || span_is(bare, "task-clock") || span_is(bare, "offcpu-time"))
+    if (counts_time(bare))
         profile_set_unit(profile, UNIT_NANOSECONDS);
     else if (span_is(bare, "cpu-cycles") || span_is(bare, "cpu_cycles"))
         profile_set_unit(profile, "cycles");
@@ -56,4 +92,17 @@ void perf_read_header_line(Profile *profile, Span line)
         if (span_is(span_trim(key), labels[i][0]))
             profile_add_fact(profile, labels[i][1], line);
     }
+}
+
+void perf_note_lost_samples(Profile *profile, double lost)
+{
+    const double tolerated_share = 0.05;
+    if (!(lost > 0))
+        return;
+    const NumberText count = number_grouped(lost);
+    profile_add_fact(profile, "Lost samples", span_of(count.text));
+    const bool is_many = lost >= tolerated_share * (lost + profile->samples);
+    profile_note(profile, is_many ? NOTE_DAMAGE : NOTE_LIMIT, 0,
+                 "perf lost %s samples while recording%s.", count.text,
+                 is_many ? "; record with a larger -m or a lower -F" : "");
 }

@@ -25,7 +25,10 @@ static void events_are_metrics(void **state)
 static void assert_twice_reads_as(const char *header, const char *frames, const char *folded)
 {
     g_autofree char *text = g_strconcat(header, frames, header, frames, NULL);
-    assert_reads_as(text, "perf-script", folded);
+    g_autoptr(Profile) profile = read_text(text);
+    assert_string_equal(profile->format, "perf-script");
+    assert_folded(profile, folded);
+    assert_null(find_note(profile, NOTE_DAMAGE, ""));
 }
 
 static void any_field_may_be_left_out(void **state)
@@ -35,6 +38,13 @@ static void any_field_may_be_left_out(void **state)
         {"cc1 18 K 10.000000: cycles: ", "cc1;main;do_read 2\n"},
         {"work 18 10.000000:          5 ", "work;main;do_read 10\n"},
         {"work 18          5 cycles: ", "work;main;do_read 10\n"},
+        {"work    18 [001] KUH   2031-02-03 04:05:06.000007  10.000000: 5 cycles: ",
+         "work;main;do_read 10\n"},
+        {"work    18 2031-02-03 04:05:06.000007          5 cycles: ", "work;main;do_read 10\n"},
+        {"  pool 2    18   3    10.000000: 5 cycles: ", "pool 2;main;do_read 10\n"},
+        {"    work    18/19      3    10.000000: 5 cycles: ", "work;main;do_read 10\n"},
+        {"pool 100    18    10.000000: 5 cycles: ", "pool 100;main;do_read 10\n"},
+        {"VM:  700 VCPU:002 work 18 10.000000: 5 cycles: ", "work;main;do_read 10\n"},
         {"work ", "work;main;do_read 2\n"},
         {"   2004008 ", "main;do_read 4008016\n"},
         {"cpu-clock: ", "main;do_read 2\n"},
@@ -62,13 +72,100 @@ static void without_chains_a_line_is_a_sample(void **state)
     assert_twice_reads_as(headers[0][0], LONE " insn: 66 0f ef c0\n", headers[0][1]);
 }
 
-static void source_lines_are_passed_over(void **state)
+static void later_fields_are_no_part_of_a_name(void **state)
 {
-    assert_twice_reads_as(
-        "work 18 10.000000: 5 cycles:\n",
-        "117e step+0x25\nw.c:4 (inlined)\n11c6 main+0x17 (/bin/work)\nwork[11c6]\n"
-        "1090 [unknown] (/lib/libz.so.1)\n",
-        "work;[libz.so.1];main;step 10\n");
+    static const char *const fields[] = {
+        " ABI:2    AX:0x7    SP:0x7ffd00000010 ",
+        " 0x401100(/bin/work)/0x401200(/bin/work)/P/-/-/4/COND/- ",
+        "sum+0x2(/bin/work)/main+0x9(/bin/work)/M/-/-/0 ",
+        " ilen: 2 insn: 89 d0",
+        "        1f3a5000 4K 2M",
+        " 4K",
+        "\t IPC: 1.50 (30/20) ",
+        "\n|12       total += row[i];",
+        "\n\tsum+21:\n\t0000000000401100\tinsn: 89 d0 \t# PRED 4 cycles",
+    };
+    const char *header = "work 18 10.000000:          5 cycles: ";
+    for (size_t i = 0; i < G_N_ELEMENTS(fields); i++) {
+        g_autofree char *alone = g_strconcat(LONE, fields[i], "\n", NULL);
+        assert_twice_reads_as(header, alone, "work;sum 10\n");
+        g_autofree char *after_chain = g_strconcat("\n" CHAIN, fields[i], "\n", NULL);
+        assert_twice_reads_as(header, after_chain, "work;main;do_read 10\n");
+    }
+    assert_twice_reads_as(header, LONE "\nwork 18 10.000000: \tmetric:  1.20  insn per cycle\n",
+                          "work;sum 10\n");
+}
+
+static void a_command_may_start_with_a_hash(void **state)
+{
+    g_autoptr(Profile) profile = read_text("# cmdline : perf record\n"
+                                           "#io 19 10.000000: 7 cycles:\n" CHAIN);
+    assert_kind(profile, "#io", KIND_COMMAND);
+    assert_near(profile->total, 7, 0);
+}
+
+static void kinds_of_core_are_one_metric(void **state)
+{
+    const char *text = "work 18 10.000000: 2 cpu_atom/cycles/P:\n" CHAIN "\n"
+                       "work 18 10.100000: 500 cpu_core/cycles/P:\n" CHAIN;
+    g_autoptr(Profile) profile = read_text(text);
+    assert_folded(profile, "work;main;do_read 502\n");
+    assert_metrics(profile, "cycles:P");
+    assert_string_equal(profile->unit, "cycles");
+    assert_folds_with(text, (ReadOptions){.metric = "cpu_core/cycles/P"},
+                      "work;main;do_read 500\n");
+}
+
+static void scheduler_statistics_are_time(void **state)
+{
+    g_autoptr(Profile) profile =
+        read_text("work 18 10.000000: 4000 sched:sched_stat_runtime: runtime=4000 [ns]\n" CHAIN);
+    assert_string_equal(profile->unit, "ns");
+}
+
+static const Symbol *frame_called(const Profile *profile, const char *name)
+{
+    const SymbolId id = symbols_find(profile->symbols, span_of(name), false);
+    assert_int_not_equal(id, NO_SYMBOL);
+    return profile_symbol(profile, id);
+}
+
+static void frames_keep_their_lines_and_modules(void **state)
+{
+    g_autoptr(Profile) profile =
+        read_text("work 18 10.000000: 5 cycles:\n"
+                  "\t   f8350 __GI___libc_write+0x10 (inlined)\n"
+                  "\t    2200 flush+0x8 (inlined)\n"
+                  "\t    11c6 step+0x17\n  step.h:4 (inlined)\n"
+                  "\t    11c6 main+0x17 (/bin/work+0x11c6)\n  work.c:31\n"
+                  "\t    1090 [unknown] (/lib/libz.so.1)\n  libz.so.1[1090]\n");
+    assert_null(find_note(profile, NOTE_DAMAGE, ""));
+    const Symbol *step = frame_called(profile, "step");
+    assert_true(step->is_inlined);
+    assert_string_equal(step->module, "work");
+    assert_string_equal(step->line_file, "step.h");
+    assert_int_equal(step->line, 4);
+    assert_int_equal(frame_called(profile, "main")->line, 31);
+    assert_int_equal(frame_called(profile, "[libz.so.1]")->line, 0);
+    assert_string_equal(frame_called(profile, "flush")->module, "work");
+    assert_null(frame_called(profile, "__GI___libc_write")->module);
+    assert_int_equal(frame_called(profile, "__GI___libc_write")->kind, KIND_LIBRARY);
+}
+
+static void threads_are_named_where_times_are_kept(void **state)
+{
+    const char *text = "io pool 18/21 [002] 10.000000: 5 cycles:\n" CHAIN;
+    g_autoptr(Profile) timed = read_text_with(text, (ReadOptions){.keeps_times = true});
+    assert_kind(timed, "io pool 21", KIND_COMMAND);
+    g_autoptr(Profile) plain = read_text(text);
+    assert_int_equal(symbols_find(plain->symbols, SPAN("io pool 21"), true), NO_SYMBOL);
+}
+
+static void many_lost_samples_warn(void **state)
+{
+    assert_damaged("work 18 10.000000: 5 cycles:\n" CHAIN
+                   "\nwork 18 10.100000: PERF_RECORD_LOST lost 40\n",
+                   "work;main;do_read 5\n", "lost 40 samples", 0);
 }
 
 static void prose_after_a_sample_is_no_frame(void **state)
@@ -84,6 +181,9 @@ static void damage_is_reported(void **state)
                    "work;main;do_read 5\n", "cut off", 8);
     assert_damaged("work 18 10.000000: 5 cycles:\n" CHAIN "\t???\n", "work;main;do_read 5\n",
                    "1 line", 4);
+    assert_damaged("work 18 10.000000: 5 cycles:\n" CHAIN "\n" CHAIN, "work;main;do_read 5\n",
+                   "2 lines", 5);
+    assert_damaged("work 18 10.000000: 5\ncycles:\n" CHAIN, "work 5\n", "3 lines", 2);
 }
 
 static void jobs_change_nothing(void **state)
@@ -116,6 +216,10 @@ static void a_changelog_is_no_profile(void **state)
         g_string_append(text, "We mended many things in this release.\n");
     g_string_append(text, "bug 4711 x86/mm:\n\t1024 pages were lost (on some machines)\n");
     assert_refused(text->str, (ReadOptions){0}, "no format");
+    assert_refused("bug 4711 x86/mm:\n\t1024 pages were lost (on some machines)\n",
+                   (ReadOptions){0}, "no format");
+    assert_refused("    1200 ships sailed\n    3400 came back\n    5600 were late\n    7800 sank\n",
+                   (ReadOptions){0}, "no format");
 }
 
 int main(void)
@@ -125,7 +229,13 @@ int main(void)
         cmocka_unit_test(events_are_metrics),
         cmocka_unit_test(any_field_may_be_left_out),
         cmocka_unit_test(without_chains_a_line_is_a_sample),
-        cmocka_unit_test(source_lines_are_passed_over),
+        cmocka_unit_test(later_fields_are_no_part_of_a_name),
+        cmocka_unit_test(a_command_may_start_with_a_hash),
+        cmocka_unit_test(kinds_of_core_are_one_metric),
+        cmocka_unit_test(scheduler_statistics_are_time),
+        cmocka_unit_test(frames_keep_their_lines_and_modules),
+        cmocka_unit_test(threads_are_named_where_times_are_kept),
+        cmocka_unit_test(many_lost_samples_warn),
         cmocka_unit_test(prose_after_a_sample_is_no_frame),
         cmocka_unit_test(damage_is_reported),
         cmocka_unit_test(jobs_change_nothing),

@@ -19,6 +19,20 @@ static void every_form_gives_the_same_counters(void **state)
         "utilized\n4200000,,cycles,12500000,100,00,,\n",
         "\"12.50\";\"msec\";\"task-clock\";\"12500000\";\"100.00\"\n"
         "\"4200000\";\"\";\"cycles\";\"12500000\";\"100.00\"\n",
+        "12.50:msec:task-clock:12500000:100.00:0.9:CPUs "
+        "utilized\n4200000::cycles:12500000:100.00::\n",
+        "12.50 msec task-clock 12500000 100.00 0.9 CPUs utilized\n4200000  cycles 12500000 "
+        "100.00\n",
+        "12.50@@msec@@task-clock@@12500000@@100.00\n4200000@@@@cycles@@12500000@@100.00\n",
+        "12.50,msec,task-clock,12500000,100.00,,\n4200000,,cycles,12500000,100.00,,\n"
+        ",12500000,100.00,,,,TopdownL1\n,,,,22.5,%  tma_retiring\n,,,,7.5,%  tma_bad_speculation\n",
+        BANNER
+        "  12.50 msec task-clock\n  4,200,000   cycles\n"
+        "     TopdownL1 (cpu_core)   #  22.5 %  tma_retiring\n     #  7.5 %  tma_bad_speculation\n",
+        "Performance counter statistics:\n\n#  count  event_name  # count / runtime\n"
+        "  12.500000(ms)  task-clock  # 0.9 cpus used  (100%)\n  4,200,000  cycles  # 0.3 GHz\n\n"
+        "Total test time: 0.013000 seconds.\n",
+        "88 orders\n500 cycles\n\n" BANNER "  12.50 msec task-clock\n  4,200,000   cycles\n",
         "{\"counter-value\" : \"12.500000\", \"unit\" : \"msec\", \"event\" : \"task-clock\"}\n"
         "{\"counter-value\" : \"4200000.000000\", \"unit\" : \"\", \"event\" : \"cycles\"}\n",
     };
@@ -74,10 +88,49 @@ static void each_run_is_a_metric(void **state)
     assert_folds_with(text, (ReadOptions){.metric = "run 2"}, "cycles 700\n");
 }
 
+static void a_label_between_counters_starts_a_run(void **state)
+{
+    const char *text = "Old:\n  900  cycles\n  40  instructions\nWith patch 2/3:\n"
+                       "  700  cycles\n  30  instructions\n";
+    assert_survives_pasting(text, "perf-stat", "cycles 900\ninstructions 40\n");
+    assert_folds_with(text, (ReadOptions){.metric = "run 2"}, "cycles 700\ninstructions 30\n");
+    assert_damaged("  900  cycles\nsomething else\n  40  instructions\n",
+                   "cycles 900\ninstructions 40\n", "1 line", 2);
+}
+
+static void repeats_give_a_spread_and_the_elapsed_time(void **state)
+{
+    g_autoptr(Profile) profile =
+        read_text(" Performance counter stats for './shop' (4 runs):\n\n"
+                  "  2,000  cycles  # 0.3 GHz  ( +-  1,50% )\n  7  cs\n\n"
+                  "  # Table of individual measurements:\n  1,120 (-0,005) #\n\n"
+                  "  1,125 +- 0,004 seconds time elapsed  ( +-  0,36% )\n");
+    assert_near(table_spread(profile->table, 0, 0).deviation, 60, 1e-9);
+    assert_near(table_spread(profile->table, 0, 0).runs, 4, 0);
+    assert_near(table_spread(profile->table, 1, 0).deviation, 0, 0);
+    assert_near(profile->elapsed, 1.125, 0);
+    assert_null(find_note(profile, NOTE_DAMAGE, ""));
+
+    g_autoptr(Profile) separated = read_text("2000,,cycles,1.50%,1000,100.00,,\n");
+    assert_near(table_spread(separated->table, 0, 0).deviation, 30, 1e-9);
+    assert_near(table_spread(separated->table, 0, 0).runs, 0, 0);
+}
+
+static void intervals_have_times(void **state)
+{
+    g_autoptr(Profile) profile =
+        read_text_with(" 0.500000000,100,,cycles,9,100.00,,\n 1.000000000,20,,cycles,9,100.00,,\n",
+                       (ReadOptions){.keeps_times = true});
+    assert_true(profile_has_times(profile));
+    assert_folded(profile, "cycles 120\n");
+}
+
 static void raw_events_keep_their_commas(void **state)
 {
     assert_reads_as("81,,cpu/event=0x3c,umask=0/,1000,100.00,,\n", "perf-stat",
                     "cpu/event=0x3c,umask=0/ 81\n");
+    assert_reads_as("81::sched:sched_switch:1000:100.00::\n", "perf-stat",
+                    "sched:sched_switch 81\n");
 }
 
 static void a_spoiled_counter_warns(void **state)
@@ -96,6 +149,9 @@ int main(void)
         cmocka_unit_test(estimates_are_noted),
         cmocka_unit_test(an_event_in_two_groups_is_not_added),
         cmocka_unit_test(each_run_is_a_metric),
+        cmocka_unit_test(a_label_between_counters_starts_a_run),
+        cmocka_unit_test(repeats_give_a_spread_and_the_elapsed_time),
+        cmocka_unit_test(intervals_have_times),
         cmocka_unit_test(raw_events_keep_their_commas),
         cmocka_unit_test(a_spoiled_counter_warns),
     };

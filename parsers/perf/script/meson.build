@@ -1,4 +1,6 @@
 sources += files(
+  'frame.c',
+  'header.c',
   'line.c',
   'perf_script.c',
 )

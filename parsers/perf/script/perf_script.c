@@ -1,6 +1,6 @@
 /* The text of `perf script`: a header for each sample, then its frames, leaf first. */
+#include "model/limits.h"
 #include "parsers/common/batch.h"
-#include "parsers/format.h"
 #include "parsers/perf/description.h"
 #include "parsers/perf/script/line.h"
 
@@ -8,120 +8,150 @@
 
 enum { TALLY_WITH_PERIOD, TALLY_LOST, TALLY_CUT };
 
-typedef enum {
-    LINE_EMPTY,
-    LINE_COMMENT,
-    LINE_FRAME,
-    LINE_HEADER,
-    LINE_OTHER, /* prose, a source line, or a header that is not marked */
-} LineKind;
-
-typedef struct {
-    LineKind kind;
-    PerfHeader header;
-    PerfFrame frame;
-} Line;
-
-/* A line of prose can begin with `add` or `a`, and with -F period a header is a number alone. */
-static bool is_pasted_frame(Span text, const PerfFrame *frame)
-{
-    enum { WIDEST_PERIOD = 11 };
-    if (span_contains(text, "+0x") || perf_names_module(frame))
-        return true;
-    if (text.length <= WIDEST_PERIOD && span_is_digits(span_trim_start(text)))
-        return false;
-    return frame->address.length >= 4 && (frame->module.length > 0 || is_blank(text.data[0]));
-}
-
-/* perf indents frames with a tab. After a paste they may have spaces or nothing, and then a command
- * like `cc1` or `dd` has to be told from an address. */
-static inline LineKind parse_line(Span text, Line *line)
-{
-    if (text.length == 0)
-        return LINE_EMPTY;
-    if (text.data[0] == '\t' && perf_parse_frame(text, &line->frame) &&
-        (line->frame.module.length > 0 || !perf_parse_header(text).is_marked))
-        return LINE_FRAME;
-    if (span_starts_with(span_trim_start(text), "#"))
-        return LINE_COMMENT;
-    line->header = perf_parse_header(text);
-    if (line->header.is_marked)
-        return LINE_HEADER;
-    const bool is_frame =
-        perf_parse_frame(text, &line->frame) && is_pasted_frame(text, &line->frame);
-    return is_frame ? LINE_FRAME : LINE_OTHER;
-}
-
+/* The reading of one block. */
 typedef struct {
     Batch *batch;
+    bool has_headers; /* marked ones, so far */
+    bool has_times;
+    Span event; /* the last one, and its id among the metrics */
+    SymbolId metric;
+    GString *thread;
+
+    /* The sample that is being read. */
     bool is_open;
     PerfHeader header;
-    size_t first_frame;
-    bool has_modules;
-} ScriptSample;
+    size_t header_line;
+    bool is_single_spaced; /* so an empty line ends it, and is none that a paste added */
+    bool has_ended;
+    PerfFrame *frames; /* leaf first */
+    size_t frame_count;
+    size_t frame_capacity;
+} ScriptParser;
+
+static bool is_reserved_name(Span name)
+{
+    return name.length > 1 && name.data[0] == '_' &&
+           (name.data[1] == '_' || g_ascii_isupper(name.data[1]));
+}
+
+/* perf prints no module for an inlined frame, which has its host's address. It also calls the host
+ * inlined where its symbol differs from its name in the source. That is a compiler's local copy,
+ * which lies in its caller's module, or one of the C library's aliases. */
+static void inherit_module(PerfFrame *frame, const PerfFrame *caller)
+{
+    const bool is_host = !span_equals(frame->address, caller->address);
+    if (!is_host || !is_reserved_name(frame->symbol) ||
+        kind_of_module(caller->module) == KIND_KERNEL)
+        frame->module = caller->module;
+}
 
 static void push_frame(Batch *batch, const PerfFrame *frame)
 {
-    if (frame->symbol.length > 0 || frame->module.length > 0) {
-        batch_push_function(batch, frame->symbol.length > 0 ? frame->symbol : SPAN(NAME_UNKNOWN),
-                            frame->module);
-        return;
+    const Span name = frame->symbol.length > 0 ? frame->symbol : SPAN(NAME_UNKNOWN);
+    if (frame->line > 0 || frame->is_inlined) {
+        const bool is_alias = frame->module.length == 0 && is_reserved_name(name);
+        const Frame whole = {.name = name,
+                             .module = frame->module,
+                             .line_file = frame->file,
+                             .line = frame->line,
+                             .kind = is_alias && frame->is_inlined ? KIND_LIBRARY : KIND_UNSTATED,
+                             .is_inlined = frame->is_inlined};
+        batch_push(batch, spellings_add(&batch->spellings, &whole));
+    } else if (frame->symbol.length > 0 || frame->module.length > 0) {
+        batch_push_function(batch, name, frame->module);
+    } else {
+        char address[24];
+        g_snprintf(address, sizeof address, "0x%.*s", SPAN_ARGS(span_trim_start(frame->address)));
+        const Frame bare = {.name = span_of(address), .kind = KIND_NO_SYMBOL};
+        batch_push(batch, spellings_add(&batch->spellings, &bare));
     }
-    char name[24];
-    g_snprintf(name, sizeof name, "0x%.*s", SPAN_ARGS(span_trim_start(frame->address)));
-    batch_push(batch, spellings_add(&batch->spellings,
-                                    &(Frame){.name = span_of(name), .kind = KIND_NO_SYMBOL}));
 }
 
-static void reverse(SymbolId *frames, size_t count)
+static SymbolId sample_metric(ScriptParser *parser)
 {
-    for (size_t i = 0; i < count / 2; i++) {
-        const SymbolId swapped = frames[i];
-        frames[i] = frames[count - 1 - i];
-        frames[count - 1 - i] = swapped;
+    const Span event = parser->header.event;
+    if (event.length == 0)
+        return NO_SYMBOL;
+    if (!span_equals(event, parser->event)) {
+        g_autofree char *name = perf_event_metric(event, parser->batch->options);
+        parser->metric = symbols_intern(parser->batch->metrics, span_of(name), KIND_UNSTATED);
+        parser->event = event;
     }
+    return parser->metric;
 }
 
-static void close_sample(ScriptSample *sample)
+static SymbolId sample_thread(const ScriptParser *parser)
 {
-    Batch *batch = sample->batch;
-    const PerfHeader *header = &sample->header;
-    const bool has_frames = batch->frame_count > sample->first_frame;
-    if (!sample->is_open || (!header->is_marked && !has_frames)) {
-        sample->is_open = false;
-        return;
+    const PerfHeader *header = &parser->header;
+    if (!parser->batch->options->keeps_times)
+        return NO_SYMBOL;
+    GString *name = span_append(g_string_truncate(parser->thread, 0), header->command);
+    span_append(g_string_append_c(name, ' '), header->thread_id);
+    const Span trimmed = span_trim(span_of_string(name));
+    return trimmed.length > 0
+               ? symbols_intern(parser->batch->spellings.spelled, trimmed, KIND_COMMAND)
+               : NO_SYMBOL;
+}
+
+static void keep_frame(ScriptParser *parser, const PerfFrame *frame)
+{
+    if (parser->frame_count > LIMIT_STACK_FRAMES)
+        return; /* The stack is refused as it is. */
+    if (parser->frame_count == parser->frame_capacity) {
+        parser->frame_capacity = MAX(2 * parser->frame_capacity, 128);
+        parser->frames = g_renew(PerfFrame, parser->frames, parser->frame_capacity);
     }
-    sample->is_open = false;
+    parser->frames[parser->frame_count++] = *frame;
+}
+
+/* For a sample with no call chain. */
+static void keep_header_frame(ScriptParser *parser)
+{
     PerfFrame frame;
-    if (!has_frames && perf_parse_header_frame(header->rest, &frame))
-        push_frame(batch, &frame);
+    if (parser->frame_count == 0 && perf_parse_header_frame(parser->header.rest, &frame))
+        keep_frame(parser, &frame);
+}
+
+static void close_sample(ScriptParser *parser)
+{
+    Batch *batch = parser->batch;
+    const PerfHeader *header = &parser->header;
+    if (!parser->is_open)
+        return;
+    parser->is_open = false;
+    keep_header_frame(parser);
+    const size_t first = batch->frame_count;
     if (header->command.length > 0)
         batch_push(batch, symbols_intern(batch->spellings.spelled, header->command, KIND_COMMAND));
-    if (batch->frame_count == sample->first_frame)
-        push_frame(batch, &(PerfFrame){.symbol = SPAN(NAME_UNKNOWN)});
+    for (size_t i = parser->frame_count; i-- > 0;) {
+        if (parser->frames[i].is_inlined && i + 1 < parser->frame_count)
+            inherit_module(&parser->frames[i], &parser->frames[i + 1]);
+        push_frame(batch, &parser->frames[i]);
+    }
+    if (batch->frame_count == first)
+        batch_push_function(batch, SPAN(NAME_UNKNOWN), SPAN(""));
 
-    batch_settle(batch);
-
-    const size_t count = batch->frame_count - sample->first_frame;
-    reverse(batch->frames + sample->first_frame, count);
     const bool has_period = !isnan(header->period);
     batch->tallies[TALLY_WITH_PERIOD] += has_period;
-    const SymbolId metric = header->event.length > 0
-                                ? symbols_intern(batch->metrics, header->event, KIND_UNSTATED)
-                                : NO_SYMBOL;
-    batch_add_stack(batch, (BatchStack){0, (uint32_t)count, metric, has_period ? header->period : 1,
-                                        header->seconds, NO_SYMBOL});
+    batch_add_stack(batch, (BatchStack){.count = (uint32_t)(batch->frame_count - first),
+                                        .metric = sample_metric(parser),
+                                        .weight = has_period ? header->period : 1,
+                                        .seconds = header->seconds,
+                                        .thread = sample_thread(parser)});
 }
 
-static void drop_sample(ScriptSample *sample)
+static void open_sample(ScriptParser *parser, const PerfHeader *header)
 {
-    batch_settle(sample->batch);
-    if (sample->is_open)
-        sample->batch->frame_count = sample->first_frame;
-    sample->is_open = false;
+    close_sample(parser);
+    parser->is_open = true;
+    parser->header = *header;
+    parser->header_line = parser->batch->line;
+    parser->is_single_spaced = parser->has_ended = false;
+    parser->frame_count = 0;
 }
 
-/* Records of mappings, switches and losses, which options like --show-lost-events print. */
+/* Records of mappings, switches and losses, which options like --show-lost-events print, and the
+ * figures of -F +metric. All start as a sample does. */
 static bool read_side_record(Batch *batch, const PerfHeader *header)
 {
     Span rest = span_trim_start(header->rest);
@@ -131,155 +161,143 @@ static bool read_side_record(Batch *batch, const PerfHeader *header)
         parse_number(count, &lost))
         batch->tallies[TALLY_LOST] += lost;
     return span_starts_with(rest, "PERF_RECORD_") ||
-           span_starts_with(header->event, "PERF_RECORD_");
+           span_starts_with(header->event, "PERF_RECORD_") || span_is(header->event, "metric");
 }
 
-static void open_sample(ScriptSample *sample, PerfHeader header)
+static void read_header(ScriptParser *parser, const PerfHeader *header)
 {
-    close_sample(sample);
-    Batch *batch = sample->batch;
-    *sample =
-        (ScriptSample){batch, !read_side_record(batch, &header), header, batch->frame_count, false};
+    close_sample(parser);
+    const bool has_time = !isnan(header->seconds);
+    if (read_side_record(parser->batch, header)) {
+        batch_ignore_line(parser->batch);
+    } else if (parser->has_times && !has_time) {
+        batch_skip_line(parser->batch, parser->batch->line); /* the end of a wrapped line */
+    } else {
+        open_sample(parser, header);
+        batch_use_line(parser->batch);
+    }
+    parser->has_headers = true;
+    parser->has_times |= has_time;
 }
 
 /* A kernel address fills its column, so after a tab that became a space it looks like a sample. */
-static bool stands_alone(const ScriptSample *sample, Span text, const PerfFrame *frame)
+static bool stands_alone(const ScriptParser *parser, Span text, const PerfFrame *frame)
 {
     return perf_frame_is_sample(text, frame) &&
-           (sample->header.command.length == 0 || text.data[1] == ' ');
+           (parser->header.command.length == 0 || text.data[1] == ' ');
 }
 
-static void read_frame(ScriptSample *sample, Span text, const PerfFrame *frame, bool has_headers)
+static void read_frame(ScriptParser *parser, Span text, PerfFrame *frame)
 {
-    if (!has_headers && (!sample->is_open || stands_alone(sample, text, frame)))
-        open_sample(sample, perf_parse_header(SPAN("")));
-    if (!sample->is_open || (has_headers && !sample->header.is_marked)) {
-        batch_skip_line(sample->batch, sample->batch->line);
+    Batch *batch = parser->batch;
+    if (frame->module.length == 0 && parser->is_open && perf_is_trailing_fields(text)) {
+        batch_ignore_line(batch);
         return;
     }
-    push_frame(sample->batch, frame);
-    sample->has_modules |= frame->module.length > 0;
+    if (!parser->has_headers && (!parser->is_open || stands_alone(parser, text, frame))) {
+        const PerfHeader none = perf_parse_header(SPAN(""));
+        open_sample(parser, &none);
+        if (perf_frame_is_sample(text, frame))
+            perf_parse_header_frame(text, frame);
+    }
+    if (!parser->is_open || parser->has_ended) {
+        batch_skip_line(batch, batch->line);
+        return;
+    }
+    parser->is_single_spaced |= batch->line == parser->header_line + 1;
+    keep_frame(parser, frame);
+    batch_use_line(batch);
 }
 
-static void read_other(ScriptSample *sample, Span text, const PerfHeader *header)
+static bool starts_with_frame(Span text)
 {
-    const bool in_sample = sample->is_open && (sample->header.is_marked || sample->has_modules);
-    if (in_sample && perf_is_source_line(text))
-        return;
-    if (in_sample && text.data[0] == '\t')
-        batch_skip_line(sample->batch, sample->batch->line);
-    else if (!in_sample || !is_blank(text.data[0]))
-        open_sample(sample, *header);
+    Span line = SPAN("");
+    while (line.length == 0 && take_line(&text, &line))
+        continue;
+    ScriptLine parsed;
+    script_line_parse(line, &parsed);
+    return parsed.kind == LINE_FRAME;
+}
+
+/* What perf says on its standard error, or between samples. */
+static bool is_perf_message(Span text)
+{
+    return span_starts_with(text, "PERF_RECORD_") || span_starts_with(text, "[ perf record: ") ||
+           span_ends_with(text, ", continuing without symbols") ||
+           span_starts_with(text, "no symbols found in ");
+}
+
+static void read_other(ScriptParser *parser, Span text, const PerfHeader *header, Span following)
+{
+    if (parser->is_open)
+        keep_header_frame(parser);
+    if (parser->is_open && parser->frame_count > 0 &&
+        perf_parse_source_line(text, &parser->frames[parser->frame_count - 1])) {
+        batch_use_line(parser->batch);
+    } else if (is_perf_message(text) || (parser->is_open && perf_is_trailing_fields(text))) {
+        batch_ignore_line(parser->batch);
+    } else if (parser->is_open && text.data[0] == '\t') {
+        batch_skip_line(parser->batch, parser->batch->line);
+    } else if (!parser->has_headers && starts_with_frame(following)) {
+        open_sample(parser, header);
+        batch_use_line(parser->batch);
+    } else if (!is_blank(text.data[0])) {
+        close_sample(parser);
+    }
+}
+
+static void read_empty_line(ScriptParser *parser)
+{
+    parser->has_ended = parser->is_single_spaced;
+    if (!parser->has_headers && parser->frame_count > 0)
+        close_sample(parser);
 }
 
 /* A last line with no end shows a cut if it lacks what the lines before it had. */
-static bool is_cut_short(const ScriptSample *sample, const Line *line, Span text, bool had_events)
+static bool is_cut_short(const ScriptParser *parser, Span text, const ScriptLine *line)
 {
+    const Span command = parser->header.command;
     if (line->kind == LINE_HEADER)
-        return had_events && line->header.event.length == 0;
+        return parser->header.event.length > 0 && line->header.event.length == 0;
     if (line->kind == LINE_FRAME)
-        return sample->is_open && sample->has_modules && line->frame.module.length == 0;
-    return line->kind == LINE_OTHER && sample->header.command.length > 0 &&
-           span_equals(span_head(span_trim_start(text), sample->header.command.length),
-                       sample->header.command);
+        return parser->is_open && parser->frame_count > 0 && !line->frame.is_inlined &&
+               parser->frames[parser->frame_count - 1].module.length > 0 &&
+               line->frame.module.length == 0;
+    return line->kind == LINE_OTHER && command.length > 0 &&
+           span_equals(span_head(span_trim_start(text), command.length), command);
 }
 
 static void parse_block(Batch *batch, Span block)
 {
     const bool ends_with_line = span_ends_with(block, "\n");
-    ScriptSample sample = {.batch = batch};
-    bool has_headers = false;
-    Line line;
-    for (Span text; take_line(&block, &text);) {
-        batch->line++;
-        line.kind = parse_line(text, &line);
-        if (block.length == 0 && !ends_with_line &&
-            is_cut_short(&sample, &line, text, sample.header.event.length > 0)) {
+    g_autoptr(GString) thread = g_string_new(NULL);
+    ScriptParser parser = {.batch = batch, .event = SPAN(""), .thread = thread};
+    ScriptLine line;
+    for (Span text; batch_next_line(batch, &block, &text);) {
+        script_line_parse(text, &line);
+        if (block.length == 0 && !ends_with_line && is_cut_short(&parser, text, &line)) {
             batch->tallies[TALLY_CUT]++;
-            if (line.kind == LINE_FRAME)
-                drop_sample(&sample);
+            batch_ignore_line(batch);
+            parser.is_open &= line.kind != LINE_FRAME;
         } else if (line.kind == LINE_FRAME) {
-            read_frame(&sample, text, &line.frame, has_headers);
+            read_frame(&parser, text, &line.frame);
         } else if (line.kind == LINE_HEADER) {
-            has_headers = true;
-            open_sample(&sample, line.header);
+            read_header(&parser, &line.header);
+        } else if (line.kind == LINE_EMPTY) {
+            read_empty_line(&parser);
         } else if (line.kind == LINE_OTHER) {
-            read_other(&sample, text, &line.header);
-        } else if (line.kind == LINE_EMPTY && !has_headers) {
-            /* Where headers mark the samples, an empty line may be one that a paste added. */
-            close_sample(&sample);
+            read_other(&parser, text, &line.header, block);
+        } else {
+            batch_ignore_line(batch);
         }
     }
-    close_sample(&sample);
-}
-
-/* Before the last header or, if there is none to be told, after the last empty line or, with
- * none of those either, before the last frame that is a sample. */
-static size_t cut_between_samples(Span text)
-{
-    size_t after_empty = 0;
-    size_t lone_frame = 0;
-    for (size_t end = text.length; end > 0;) {
-        const char *newline = memrchr(text.data, '\n', end - 1);
-        const size_t start = newline ? (size_t)(newline - text.data) + 1 : 0;
-        Line line;
-        const Span line_text = span_trim_end((Span){text.data + start, end - 1 - start});
-        line.kind = parse_line(line_text, &line);
-        if (line.kind == LINE_FRAME && lone_frame == 0 &&
-            perf_frame_is_sample(line_text, &line.frame))
-            lone_frame = start;
-        if (line.kind == LINE_HEADER)
-            return start;
-        if (line.kind == LINE_EMPTY && after_empty == 0)
-            after_empty = end;
-        end = start;
-    }
-    return after_empty ? after_empty : lone_frame;
-}
-
-static bool is_telling_header(const PerfHeader *header)
-{
-    PerfFrame frame;
-    if (!isnan(header->period) && header->event.length > 0)
-        return true;
-    return perf_parse_header_frame(header->rest, &frame) && frame.address.length >= 4 &&
-           perf_names_module(&frame);
-}
-
-static Sniff sniff_perf_script(Span head)
-{
-    /* Deep in a changelog, a line that starts with a number may follow one that has a colon. */
-    enum { MAX_LINES_OF_PROSE = 10 };
-    size_t counts[LINE_OTHER + 1] = {0};
-    size_t telling_lines = 0;
-    size_t tracepoints = 0;
-    size_t frames = 0;
-    Line line = {0};
-    for (Span text; telling_lines < 50 && take_line(&head, &text);) {
-        const bool follows_header = line.kind == LINE_HEADER;
-        line.kind = parse_line(text, &line);
-        counts[line.kind]++;
-        tracepoints += line.kind == LINE_HEADER && span_contains(line.header.event, ":");
-        PerfFrame frame;
-        frames += line.kind == LINE_FRAME ||
-                  (line.kind == LINE_HEADER && perf_parse_header_frame(line.header.rest, &frame));
-        if (line.kind == LINE_FRAME)
-            telling_lines += (is_blank(text.data[0]) && perf_names_module(&line.frame)) ||
-                             (follows_header && counts[LINE_OTHER] <= MAX_LINES_OF_PROSE);
-        else if (line.kind == LINE_HEADER)
-            telling_lines += is_telling_header(&line.header);
-    }
-    const size_t fitting = counts[LINE_FRAME] + counts[LINE_HEADER];
-    if (telling_lines > 0 && counts[LINE_HEADER] > 0)
-        return SNIFF_STRONG;
-    if ((telling_lines > 1 || tracepoints > 0) && fitting >= counts[LINE_OTHER])
-        return SNIFF_LIKELY;
-    return fitting > 2 * counts[LINE_OTHER] && frames > 2 ? SNIFF_POSSIBLE : SNIFF_NO;
+    close_sample(&parser);
+    g_free(parser.frames);
 }
 
 static void read_perf_script(Reader *reader)
 {
-    static const BatchFormat format = {cut_between_samples, parse_block};
+    static const BatchFormat format = {script_cut_between_samples, parse_block};
     Profile *profile = reader->profile;
     Span head = stream_peek(reader->cutter.stream, 1 << 16);
     for (Span line; take_line(&head, &line);)
@@ -292,12 +310,8 @@ static void read_perf_script(Reader *reader)
     else if (profile->metric)
         perf_set_event_unit(profile, span_of(profile->metric));
     else
-        profile->unit = unit_canonical("events");
-    if (totals.tallies[TALLY_LOST] > 0) {
-        const NumberText lost = number_grouped(totals.tallies[TALLY_LOST]);
-        profile_add_fact(profile, "Lost samples", span_of(lost.text));
-        profile_note(profile, NOTE_LIMIT, 0, "perf lost %s samples while recording.", lost.text);
-    }
+        profile->unit = unit_canonical(UNIT_EVENTS);
+    perf_note_lost_samples(profile, totals.tallies[TALLY_LOST]);
     if (totals.tallies[TALLY_CUT] > 0)
         profile_note(profile, NOTE_DAMAGE, reader->line, "The input is cut off inside a sample.");
 }
@@ -305,6 +319,6 @@ static void read_perf_script(Reader *reader)
 const Format perf_script_format = {
     .name = "perf-script",
     .summary = "the text of `perf script`",
-    .sniff = sniff_perf_script,
+    .sniff = script_sniff,
     .read = read_perf_script,
 };
