@@ -12,7 +12,8 @@ typedef enum {
     SNIFF_CERTAIN,  /* it has the format's magic number or banner */
 } Sniff;
 
-typedef struct {
+typedef struct Format Format;
+struct Format {
     const char *name;
     const char *summary;
     bool is_binary; /* it gets the bytes as they are; text is stripped as parsers/common/paste.h
@@ -22,7 +23,10 @@ typedef struct {
      * only by name. Every run calls most of these, so they must be quick. */
     Sniff (*sniff)(Span head);
     void (*read)(Reader *reader);
-} Format;
+    /* For a format of text that has a binary form too: a descriptor of the same name, in no table,
+     * for the inputs that it claims. Else NULL. */
+    const Format *binary_form;
+};
 
 extern const Format bcc_format;
 extern const Format bpftrace_format;

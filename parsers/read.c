@@ -89,25 +89,76 @@ static void check_content(Reader *reader)
     }
 }
 
-static void finish(Reader *reader)
+static void warn_of_lines(const Reader *reader)
 {
     Profile *profile = reader->profile;
-    if (reader->lines.has_data)
+    const LineCount *lines = &reader->lines;
+    const LineSet unreadable = lines->unreadable;
+    if (unreadable.count > 0) {
+        profile_note(profile, NOTE_DAMAGE, unreadable.first, "%s %s not be read and %s left out.",
+                     number_grouped((double)unreadable.count).text,
+                     unreadable.count == 1 ? "line could" : "lines could",
+                     unreadable.count == 1 ? "is" : "are");
+    }
+    if (line_count_has_two_runs(lines)) {
+        profile_note(profile, NOTE_DAMAGE, lines->last_run_heading,
+                     "A heading starts a second run, but both are read as one; save them apart and "
+                     "use --baseline.");
+    }
+    if (lines->has_bad_bytes || reader->spellings.has_bad_bytes) {
+        profile_note(profile, NOTE_DAMAGE, 0,
+                     "Some names or numbers are not UTF-8; save the input as UTF-8, or convert it "
+                     "with iconv.");
+    }
+}
+
+/* The weight spent in frames with no symbol. The input's own figures beat its pruned tree. */
+static double weight_without_symbols(const Profile *profile)
+{
+    double in_tree = 0;
+    for (NodeId id = 1; id < profile->tree->count; id++) {
+        const double self = profile_node(profile, id)->self;
+        in_tree += self > 0 && profile_frame(profile, id)->kind == KIND_NO_SYMBOL ? self : 0;
+    }
+    double stated = 0;
+    for (guint i = 0; i < profile->stated->len; i++) {
+        const FunctionWeight *row = &g_array_index(profile->stated, FunctionWeight, i);
+        if (row->self > 0 && profile_symbol(profile, row->symbol)->kind == KIND_NO_SYMBOL)
+            stated += row->self;
+    }
+    return stated > 0 ? stated : in_tree;
+}
+
+static void warn_of_missing_symbols(const Reader *reader)
+{
+    Profile *profile = reader->profile;
+    if (profile->table && profile->table->overlapping)
+        return;
+    const double share = profile_share(profile, weight_without_symbols(profile));
+    if (share > 50) {
+        profile_note(profile, NOTE_DAMAGE, 0, "%.0f%% of the weight is in code with no symbols. %s",
+                     MIN(share, 100),
+                     reader->symbol_advice
+                         ? reader->symbol_advice
+                         : "Profile a build that is not stripped, or install its debug symbols.");
+    }
+}
+
+static void finish(Reader *reader)
+{
+    if (reader->lines.first_used)
         reader_skip_lines(reader, reader->lines.unclaimed_data);
     reader->line = 0;
     if (reader_failed(reader))
         return;
     check_choices(reader);
-    for (Profile *side = profile; side; side = side->baseline)
+    for (Profile *side = reader->profile; side; side = side->baseline)
         settle_unit_and_total(reader, side);
     check_content(reader);
-    if (reader->lines.unreadable.count > 0) {
-        profile_note(profile, NOTE_DAMAGE, reader->lines.unreadable.first,
-                     "%s %s not be read and %s left out.",
-                     number_grouped((double)reader->lines.unreadable.count).text,
-                     reader->lines.unreadable.count == 1 ? "line could" : "lines could",
-                     reader->lines.unreadable.count == 1 ? "is" : "are");
-    }
+    if (reader_failed(reader))
+        return;
+    warn_of_lines(reader);
+    warn_of_missing_symbols(reader);
 }
 
 /* Sets `line` along with `error`. */
@@ -168,17 +219,20 @@ const char *input_display_name(const char *path)
 Profile *read_profile(const char *path, const ReadOptions *options, GError **error)
 {
     const bool is_standard = g_str_equal(path, "-");
+    const char *name = input_display_name(path);
+    g_autofree char *in_folder = g_build_filename(path, "data", NULL);
+    if (!is_standard && g_file_test(in_folder, G_FILE_TEST_IS_REGULAR))
+        path = in_folder;
     const int descriptor =
         is_standard ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0) {
-        fail(error, ERROR_INPUT, "%s: cannot be opened: %s", input_display_name(path),
-             g_strerror(errno));
+        fail(error, ERROR_INPUT, "%s: cannot be opened: %s", name, g_strerror(errno));
         return NULL;
     }
     const bool can_reopen = !is_standard && g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
                             !g_str_has_prefix(path, "/dev/");
-    return read_named(stream_from_descriptor(descriptor, options->progress),
-                      input_display_name(path), can_reopen ? path : NULL, options, error);
+    return read_named(stream_from_descriptor(descriptor, options->progress), name,
+                      can_reopen ? path : NULL, options, error);
 }
 
 Profile *read_profile_from_memory(Span bytes, const char *name, const ReadOptions *options,

@@ -65,8 +65,9 @@ void batch_add_stack(Batch *batch, BatchStack stack)
 void batch_skip_line(Batch *batch, size_t line)
 {
     if (line == batch->line)
-        batch_ignore_line(batch);
-    line_set_add(&batch->lines.unreadable, (LineSet){1, line});
+        line_count_skip(&batch->lines, line);
+    else
+        line_set_add(&batch->lines.unreadable, (LineSet){1, line});
 }
 
 static void offer_new_metrics(Worker *worker)
@@ -169,6 +170,7 @@ static void commit(Worker *worker)
     if (reader->failure)
         return;
     add_stacks(worker, symbol_of);
+    reader->spellings.has_bad_bytes |= batch->spellings.has_bad_bytes;
     line_count_append(&reader->lines, &batch->lines, reader->line);
     reader->line += batch->line;
     for (size_t i = 0; i < BATCH_TALLIES; i++)

@@ -86,7 +86,7 @@ static inline bool batch_next_line(Batch *batch, Span *block, Span *line)
 
 static inline void batch_use_line(Batch *batch)
 {
-    line_count_use(&batch->lines);
+    line_count_use(&batch->lines, batch->line);
 }
 
 static inline void batch_ignore_line(Batch *batch)

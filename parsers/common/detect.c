@@ -1,5 +1,6 @@
 #include "parsers/common/detect.h"
 
+#include "parsers/common/line_prefix.h"
 #include "parsers/common/non_profile.h"
 
 enum { SHORT_HEAD_BYTES = 1 << 16 };
@@ -15,8 +16,8 @@ static Claim surest_claim(Span head, bool is_binary, const Format *named)
         named = &folded_format;
     Claim best = {NULL, SNIFF_NO};
     for (const Format *const *each = FORMATS; *each && best.score < SNIFF_CERTAIN; each++) {
-        const Format *format = *each;
-        if (!format->sniff || format->is_binary != is_binary || (named && format != named))
+        const Format *format = is_binary && (*each)->binary_form ? (*each)->binary_form : *each;
+        if (!format->sniff || format->is_binary != is_binary || (named && *each != named))
             continue;
         const Sniff score = format->sniff(head);
         if (score > best.score)
@@ -42,10 +43,31 @@ static Claim claim_text(Span text, const Format *named)
     return !named && is_by_chance(claim, short_head) ? (Claim){NULL, SNIFF_NO} : claim;
 }
 
-static Claim claim_region(Span head, PasteRegion region, const Format *named)
+/* Sets the prefix of `region` if `bare`, which is that region of `head`, reads better without one.
+ * The times of a table's rows look like one too, but its header has none. */
+static Claim claim_without_prefix(Span head, Span bare, PasteRegion *region, const Format *named)
 {
-    g_autoptr(GString) bare = paste_strip(head, region);
-    return claim_text(span_of_string(bare), named);
+    const Claim whole = claim_text(bare, named);
+    PasteRegion shorter = *region;
+    bool is_on_all = false;
+    shorter.prefix = line_prefix_find(bare, &is_on_all);
+    if (!shorter.prefix)
+        return whole;
+    g_autoptr(GString) rest = paste_strip(head, shorter);
+    const Claim claim = claim_text(span_of_string(rest), named);
+    const bool is_better =
+        claim.score > whole.score ||
+        (claim.score == whole.score && (is_on_all || whole.format != &table_format));
+    if (!is_better || (!named && claim.score == SNIFF_POSSIBLE && looks_like_log(bare)))
+        return whole;
+    *region = shorter;
+    return claim;
+}
+
+static Claim claim_region(Span head, PasteRegion *region, const Format *named)
+{
+    g_autoptr(GString) bare = paste_strip(head, *region);
+    return claim_without_prefix(head, span_of_string(bare), region, named);
 }
 
 static Detection detect_in_paste(Span head, const Format *named)
@@ -59,17 +81,18 @@ static Detection detect_in_paste(Span head, const Format *named)
     for (size_t i = 0; i < G_N_ELEMENTS(narrowest_first); i++) {
         if (narrowest_first[i].quoted && !has_quotes)
             continue;
-        const Claim claim = claim_region(head, narrowest_first[i], named);
+        PasteRegion region = narrowest_first[i];
+        const Claim claim = claim_region(head, &region, named);
         if (claim.score > best) {
             best = claim.score;
             detection.format = claim.format;
-            detection.region = narrowest_first[i];
+            detection.region = region;
         }
     }
     PasteRegion outside = detection.region;
     outside.inverted = true;
     detection.has_data_outside = (outside.quoted || outside.fenced) &&
-                                 claim_region(head, outside, named).score >= SNIFF_LIKELY;
+                                 claim_region(head, &outside, named).score >= SNIFF_LIKELY;
     return detection;
 }
 
@@ -77,15 +100,17 @@ Detection detect(Span head, const Format *named)
 {
     if (named && named->is_binary)
         return (Detection){.format = named};
-    const Claim binary = named ? (Claim){0} : surest_claim(head, true, NULL);
+    const Claim binary = surest_claim(head, true, named);
     if (binary.format || (!named && looks_binary(head)))
         return (Detection){.format = binary.format};
 
     Detection detection = {0};
-    if (paste_has_markup(head))
+    if (paste_has_markup(head)) {
         detection = detect_in_paste(head, named);
-    else if (!named)
-        detection.format = claim_text(head, NULL).format;
+    } else {
+        detection.format = claim_without_prefix(head, head, &detection.region, named).format;
+        detection.has_paste_markup = detection.region.prefix != NULL;
+    }
     if (named)
         detection.format = named;
     return detection;

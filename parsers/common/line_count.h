@@ -18,8 +18,11 @@ typedef struct {
     LineSet unclaimed_data; /* unreadable, once the format has used any line */
     LineSet leading;        /* text before the first used line */
     LineSet trailing;       /* text since the last used line, or since the start */
-    bool has_data;          /* a line was used */
-    Span unclaimed;         /* the current line, until the format says what it is */
+    size_t first_used;      /* these three are line numbers, or 0 for none */
+    size_t last_used;
+    size_t last_run_heading; /* see looks_like_run_heading() */
+    bool has_bad_bytes;      /* a line that was left out is not UTF-8 */
+    Span unclaimed;          /* the current line, until the format says what it is */
 } LineCount;
 
 static inline void line_set_add(LineSet *set, LineSet more)
@@ -29,21 +32,33 @@ static inline void line_set_add(LineSet *set, LineSet more)
     set->count += more.count;
 }
 
+/* Each of the next four says what the current line is. `number` is that line's. */
+
 static inline void line_count_ignore(LineCount *lines)
 {
     lines->unclaimed.length = 0;
 }
 
-static inline void line_count_use(LineCount *lines)
+static inline void line_count_use(LineCount *lines, size_t number)
 {
     line_count_ignore(lines);
-    line_set_add(lines->has_data ? &lines->unreadable : &lines->leading, lines->trailing);
+    line_set_add(lines->first_used ? &lines->unreadable : &lines->leading, lines->trailing);
     lines->trailing.count = 0;
-    lines->has_data = true;
+    lines->first_used = lines->first_used ? lines->first_used : number;
+    lines->last_used = number;
 }
 
-/* Ends the current line, which has that number. */
+void line_count_skip(LineCount *lines, size_t number);
+
+/* Judges the line by its looks and its place, if none of the above has been called for it. */
 void line_count_end_line(LineCount *lines, size_t number);
 
 /* Adds the count of the text that follows, whose line numbers are short by `offset`. */
 void line_count_append(LineCount *lines, const LineCount *next, size_t offset);
+
+/* Whether a heading such as "After:" stands between lines that were used. */
+static inline bool line_count_has_two_runs(const LineCount *lines)
+{
+    return lines->first_used < lines->last_run_heading &&
+           lines->last_run_heading < lines->last_used;
+}

@@ -10,6 +10,7 @@ sources += files(
   'json_text.c',
   'json_values.c',
   'line_count.c',
+  'line_prefix.c',
   'names.c',
   'non_profile.c',
   'paste.c',

@@ -42,9 +42,24 @@ FrameKind kind_of_module(Span module)
     return KIND_PROGRAM;
 }
 
+bool has_bad_bytes(Span text)
+{
+    return text.length > 0 && !g_utf8_validate_len(text.data, text.length, NULL);
+}
+
+/* The kernel cuts the name of a command at a number of bytes, which may be inside a character. */
+static bool has_bad_name(const Symbol *spelled)
+{
+    const char *end = NULL;
+    const Span name = symbol_name(spelled);
+    return !g_utf8_validate_len(name.data, name.length, &end) &&
+           (spelled->kind != KIND_COMMAND ||
+            g_utf8_get_char_validated(end, span_end(name) - end) != (gunichar)-2);
+}
+
 void spellings_init(Spellings *spellings)
 {
-    *spellings = (Spellings){symbols_new(), g_array_new(false, false, sizeof(SymbolId))};
+    *spellings = (Spellings){symbols_new(), g_array_new(false, false, sizeof(SymbolId)), false};
 }
 
 void spellings_clear(Spellings *spellings)
@@ -117,6 +132,7 @@ const SymbolId *spellings_resolve(Spellings *spellings, Symbols *symbols)
 {
     for (SymbolId id = spellings->resolved->len; id < spellings->spelled->count; id++) {
         const SymbolId symbol = resolve(&spellings->spelled->items[id], symbols);
+        spellings->has_bad_bytes |= has_bad_name(&spellings->spelled->items[id]);
         g_array_append_val(spellings->resolved, symbol);
     }
     if (spellings->spelled->exceeded)

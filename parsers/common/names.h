@@ -28,11 +28,22 @@ FrameKind kind_of_module(Span module);
 /* `libc.so.6` for its path, `xfs` for `[xfs]`; empty for `[unknown]`. */
 Span module_short_name(Span module);
 
+/* CPU_TIME or UNMANAGED_CODE_TIME, with which .NET's tools end each stack. Neither is a function,
+ * and its weight is its caller's. */
+static inline bool name_is_dotnet_marker(Span name)
+{
+    return span_is(name, "CPU_TIME") || span_is(name, "UNMANAGED_CODE_TIME");
+}
+
+/* Whether `text` is not UTF-8. */
+bool has_bad_bytes(Span text);
+
 /* Remembers the symbol of each spelling, so that cleaning and demangling happen once for a name.
  * Looking a spelling up touches nothing shared, so each thread can have its own. */
 typedef struct {
     Symbols *spelled;
-    GArray *resolved; /* SymbolId, for each id of `spelled` so far resolved */
+    GArray *resolved;   /* SymbolId, for each id of `spelled` so far resolved */
+    bool has_bad_bytes; /* one of those had */
 } Spellings;
 
 void spellings_init(Spellings *spellings);

@@ -105,6 +105,25 @@ bool looks_like_data(Span line)
     return data_words > 0 && data_words * 2 >= words;
 }
 
+bool looks_like_run_heading(Span line)
+{
+    static const char *const openings[] = {"before",  "after",     "with", "without", "baseline",
+                                           "patched", "unpatched", "old",  "new"};
+    enum { MAX_HEADING_BYTES = 40 };
+    const Span text = span_trim_start(line);
+    size_t start = 0;
+    while (start < text.length && text.data[start] && strchr("#*=-[ ", text.data[start]))
+        start++;
+    const bool is_marked = start > 0 || span_ends_with(text, ":");
+    for (size_t i = 0; i < G_N_ELEMENTS(openings) && text.length <= MAX_HEADING_BYTES; i++) {
+        const Span rest = span_after(text, start + strlen(openings[i]));
+        if (span_starts_with_caseless(span_after(text, start), openings[i]) &&
+            (rest.length == 0 || (is_marked && strchr(":*=] ", rest.data[0]))))
+            return true;
+    }
+    return false;
+}
+
 bool looks_like_log_entry(Span line)
 {
     for (size_t i = 1; i + 4 < line.length; i++) {

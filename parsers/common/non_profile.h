@@ -13,6 +13,9 @@ bool looks_like_document(Span head);
  * and the header of a mail are not. */
 bool looks_like_data(Span line);
 
+/* "Before:", "## After the patch", "With the fix:" and the like, alone on a line. */
+bool looks_like_run_heading(Span line);
+
 /* A line with a time of day or a level such as INFO, and a text of only such lines. */
 bool looks_like_log_entry(Span line);
 bool looks_like_log(Span head);

@@ -3,18 +3,32 @@
 #include "model/error.h"
 #include "model/limits.h"
 #include "model/text.h"
+#include "parsers/common/line_prefix.h"
 #include "parsers/common/scan.h"
 
 #define NO_BREAK_SPACE "\xC2\xA0"
 #define ESCAPE "\x1B"
 
-enum { LONGEST_PROMPT = 120, CHUNK_BYTES = 1 << 16 };
+enum { MAX_PROMPT_BYTES = 120, MAX_REMARK_BYTES = 120, CHUNK_BYTES = 1 << 16 };
 
 typedef struct {
     PasteRegion region;
     bool in_fence;
     GString *scratch;
+    GRegex *prefix; /* or NULL */
 } Stripper;
+
+static Stripper stripper_new(PasteRegion region)
+{
+    return (Stripper){region, false, g_string_new(NULL),
+                      region.prefix ? line_prefix_compile(region.prefix) : NULL};
+}
+
+static void stripper_clear(Stripper *stripper)
+{
+    g_string_free(stripper->scratch, true);
+    g_clear_pointer(&stripper->prefix, g_regex_unref);
+}
 
 static bool take_quoting(Span *line)
 {
@@ -50,7 +64,7 @@ static bool is_windows_prompt(Span line)
 {
     take_prefix(&line, "PS ");
     Span folder = {0};
-    line = span_head(line, LONGEST_PROMPT);
+    line = span_head(line, MAX_PROMPT_BYTES);
     return span_starts_with(span_after(line, 1), ":\\") && take_field(&line, '>', &folder) &&
            line.data && !span_contains(folder, "<") && !span_contains(folder, ";");
 }
@@ -61,7 +75,7 @@ static bool is_prompt(Span line)
         return false;
     if (take_prefix(&line, "❯") || take_prefix(&line, "➜") || is_windows_prompt(line))
         return true;
-    const Span head = span_head(line, LONGEST_PROMPT);
+    const Span head = span_head(line, MAX_PROMPT_BYTES);
     for (size_t at = 0; at < head.length && !strchr(";|,\t", head.data[at]); at++) {
         const Span command = span_after(line, at + 1);
         const bool stands_free = command.length == 0 ||
@@ -103,12 +117,60 @@ static Span without_codes(Span line, GString *scratch)
     return span_of_string(scratch);
 }
 
+/* `<-`, `<==`, `<<<` or `←`, of any length, and the blank after it. */
+static bool take_arrow(Span *text)
+{
+    Span arrow = {0};
+    Span rest = *text;
+    if (!take_word(&rest, &arrow))
+        return false;
+    bool is_arrow = span_starts_with(arrow, "<-") || span_starts_with(arrow, "<==") ||
+                    span_starts_with(arrow, "<<<");
+    for (size_t i = 0; i < arrow.length; i++)
+        is_arrow &= arrow.data[i] == '<' || arrow.data[i] == '-' || arrow.data[i] == '=';
+    *text = rest;
+    return rest.length > 0 && (is_arrow || span_is(arrow, "←"));
+}
+
+/* R and Haskell have arrows in names, so a remark is plain words unless a number comes before it.
+ */
+static bool is_remark(Span before, Span remark)
+{
+    Span last = {0};
+    double number = 0;
+    const bool follows_number = take_last_word(&before, &last) && parse_number(last, &number);
+    for (size_t i = 0; i < remark.length; i++) {
+        const char c = remark.data[i];
+        const bool is_plain = g_ascii_isalpha(c) || strchr(" .,!?'-", c);
+        if (follows_number ? strchr(";\"|<>\t", c) != NULL : !is_plain)
+            return false;
+    }
+    return last.length > 0;
+}
+
+/* Without a typed `<- look here` at its end. */
+static Span without_remark(Span line)
+{
+    for (size_t at = MAX(line.length, MAX_REMARK_BYTES + 1) - MAX_REMARK_BYTES; at < line.length;
+         at++) {
+        Span rest = span_after(line, at);
+        if ((line.data[at] == '<' || line.data[at] == "←"[0]) && is_blank(line.data[at - 1]) &&
+            take_arrow(&rest) && is_remark(span_head(line, at), span_trim(rest)))
+            return span_trim_end(span_head(line, at));
+    }
+    return line;
+}
+
 static void strip_line(Stripper *stripper, Span line, GString *out)
 {
     const PasteRegion region = stripper->region;
     take_prefix(&line, BYTE_ORDER_MARK);
     line = without_codes(line, stripper->scratch);
     const bool passes_quoting = !region.quoted || take_quoting(&line);
+    if (stripper->prefix)
+        line_prefix_take(stripper->prefix, &line);
+    while (take_prefix(&line, "^C"))
+        continue;
     const Span bare = span_trim_end(line);
     if (is_fence(bare)) {
         stripper->in_fence ^= passes_quoting;
@@ -116,7 +178,7 @@ static void strip_line(Stripper *stripper, Span line, GString *out)
     }
     const bool in_region = passes_quoting && (!region.fenced || stripper->in_fence);
     if (in_region != region.inverted && !is_prompt(bare))
-        span_append(out, line);
+        span_append(out, without_remark(line));
 }
 
 /* LF, CR, and any run of CRs before an LF each end one line. Returns where the next line starts,
@@ -160,8 +222,11 @@ bool paste_has_markup(Span head)
     if (span_contains(head, "\r") || span_contains(head, ESCAPE) ||
         span_contains(head, NO_BREAK_SPACE) || span_contains(head, BYTE_ORDER_MARK))
         return true;
+    const bool has_arrows = span_contains(head, "<-") || span_contains(head, "<==") ||
+                            span_contains(head, "<<<") || span_contains(head, "←");
     for (Span line; take_line(&head, &line);) {
-        if (span_starts_with(line, ">") || is_fence(line) || is_prompt(line))
+        if (span_starts_with(line, ">") || span_starts_with(line, "^C") || is_fence(line) ||
+            is_prompt(line) || (has_arrows && without_remark(line).length < line.length))
             return true;
     }
     return false;
@@ -169,10 +234,10 @@ bool paste_has_markup(Span head)
 
 GString *paste_strip(Span text, PasteRegion region)
 {
-    g_autoptr(GString) scratch = g_string_new(NULL);
-    Stripper stripper = {region, false, scratch};
+    Stripper stripper = stripper_new(region);
     GString *bare = g_string_sized_new(text.length);
     strip_lines(&stripper, text, true, bare);
+    stripper_clear(&stripper);
     return bare;
 }
 
@@ -221,7 +286,7 @@ static size_t read_stripped(Stream *stream, char *buffer, size_t size, GError **
 static void close_stripped(Stream *stream)
 {
     StrippedStream *self = (StrippedStream *)stream;
-    g_string_free(self->stripper.scratch, true);
+    stripper_clear(&self->stripper);
     g_string_free(self->raw, true);
     g_string_free(self->bare, true);
     stream_free(self->inner);
@@ -234,7 +299,7 @@ Stream *stream_stripped(Stream *stream, PasteRegion region)
     *self = (StrippedStream){
         .stream = {.kind = &kind},
         .inner = stream,
-        .stripper = {region, false, g_string_new(NULL)},
+        .stripper = stripper_new(region),
         .raw = g_string_new(NULL),
         .bare = g_string_new(NULL),
     };

@@ -70,8 +70,14 @@ SymbolId reader_frame(Reader *reader, Span name, FrameKind kind, Span module)
     return reader_source_frame(reader, &(Frame){.name = name, .module = module, .kind = kind});
 }
 
+void reader_check_bytes(Reader *reader, Span text)
+{
+    reader->spellings.has_bad_bytes |= has_bad_bytes(text);
+}
+
 SymbolId reader_row_name(Reader *reader, Span name)
 {
+    reader_check_bytes(reader, name);
     g_autofree char *demangled = demangle(name);
     name = demangled ? span_of(demangled) : name;
     g_autofree char *clean = text_is_plain(name) ? NULL : text_clean(name);
@@ -128,6 +134,23 @@ NodeId reader_add_leaf_first(Reader *reader, const SymbolId *frames, size_t coun
     return node;
 }
 
+void reader_add_tree(Reader *reader, const CallTree *tree)
+{
+    if (tree->exceeded)
+        reader_fail(reader, "%s", tree->exceeded);
+    g_autofree NodeId *copies = g_new0(NodeId, tree->count);
+    for (NodeId id = 1; id < tree->count && !reader_failed(reader); id++) {
+        const Node *node = &tree->nodes[id];
+        copies[id] = tree_child(reader->profile->tree, copies[node->parent], node->symbol);
+        reader_add_sample(reader, (Sample){.stack = copies[id], .weight = node->self});
+    }
+    if (tree->nodes[ROOT].self > 0) {
+        const SymbolId rest =
+            reader_frame(reader, SPAN(NAME_NOT_LISTED), KIND_PLACEHOLDER, SPAN(""));
+        reader_add_leaf_first(reader, &rest, 1, tree->nodes[ROOT].self);
+    }
+}
+
 /* Case does not matter, and `cycles` also chooses `cycles:ppp`. */
 static bool names_metric(const char *wanted, const char *metric)
 {
@@ -169,8 +192,7 @@ bool reader_in_window(Reader *reader, double seconds)
 
 void reader_skip_line(Reader *reader)
 {
-    reader_ignore_line(reader);
-    reader_skip_lines(reader, (LineSet){1, reader->line});
+    line_count_skip(&reader->lines, reader->line);
 }
 
 void reader_skip_lines(Reader *reader, LineSet lines)

@@ -25,6 +25,7 @@ typedef struct {
     bool keeps_times;                /* the profile is to have `times` */
     bool keeps_lines;                /* source lines are used, and so are worth looking up */
     const GPtrArray *symbol_folders; /* char *: where else to look for binaries; may be NULL */
+    bool reads_input_only;           /* open no other file, and run no program */
     unsigned jobs;                   /* 0 for one for each core */
     ProgressFunc progress;
 } ReadOptions;
@@ -36,6 +37,8 @@ typedef struct {
     size_t line;           /* the number of the line last given, from 1 */
     bool has_no_total;     /* set where the rows have no whole, as with maxima */
     bool depth_is_checked; /* the format has held every stack to LIMIT_STACK_FRAMES */
+    /* How to get symbols, as a sentence, where the format knows better than read_profile(). */
+    const char *symbol_advice;
 
     BlockCutter cutter;
     GString *block;
@@ -69,7 +72,7 @@ bool reader_next_line(Reader *reader, Span *line);
 /* The current line is data, or part of a record, even if --metric or --time leaves it out. */
 static inline void reader_use_line(Reader *reader)
 {
-    line_count_use(&reader->lines);
+    line_count_use(&reader->lines, reader->line);
 }
 
 /* The current line is known to be no data: the format's banner, heading, rule or comment. */
@@ -98,6 +101,10 @@ SymbolId reader_frame(Reader *reader, Span name, FrameKind kind, Span module);
 /* The name of a table's row, which keeps offsets and suffixes. */
 SymbolId reader_row_name(Reader *reader, Span name);
 
+/* Warns if `text` is not UTF-8. The three above do that for names; this is for other data, such as
+ * a cell that holds no number. */
+void reader_check_bytes(Reader *reader, Span text);
+
 /* Samples. Nothing else adds weight to the profile's tree. */
 
 /* The node of a stack of `count` frames, which are given leaf first. */
@@ -111,6 +118,10 @@ bool reader_add_sample(Reader *reader, Sample sample);
 /* Adds `weight`, with no time, to the stack of `count` frames, which are given leaf first. Returns
  * its node. */
 NodeId reader_add_leaf_first(Reader *reader, const SymbolId *frames, size_t count, double weight);
+
+/* Adds the self weights of a tree on the profile's symbols, with no times. It serves a format that
+ * can tell them only once it has seen the whole. The weight of ROOT becomes NAME_NOT_LISTED. */
+void reader_add_tree(Reader *reader, const CallTree *tree);
 
 /* Choices. */
 

@@ -16,9 +16,6 @@ typedef struct {
     }
 
 #define UTF16 "is UTF-16 text; save it as UTF-8, or use `iconv -f UTF-16 -t UTF-8`"
-#define CALLGRIND                                                                                  \
-    "is callgrind output, which has calls but no stacks; " ADVICE_THROUGH_SPEEDSCOPE               \
-    ", or record with `perf record -g`"
 #define OLD_PPROF                                                                                  \
     "is in one of pprof's older forms; convert it with `pprof -proto PROGRAM FILE > out.pprof`"
 #define INSTRUMENTS                                                                                \
@@ -29,17 +26,11 @@ typedef struct {
 static const UnsupportedFormat UNSUPPORTED_FORMATS[] = {
     {START("\xFF\xFE"), NULL, UTF16},
     {START("\xFE\xFF"), NULL, UTF16},
-    {START("FLR\0"), NULL,
-     "is a Java Flight Recorder (JFR) file; convert it with async-profiler's "
-     "`jfrconv -o collapsed FILE out.folded`"},
     {START("\x17\x08\x44tracing"), NULL,
      "is trace-cmd's trace.dat; use `trace-cmd report FILE | flamepress`"},
-    {START("# callgrind format"), NULL, CALLGRIND},
-    {START("events: "), "\nfn=", CALLGRIND},
     {START("Weight\tSelf Weight\t"), "\tSymbol Name", INSTRUMENTS},
     {START("Running Time\tSelf"), "\tSymbol Name", INSTRUMENTS},
     {START("Bytes Used\tCount\t"), "\tSymbol Name", INSTRUMENTS},
-    {START("version: "), "\ncreator: callgrind", CALLGRIND},
     {START("\0\0\0\0\0\0\0\0\3\0\0\0\0\0\0\0"), NULL, OLD_PPROF}, /* gperftools, 64 bits */
     {START("\0\0\0\0\3\0\0\0"), NULL, OLD_PPROF},
     {START("heap profile: "), "] @ ", OLD_PPROF},
@@ -60,7 +51,7 @@ static const UnsupportedFormat UNSUPPORTED_FORMATS[] = {
     {START("Nettrace"), NULL,
      "is a .NET trace; convert it with `dotnet-trace convert --format speedscope FILE`"},
     {START("gmon\1"), NULL,
-     "is gprof's gmon.out, which has no stacks; record with `perf record -g`"},
+     "is gprof's gmon.out, which has no names; use `gprof PROGRAM gmon.out | flamepress`"},
     {START("PK\3\4"), NULL,
      "is a ZIP archive or a spreadsheet; unpack it, or save the sheet as CSV"},
     {START("%PDF-"), NULL, "is a PDF; name the profile that it was drawn from, or its SVG"},
@@ -103,10 +94,10 @@ static const char *json_advice(Span head)
 const char *unsupported_format_advice(Span head)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(UNSUPPORTED_FORMATS); i++) {
-        const UnsupportedFormat *foreign = &UNSUPPORTED_FORMATS[i];
-        if (span_equals(span_head(head, foreign->start.length), foreign->start) &&
-            (!foreign->contains || span_contains(span_head(head, 256), foreign->contains)))
-            return foreign->advice;
+        const UnsupportedFormat *format = &UNSUPPORTED_FORMATS[i];
+        if (span_equals(span_head(head, format->start.length), format->start) &&
+            (!format->contains || span_contains(span_head(head, 256), format->contains)))
+            return format->advice;
     }
     if (span_equals(span_head(span_after(head, 257), 6), SPAN("ustar\0")) ||
         span_starts_with(span_after(head, 257), "ustar  "))

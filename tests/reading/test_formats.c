@@ -12,7 +12,8 @@ static void assert_claimed_only_by(const char *path, const Format *owner)
     const Span head = stream_peek(stream, DETECT_HEAD_BYTES);
     g_autoptr(GString) bare = paste_strip(head, detect(head, NULL).region);
     const Span text = {bare->str, bare->len};
-    const Sniff own = owner->sniff(owner->is_binary ? head : text);
+    const Sniff own = MAX(owner->sniff(owner->is_binary ? head : text),
+                          owner->binary_form ? owner->binary_form->sniff(head) : SNIFF_NO);
     for (const Format *const *other = FORMATS; *other; other++) {
         if (*other == owner || !(*other)->sniff)
             continue;

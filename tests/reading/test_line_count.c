@@ -42,6 +42,34 @@ static void blocks_do_not_change_the_count(void **state)
     }
 }
 
+static void two_runs_are_not_added_in_silence(void **state)
+{
+    assert_damaged("Before:\na;b 1\na;c 2\n\nAfter the fix:\na;b 3\n", "a;b 4\na;c 2\n",
+                   "--baseline", 5);
+    g_autoptr(Profile) one = read_text("After:\na;b 1\na;c 2\n");
+    assert_int_equal(one->notes->len, 0);
+}
+
+static void bad_bytes_are_named(void **state)
+{
+    assert_damaged("a;caf\xE9 1\n", "a;caf\uFFFD 1\n", "not UTF-8", 0);
+    assert_damaged("a;b 1\na;c 2\na;d 1\xA0"
+                   "200\n",
+                   "a;b 1\na;c 2\n", "not UTF-8", 0);
+    g_autoptr(Profile) comment = read_text("# caf\xE9\na;caf\u00E9 1\n");
+    assert_int_equal(comment->notes->len, 0);
+    g_autoptr(Profile) cut = read_text("    read\n    -    caf\xC3 (9)\n        2\n");
+    assert_int_equal(cut->notes->len, 0);
+}
+
+static void missing_symbols_warn_where_they_are_most(void **state)
+{
+    assert_damaged("a;[libz.so.1] 6\na;0x4f10 1\na;b 3\n", "a;0x4f10 1\na;[libz.so.1] 6\na;b 3\n",
+                   "70% of the weight is in code with no symbols", 0);
+    g_autoptr(Profile) callers = read_text("[unknown];b 6\na;[unknown] 4\n");
+    assert_int_equal(callers->notes->len, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -49,6 +77,9 @@ int main(void)
         cmocka_unit_test(text_counts_only_between_data),
         cmocka_unit_test(data_counts_wherever_it_stands),
         cmocka_unit_test(blocks_do_not_change_the_count),
+        cmocka_unit_test(two_runs_are_not_added_in_silence),
+        cmocka_unit_test(bad_bytes_are_named),
+        cmocka_unit_test(missing_symbols_warn_where_they_are_most),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

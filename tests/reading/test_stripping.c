@@ -57,7 +57,7 @@ static GString *random_paste(uint32_t seed)
 static void a_stream_gives_what_the_whole_text_gives(void **state)
 {
     for (uint32_t seed = 0; seed < 32; seed++) {
-        const PasteRegion region = {seed & 1, seed & 2, seed & 4};
+        const PasteRegion region = {seed & 1, seed & 2, seed & 4, NULL};
         g_autoptr(GString) text = random_paste(seed);
         g_autoptr(GString) bare = paste_strip(span_of(text->str), region);
         g_autoptr(Stream) stream = stream_stripped(stream_from_memory(span_of(text->str)), region);

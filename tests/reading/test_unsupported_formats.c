@@ -7,11 +7,7 @@ static void known_formats_are_named_with_a_way_on(void **state)
         Span start;
         const char *advice;
     } cases[] = {
-        {SPAN("FLR\0\0\2\0\1"), "jfrconv -o collapsed"},
         {SPAN("\x17\x08\x44tracing6\0"), "trace-cmd report"},
-        {SPAN("# callgrind format\nevents: Ir\n"), "is callgrind output"},
-        {SPAN("version: 1\ncreator: callgrind-3.19.0\n"), "is callgrind output"},
-        {SPAN("events: Ir\n\nfl=a.c\nfn=main\n3 40\n"), "is callgrind output"},
         {SPAN("Nettrace\x14\0\0\0"), "dotnet-trace convert"},
         {SPAN("gmon\1\0\0\0"), "gprof"},
         {SPAN("\0\0\0\0\0\0\0\0\3\0\0\0\0\0\0\0\0\0\0\0"), "pprof -proto"},
