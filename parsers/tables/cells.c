@@ -5,7 +5,8 @@
 
 void cells_init(Cells *cells)
 {
-    *cells = (Cells){g_array_new(false, false, sizeof(Span)), g_string_new(NULL), false};
+    *cells = (Cells){g_array_new(false, false, sizeof(Span)), g_string_new(NULL), false,
+                     ALIGNED_BY_POSITION};
 }
 
 void cells_clear(Cells *cells)
@@ -55,7 +56,7 @@ static Span take_delimited(Cells *cells, Span *rest, char separator)
     return span_trim(cell);
 }
 
-static Span take_aligned(Span *rest)
+static Span take_before_gap(Span *rest)
 {
     const Span text = span_trim_start(*rest);
     const char *gap = span_find(text, "  ");
@@ -101,29 +102,44 @@ static Span take_markdown(Cells *cells, Span *rest)
     return stored_since(cells, start);
 }
 
-void cells_cut(Cells *cells, Span line, char separator)
+static void cut_aligned(Cells *cells, Span line, const AlignedColumns *columns)
+{
+    g_array_set_size(cells->items, (guint)columns->count);
+    cells->fit = aligned_split(columns, line, &g_array_index(cells->items, Span, 0));
+}
+
+static void cut_separated(Cells *cells, Span line, char separator)
 {
     /* Room for the whole line, so that stored cells never move. */
     g_string_truncate(g_string_set_size(cells->storage, line.length + 1), 0);
-    g_array_set_size(cells->items, 0);
-    cells->is_unclosed = false;
     bool has_double_bars = false; /* as the header has in Jira and Confluence */
     if (separator == SEPARATOR_MARKDOWN) {
         line = span_trim_start(line);
         has_double_bars = span_starts_with(line, "||") && span_ends_with(line, "||");
         take_prefix(&line, "|");
     }
-    guint filled = 0;
     while (line.data && cells->items->len <= LIMIT_METRICS) {
         if (has_double_bars)
             take_prefix(&line, "|");
         const Span cell = separator == SEPARATOR_MARKDOWN ? take_markdown(cells, &line)
-                          : separator == SEPARATOR_ALIGNED
-                              ? take_aligned(&line)
-                              : take_delimited(cells, &line, separator);
+                          : separator == SEPARATOR_BLANKS ? take_before_gap(&line)
+                                                          : take_delimited(cells, &line, separator);
         g_array_append_val(cells->items, cell);
-        filled = cell.length > 0 ? cells->items->len : filled;
     }
+}
+
+void cells_cut(Cells *cells, Span line, const Dialect *dialect)
+{
+    g_array_set_size(cells->items, 0);
+    cells->is_unclosed = false;
+    cells->fit = ALIGNED_BY_POSITION;
+    if (dialect->aligned.count > 0)
+        cut_aligned(cells, line, &dialect->aligned);
+    else
+        cut_separated(cells, line, dialect->separator);
+    guint filled = cells->items->len;
+    while (filled > 0 && cell_at(cells, filled - 1).length == 0)
+        filled--;
     if (filled < cells->items->len)
         g_array_set_size(cells->items, filled);
 }
@@ -146,4 +162,57 @@ bool line_is_rule(Span line)
             return false;
     }
     return span_contains(line, "-") || span_contains(line, "=");
+}
+
+static bool is_padding(char c)
+{
+    return c != '\0' && strchr(" \t,;.\"*#|", c);
+}
+
+bool is_pprof_total_line(Span line)
+{
+    return span_ends_with(line, " total")
+               ? span_contains(line, "% of ")
+               : span_ends_with(line, "%)") && span_contains(line, " total (");
+}
+
+bool parse_total_line(Span line, WrittenNumber *total)
+{
+    if (is_pprof_total_line(line)) {
+        Span before = span_between(line.data, span_find(line, " total"));
+        Span number = SPAN("");
+        take_last_word(&before, &number);
+        return span_ends_with(before, " of") && written_number_parse(number, total);
+    }
+    while (line.length > 0 && is_padding(line.data[0]))
+        line = span_after(line, 1);
+    if (!span_starts_with_caseless(line, "total"))
+        return false;
+    while (is_padding(span_end(line)[-1]))
+        line.length--;
+    Span label = {0};
+    take_field(&line, ':', &label);
+    if (!line.data)
+        return false;
+    while (take_prefix(&line, " ") || take_prefix(&line, "*"))
+        continue;
+    return written_number_parse(line, total);
+}
+
+LineShape line_shape(Cells *cells, Span line, const Dialect *dialect)
+{
+    cells_cut(cells, line, dialect);
+    if (cells->items->len == 0 || line_is_rule(line))
+        return SHAPE_NOTHING;
+    WrittenNumber number;
+    if (cells->items->len == 1 || cells->fit == ALIGNED_NO_FIT || parse_total_line(line, &number))
+        return SHAPE_PROSE;
+    bool has_missing = false;
+    for (size_t i = cells->items->len; i-- > 0;) {
+        const Span cell = cell_at(cells, i);
+        if (written_number_parse(cell, &number))
+            return span_starts_with(line, "# ") ? SHAPE_PROSE : SHAPE_ROW;
+        has_missing |= cell.length > 0 && cell_is_missing(cell);
+    }
+    return has_missing ? SHAPE_ROW : SHAPE_WORDS;
 }

@@ -4,71 +4,81 @@
 
 #include <math.h>
 
-static void keep_example(Example *example, const WrittenNumber *number, size_t line)
+static void keep_example(Example *example, Span cell, size_t line)
 {
     if (example->line > 0)
         return;
-    const Span written = number->unit.length > 0
-                             ? span_between(number->digits.data, span_end(number->unit))
-                             : number->digits;
-    g_autofree char *clean = text_clean(span_head(written, EXAMPLE_BYTES));
+    g_autofree char *clean = text_clean(span_head(cell, EXAMPLE_BYTES));
     g_strlcpy(example->text, clean, sizeof example->text);
     example->line = line;
 }
 
-/* Not `KB` and `MB`, which may count in thousands or in 1,024s. */
-static double unit_bytes(const char *unit)
+/* 0 for `kB` and `MB`, unless it is known whether they count in thousands or in 1,024s. */
+static double unit_bytes(const Column *column, const char *unit)
 {
-    static const char *const sizes[] = {UNIT_BYTES, "KiB", "MiB", "GiB", "TiB"};
-    for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++) {
+    static const char *const sizes[] = {"kB", "MB", "GB", "TB"};
+    for (size_t i = 0; column->counts_in_1024s && i < G_N_ELEMENTS(sizes); i++) {
         if (g_str_equal(unit, sizes[i]))
-            return ldexp(1, 10 * (int)i);
+            return ldexp(1024, 10 * (int)i);
     }
-    return 0;
+    return g_str_equal(unit, UNIT_BYTES) || g_str_has_suffix(unit, "iB")
+               ? unit_factor(unit, UNIT_BYTES)
+               : 0;
 }
 
-/* How many of `to` one of `from` is; 0 if they measure different things. */
-static double conversion(const char *from, const char *to)
+static const char *unit_of(Span spelling)
 {
-    if (from == to)
+    g_autofree char *text = span_copy(spelling);
+    return unit_canonical(g_str_equal(text, "B") ? UNIT_BYTES : text);
+}
+
+double column_unit_factor(const Column *column, Span unit)
+{
+    const char *from = unit_of(unit);
+    if (!column->unit || from == column->unit)
         return 1;
-    if (unit_seconds(to) > 0)
-        return round(unit_seconds(from) * 1e9) / round(unit_seconds(to) * 1e9);
-    return unit_bytes(to) > 0 ? unit_bytes(from) / unit_bytes(to) : 0;
+    const double seconds = written_unit_seconds(span_of(column->unit));
+    if (seconds > 0)
+        return round(written_unit_seconds(unit) * 1e9) / round(seconds * 1e9);
+    const double bytes = unit_bytes(column, column->unit);
+    return bytes > 0 ? unit_bytes(column, from) / bytes : 0;
 }
 
-static void convert(Column *column, WrittenNumber *number, size_t line)
+static void convert(Column *column, Span cell, WrittenNumber *number, size_t line)
 {
-    g_autofree char *spelling = span_copy(number->unit);
-    const char *unit = unit_canonical(g_str_equal(spelling, "B") ? UNIT_BYTES : spelling);
-    column->unit = column->unit ? column->unit : unit;
-    const double factor = conversion(unit, column->unit);
+    if (!column->unit)
+        column->unit = span_is(number->unit, "mins") || span_is(number->unit, "hrs")
+                           ? unit_canonical(UNIT_SECONDS)
+                           : unit_of(number->unit);
+    const double factor = column_unit_factor(column, number->unit);
     if (factor == 0)
-        keep_example(&column->other_unit, number, line);
-    for (int mark = 0; mark < MARK_COUNT; mark++)
+        keep_example(&column->other_unit, cell, line);
+    for (int mark = 0; mark < MARK_COUNT; mark++) {
         number->value[mark] *= factor > 0 ? factor : (double)NAN;
+        number->spread[mark] *= factor;
+    }
 }
 
-void column_take(Column *column, WrittenNumber *number, size_t line)
+void column_take(Column *column, Span cell, WrittenNumber *number, size_t line)
 {
     for (int mark = 0; mark < MARK_COUNT; mark++) {
         if (isnan(number->value[mark]))
-            keep_example(&column->against[mark], number, line);
+            keep_example(&column->against[mark], cell, line);
     }
     const double value = written_number_value(number, MARK_POINT);
     if (value < 0)
-        keep_example(&column->negative, number, line);
+        keep_example(&column->negative, cell, line);
     if (written_number_is_ambiguous(number)) {
-        keep_example(&column->ambiguous, number, line);
+        keep_example(&column->ambiguous, cell, line);
         column->has_final_zero |= span_ends_with(number->digits, "0");
     } else if (span_is_digits(number->digits)) {
         column->has_long_whole |= value >= 1000;
         column->has_short_whole |= value > 0 && value < 1000;
     }
     if (number->unit.length > 0)
-        convert(column, number, line);
+        convert(column, cell, number, line);
     else if (value != 0)
-        keep_example(&column->bare, number, line);
+        keep_example(&column->bare, cell, line);
 }
 
 bool column_proves_mark(const Column *column, DecimalMark *mark)
@@ -81,12 +91,20 @@ bool column_proves_mark(const Column *column, DecimalMark *mark)
     return true;
 }
 
-/* A writer of fractions gives every cell three places, or else drops final zeros. */
-bool column_suggests_mark(const Column *column, DecimalMark *mark)
+/* A writer of fractions gives every cell three places, or else drops final zeros. But people who
+ * type times and shares do not, and a file that commas separate has no decimal ones. */
+bool column_suggests_mark(const Column *column, char separator, DecimalMark *mark)
 {
     const bool has_comma = strchr(column->ambiguous.text, ',') != NULL;
+    const bool is_time = column->unit && unit_seconds(column->unit) >= 1e-3;
+    const bool is_whole = column->role == ROLE_COUNT || column->unit == unit_canonical(UNIT_BYTES);
+    if (column->role == ROLE_SHARE || (separator == ',' && !has_comma && !is_whole)) {
+        *mark = has_comma ? MARK_COMMA : MARK_POINT;
+        return true;
+    }
     const bool is_grouped =
-        column->role == ROLE_COUNT || (column->has_short_whole && column->has_final_zero);
+        column->role == ROLE_COUNT ||
+        (column->has_short_whole && column->has_final_zero && (has_comma || !is_time));
     if (is_grouped == column->has_long_whole)
         return false;
     *mark = is_grouped == has_comma ? MARK_POINT : MARK_COMMA;

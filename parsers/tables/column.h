@@ -20,6 +20,8 @@ typedef struct {
     ColumnRole role;
     const char *unit; /* from the heading or the first cell that has one; or NULL */
     bool has_unit_in_heading;
+    bool counts_in_1024s; /* its `kB` and `MB` do */
+    Combination combination;
 
     size_t first_unreadable;     /* the line of a cell that is no number at all, or 0 */
     Example against[MARK_COUNT]; /* a cell that is no number by that mark */
@@ -33,12 +35,15 @@ typedef struct {
 } Column;
 
 /* Takes note of a cell's shape, and converts it to the column's unit. */
-void column_take(Column *column, WrittenNumber *number, size_t line);
+void column_take(Column *column, Span cell, WrittenNumber *number, size_t line);
 
 /* These say which decimal mark the cells have, and are false if they cannot tell. The first is
  * proof; the second goes by how programs print numbers. */
 bool column_proves_mark(const Column *column, DecimalMark *mark);
-bool column_suggests_mark(const Column *column, DecimalMark *mark);
+bool column_suggests_mark(const Column *column, char separator, DecimalMark *mark);
+
+/* How many of the column's unit one of `unit` is; 0 if they measure different things. */
+double column_unit_factor(const Column *column, Span unit);
 
 /* Fails the reading if the column, read by `mark`, cannot be drawn. */
 void column_check(const Column *column, DecimalMark mark, Reader *reader);

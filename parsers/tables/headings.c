@@ -3,7 +3,7 @@
 #include "model/numbers.h"
 #include "parsers/common/scan.h"
 
-enum { LONGEST_HEADING = 200, LONGEST_LABEL = 40 };
+enum { MAX_HEADING_BYTES = 200, MAX_LABEL_BYTES = 40 };
 
 /* The place of `word`, from 1, in a list of words that spaces separate; 0 if it is not there. */
 static int place_in(const char *list, Span word)
@@ -39,7 +39,7 @@ static bool take_term(Span *text, Span *term)
 
 static Span find_term(Span heading, const char *list)
 {
-    heading = span_head(heading, LONGEST_HEADING);
+    heading = span_head(heading, MAX_HEADING_BYTES);
     for (Span term; take_term(&heading, &term);) {
         if (place_in(list, term))
             return term;
@@ -47,9 +47,9 @@ static Span find_term(Span heading, const char *list)
     return SPAN("");
 }
 
-static bool has_term(Span heading, const char *list)
+bool heading_has(Span heading, const char *words)
 {
-    return find_term(heading, list).length > 0;
+    return find_term(heading, words).length > 0;
 }
 
 #define COUNTED_THINGS "samples events calls hits cycles instructions requests allocations"
@@ -59,32 +59,40 @@ static bool has_term(Span heading, const char *list)
 
 ColumnRole heading_role(Span heading)
 {
-    if (has_term(heading, "pid tid ppid tgid uid id rank timestamp starttime endtime offset") ||
+    if (heading_has(heading, "pid tid ppid tgid uid id rank timestamp starttime endtime offset") ||
         place_in("# no no. nr nr. index row line year date port address addr prio priority ts "
-                 "start end start_time end_time status errno fd version level",
+                 "start end start_time end_time status errno fd version level sum%",
                  heading))
         return ROLE_IDENTIFIER;
-    if (has_term(heading, "avg average mean median min minimum max maximum stddev stdev std p50 "
-                          "p75 p90 p95 p99 p999 per / rate ratio change delta diff"))
+    if (span_ends_with(heading, "(min)") || span_ends_with(heading, "[min]"))
+        heading.length -= strlen("(min)"); /* minutes */
+    if (heading_has(heading, "avg average mean median min minimum max maximum stddev stdev std p50 "
+                             "p75 p90 p95 p99 p999 per / rate ratio relative change delta diff"))
         return ROLE_STATISTIC;
-    if (has_term(heading, "inclusive incl children cum cumulative cumtime"))
+    if (heading_has(heading, "inclusive incl children cum cumulative cumtime"))
         return ROLE_OVERLAPS;
-    if (has_term(heading, "% percent percentage pct share"))
+    if (heading_has(heading, "% percent percentage pct share"))
         return ROLE_SHARE;
-    if (has_term(heading, "count counts ncalls occurrences " COUNTED_THINGS) &&
-        !has_term(heading, MEASURES))
+    if (heading_has(heading, "count counts ncalls occurrences " COUNTED_THINGS) &&
+        !heading_has(heading, MEASURES))
         return ROLE_COUNT;
     return place_in("cpu core node socket thread", heading) ? ROLE_DOUBTFUL : ROLE_AMOUNT;
 }
 
-bool heading_says_self(Span heading)
+Combination heading_combination(Span heading)
 {
-    return has_term(heading, "self own exclusive excl");
+    if (heading_role(heading) != ROLE_STATISTIC || heading_has(heading, "change delta diff"))
+        return COMBINE_SUM;
+    if (heading_has(heading, "max maximum"))
+        return COMBINE_MAX;
+    return heading_has(heading, "min minimum") ? COMBINE_MIN : COMBINE_MEAN;
 }
 
-bool heading_says_total(Span heading)
+bool heading_is_measure(Span heading)
 {
-    return has_term(heading, "total");
+    return heading_role(heading) == ROLE_COUNT || heading_unit(heading) ||
+           heading_has(heading,
+                       "time duration elapsed latency size self flat total mean avg value");
 }
 
 static Span bracketed_end(Span heading)
@@ -128,7 +136,7 @@ int heading_name_rank(Span heading)
         "module category label key process comm command thread task name tracepoint syscall event "
         "method func symbol function";
     int rank = 0;
-    heading = span_head(heading, LONGEST_HEADING);
+    heading = span_head(heading, MAX_HEADING_BYTES);
     for (Span term; take_term(&heading, &term);)
         rank = MAX(rank, place_in(worst_first, term));
     return rank;
@@ -136,7 +144,7 @@ int heading_name_rank(Span heading)
 
 RowLabel row_label(Span name)
 {
-    if (name.length > LONGEST_LABEL)
+    if (name.length > MAX_LABEL_BYTES)
         return LABEL_NAME;
     take_suffix(&name, ":");
     Span first = {0};

@@ -16,9 +16,16 @@ typedef enum {
 
 ColumnRole heading_role(Span heading);
 
-/* As `Self Time` and `CPU Time:Total` do. */
-bool heading_says_self(Span heading);
-bool heading_says_total(Span heading);
+/* How the cells of like-named rows become one. */
+typedef enum { COMBINE_SUM, COMBINE_MEAN, COMBINE_MAX, COMBINE_MIN } Combination;
+
+Combination heading_combination(Span heading);
+
+/* Whether a heading has one of `words`, which blanks separate. */
+bool heading_has(Span heading, const char *words);
+
+/* Whether it is a word that tables of measurements have, which code and prose seldom do. */
+bool heading_is_measure(Span heading);
 
 /* The unit that a heading names, as in `Time (ms)`, `size_bytes` or `Samples`: from
  * unit_canonical(), or NULL. */

@@ -1,19 +1,25 @@
-/* Markdown, CSV and TSV with a column of names and columns of numbers. */
+/* Markdown, CSV, TSV and aligned text with a column of names and columns of numbers. */
 #include "model/limits.h"
 #include "model/text.h"
 #include "parsers/common/detect.h"
-#include "parsers/tables/sheet.h"
+#include "parsers/common/non_profile.h"
+#include "parsers/tables/builder.h"
+
+#include <math.h>
 
 enum { MAX_LINES_IN_A_ROW = 50 };
 
 /* Reading the lines below the header. */
 typedef struct {
-    Sheet *sheet;
+    TableBuilder *builder;
     Cells *cells;
     GString *header;
     GString *joined;      /* a row with line ends in a quoted cell */
     bool follows_gap;     /* the last line was no row */
     size_t second_header; /* the line of what may start another table, or 0 */
+    /* Text since the last row. It is no data if it turns out to head another table. */
+    LineSet prose;
+    LineSet data_like;
 } Body;
 
 /* A header with no usable rows is claimed too, so that it gets a message that says so. */
@@ -32,26 +38,41 @@ static Span without_guard(Span name)
     return is_guarded ? rest : name;
 }
 
-static SymbolId count_name(Sheet *sheet, Span name)
+static SymbolId count_name(TableBuilder *builder, Span name)
 {
-    const SymbolId id =
-        reader_row_name(sheet->reader, name.length > 0 ? without_guard(name) : SPAN(NAME_UNKNOWN));
-    if (id >= sheet->repeats->len) {
-        g_array_set_size(sheet->repeats, id + 1);
-        const SummaryRow row = {id, sheet->is_own ? LABEL_NAME : row_label(name)};
+    if (builder->is_pprof && !take_suffix(&name, " (inline)"))
+        take_suffix(&name, " (partial-inline)");
+    const SymbolId id = reader_row_name(builder->reader,
+                                        name.length > 0 ? without_guard(name) : SPAN(NAME_UNKNOWN));
+    if (id >= builder->repeats->len) {
+        g_array_set_size(builder->repeats, id + 1);
+        const SummaryRow row = {id, builder->is_own ? LABEL_NAME : row_label(name)};
         if (row.label != LABEL_NAME)
-            g_array_append_val(sheet->summaries, row);
+            g_array_append_val(builder->summaries, row);
     }
-    g_array_index(sheet->repeats, guint, id)++;
+    g_array_index(builder->repeats, guint, id)++;
     return id;
 }
 
-static void add_row(Sheet *sheet, const Cells *cells)
+static void combine(Table *table, SymbolId name, size_t column, Combination how, double value)
 {
-    Reader *reader = sheet->reader;
-    const SymbolId name = count_name(sheet, cell_at(cells, sheet->name_cell));
-    for (size_t i = 0; i < sheet->columns->len; i++) {
-        Column *column = sheet_column(sheet, i);
+    const double old = table_value(table, name, column);
+    if (how == COMBINE_MEAN) {
+        table_add_run(table, name, column, value);
+    } else if (how == COMBINE_SUM || isnan(old)) {
+        table_add(table, name, column, value);
+    } else if (how == COMBINE_MAX ? value > old : value < old) {
+        table_scale(table, name, column, 0);
+        table_add(table, name, column, value);
+    }
+}
+
+static void add_row(TableBuilder *builder, const Cells *cells)
+{
+    Reader *reader = builder->reader;
+    const SymbolId name = count_name(builder, cell_at(cells, builder->name_cell));
+    for (size_t i = 0; i < builder->columns->len; i++) {
+        Column *column = builder_column(builder, i);
         WrittenNumber number;
         if (column->cell >= cells->items->len)
             break;
@@ -59,20 +80,25 @@ static void add_row(Sheet *sheet, const Cells *cells)
         if (!written_number_parse(cell, &number)) {
             if (!cell_is_missing(cell) && column->first_unreadable == 0)
                 column->first_unreadable = reader->line;
+            reader_check_bytes(reader, cell);
             continue;
         }
-        column_take(column, &number, reader->line);
-        for (int mark = 0; mark < MARK_COUNT; mark++)
-            table_add(sheet->sums[mark], name, i, written_number_value(&number, mark));
+        column_take(column, cell, &number, reader->line);
+        for (int mark = 0; mark < MARK_COUNT; mark++) {
+            combine(builder->sums[mark], name, i, column->combination,
+                    written_number_value(&number, mark));
+            if (number.has_spread)
+                table_add(builder->spreads[mark], name, i, number.spread[mark]);
+        }
     }
-    if (sheet->sums[MARK_POINT]->exceeded)
-        reader_fail(reader, "%s", sheet->sums[MARK_POINT]->exceeded);
+    if (builder->sums[MARK_POINT]->exceeded)
+        reader_fail(reader, "%s", builder->sums[MARK_POINT]->exceeded);
 }
 
 /* `Recorded on May 5, 2024` has two cells too, but its comma is a writer's. */
 static bool is_sentence(const Body *body, Span line)
 {
-    const char separator = body->sheet->layout.separator;
+    const char separator = body->builder->layout.dialect.separator;
     const char *spaced = separator == ',' ? ", " : "; ";
     return (separator == ',' || separator == ';') && !span_contains(line, "\"") &&
            span_contains(line, spaced) && !strstr(body->header->str, spaced) &&
@@ -80,40 +106,45 @@ static bool is_sentence(const Body *body, Span line)
            span_contains(cell_at(body->cells, 0), " ");
 }
 
-static void read_row(const Body *body, Span line)
+static void read_row(Body *body, Span line)
 {
-    Sheet *sheet = body->sheet;
-    const Span weight = cell_at(body->cells, sheet_column(sheet, sheet->chosen)->cell);
+    TableBuilder *builder = body->builder;
+    const Span weight = cell_at(body->cells, builder_column(builder, builder->chosen)->cell);
     WrittenNumber number;
     const bool is_prose = is_sentence(body, line);
-    if (!is_prose && body->cells->items->len > sheet->layout.width) {
-        const char separator[] = {sheet->layout.separator, '\0'};
-        reader_fail(sheet->reader,
+    if (!is_prose && body->cells->items->len > builder->layout.width) {
+        const char separator[] = {builder->layout.dialect.separator, '\0'};
+        reader_fail(builder->reader,
                     "this row has %u cells, but the table has %zu columns; %s a name or a number "
                     "that has “%s” in it",
-                    body->cells->items->len, sheet->layout.width,
+                    body->cells->items->len, builder->layout.width,
                     separator[0] == SEPARATOR_MARKDOWN ? "escape" : "quote",
                     separator[0] == '\t' ? "\\t" : separator);
     } else if (!is_prose && (written_number_parse(weight, &number) || cell_is_missing(weight))) {
-        add_row(sheet, body->cells);
+        add_row(builder, body->cells);
+        reader_use_line(builder->reader);
+        reader_skip_lines(builder->reader, body->prose);
+        reader_skip_lines(builder->reader, body->data_like);
+        body->prose = body->data_like = (LineSet){0};
     } else {
-        reader_skip_line(sheet->reader);
+        reader_skip_line(builder->reader);
     }
 }
 
 /* Reads on to the quote that closes a cell. */
 static LineShape join_lines(const Body *body, Span *line)
 {
-    Reader *reader = body->sheet->reader;
+    Reader *reader = body->builder->reader;
     const size_t first_line = reader->line;
     GString *joined = g_string_truncate(body->joined, 0);
     span_append(joined, *line);
     Span next = {0};
     while (reader->line - first_line < MAX_LINES_IN_A_ROW && joined->len < LIMIT_NAME_BYTES &&
            reader_next_line(reader, &next)) {
+        reader_ignore_line(reader);
         span_append(g_string_append_c(joined, ' '), next);
         *line = span_of_string(joined);
-        const LineShape shape = line_shape(body->cells, *line, body->sheet->layout.separator);
+        const LineShape shape = line_shape(body->cells, *line, &body->builder->layout.dialect);
         if (!body->cells->is_unclosed)
             return shape;
     }
@@ -127,7 +158,7 @@ static LineShape join_lines(const Body *body, Span *line)
 static bool is_stray(const Body *body, Span line, LineShape shape)
 {
     Span last = {0};
-    if (body->follows_gap || span_starts_with(line, "#") || !take_last_word(&line, &last))
+    if (body->follows_gap || !take_last_word(&line, &last) || span_ends_with(last, "..."))
         return false;
     return shape == SHAPE_WORDS || line.length == 0 || is_digit(last.data[0]);
 }
@@ -135,19 +166,36 @@ static bool is_stray(const Body *body, Span line, LineShape shape)
 /* After a gap it starts another table, which the first one's title does not describe. */
 static void repeat_header(Body *body)
 {
-    Profile *profile = body->sheet->reader->profile;
+    Profile *profile = body->builder->reader->profile;
     body->second_header = 0;
+    body->prose = body->data_like = (LineSet){0};
     if (body->follows_gap) {
         g_clear_pointer(&profile->title, g_free);
         profile_note(profile, NOTE_LIMIT, 0, "Tables with the same header are added up.");
     }
 }
 
+static void read_other(Body *body, Span line, LineShape shape)
+{
+    Reader *reader = body->builder->reader;
+    if (shape == SHAPE_NOTHING || builder_take_total_line(body->builder, line) ||
+        span_starts_with(line, "#"))
+        return;
+    if (shape == SHAPE_WORDS && body->follows_gap)
+        body->second_header = reader->line;
+    /* A database's client ends a table with `(2 rows)`. */
+    const bool is_data = looks_like_data(line) && !span_ends_with(line, " rows)");
+    if (is_stray(body, line, shape))
+        reader_skip_line(reader);
+    else
+        line_set_add(is_data ? &body->data_like : &body->prose, (LineSet){1, reader->line});
+}
+
 /* False at the first row of another table. */
 static bool read_line(Body *body, Span line)
 {
-    Sheet *sheet = body->sheet;
-    LineShape shape = line_shape(body->cells, line, sheet->layout.separator);
+    TableBuilder *builder = body->builder;
+    LineShape shape = line_shape(body->cells, line, &builder->layout.dialect);
     if (body->cells->is_unclosed)
         shape = join_lines(body, &line);
     if (body->header->len > 0 && span_is(line, body->header->str)) {
@@ -158,32 +206,32 @@ static bool read_line(Body *body, Span line)
         return false;
     if (shape == SHAPE_ROW)
         read_row(body, line);
-    else if (shape == SHAPE_WORDS && body->follows_gap)
-        body->second_header = sheet->reader->line;
-    else if (shape != SHAPE_NOTHING && !sheet_take_total_line(sheet, line) &&
-             is_stray(body, line, shape))
-        reader_skip_line(sheet->reader);
+    else
+        read_other(body, line, shape);
     if (!line_is_rule(line))
         body->follows_gap = shape <= SHAPE_PROSE || (shape == SHAPE_WORDS && body->follows_gap);
     return true;
 }
 
-static void read_body(Sheet *sheet)
+static void read_body(TableBuilder *builder)
 {
-    Reader *reader = sheet->reader;
-    const Span heading_line = sheet->layout.header;
+    Reader *reader = builder->reader;
+    const Span heading_line = builder->layout.header;
     g_autoptr(GString) header = g_string_new_len(heading_line.data, (gssize)heading_line.length);
     g_autoptr(GString) joined = g_string_new(NULL);
     g_auto(Cells) cells;
     cells_init(&cells);
-    Body body = {.sheet = sheet, .cells = &cells, .header = header, .joined = joined};
+    Body body = {.builder = builder, .cells = &cells, .header = header, .joined = joined};
+    reader_skip_lines(reader, builder->layout.doubtful);
     for (Span line; reader_next_line(reader, &line);) {
-        if (reader->line > sheet->layout.lines_before_body && !read_line(&body, line)) {
+        reader_ignore_line(reader); /* Whether text is data may only show further down. */
+        if (reader->line > builder->layout.lines_before_body && !read_line(&body, line)) {
             profile_note(reader->profile, NOTE_DAMAGE, body.second_header,
                          "Only the first table was read.");
             return;
         }
     }
+    reader_skip_lines(reader, body.data_like);
 }
 
 static void read_table(Reader *reader)
@@ -192,8 +240,9 @@ static void read_table(Reader *reader)
     const TableLayout layout =
         table_layout_find(stream_peek(reader->cutter.stream, DETECT_HEAD_BYTES), is_named);
     if (layout.score == SNIFF_NO && !is_named) {
-        reader_fail(reader, "has a table's header, but too few rows with both a name and a number; "
-                            "for numbers as names or blanks between columns, say --from table");
+        reader_fail(reader,
+                    "has a table's header, but too few rows with both a name and a number; "
+                    "for numbers as names or ragged blanks between columns, say --from table");
         return;
     }
     if (layout.rows == 0) {
@@ -205,16 +254,16 @@ static void read_table(Reader *reader)
         reader_fail(reader, "there are more columns than the limit of 10,000");
         return;
     }
-    g_auto(Sheet) sheet;
-    sheet_init(&sheet, reader, layout);
-    read_body(&sheet);
+    g_auto(TableBuilder) builder;
+    builder_init(&builder, reader, layout);
+    read_body(&builder);
     if (!reader_failed(reader))
-        sheet_finish(&sheet);
+        builder_finish(&builder);
 }
 
 const Format table_format = {
     .name = "table",
-    .summary = "Markdown, CSV or TSV with names and numbers",
+    .summary = "Markdown, CSV, TSV or aligned columns of names and numbers",
     .sniff = sniff_table,
     .read = read_table,
 };

@@ -5,8 +5,8 @@
 
 enum {
     LINES_LOOKED_AT = 300,
-    LONGEST_FAMILIAR = 20,
-    LONGEST_HEADING = 80,
+    MAX_FAMILIAR_BYTES = 20,
+    MAX_HEADING_BYTES = 80,
     MAX_WORDS_IN_A_HEADING = 7,
     MAX_LINES_ABOVE = 12,
     MAX_LINES_IN_A_MESSAGE = 40,
@@ -21,7 +21,7 @@ static bool could_be_heading(Span cell, bool is_announced)
             return false;
         spaces += cell.data[i] == ' ';
     }
-    return cell.length <= LONGEST_HEADING && spaces < MAX_WORDS_IN_A_HEADING;
+    return cell.length <= MAX_HEADING_BYTES && spaces < MAX_WORDS_IN_A_HEADING;
 }
 
 /* Not a sentence, a line of code, or a folded stack with its weight. */
@@ -67,35 +67,78 @@ static bool is_units_row(const Cells *cells, LineShape shape)
     return shape >= SHAPE_WORDS && cell_is_missing(cell_at(cells, 0));
 }
 
+static size_t count_familiar_headings(const Cells *cells)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < cells->items->len; i++) {
+        const Span cell = cell_at(cells, i);
+        count += cell.length <= MAX_FAMILIAR_BYTES &&
+                 (heading_name_rank(cell) > 0 || heading_is_measure(cell));
+    }
+    return count;
+}
+
+/* The search for the header, line by line. */
+typedef struct {
+    size_t familiar; /* headings of the header so far */
+    LineSet block;   /* the last lines, as far as they have one width */
+    size_t block_width;
+} HeaderSearch;
+
+/* A first row with no readable number, such as `fetch,timeout`, has the shape of a header too. */
+static bool is_row_of_header(const TableLayout *layout, const HeaderSearch *search,
+                             const Cells *cells)
+{
+    return layout->header.length > 0 && cells->items->len <= layout->width &&
+           count_familiar_headings(cells) < search->familiar;
+}
+
+static void set_header(TableLayout *layout, Span head, Span line, Span rest, size_t number)
+{
+    layout->above = span_between(head.data, line.data);
+    layout->header = line;
+    layout->units = SPAN("");
+    layout->body = rest;
+    layout->lines_before_body = number;
+}
+
 static void find_header(TableLayout *layout, Cells *cells, Span head)
 {
+    HeaderSearch search = {0};
     Span rest = head;
     Span line = {0};
-    for (size_t number = 0; number < LINES_LOOKED_AT && take_line(&rest, &line); number++) {
-        const LineShape shape = line_shape(cells, line, layout->separator);
+    for (size_t number = 1; number <= LINES_LOOKED_AT && take_line(&rest, &line); number++) {
+        const LineShape shape = line_shape(cells, line, &layout->dialect);
         WrittenNumber total;
         const bool has_header = layout->header.length > 0;
         const bool may_head = shape == SHAPE_WORDS || (shape == SHAPE_ROW && !has_header);
         const bool is_announced = may_head && is_announced_header(cells, rest);
         const bool is_header = shape == SHAPE_WORDS || is_announced;
-        if (has_header && number == layout->lines_before_body && is_units_row(cells, shape)) {
+        if (cells->items->len != search.block_width && !line_is_rule(line))
+            search.block = (LineSet){0};
+        if (has_header && number == layout->lines_before_body + 1 && is_units_row(cells, shape)) {
             layout->units = line;
             layout->body = rest;
             layout->lines_before_body++;
         } else if (has_header && (shape == SHAPE_ROW || cells->is_unclosed)) {
             return;
-        } else if (is_header && could_be_header(cells, layout->separator, is_announced)) {
-            layout->above = span_between(head.data, line.data);
-            layout->header = line;
-            layout->units = SPAN("");
+        } else if (shape == SHAPE_WORDS && search.block.count > 0 &&
+                   is_row_of_header(layout, &search, cells)) {
+            continue;
+        } else if (is_header && could_be_header(cells, layout->dialect.separator, is_announced)) {
+            set_header(layout, head, line, rest, number);
             layout->width = cells->items->len;
-            layout->body = rest;
-            layout->lines_before_body = number + 1;
+            search.familiar = count_familiar_headings(cells);
+            layout->doubtful = search.familiar == 0 && !is_announced ? search.block : (LineSet){0};
         } else if (shape != SHAPE_NOTHING && !parse_total_line(line, &total)) {
             layout->header = SPAN("");
         }
+        if (shape >= SHAPE_WORDS) {
+            line_set_add(&search.block, (LineSet){1, number});
+            search.block_width = cells->items->len;
+        }
     }
-    *layout = (TableLayout){layout->separator, SPAN(""), SPAN(""), SPAN(""), .body = head};
+    *layout = (TableLayout){layout->dialect, SPAN(""), SPAN(""), SPAN(""), .body = head};
 }
 
 static bool has_name(const Cells *cells)
@@ -123,37 +166,39 @@ typedef struct {
     size_t misfits; /* other lines of several cells */
     size_t prose;
     size_t log_entries;
-} Tally;
+    size_t in_line; /* rows whose cells stand under their headings */
+} BodyCounts;
 
-static Tally tally_body(TableLayout *layout, Cells *cells)
+static BodyCounts count_body(TableLayout *layout, Cells *cells)
 {
-    Tally tally = {0};
+    BodyCounts counts = {0};
     Span rest = layout->body;
     Span line = {0};
     for (size_t number = 0; number < LINES_LOOKED_AT && take_line(&rest, &line); number++) {
-        const LineShape shape = line_shape(cells, line, layout->separator);
-        tally.prose += shape == SHAPE_PROSE;
-        tally.misfits += shape == SHAPE_WORDS;
+        const LineShape shape = line_shape(cells, line, &layout->dialect);
+        counts.prose += shape == SHAPE_PROSE;
+        counts.misfits += shape == SHAPE_WORDS;
         if (shape != SHAPE_ROW)
             continue;
         layout->width = layout->width ? layout->width : cells->items->len;
         layout->rows++;
-        tally.even += cells->items->len == layout->width;
-        tally.wider += cells->items->len > layout->width;
-        tally.named += has_name(cells) && !is_cut_inside_parentheses(cells);
-        tally.log_entries += looks_like_log_entry(line);
+        counts.even += cells->items->len == layout->width;
+        counts.wider += cells->items->len > layout->width;
+        counts.named += has_name(cells) && !is_cut_inside_parentheses(cells);
+        counts.in_line += cells->fit == ALIGNED_BY_POSITION;
+        counts.log_entries += looks_like_log_entry(line);
     }
     layout->body = span_between(layout->body.data, rest.data);
-    return tally;
+    return counts;
 }
 
 /* Whether it has a word that tables of measurements have, which code and prose seldom do. */
 static bool is_familiar_header(const TableLayout *layout, Cells *cells)
 {
-    cells_cut(cells, layout->header, layout->separator);
+    cells_cut(cells, layout->header, &layout->dialect);
     for (size_t i = 0; i < cells->items->len; i++) {
         const Span cell = cell_at(cells, i);
-        if (cell.length <= LONGEST_FAMILIAR && !span_contains(cell, "'") &&
+        if (cell.length <= MAX_FAMILIAR_BYTES && !span_contains(cell, "'") &&
             (heading_name_rank(cell) > 0 || heading_role(cell) == ROLE_COUNT || heading_unit(cell)))
             return true;
     }
@@ -168,38 +213,98 @@ static size_t count_text_lines(Span text)
     return count;
 }
 
-static Sniff score_of(const TableLayout *layout, Cells *cells, Tally tally)
+static Sniff score_of(const TableLayout *layout, Cells *cells, BodyCounts counts)
 {
-    const size_t others = tally.misfits + tally.prose;
+    const size_t others = counts.misfits + counts.prose;
     const bool is_familiar = is_familiar_header(layout, cells);
     const size_t lines_above = count_text_lines(layout->above);
     const bool is_in_manual = lines_above > MAX(layout->rows, (size_t)MAX_LINES_IN_A_MESSAGE);
-    const bool is_log = tally.log_entries == layout->rows && (!is_familiar || layout->rows == 1);
-    if (tally.named == 0 || is_in_manual || is_log)
+    const bool is_log = counts.log_entries == layout->rows && (!is_familiar || layout->rows == 1);
+    if (counts.named == 0 || is_in_manual || is_log)
         return SNIFF_NO;
     if (layout->header.length == 0) {
         /* A name, a tab and a number are folded stacks. */
-        const bool is_folded = layout->separator == '\t' && layout->width == 2;
-        return tally.even >= 2 && tally.even == layout->rows && others == 0 && !is_folded
+        const bool is_folded = layout->dialect.separator == '\t' && layout->width == 2;
+        return counts.even >= 2 && counts.even == layout->rows && others == 0 && !is_folded
                    ? SNIFF_POSSIBLE
                    : SNIFF_NO;
     }
     Span body = layout->body;
     Span first = {0};
-    if (layout->separator == SEPARATOR_MARKDOWN && take_line(&body, &first) && line_is_rule(first))
+    if (layout->dialect.separator == SEPARATOR_MARKDOWN && take_line(&body, &first) &&
+        line_is_rule(first))
         return is_familiar || lines_above + others <= MAX_LINES_ABOVE ? SNIFF_LIKELY : SNIFF_NO;
     if (layout->rows == 1) {
         const bool stands_out = is_familiar ? others <= 2 : others + lines_above == 0;
         return stands_out ? SNIFF_POSSIBLE : SNIFF_NO;
     }
     if (!is_familiar) {
-        const bool is_tidy = tally.wider == 0 && tally.even * 2 > layout->rows &&
-                             tally.misfits * 8 <= layout->rows && others * 2 <= layout->rows;
+        const bool is_tidy = counts.wider == 0 && counts.even * 2 > layout->rows &&
+                             counts.misfits * 8 <= layout->rows && others * 2 <= layout->rows;
         return is_tidy && layout->lines_before_body <= MAX_LINES_ABOVE ? SNIFF_LIKELY : SNIFF_NO;
     }
     if (layout->rows > others)
         return SNIFF_LIKELY;
-    return tally.even >= tally.misfits && tally.even * 4 >= others ? SNIFF_POSSIBLE : SNIFF_NO;
+    return counts.even >= counts.misfits && counts.even * 4 >= others ? SNIFF_POSSIBLE : SNIFF_NO;
+}
+
+static bool has_measure_heading(const Cells *header)
+{
+    for (size_t i = 0; i < header->items->len; i++) {
+        const Span cell = cell_at(header, i);
+        if (cell.length <= MAX_FAMILIAR_BYTES && heading_is_measure(cell))
+            return true;
+    }
+    return false;
+}
+
+/* Whether it is a header, with rows in line below it and little else. */
+static bool fits_aligned(TableLayout *layout, Cells *cells)
+{
+    Span first_row = SPAN("");
+    for (Span rest = layout->body; first_row.length == 0 || line_is_rule(first_row);) {
+        if (!take_line(&rest, &first_row))
+            return false;
+    }
+    if (span_contains(first_row, ";") ||
+        !aligned_columns_find(layout->header, layout->body, &layout->dialect.aligned) ||
+        line_shape(cells, first_row, &layout->dialect) != SHAPE_ROW ||
+        line_shape(cells, layout->header, &layout->dialect) != SHAPE_WORDS ||
+        !could_be_header(cells, SEPARATOR_BLANKS, false) || !has_measure_heading(cells))
+        return false;
+    layout->width = layout->dialect.aligned.count;
+    const BodyCounts counts = count_body(layout, cells);
+    return counts.named > 1 && counts.in_line * 4 >= layout->rows * 3 &&
+           counts.log_entries < layout->rows && counts.misfits + counts.prose <= layout->rows + 2;
+}
+
+static bool may_be_aligned_header(Span line)
+{
+    line = span_trim_start(line);
+    if (!span_contains(line, "  ") || span_starts_with(line, "#") || span_contains(line, "\t"))
+        return false;
+    for (Span word; take_word(&line, &word);) {
+        if (is_digit(word.data[0]))
+            return false;
+    }
+    return true;
+}
+
+static TableLayout find_aligned(Cells *cells, Span head)
+{
+    Span rest = head;
+    size_t text_lines = 0;
+    Span line = {0};
+    for (size_t number = 1; text_lines <= MAX_LINES_ABOVE && take_line(&rest, &line); number++) {
+        text_lines += line.length > 0;
+        if (!may_be_aligned_header(line))
+            continue;
+        TableLayout layout = {.dialect.separator = SEPARATOR_BLANKS, .score = SNIFF_LIKELY};
+        set_header(&layout, head, line, rest, number);
+        if (fits_aligned(&layout, cells))
+            return layout;
+    }
+    return (TableLayout){0};
 }
 
 static bool is_better(const TableLayout *layout, const TableLayout *than)
@@ -208,20 +313,25 @@ static bool is_better(const TableLayout *layout, const TableLayout *than)
                                         : layout->score == SNIFF_NO && layout->rows > than->rows;
 }
 
-TableLayout table_layout_find(Span head, bool takes_aligned)
+TableLayout table_layout_find(Span head, bool takes_ragged)
 {
     /* The rarer a separator is in names and numbers, the earlier. */
-    static const char separators[] = {'\t', SEPARATOR_MARKDOWN, ';', ',', SEPARATOR_ALIGNED};
+    static const char separators[] = {'\t', SEPARATOR_MARKDOWN, ';', ',', SEPARATOR_BLANKS};
     g_auto(Cells) cells;
     cells_init(&cells);
     TableLayout best = {0};
     for (size_t i = 0; i < G_N_ELEMENTS(separators) && best.score < SNIFF_LIKELY; i++) {
-        if (!memchr(head.data, separators[i], head.length) ||
-            (separators[i] == SEPARATOR_ALIGNED && (!takes_aligned || best.score > SNIFF_NO)))
+        if (!memchr(head.data, separators[i], head.length))
             continue;
-        TableLayout layout = {.separator = separators[i]};
+        if (separators[i] == SEPARATOR_BLANKS) {
+            const TableLayout aligned = find_aligned(&cells, head);
+            best = aligned.rows > 0 ? aligned : best;
+            if (!takes_ragged || best.score > SNIFF_NO)
+                break;
+        }
+        TableLayout layout = {.dialect.separator = separators[i]};
         find_header(&layout, &cells, head);
-        layout.score = score_of(&layout, &cells, tally_body(&layout, &cells));
+        layout.score = score_of(&layout, &cells, count_body(&layout, &cells));
         if (is_better(&layout, &best))
             best = layout;
     }
@@ -237,8 +347,8 @@ bool starts_with_header(Span head)
     g_auto(Cells) cells;
     cells_init(&cells);
     for (const char *separator = "\t|;, "; *separator; separator++) {
-        const TableLayout layout = {.separator = *separator, .header = line};
-        if (line_shape(&cells, line, *separator) == SHAPE_WORDS &&
+        const TableLayout layout = {.dialect.separator = *separator, .header = line};
+        if (line_shape(&cells, line, &layout.dialect) == SHAPE_WORDS &&
             could_be_header(&cells, *separator, false) && is_familiar_header(&layout, &cells))
             return true;
     }

@@ -1,10 +1,11 @@
 #include "parsers/tables/written_number.h"
 
+#include "model/units.h"
 #include "parsers/common/scan.h"
 
 #include <math.h>
 
-enum { LONGEST_NUMBER = 160, LONGEST_UNIT = 12 };
+enum { MAX_NUMBER_BYTES = 160, MAX_UNIT_BYTES = 12 };
 
 static Span take_digits(Span *text)
 {
@@ -33,7 +34,7 @@ static bool take_grouping(Span *text, DecimalMark mark)
 }
 
 typedef struct {
-    char text[LONGEST_NUMBER];
+    char text[MAX_NUMBER_BYTES];
     size_t length;
 } Plain;
 
@@ -84,7 +85,7 @@ static bool is_unit(Span text)
         if (!g_ascii_isalpha(c) && c != '%' && (c != '/' || i == 0) && (unsigned char)c < 0x80)
             return false;
     }
-    return text.length <= LONGEST_UNIT;
+    return text.length <= MAX_UNIT_BYTES && !span_contains(text, "±");
 }
 
 static void parse_by_mark(Span text, DecimalMark mark, WrittenNumber *number)
@@ -118,10 +119,70 @@ static bool take_minus(Span *text)
     return !take_prefix(text, "+") && (take_prefix(text, "-") || take_prefix(text, "−"));
 }
 
-bool written_number_parse(Span text, WrittenNumber *number)
+double written_unit_seconds(Span unit)
 {
-    *number = (WrittenNumber){{NAN, NAN}, text, SPAN("")};
-    if (text.length == 0 || text.length > LONGEST_NUMBER || g_ascii_isalpha(text.data[0]))
+    if (span_is(unit, "m") || span_is(unit, "min") || span_is(unit, "mins"))
+        return 60;
+    if (span_is(unit, "h") || span_is(unit, "hr") || span_is(unit, "hrs"))
+        return 3600;
+    g_autofree char *spelling = span_copy(unit);
+    return unit_seconds(unit_canonical(spelling));
+}
+
+static bool take_decimal(Span *text, double *value)
+{
+    Plain plain = {.length = 0};
+    append(&plain, take_digits(text));
+    if (plain.length > 0 && (take_prefix(text, ".") || take_prefix(text, ","))) {
+        append(&plain, SPAN("."));
+        append(&plain, take_digits(text));
+    }
+    return parse_number((Span){plain.text, plain.length}, value);
+}
+
+/* `1m30s` or `2h 5min`: two or more parts, each in a smaller unit. Else NAN. */
+static double parse_duration(Span text)
+{
+    double seconds = 0;
+    double last_unit = HUGE_VAL;
+    size_t parts = 0;
+    for (double count = 0; take_decimal(&text, &count); parts++) {
+        size_t length = 0;
+        while (length < text.length && !is_digit(text.data[length]))
+            length++;
+        const double unit = written_unit_seconds(span_trim(span_head(text, length)));
+        if (unit == 0 || unit >= last_unit)
+            return NAN;
+        seconds += count * unit;
+        last_unit = unit;
+        text = span_after(text, length);
+    }
+    return parts > 1 && text.length == 0 ? seconds : (double)NAN;
+}
+
+/* `0:01:30` or `1:30.5`, but not `1:30`, which may be hours. Else NAN. */
+static double parse_clock(Span text)
+{
+    double seconds = 0;
+    size_t parts = 0;
+    for (Span part; take_field(&text, ':', &part); parts++) {
+        const bool is_whole = span_is_digits(part);
+        const size_t digits = span_leading_digits(part).length;
+        double count = 0;
+        if (!take_decimal(&part, &count) || part.length > 0 || (text.data && !is_whole) ||
+            (parts > 0 && (digits != 2 || count >= 60)))
+            return NAN;
+        seconds = 60 * seconds + count;
+        if (!text.data && (parts == 2 || (parts == 1 && !is_whole)))
+            return seconds;
+    }
+    return NAN;
+}
+
+static bool parse_alone(Span text, WrittenNumber *number)
+{
+    *number = (WrittenNumber){.value = {NAN, NAN}, .digits = text, .unit = SPAN("")};
+    if (text.length == 0 || text.length > MAX_NUMBER_BYTES || g_ascii_isalpha(text.data[0]))
         return false;
     if (span_is_digits(text) && parse_number(text, &number->value[MARK_POINT])) {
         number->value[MARK_COMMA] = number->value[MARK_POINT];
@@ -132,7 +193,48 @@ bool written_number_parse(Span text, WrittenNumber *number)
         parse_by_mark(text, (DecimalMark)mark, number);
         number->value[mark] *= sign;
     }
+    if (!isnan(written_number_value(number, MARK_POINT)))
+        return true;
+    const double seconds = span_contains(text, ":") ? parse_clock(text) : parse_duration(text);
+    number->value[MARK_POINT] = number->value[MARK_COMMA] = sign * seconds;
+    number->unit = SPAN(UNIT_SECONDS);
+    return !isnan(seconds);
+}
+
+/* A unit may follow either number or both, and a spread in percent is one of the value. */
+static bool attach_spread(WrittenNumber *number, const WrittenNumber *spread)
+{
+    const bool is_relative = span_is(spread->unit, "%") && !span_is(number->unit, "%");
+    if (number->unit.length == 0 && !is_relative)
+        number->unit = spread->unit;
+    double factor = 1;
+    if (!is_relative && spread->unit.length > 0 && !span_equals(spread->unit, number->unit))
+        factor = written_unit_seconds(spread->unit) / written_unit_seconds(number->unit);
+    for (int mark = 0; mark < MARK_COUNT; mark++) {
+        number->spread[mark] =
+            spread->value[mark] * (is_relative ? fabs(number->value[mark]) / 100 : factor);
+        if (!(number->spread[mark] >= 0 && isfinite(number->spread[mark])))
+            number->value[mark] = NAN;
+    }
+    number->has_spread = true;
     return !isnan(written_number_value(number, MARK_POINT));
+}
+
+bool written_number_parse(Span text, WrittenNumber *number)
+{
+    static const char *const signs[] = {"±", "+/-", "+-"};
+    if (parse_alone(text, number))
+        return true;
+    for (size_t i = 0; i < G_N_ELEMENTS(signs) && span_leading_digits(text).length > 0; i++) {
+        const char *sign = span_find(text, signs[i]);
+        WrittenNumber spread;
+        if (sign)
+            return parse_alone(span_trim(span_between(sign + strlen(signs[i]), span_end(text))),
+                               &spread) &&
+                   parse_alone(span_trim(span_between(text.data, sign)), number) &&
+                   attach_spread(number, &spread);
+    }
+    return false;
 }
 
 double written_number_value(const WrittenNumber *number, DecimalMark mark)

@@ -1,4 +1,5 @@
-/* Numbers as people and locales write them: `1,234.5`, `1.234,5`, `1 234`, `−3`, `12 ms`, `5%`. */
+/* Numbers as people and locales write them: `1,234.5`, `1.234,5`, `1 234`, `−3`, `12 ms`, `5%`,
+ * `1m30s`, `0:01:30`, `3.4 ± 0.2`. */
 #pragma once
 
 #include "model/span.h"
@@ -14,6 +15,8 @@ typedef struct {
     double value[MARK_COUNT]; /* by each decimal mark; NAN where it is no number with that one */
     Span digits;              /* with their marks */
     Span unit;                /* one short word after the digits, or empty */
+    bool has_spread;
+    double spread[MARK_COUNT]; /* what follows `±`, in the unit of the value */
 } WrittenNumber;
 
 /* False unless all of `text` is a number by at least one of the marks. */
@@ -21,6 +24,9 @@ bool written_number_parse(Span text, WrittenNumber *number);
 
 /* The value by `mark` if it has one, else by the other. */
 double written_number_value(const WrittenNumber *number, DecimalMark mark);
+
+/* How many seconds one of `unit` is, which may also be minutes or hours; else 0. */
+double written_unit_seconds(Span unit);
 
 /* True for the likes of `1.234`, which has a different value by each mark. */
 bool written_number_is_ambiguous(const WrittenNumber *number);

@@ -34,11 +34,12 @@ static void tables_survive_pasting(void **state)
     assert_reads_as("Event,Count\na,5\n\nThanks\n", "table", "a 5\n");
 }
 
-static void blanks_separate_only_by_name(void **state)
+static void ragged_blanks_separate_only_by_name(void **state)
 {
-    const char *text = "Event     Count\npage in   12\nswitch    30\n";
+    const char *text = "Event  Count\npage in and out  12\nswitch over there  30\n";
     assert_refused(text, (ReadOptions){0}, "blanks between columns");
-    assert_folds_with(text, (ReadOptions){.format = "table"}, "page in 12\nswitch 30\n");
+    assert_folds_with(text, (ReadOptions){.format = "table"},
+                      "page in and out 12\nswitch over there 30\n");
 }
 
 static void names_keep_what_they_hold(void **state)
@@ -160,7 +161,65 @@ static void cells_that_do_not_add_up_are_named(void **state)
     assert_refused("name,time\na,5 ms\nb,7\n", (ReadOptions){0}, "input:3: “7” has no unit");
     assert_damaged("name,count,bytes\na,1,5\nb,2,many\nc,3,6\n", "a 1\nb 2\nc 3\n",
                    "cells of “bytes”", 3);
-    assert_damaged("name,mean\na,1\nb,2\na,3\n", "a 4\nb 2\n", "such as “a”", 0);
+}
+
+static void statistics_of_one_name_are_not_added(void **state)
+{
+    const char *text = "name,mean,max,min\na,1,4,0.5\nb,7,8,6\na,3,9,2\n";
+    assert_damaged(text, "a 2\nb 7\n", "such as “a”", 0);
+    assert_folds_with(text, (ReadOptions){.metric = "max"}, "a 9\nb 8\n");
+    assert_folds_with(text, (ReadOptions){.metric = "min"}, "a 0.5\nb 6\n");
+}
+
+static void an_unreadable_first_row_is_no_header(void **state)
+{
+    assert_damaged("Job,Count\ndial,failed\nring,~20\nwait,8\nhang,3\n", "hang 3\nwait 8\n",
+                   "2 lines", 2);
+    assert_damaged("ring,5\ndial,failed\nwait,8\nhang,3\n", "hang 3\nwait 8\n", "1 line", 1);
+    assert_survives_pasting("Host,north\nEvent,Count\na,1200\nb,34\n", "table", EVENTS);
+}
+
+static void text_among_rows_warns(void **state)
+{
+    assert_damaged("Event,Count\na,1\n\nsome were lost\nb,2\nc,3\n", "a 1\nb 2\nc 3\n", "1 line",
+                   4);
+    assert_damaged("Event,Count\na,1\nb,2\n\nc 3\n", "a 1\nb 2\n", "1 line", 5);
+}
+
+static void durations_are_seconds(void **state)
+{
+    assert_reads_as("Stage,Elapsed\na,2m10s\nb,1h 1m\nc,0:02:05\nd,1:00.5\ne,3m\nf,500ms\n",
+                    "table", "a 130\nb 3660\nc 125\nd 60.5\ne 180\nf 0.5\n");
+    assert_reads_as("Time,Task,Bytes\n10:00:01,a,2\n10:00:02,b,3\n", "table", "a 2\nb 3\n");
+}
+
+static void three_decimals_are_a_fraction_of_times_and_shares(void **state)
+{
+    assert_survives_pasting("Task,Wait (s)\na,20.500\nb,4\n", "table", "a 20.5\nb 4\n");
+    assert_survives_pasting("Task\tPercent\na\t20.500\nb\t4\n", "table", "a 20.5\nb 4\n");
+    assert_damaged("Task\tWait (s)\na\t20.500\nb\t4\n", "a 20.5\nb 4\n", "--decimal-mark", 2);
+}
+
+static void a_constant_column_gives_no_names(void **state)
+{
+    assert_reads_as("Category,Zone,Count\ncpu,a,1200\ncpu,b,34\n", "table", EVENTS);
+}
+
+static void values_keep_their_spread(void **state)
+{
+    g_autoptr(Profile) profile = read_text("| Command | Mean [ms] | Relative |\n|-|-|-|\n"
+                                           "| a | 40.5 ± 1.5 | 1.00 |\n"
+                                           "| b | 1.2 s +/- 30 ms | 29.6 ± 1.3 |\n"
+                                           "| c | 200 ± 5% | 4.9 |\n");
+    assert_folded(profile, "a 40.5\nb 1200\nc 200\n");
+    assert_near(table_spread(profile->table, 0, 0).deviation, 1.5, 1e-9);
+    assert_near(table_spread(profile->table, 1, 0).deviation, 30, 1e-9);
+    assert_near(table_spread(profile->table, 2, 0).deviation, 10, 1e-9);
+
+    g_autoptr(Profile) columns =
+        read_text("name,mean,stddev,user\na,0.5,0.04,0.1\nb,0.7,0.02,0.2\n");
+    assert_folded(columns, "a 0.5\nb 0.7\n");
+    assert_near(table_spread(columns->table, 1, 0).deviation, 0.02, 0);
 }
 
 int main(void)
@@ -168,7 +227,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_separator_gives_the_same_rows),
         cmocka_unit_test(tables_survive_pasting),
-        cmocka_unit_test(blanks_separate_only_by_name),
+        cmocka_unit_test(ragged_blanks_separate_only_by_name),
         cmocka_unit_test(names_keep_what_they_hold),
         cmocka_unit_test(the_stated_total_settles_the_mark),
         cmocka_unit_test(other_cells_settle_the_mark),
@@ -182,6 +241,13 @@ int main(void)
         cmocka_unit_test(an_announced_header_may_look_like_code),
         cmocka_unit_test(markdown_entities_are_their_characters),
         cmocka_unit_test(cells_that_do_not_add_up_are_named),
+        cmocka_unit_test(statistics_of_one_name_are_not_added),
+        cmocka_unit_test(an_unreadable_first_row_is_no_header),
+        cmocka_unit_test(text_among_rows_warns),
+        cmocka_unit_test(durations_are_seconds),
+        cmocka_unit_test(three_decimals_are_a_fraction_of_times_and_shares),
+        cmocka_unit_test(a_constant_column_gives_no_names),
+        cmocka_unit_test(values_keep_their_spread),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

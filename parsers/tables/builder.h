@@ -19,26 +19,29 @@ typedef struct {
     size_t main;     /* the default metric */
     size_t chosen;
     bool is_own;        /* `flamepress table` wrote it */
+    bool is_pprof;      /* `pprof -top` did, which lists only the largest rows */
     bool counts_events; /* its words say so */
 
     Table *sums[MARK_COUNT];       /* the cells by each mark; a row's index is the id of its name */
+    Table *spreads[MARK_COUNT];    /* likewise, what follows their `±` */
     GArray *repeats;               /* guint: how many lines had each name */
     GArray *summaries;             /* SummaryRow */
     double total_line[MARK_COUNT]; /* NAN if no line states a total */
-} Sheet;
+    GString *total_unit;           /* of that line */
+} TableBuilder;
 
-static inline Column *sheet_column(const Sheet *sheet, size_t index)
+static inline Column *builder_column(const TableBuilder *builder, size_t index)
 {
-    return &g_array_index(sheet->columns, Column, index);
+    return &g_array_index(builder->columns, Column, index);
 }
 
 /* Works out the columns and the title, and offers the metrics. May fail the reading. */
-void sheet_init(Sheet *sheet, Reader *reader, TableLayout layout);
-void sheet_clear(Sheet *sheet);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Sheet, sheet_clear)
+void builder_init(TableBuilder *builder, Reader *reader, TableLayout layout);
+void builder_clear(TableBuilder *builder);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TableBuilder, builder_clear)
 
 /* True if `line` states the total, which is then kept. */
-bool sheet_take_total_line(Sheet *sheet, Span line);
+bool builder_take_total_line(TableBuilder *builder, Span line);
 
-/* Settles what was open, and fills the profile. */
-void sheet_finish(const Sheet *sheet);
+/* Decides what was open, and fills the profile. */
+void builder_finish(const TableBuilder *builder);
