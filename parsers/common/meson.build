@@ -1,4 +1,5 @@
 libraries += dependency('zlib', include_type: 'system')
+libraries += dependency('libzstd', include_type: 'system')
 
 sources += files(
   'batch.c',
