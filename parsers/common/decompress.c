@@ -6,6 +6,7 @@
 #include <archive.h>
 #define ZLIB_CONST
 #include <zlib.h>
+#include <zstd.h>
 
 enum {
     MAX_LAYERS = 3,
@@ -31,6 +32,8 @@ struct ArchiveStream {
     const Compression *compression;
     struct archive *archive;
     z_stream gzip;
+    ZSTD_DStream *zstd;
+    ZSTD_inBuffer zstd_input;
     bool in_member;
     char buffer[1 << 16];
 };
@@ -56,12 +59,41 @@ static ssize_t expand_with_zlib(ArchiveStream *self, char *buffer, size_t size)
         }
         if (gzip->avail_in == 0)
             return self->in_member ? DAMAGED : 0;
+        /* Tapes, tar and dd pad a file with zeros to the end of a block. */
+        if (!self->in_member && gzip->next_in[0] == 0) {
+            gzip->next_in++;
+            gzip->avail_in--;
+            continue;
+        }
         const int status = inflate(gzip, Z_NO_FLUSH);
         self->in_member = status != Z_STREAM_END;
         if ((self->in_member ? status : inflateReset(gzip)) != Z_OK)
             return DAMAGED;
     }
     return (char *)gzip->next_out - buffer;
+}
+
+/* libarchive has no way to allow the windows of `zstd --long`. */
+static ssize_t expand_with_libzstd(ArchiveStream *self, char *buffer, size_t size)
+{
+    if (!self->zstd) {
+        self->zstd = ZSTD_createDStream();
+        ZSTD_DCtx_setParameter(self->zstd, ZSTD_d_windowLogMax,
+                               ZSTD_dParam_getBounds(ZSTD_d_windowLogMax).upperBound);
+    }
+    ZSTD_inBuffer *input = &self->zstd_input;
+    ZSTD_outBuffer output = {buffer, size, 0};
+    while (output.pos == 0) {
+        if (input->pos == input->size)
+            *input = (ZSTD_inBuffer){self->buffer, refill(self), 0};
+        if (input->size == 0 && !self->in_member)
+            return 0;
+        const size_t status = ZSTD_decompressStream(self->zstd, &output, input);
+        self->in_member = status != 0;
+        if (ZSTD_isError(status) || (input->size == 0 && output.pos == 0 && self->in_member))
+            return DAMAGED;
+    }
+    return (ssize_t)output.pos;
 }
 
 static la_ssize_t supply(G_GNUC_UNUSED struct archive *archive, void *data, const void **buffer)
@@ -118,6 +150,7 @@ static void close_archive(Stream *stream)
 {
     ArchiveStream *self = (ArchiveStream *)stream;
     inflateEnd(&self->gzip);
+    ZSTD_freeDStream(self->zstd);
     archive_read_free(self->archive);
     stream_free(self->inner);
 }
@@ -126,9 +159,9 @@ static const Compression *compression_of(Stream *stream)
 {
     static const Compression compressions[] = {
         {{"\x1F\x8B\x08", 3}, "gzip", expand_with_zlib, ARCHIVE_FILTER_NONE},
-        {{"\x28\xB5\x2F\xFD", 4}, "zstd", expand_with_libarchive, ARCHIVE_FILTER_ZSTD},
+        {{"\x28\xB5\x2F\xFD", 4}, "zstd", expand_with_libzstd, ARCHIVE_FILTER_NONE},
         /* as pzstd starts */
-        {{"\x50\x2A\x4D\x18", 4}, "zstd", expand_with_libarchive, ARCHIVE_FILTER_ZSTD},
+        {{"\x50\x2A\x4D\x18", 4}, "zstd", expand_with_libzstd, ARCHIVE_FILTER_NONE},
         {{"\xFD\x37zXZ", 5}, "xz", expand_with_libarchive, ARCHIVE_FILTER_XZ},
         {{"BZh", 3}, "bzip2", expand_with_libarchive, ARCHIVE_FILTER_BZIP2},
     };

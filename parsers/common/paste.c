@@ -69,6 +69,12 @@ static bool is_windows_prompt(Span line)
            line.data && !span_contains(folder, "<") && !span_contains(folder, ";");
 }
 
+/* `#` starts comments too, and `%` the padded headings of strace and gprof. */
+static bool is_bare_prompt(Span line)
+{
+    return line.data[0] == '$' || (line.data[0] == '%' && !span_contains(line, "  "));
+}
+
 static bool is_prompt(Span line)
 {
     if (line.length == 0 || is_blank(line.data[0]))
@@ -81,7 +87,7 @@ static bool is_prompt(Span line)
         const bool stands_free = command.length == 0 ||
                                  (command.data[0] == ' ' && !is_digit(span_trim(command).data[0]));
         if (strchr("$#%", head.data[at]) && stands_free)
-            return at == 0 ? head.data[0] != '#' : is_prompt_prefix(span_head(line, at));
+            return at == 0 ? is_bare_prompt(line) : is_prompt_prefix(span_head(line, at));
     }
     return false;
 }

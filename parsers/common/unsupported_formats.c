@@ -19,7 +19,9 @@ typedef struct {
 #define OLD_PPROF                                                                                  \
     "is in one of pprof's older forms; convert it with `pprof -proto PROGRAM FILE > out.pprof`"
 #define INSTRUMENTS                                                                                \
-    "is a call tree from Instruments, whose rows overlap; " ADVICE_THROUGH_SPEEDSCOPE
+    "is a call tree from Instruments, whose rows overlap; convert the recording with `xctrace "    \
+    "export --input FILE.trace --xpath '/trace-toc/*/data/table[@schema=\"time-profile\"]' | "     \
+    "inferno-collapse-xctrace`"
 #define GO_TEXT "is a Go profile printed for people; save it again without `debug=1`"
 #define ARCHIVE "is an archive of files; unpack it, and name the profile inside"
 

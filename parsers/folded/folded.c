@@ -2,11 +2,104 @@
 #include "model/limits.h"
 #include "parsers/common/batch.h"
 #include "parsers/common/detect.h"
-#include "parsers/folded/line.h"
+#include "parsers/common/non_profile.h"
 
 #include <math.h>
 
 enum { TALLY_TWO_WEIGHTS, TALLY_SAMPLES };
+
+typedef enum {
+    LINE_EMPTY,       /* or a comment */
+    LINE_OTHER,       /* not data */
+    LINE_BROKEN,      /* may have been meant as data */
+    LINE_BARE_WEIGHT, /* ` 12`: py-spy's samples with no Python frame */
+    LINE_STACK,
+} LineKind;
+
+/* The kernel's limit. A longer run of plain words is a sentence and no thread's name. */
+enum { MAX_COMMAND_BYTES = 15 };
+
+static bool is_prose(Span stack)
+{
+    size_t spaces = 0;
+    for (size_t i = 0; i < stack.length; i++) {
+        const char c = stack.data[i];
+        const bool ends_clause = i + 1 == stack.length || stack.data[i + 1] == ' ';
+        spaces += c == ' ';
+        if (!g_ascii_isalnum(c) && c != ' ' && c != '\'' && c != '-' &&
+            !(ends_clause && strchr(".,:?!", c)))
+            return false;
+    }
+    return spaces >= 2 && stack.length > MAX_COMMAND_BYTES;
+}
+
+/* Whether a `;` parts frames in it. In a sentence or a line of code, a space follows each. */
+static bool has_frames(Span stack)
+{
+    for (const char *at = span_find(stack, ";"); at; at = span_find(stack, ";")) {
+        stack = span_between(at + 1, span_end(stack));
+        if (stack.length > 0 && stack.data[0] != ' ')
+            return true;
+    }
+    return false;
+}
+
+/* Sets `stack` and `weight` for LINE_STACK and LINE_BARE_WEIGHT. */
+static LineKind split_line(Span line, Span *stack, double *weight)
+{
+    *stack = span_trim_start(line);
+    Span last = {0};
+    if (span_starts_with(*stack, "#") || !take_last_word(stack, &last))
+        return LINE_EMPTY;
+    if (stack->length > 0 && parse_number(last, weight))
+        return is_prose(*stack) || span_ends_with(*stack, " =") ? LINE_BROKEN : LINE_STACK;
+    if (stack->length == 0 && is_blank(line.data[0]) && parse_number(last, weight))
+        return LINE_BARE_WEIGHT;
+    const bool has_odd_weight = is_digit(span_end(last)[-1]) && !is_prose(span_trim(line));
+    return has_frames(line) || has_odd_weight ? LINE_BROKEN : LINE_OTHER;
+}
+
+/* Takes a second weight from the end of a stack. */
+static bool take_weight(Span *stack, double *weight)
+{
+    Span rest = *stack;
+    Span last = {0};
+    if (!take_last_word(&rest, &last) || rest.length == 0 || !parse_number(last, weight))
+        return false;
+    *stack = rest;
+    return true;
+}
+
+static bool continues_array_type(Span rest)
+{
+    if (rest.length < 3 || rest.data[0] != ' ')
+        return false;
+    const size_t digits = span_leading_digits(span_after(rest, 1)).length;
+    return digits > 0 && span_starts_with(span_after(rest, 1 + digits), "]");
+}
+
+/* As take_field(), but the `;` of Rust's `[u8; 4]` parts no frames. */
+static bool take_frame(Span *stack, Span *frame)
+{
+    if (!take_field(stack, ';', frame))
+        return false;
+    for (Span more; continues_array_type(*stack) && take_field(stack, ';', &more);)
+        *frame = span_between(frame->data, span_end(more));
+    return true;
+}
+
+/* Takes `# key` in any letter case, and leaves its value. */
+static bool take_header(Span *line, const char *key)
+{
+    Span rest = span_trim_start(*line);
+    if (!take_prefix(&rest, "#"))
+        return false;
+    rest = span_trim_start(rest);
+    if (!span_starts_with_caseless(rest, key))
+        return false;
+    *line = span_trim_start(span_after(rest, strlen(key)));
+    return true;
+}
 
 static Sniff sniff_folded(Span head)
 {
@@ -18,15 +111,17 @@ static Sniff sniff_folded(Span head)
         Span stack = {0};
         double weight = 0;
         const bool is_unfinished = head.length == 0 && line.length > DETECT_HEAD_BYTES / 2;
-        const FoldedLine kind = folded_split_line(line, &stack, &weight);
+        const LineKind kind = split_line(line, &stack, &weight);
         if (is_unfinished && kind != LINE_STACK)
-            return folded_has_frames(line) || deep_stacks > 0 ? SNIFF_POSSIBLE : SNIFF_NO;
+            return has_frames(line) || deep_stacks > 0 ? SNIFF_POSSIBLE : SNIFF_NO;
         counts[kind]++;
-        deep_stacks += kind == LINE_STACK && folded_has_frames(stack);
+        deep_stacks += kind == LINE_STACK && has_frames(stack);
     }
     const size_t failures = counts[LINE_OTHER] + counts[LINE_BROKEN];
     if (deep_stacks == 0)
-        return counts[LINE_STACK] > 0 && failures == 0 ? SNIFF_POSSIBLE : SNIFF_NO;
+        return counts[LINE_STACK] > 0 && failures == 0 && counts[LINE_BARE_WEIGHT] <= 1
+                   ? SNIFF_POSSIBLE
+                   : SNIFF_NO;
     if (counts[LINE_STACK] > failures)
         return SNIFF_LIKELY;
     /* A few stacks in a longer message. */
@@ -63,13 +158,24 @@ static uint32_t count_shared_frames(const PreviousStack *previous, Span stack)
     return shared;
 }
 
+static Span without_dotnet_marker(Span stack)
+{
+    const char *last =
+        span_ends_with(stack, "_TIME") ? memrchr(stack.data, ';', stack.length) : NULL;
+    /* .NET's frames are `Assembly!Method`. */
+    return last && name_is_dotnet_marker(span_between(last + 1, span_end(stack))) &&
+                   span_contains(stack, "!")
+               ? span_between(stack.data, last)
+               : stack;
+}
+
 static void add_stack(Batch *batch, PreviousStack *previous, Span stack, double weight)
 {
     GArray *ends = previous->frame_ends;
     const uint32_t shared = count_shared_frames(previous, stack);
     g_array_set_size(ends, shared);
     Span rest = span_after(stack, shared ? g_array_index(ends, uint32_t, shared - 1) + 1 : 0);
-    for (Span frame; ends->len <= LIMIT_STACK_FRAMES && folded_take_frame(&rest, &frame);) {
+    for (Span frame; ends->len <= LIMIT_STACK_FRAMES && take_frame(&rest, &frame);) {
         const uint32_t end = (uint32_t)(span_end(frame) - stack.data);
         frame = span_trim(frame);
         const bool is_only_frame = ends->len == 0 && !rest.data;
@@ -88,9 +194,9 @@ static void add_stack(Batch *batch, PreviousStack *previous, Span stack, double 
 static void parse_comment(Batch *batch, Span line)
 {
     double samples = 0;
-    if (folded_take_header(&line, "unit:"))
+    if (take_header(&line, "unit:"))
         symbols_intern(batch->metrics, line, KIND_UNSTATED);
-    else if (folded_take_header(&line, "samples:") && parse_number(line, &samples))
+    else if (take_header(&line, "samples:") && parse_number(line, &samples))
         batch->tallies[TALLY_SAMPLES] += samples;
 }
 
@@ -102,15 +208,15 @@ static void parse_block(Batch *batch, Span block)
     for (Span line; batch_next_line(batch, &block, &line);) {
         Span stack = {0};
         double weight = 0;
-        const FoldedLine kind = folded_split_line(line, &stack, &weight);
-        if (kind == LINE_STACK) {
+        const LineKind kind = split_line(line, &stack, &weight);
+        if (kind >= LINE_BARE_WEIGHT) {
             batch_use_line(batch);
-            add_stack(batch, &previous, stack, weight);
-            all_have_two_weights = all_have_two_weights && folded_take_weight(&stack, &weight);
+            add_stack(batch, &previous, without_dotnet_marker(stack), weight);
+            all_have_two_weights = all_have_two_weights && take_weight(&stack, &weight);
             batch->tallies[TALLY_TWO_WEIGHTS] += all_have_two_weights;
         } else if (kind == LINE_BROKEN) {
             batch_skip_line(batch, batch->line);
-        } else if (kind == LINE_EMPTY) {
+        } else if (kind == LINE_EMPTY && !looks_like_run_heading(line)) {
             batch_ignore_line(batch);
             parse_comment(batch, line);
         }
@@ -165,21 +271,39 @@ static void add_both_sides(Reader *reader, Span stack, double before, double aft
 {
     Profile *profile = reader->profile;
     Profile *baseline = profile->baseline;
-    NodeId new_node = ROOT;
-    NodeId old_node = ROOT;
-    for (Span name; folded_take_frame(&stack, &name);) {
+    Sample new_sample = {.stack = ROOT, .weight = after};
+    Sample old_sample = {.stack = ROOT, .weight = before};
+    for (Span name; take_frame(&stack, &name);) {
         const SymbolId symbol = reader_frame(reader, span_trim(name), KIND_UNSTATED, SPAN(""));
         const Symbol *frame = profile_symbol(profile, symbol);
         if (after > 0)
-            new_node = tree_child(profile->tree, new_node, symbol);
+            new_sample.stack = tree_child(profile->tree, new_sample.stack, symbol);
         if (before > 0) {
-            old_node =
-                tree_child(baseline->tree, old_node,
+            old_sample.stack =
+                tree_child(baseline->tree, old_sample.stack,
                            symbols_intern_like(baseline->symbols, symbol_name(frame), *frame));
         }
     }
-    tree_add(profile->tree, new_node, after);
-    tree_add(baseline->tree, old_node, before);
+    reader_add_sample(reader, new_sample);
+    profile_add_sample(baseline, &old_sample);
+}
+
+static void read_diff_line(Reader *reader, Span line)
+{
+    Span stack = {0};
+    double before = 0;
+    double after = 0;
+    const LineKind kind = split_line(line, &stack, &after);
+    if (kind == LINE_STACK && take_weight(&stack, &before)) {
+        reader_use_line(reader);
+        add_both_sides(reader, without_dotnet_marker(stack), before, after);
+    } else if (kind >= LINE_BROKEN) {
+        reader_skip_line(reader);
+    } else if (kind == LINE_EMPTY) {
+        reader_ignore_line(reader);
+        if (take_header(&line, "unit:"))
+            reader_offer_metric(reader, line);
+    }
 }
 
 static void read_folded_diff(Reader *reader)
@@ -187,18 +311,8 @@ static void read_folded_diff(Reader *reader)
     Profile *profile = reader->profile;
     profile->baseline = profile_new("before");
     profile->baseline->format = profile->format;
-    for (Span line; reader_next_line(reader, &line);) {
-        Span stack = {0};
-        double before = 0;
-        double after = 0;
-        const FoldedLine kind = folded_split_line(line, &stack, &after);
-        if (kind == LINE_STACK && folded_take_weight(&stack, &before))
-            add_both_sides(reader, stack, before, after);
-        else if (kind >= LINE_BROKEN)
-            reader_skip_line(reader);
-        else if (folded_take_header(&line, "unit:"))
-            reader_offer_metric(reader, line);
-    }
+    for (Span line; reader_next_line(reader, &line);)
+        read_diff_line(reader, line);
     adopt_stated_unit(reader);
     if (profile->unit_is_stated)
         profile_set_unit(profile->baseline, profile->unit);

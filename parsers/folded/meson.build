@@ -1,4 +1,3 @@
 sources += files(
   'folded.c',
-  'line.c',
 )

@@ -58,7 +58,7 @@ static Box *find_caller(Row *below, const Box *box, double tolerance, Stacking *
     while (below->count > 0 && below->boxes->right < box->left - tolerance)
         *below = (Row){below->boxes + 1, below->count - 1};
     Box *spanning = NULL;
-    Box *roomy = NULL;
+    Box *with_room = NULL;
     for (size_t i = 0; i < MIN(below->count, (size_t)MAX_CANDIDATES); i++) {
         Box *caller = &below->boxes[i];
         if (caller->left > box->left + tolerance)
@@ -66,13 +66,13 @@ static Box *find_caller(Row *below, const Box *box, double tolerance, Stacking *
         if (caller->right < box->right - tolerance)
             continue;
         spanning = spanning ? spanning : caller;
-        if (caller->room >= box->weight && roomy) {
+        if (caller->room >= box->weight && with_room) {
             stacking->uncertain++;
             break;
         }
-        roomy = caller->room >= box->weight ? caller : roomy;
+        with_room = caller->room >= box->weight ? caller : with_room;
     }
-    return roomy ? roomy : spanning;
+    return with_room ? with_room : spanning;
 }
 
 static void place(Box *box, NodeId parent, CallTree *tree)
@@ -112,7 +112,7 @@ Stacking boxes_stack(GArray *boxes, double tolerance, CallTree *tree)
                 place(box, caller->node, tree);
                 caller->room -= box->weight;
             } else {
-                stacking.homeless++;
+                stacking.orphans++;
             }
         }
     }

@@ -18,7 +18,7 @@ typedef struct {
 
 typedef struct {
     double total;     /* of the boxes in the first row */
-    size_t homeless;  /* boxes that stand on none */
+    size_t orphans;   /* boxes that stand on none */
     size_t uncertain; /* boxes so thin that they could stand on either of two */
 } Stacking;
 

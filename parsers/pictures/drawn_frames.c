@@ -11,7 +11,7 @@ static const double PERCENT_TOLERANCE = 0.00016;
 static const double PIXEL_TOLERANCE = 0.011;
 
 /* No tool leaves out frames as wide as this share unless it is told to. */
-static const double WIDEST_DROPPED = 0.005;
+static const double MAX_DROPPED_SHARE = 0.005;
 
 typedef struct {
     Reader *reader;
@@ -148,18 +148,37 @@ static void adopt_title(const Picture *picture)
     }
 }
 
-/* What `all` has beyond the frames on it was too thin to draw. */
-static bool add_unlisted(Reader *reader)
+/* Off-CPU and allocation profiles are the right way up, and yet end in one function. */
+static bool is_usual_leaf(const char *name)
 {
-    CallTree *tree = reader->profile->tree;
-    const double rest = tree->nodes[ROOT].self;
-    tree->nodes[ROOT].self = 0;
-    if (rest <= 0)
-        return false;
-    const SymbolId unlisted =
-        reader_frame(reader, SPAN(NAME_NOT_LISTED), KIND_PLACEHOLDER, SPAN(""));
-    tree_add(tree, tree_child(tree, ROOT, unlisted), rest);
-    return true;
+    return strstr(name, "sched") || strstr(name, "switch") || strstr(name, "alloc");
+}
+
+/* `flamegraph.pl --reverse` leaves no mark. But programs start in one place and spend their time in
+ * many, so a picture that starts in many and ends in one is probably upside down. */
+static void warn_if_reversed(Profile *profile, CallTree *tree)
+{
+    const double nearly_all = 0.8;
+    tree_sum(tree);
+    g_autofree double *ending = g_new0(double, profile->symbols->count);
+    SymbolId commonest = 0;
+    double widest_root = 0;
+    for (NodeId id = 1; id < tree->count; id++) {
+        const Node *node = &tree->nodes[id];
+        ending[node->symbol] += node->self;
+        commonest = ending[node->symbol] > ending[commonest] ? node->symbol : commonest;
+        widest_root = node->parent == ROOT ? MAX(widest_root, node->total) : widest_root;
+    }
+    if (tree->count == 1 || ending[commonest] < nearly_all * tree_total(tree))
+        return;
+    const Symbol *leaf = profile_symbol(profile, commonest);
+    if (widest_root < ending[commonest] && leaf->kind != KIND_NO_SYMBOL &&
+        !is_usual_leaf(leaf->name)) {
+        profile_note(profile, NOTE_DAMAGE, 0,
+                     "Nearly every stack ends in “%.80s”, so the picture may be reversed, with "
+                     "callers drawn as callees.",
+                     leaf->name);
+    }
 }
 
 static void note_losses(const Picture *picture, Stacking stacking, bool has_unlisted)
@@ -168,7 +187,7 @@ static void note_losses(const Picture *picture, Stacking stacking, bool has_unli
     double thinnest = stacking.total;
     for (guint i = 0; i < picture->boxes->len; i++)
         thinnest = fmin(thinnest, g_array_index(picture->boxes, Box, i).weight);
-    if (thinnest > 1 && (has_unlisted || thinnest < stacking.total * WIDEST_DROPPED)) {
+    if (thinnest > 1 && (has_unlisted || thinnest < stacking.total * MAX_DROPPED_SHARE)) {
         profile_note(
             profile, NOTE_LIMIT, 0,
             "The picture may have left out frames under %s; their callers hold their weight.",
@@ -181,9 +200,9 @@ static void note_losses(const Picture *picture, Stacking stacking, bool has_unli
         profile_note(profile, NOTE_LIMIT, 0, "Frames too thin to place for certain: %s.",
                      number_grouped((double)stacking.uncertain).text);
     }
-    if (stacking.homeless > 0) {
+    if (stacking.orphans > 0) {
         profile_note(profile, NOTE_DAMAGE, 0, "Frames left out because they have no caller: %s.",
-                     number_grouped((double)stacking.homeless).text);
+                     number_grouped((double)stacking.orphans).text);
     }
 }
 
@@ -200,11 +219,15 @@ void read_drawn_frames(Reader *reader, const SvgDocument *document)
         return;
     weigh_by_width(&picture);
     adopt_title(&picture);
-    const Stacking stacking = boxes_stack(boxes, picture.tolerance, reader->profile->tree);
+    g_autoptr(CallTree) tree = tree_new();
+    const Stacking stacking = boxes_stack(boxes, picture.tolerance, tree);
     reader->profile->total = stacking.total;
-    tree_add(reader->profile->tree, ROOT, stacking.total);
+    /* What `all` has beyond the frames on it was too thin to draw. */
+    tree_add(tree, ROOT, stacking.total);
     /* Tooltips round to whole numbers. */
-    if (tree_subtract_callees(reader->profile->tree, 1) > 0)
+    if (tree_subtract_callees(tree, 1) > 0)
         profile_note(reader->profile, NOTE_DAMAGE, 0, "Some frames weigh less than their callees.");
-    note_losses(&picture, stacking, add_unlisted(reader));
+    reader_add_tree(reader, tree);
+    note_losses(&picture, stacking, tree->nodes[ROOT].self > 0);
+    warn_if_reversed(reader->profile, tree);
 }

@@ -70,6 +70,7 @@ static void take_captions(FlameText *text, Span *line)
     const Span title = before.length > 0 ? before : span_of(text->heading->str);
     if (picture_title_is_chosen(title))
         profile_set_title(text->reader->profile, title);
+    reader_ignore_line(text->reader);
     *line = span_trim_start(span_between(button + strlen(FIRST_BUTTON), span_end(*line)));
     take_prefix(line, "Search ");
     take_prefix(line, "ic ");
@@ -86,6 +87,7 @@ static void add_tooltip(FlameText *text, const Tooltip *tooltip)
         reader_skip_line(reader);
         return;
     }
+    reader_use_line(reader);
     if (tooltip_is_total(tooltip)) {
         text->stated_total += tooltip->weight;
         return;
@@ -106,6 +108,19 @@ static bool is_broken_tooltip(Span line)
            is_digit(opening[1]) && !span_ends_with(line, "..");
 }
 
+static bool is_caption(Span line)
+{
+    return span_is(line, "Search") || span_is(line, "ic") || span_is(line, "Reset Search") ||
+           span_starts_with(line, "Matched: ") || span_starts_with(line, "Function: ");
+}
+
+/* A label is a frame's name, clipped or whole. Tools that read pages may list them apart. */
+static bool is_label(const FlameText *text, Span line)
+{
+    return span_ends_with(line, "..") || span_ends_with(line, "…") || span_is(line, "all") ||
+           symbols_find(text->reader->spellings.spelled, line, false) != NO_SYMBOL;
+}
+
 static void read_line(FlameText *text, Span line)
 {
     if (!text->reader->profile->unit_is_stated)
@@ -117,10 +132,13 @@ static void read_line(FlameText *text, Span line)
         add_tooltip(text, &tooltip);
     }
     line = span_trim(line);
-    if (is_broken_tooltip(line))
+    if (is_broken_tooltip(line)) {
         reader_skip_line(text->reader);
-    else if (line.length > 0)
+    } else if (line.length > 0) {
         span_append(g_string_truncate(text->heading, 0), line);
+        if (is_caption(line) || is_label(text, line))
+            reader_ignore_line(text->reader);
+    }
 }
 
 static void settle_total(const FlameText *text)

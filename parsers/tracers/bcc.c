@@ -1,6 +1,8 @@
 /* The stacks of BCC's profile, offcputime, stackcount, wakeuptime and offwaketime: frames, maybe a
  * command, then a value alone on its line. */
+#include "parsers/common/detect.h"
 #include "parsers/format.h"
+#include "parsers/tables/histogram.h"
 #include "parsers/tracers/printed_stack.h"
 
 /* offcputime and profile indent a value this much further than its frames; stackcount by half. */
@@ -60,7 +62,7 @@ static LineKind classify_text(Span *text)
         return LINE_COMMAND;
     if (take_pid(text, "[", "]"))
         return LINE_COMMAND;
-    return is_remark(*text) ? LINE_REMARK : LINE_FRAME;
+    return is_remark(*text) || is_time_of_day(*text) ? LINE_REMARK : LINE_FRAME;
 }
 
 static Line classify(Span text)
@@ -76,7 +78,7 @@ static Line classify(Span text)
     return line;
 }
 
-static Sniff sniff_bcc(Span head)
+static Sniff sniff_stacks(Span head)
 {
     size_t stacks = 0;
     size_t stack_lines = 0;
@@ -97,8 +99,9 @@ static Sniff sniff_bcc(Span head)
             stacks += is_stepped && run > 1;
             stack_lines += is_stepped ? run + 1 : 0;
         }
-        const bool continues = line.kind >= LINE_DELIMITER && line.kind != LINE_VALUE &&
-                               !span_starts_with(line.text, "0x");
+        const bool continues =
+            line.kind >= LINE_DELIMITER && line.kind != LINE_VALUE &&
+            (!span_starts_with(line.text, "0x") || span_contains(line.text, " "));
         if (line.kind == LINE_FRAME && previous.kind == LINE_FRAME &&
             line.indent != previous.indent)
             run = 0;
@@ -122,13 +125,11 @@ typedef struct {
     bool names_commands; /* every stack ends in one, which old versions do not mark */
 } Parser;
 
-static void drop_stack(Parser *parser)
+static void abandon_stack(Parser *parser)
 {
     const bool was_data = parser->last.kind == LINE_COMMAND ||
                           (parser->indent > 0 && parser->last.indent == parser->indent);
-    if (parser->stack.frames->len > 0 && was_data)
-        profile_note(parser->reader->profile, NOTE_DAMAGE, parser->reader->line, NOTE_CUT_STACK);
-    printed_stack_reset(&parser->stack);
+    printed_stack_abandon(&parser->stack, parser->stack.frames->len > 0 && was_data);
 }
 
 static void read_banner(Parser *parser, Span text)
@@ -142,19 +143,29 @@ static void read_banner(Parser *parser, Span text)
                     "has stacks in %s and in %s, which cannot be added; keep them apart",
                     profile->unit, unit);
     }
+    reader_ignore_line(parser->reader);
     profile_set_unit(profile, unit);
     parser->is_kernel_only = span_contains(text, "by kernel stack");
     parser->names_commands = span_contains(text, "off-CPU time");
 }
 
-/* `WARNING: 12 stack traces lost and could not be displayed.` */
-static void read_warning(Profile *profile, Span text)
+/* What the tools say besides their stacks, such as `WARNING: 12 stack traces lost ...`. */
+static void read_remark(Reader *reader, Span text)
 {
     Span count = {0};
-    if (take_prefix(&text, "WARNING:") && take_word(&text, &count) && span_is_digits(count) &&
-        span_starts_with(text, " stack traces"))
-        profile_note(profile, NOTE_LIMIT, 0, "BCC could not record %.*s of the stacks.",
+    if (take_prefix(&text, "WARNING: hash table full")) {
+        profile_note(reader->profile, NOTE_LIMIT, 0,
+                     "BCC's table was full, so stacks are missing.");
+    } else if (take_prefix(&text, "WARNING:") && take_word(&text, &count) &&
+               span_is_digits(count) && span_starts_with(text, " stack traces")) {
+        profile_note(reader->profile, NOTE_LIMIT, 0, "BCC could not record %.*s of the stacks.",
                      SPAN_ARGS(count));
+    } else if (span_starts_with(text, "[...")) {
+        profile_note(reader->profile, NOTE_LIMIT, 0, "The input marks stacks as left out.");
+    } else if (!is_time_of_day(text) && !span_is(text, "Detaching...")) {
+        return;
+    }
+    reader_ignore_line(reader);
 }
 
 /* Whether the lines so far were not the start of the stack that `line` belongs to. */
@@ -169,16 +180,26 @@ static bool starts_afresh(const Parser *parser, const Line *line)
             (last->kind == LINE_COMMAND && parser->stack.frames->len > 1));
 }
 
-static SymbolId symbol_of(Reader *reader, const Line *line)
+static void read_frame(PrintedStack *stack, const Line *line)
 {
     Span text = without_bytes_quotes(line->text);
-    if (line->kind == LINE_COMMAND)
-        return reader_frame(reader, text, KIND_COMMAND, SPAN(""));
+    if (line->kind == LINE_COMMAND) {
+        printed_stack_push_command(stack, text);
+        printed_stack_hold_line(stack);
+        return;
+    }
     Span rest = text;
     Span number = {0};
     if (take_prefix(&rest, "#") && take_word(&rest, &number) && span_is_digits(number))
         text = span_trim_start(rest);
-    return printed_frame(reader, text);
+    printed_stack_push(stack, bpf_frame(text), line->indent);
+}
+
+static void read_delimiter(PrintedStack *stack, const Line *line)
+{
+    if (span_is(line->text, "--"))
+        printed_stack_mark_kernel(stack);
+    reader_ignore_line(stack->reader);
 }
 
 static void read_value(Parser *parser, const Line *line)
@@ -189,12 +210,9 @@ static void read_value(Parser *parser, const Line *line)
         reader_skip_line(parser->reader);
         return;
     }
-    if (frames->len > 0 && parser->last.kind == LINE_FRAME) {
-        SymbolId *outermost = &g_array_index(frames, SymbolId, frames->len - 1);
-        const Span name = symbol_name(profile_symbol(parser->reader->profile, *outermost));
-        if (parser->names_commands || line->indent == parser->last.indent + VALUE_STEP)
-            *outermost = reader_frame(parser->reader, name, KIND_COMMAND, SPAN(""));
-    }
+    if (frames->len > 0 && parser->last.kind == LINE_FRAME &&
+        (parser->names_commands || line->indent == parser->last.indent + VALUE_STEP))
+        printed_stack_end_in_command(stack);
     if (parser->is_kernel_only)
         printed_stack_mark_kernel(stack);
     parser->indent = parser->last.indent;
@@ -205,21 +223,21 @@ static void read_value(Parser *parser, const Line *line)
 static void read_line(Parser *parser, const Line *line)
 {
     if (line->kind <= LINE_BANNER || starts_afresh(parser, line))
-        drop_stack(parser);
+        abandon_stack(parser);
     if (line->kind == LINE_REMARK)
-        read_warning(parser->reader->profile, line->text);
+        read_remark(parser->reader, line->text);
     else if (line->kind == LINE_BANNER)
         read_banner(parser, line->text);
     else if (line->kind == LINE_VALUE)
         read_value(parser, line);
-    else if (line->kind != LINE_DELIMITER)
-        printed_stack_push(&parser->stack, symbol_of(parser->reader, line));
-    else if (span_is(line->text, "--"))
-        printed_stack_mark_kernel(&parser->stack);
+    else if (line->kind == LINE_DELIMITER)
+        read_delimiter(&parser->stack, line);
+    else
+        read_frame(&parser->stack, line);
     parser->last = *line;
 }
 
-static void read_bcc(Reader *reader)
+static void read_stack_lines(Reader *reader)
 {
     Parser parser = {.reader = reader, .stack = printed_stack_new(reader)};
     for (Span text; reader_next_line(reader, &text);) {
@@ -228,13 +246,26 @@ static void read_bcc(Reader *reader)
             read_line(&parser, &line);
         parser.follows_empty = line.kind == LINE_EMPTY;
     }
-    drop_stack(&parser);
+    abandon_stack(&parser);
     printed_stack_clear(&parser.stack);
+}
+
+static Sniff sniff_bcc(Span head)
+{
+    return has_bcc_histogram(head) ? SNIFF_STRONG : sniff_stacks(head);
+}
+
+static void read_bcc(Reader *reader)
+{
+    if (has_bcc_histogram(stream_peek(reader->cutter.stream, DETECT_HEAD_BYTES)))
+        read_bcc_histograms(reader);
+    else
+        read_stack_lines(reader);
 }
 
 const Format bcc_format = {
     .name = "bcc",
-    .summary = "stacks from BCC's profile, offcputime or stackcount",
+    .summary = "stacks and histograms from BCC's tools",
     .sniff = sniff_bcc,
     .read = read_bcc,
 };

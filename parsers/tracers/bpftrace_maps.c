@@ -2,16 +2,17 @@
 
 #include "model/limits.h"
 #include "model/text.h"
-#include "parsers/tracers/bpftrace_line.h"
+
+#include <math.h>
 
 typedef struct {
     MapKind kind;
     bool has_repeats;
-} Traits;
+} MapInfo;
 
-static Traits *traits_of(const Maps *maps, SymbolId map)
+static MapInfo *info_of(const Maps *maps, SymbolId map)
 {
-    return &g_array_index(maps->traits, Traits, map);
+    return &g_array_index(maps->infos, MapInfo, map);
 }
 
 static Span name_of(const Maps *maps, SymbolId map)
@@ -21,13 +22,13 @@ static Span name_of(const Maps *maps, SymbolId map)
 
 Maps maps_new(Reader *reader)
 {
-    return (Maps){reader, symbols_new(), g_array_new(false, true, sizeof(Traits)), tree_new()};
+    return (Maps){reader, symbols_new(), g_array_new(false, true, sizeof(MapInfo)), tree_new()};
 }
 
 void maps_clear(Maps *maps)
 {
     g_clear_pointer(&maps->names, symbols_free);
-    g_clear_pointer(&maps->traits, g_array_unref);
+    g_clear_pointer(&maps->infos, g_array_unref);
     g_clear_pointer(&maps->rows, tree_free);
 }
 
@@ -38,8 +39,8 @@ SymbolId maps_find(Maps *maps, Span name, MapKind kind)
         reader_fail(maps->reader, "there are more maps and histograms than the limit of 10,000");
     if (maps->names->exceeded)
         reader_fail(maps->reader, "%s", maps->names->exceeded);
-    g_array_set_size(maps->traits, MAX(maps->traits->len, map + 1));
-    traits_of(maps, map)->kind = MAX(traits_of(maps, map)->kind, kind);
+    g_array_set_size(maps->infos, MAX(maps->infos->len, map + 1));
+    info_of(maps, map)->kind = MAX(info_of(maps, map)->kind, kind);
     return map;
 }
 
@@ -49,7 +50,7 @@ void maps_add_row(Maps *maps, Span name, MapKind kind, Span key, double value)
     const SymbolId map = maps_find(maps, name, kind);
     const NodeId parent = tree_child(rows, ROOT, map);
     const SymbolId row = reader_row_name(maps->reader, key.length ? key : SPAN(NAME_UNKNOWN));
-    traits_of(maps, map)->has_repeats |= tree_find_child(rows, parent, row) != NO_NODE;
+    info_of(maps, map)->has_repeats |= tree_find_child(rows, parent, row) != NO_NODE;
     tree_add(rows, tree_child(rows, parent, row), value);
     if (rows->exceeded)
         reader_fail(maps->reader, "%s", rows->exceeded);
@@ -65,16 +66,30 @@ bool maps_may_choose(const Maps *maps, SymbolId map)
 SymbolId maps_choose(const Maps *maps)
 {
     SymbolId chosen = NO_SYMBOL;
-    for (SymbolId map = 0; map < maps->traits->len; map++) {
+    for (SymbolId map = 0; map < maps->infos->len; map++) {
         reader_offer_metric(maps->reader, name_of(maps, map));
         if (maps_may_choose(maps, map) &&
-            (chosen == NO_SYMBOL || traits_of(maps, map)->kind > traits_of(maps, chosen)->kind))
+            (chosen == NO_SYMBOL || info_of(maps, map)->kind > info_of(maps, chosen)->kind))
             chosen = map;
     }
     Profile *profile = maps->reader->profile;
     g_free(profile->metric);
     profile->metric = chosen == NO_SYMBOL ? NULL : text_clean(name_of(maps, chosen));
     return chosen;
+}
+
+static double bucket_start(Span label)
+{
+    static const char powers[] = "KMGTPE";
+    Span text = span_after(label, 1);
+    const double sign = take_prefix(&text, "-") ? -1 : 1;
+    const size_t digits = span_leading_digits(text).length;
+    double start = 0;
+    if (!parse_number(span_head(text, digits), &start))
+        return -INFINITY;
+    const char *power =
+        digits < text.length ? memchr(powers, text.data[digits], sizeof powers - 1) : NULL;
+    return sign * ldexp(start, power ? 10 * (int)(power - powers + 1) : 0);
 }
 
 static int compare_rows(gconstpointer left, gconstpointer right)
@@ -89,13 +104,13 @@ static int compare_rows(gconstpointer left, gconstpointer right)
 GArray *maps_rows(const Maps *maps, SymbolId map)
 {
     GArray *rows = g_array_new(false, false, sizeof(MapRow));
-    const bool is_histogram = traits_of(maps, map)->kind == MAP_HISTOGRAM;
+    const bool is_histogram = info_of(maps, map)->kind == MAP_HISTOGRAM;
     const NodeId parent = tree_child(maps->rows, ROOT, map);
     const Node *nodes = maps->rows->nodes;
     for (NodeId id = nodes[parent].first_child; id != NO_NODE; id = nodes[id].next_sibling) {
         const Span label = symbol_name(profile_symbol(maps->reader->profile, nodes[id].symbol));
         const MapRow row = {nodes[id].symbol, nodes[id].self,
-                            is_histogram ? bpftrace_bucket_start(label) : 0, id};
+                            is_histogram ? bucket_start(label) : 0, id};
         g_array_append_val(rows, row);
     }
     g_array_sort(rows, compare_rows);
@@ -107,7 +122,7 @@ void maps_tabulate(const Maps *maps, SymbolId map)
     Profile *profile = maps->reader->profile;
     Table *table = profile->table = table_new();
     table->chosen = table_column(table, profile->metric);
-    table->ordered = traits_of(maps, map)->kind == MAP_HISTOGRAM;
+    table->ordered = info_of(maps, map)->kind == MAP_HISTOGRAM;
     g_autoptr(GArray) rows = maps_rows(maps, map);
     for (guint i = 0; i < rows->len; i++) {
         const MapRow *row = &g_array_index(rows, MapRow, i);
@@ -115,6 +130,6 @@ void maps_tabulate(const Maps *maps, SymbolId map)
     }
     if (table->ordered)
         profile->unit = unit_canonical(UNIT_EVENTS);
-    if (traits_of(maps, map)->has_repeats)
+    if (info_of(maps, map)->has_repeats)
         profile_note(profile, NOTE_LIMIT, 0, "Repeated prints of the map are added up.");
 }

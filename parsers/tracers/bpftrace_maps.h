@@ -10,7 +10,7 @@ typedef enum { MAP_SCALAR, MAP_ROWS, MAP_HISTOGRAM, MAP_STACKS } MapKind;
 typedef struct {
     Reader *reader;
     Symbols *names; /* a map is known by its id here */
-    GArray *traits;
+    GArray *infos;  /* MapInfo, for each map */
     CallTree *rows; /* below each map, its keys */
 } Maps;
 

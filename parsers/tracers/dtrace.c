@@ -63,48 +63,36 @@ typedef struct {
     size_t frame_indent;
     bool has_native_frames;
     GString *key;    /* the line above the frames, if it may be one */
-    bool key_is_row; /* if no frames follow, it is the row of another aggregation */
+    size_t row_line; /* that line, if with no frames it would be a row of another aggregation */
 } Parser;
 
-static SymbolId frame_symbol(Reader *reader, Span text)
+static Frame parse_frame(Span text)
 {
-    text = name_without_offset(text);
-    const char *tick = span_find(text, "`");
-    const bool has_no_symbol = tick && is_address(span_between(tick + 1, span_end(text)));
-    return reader_frame(reader, text, has_no_symbol ? KIND_NO_SYMBOL : KIND_UNSTATED, SPAN(""));
+    Frame frame = {.name = name_without_offset(text)};
+    Span function = frame.name;
+    Span module = {0};
+    take_field(&function, '`', &module);
+    frame.module = function.data ? module : SPAN("");
+    frame.kind = is_address(function.data ? function : module) ? KIND_NO_SYMBOL : KIND_UNSTATED;
+    return frame;
 }
 
-/* Only a frame's callers tell the kernel's `zfs` from a program of that name, so this comes last.
- */
-static void describe_modules(const PrintedStack *stack)
+static void forget_key(Parser *parser)
 {
-    Symbols *symbols = stack->reader->profile->symbols;
-    for (guint i = 0; i < stack->frames->len; i++) {
-        const SymbolId id = g_array_index(stack->frames, SymbolId, i);
-        const Symbol *frame = &symbols->items[id];
-        const char *tick = frame->module ? NULL : strchr(frame->name, '`');
-        if (tick) {
-            const Span module = span_between(frame->name, tick);
-            symbols_describe(symbols, id, kind_of_module(module), module);
-        }
-    }
-}
-
-static void reset(Parser *parser)
-{
-    printed_stack_reset(&parser->stack);
     parser->has_native_frames = false;
-    parser->key_is_row = false;
+    parser->row_line = 0;
     g_string_truncate(parser->key, 0);
 }
 
-static void drop_stack(Parser *parser)
+static void abandon_stack(Parser *parser)
 {
-    if (parser->has_native_frames)
-        profile_note(parser->reader->profile, NOTE_DAMAGE, parser->reader->line, NOTE_CUT_STACK);
-    else if (parser->key_is_row)
-        reader_skip_line(parser->reader);
-    reset(parser);
+    const bool is_row = parser->row_line && !parser->has_native_frames;
+    if (is_row) {
+        reader_skip_lines(parser->reader, (LineSet){1, parser->row_line});
+        printed_stack_discard(&parser->stack);
+    }
+    printed_stack_abandon(&parser->stack, parser->has_native_frames);
+    forget_key(parser);
 }
 
 /* Several keys on a line are padded apart. */
@@ -113,20 +101,17 @@ static void push_key(Parser *parser, Span key)
     g_autoptr(GString) name = g_string_new(NULL);
     for (Span word; take_word(&key, &word);)
         g_string_append_printf(name, "%s%.*s", name->len ? " " : "", SPAN_ARGS(word));
-    if (name->len > 0) {
-        printed_stack_push(&parser->stack, reader_frame(parser->reader, span_of(name->str),
-                                                        KIND_COMMAND, SPAN("")));
-    }
+    if (name->len > 0)
+        printed_stack_push_command(&parser->stack, span_of_string(name));
 }
 
 static void add_stack(Parser *parser, Span last_key, double value)
 {
     printed_stack_settle(&parser->stack);
-    describe_modules(&parser->stack);
     push_key(parser, last_key);
     push_key(parser, span_of_string(parser->key));
     printed_stack_add(&parser->stack, value);
-    reset(parser);
+    forget_key(parser);
 }
 
 /* `CPU ID FUNCTION:NAME`, and under it the probe that fired. */
@@ -148,12 +133,17 @@ static void read_other(Parser *parser, Span text, size_t indent)
         add_stack(parser, key, value);
         return;
     }
-    drop_stack(parser);
-    parser->key_is_row = is_keyed && has_value;
-    if (span_starts_with(text, "dtrace: ") && span_contains(text, " drop"))
+    abandon_stack(parser);
+    const bool is_message = span_starts_with(text, "dtrace: ");
+    if (is_message && span_contains(text, " drop"))
         profile_note(parser->reader->profile, NOTE_LIMIT, 0, "DTrace dropped some records.");
-    else if (is_keyed && !is_probe_line(text) && !is_remark(text))
+    if (is_message || is_probe_line(text)) {
+        reader_ignore_line(parser->reader);
+    } else if (is_keyed && !is_remark(text)) {
+        parser->row_line = has_value ? parser->reader->line : 0;
         span_append(parser->key, text);
+        printed_stack_hold_line(&parser->stack);
+    }
 }
 
 static void read_line(Parser *parser, Span text, size_t indent)
@@ -163,7 +153,7 @@ static void read_line(Parser *parser, Span text, size_t indent)
     if (is_native_frame(text)) {
         parser->frame_indent = indent;
         parser->has_native_frames = true;
-        printed_stack_push(&parser->stack, frame_symbol(parser->reader, text));
+        printed_stack_push(&parser->stack, parse_frame(text), indent);
     } else if (parse_value(text, &value)) {
         /* stack() is empty while the program runs, and ustack() in a kernel thread. */
         if (has_frames || indent > 0)
@@ -175,7 +165,7 @@ static void read_line(Parser *parser, Span text, size_t indent)
                     "has a distribution for each stack; aggregate with count() or sum()");
     } else if (indent == parser->frame_indent && !is_probe_line(text) &&
                (indent > 0 || !is_remark(text))) {
-        printed_stack_push(&parser->stack, frame_symbol(parser->reader, text));
+        printed_stack_push(&parser->stack, parse_frame(text), indent);
     } else {
         read_other(parser, text, indent);
     }
@@ -184,7 +174,7 @@ static void read_line(Parser *parser, Span text, size_t indent)
 static void read_dtrace(Reader *reader)
 {
     g_autoptr(GString) key = g_string_new(NULL);
-    Parser parser = {reader, printed_stack_new(reader), FRAME_INDENT, false, key, false};
+    Parser parser = {reader, printed_stack_new(reader), FRAME_INDENT, false, key, 0};
     for (Span text; reader_next_line(reader, &text);) {
         const size_t indent = take_indent(&text);
         if (text.length > 0)
@@ -192,9 +182,9 @@ static void read_dtrace(Reader *reader)
         else if (parser.has_native_frames || (parser.stack.parts > 0 && parser.frame_indent > 0))
             printed_stack_end_part(&parser.stack);
         else if (parser.stack.parts > 0)
-            reset(&parser);
+            abandon_stack(&parser);
     }
-    drop_stack(&parser);
+    abandon_stack(&parser);
     printed_stack_clear(&parser.stack);
 }
 

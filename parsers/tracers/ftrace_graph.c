@@ -1,7 +1,8 @@
 /* The function_graph tracer: each task's entries and exits, turned into stacks of self time.
  *
  * A trace begins inside calls, whose names come only with their exits, if at all. Each such call
- * gets a stand-in for its symbol in a draft of the tree, which is copied once the names are in. */
+ * gets a stand-in for its symbol, which is replaced once the trace has ended. Until then weights
+ * are whole nanoseconds, so that their differences are exact. */
 #include "model/limits.h"
 #include "parsers/format.h"
 #include "parsers/tracers/ftrace_graph_line.h"
@@ -11,22 +12,47 @@
 #define FIRST_STAND_IN ((SymbolId)1 << 31)
 
 typedef struct {
+    double start;
+    double end;
+} Interval;
+
+typedef struct {
     NodeId node;
-    double callees; /* their durations so far, in ns, so that differences are exact */
+    double callees;       /* their durations so far */
+    double start;         /* by the trace's clock; NAN if not known */
+    guint first_interval; /* of its callees, in Task.intervals */
 } OpenCall;
 
 typedef struct {
-    Reader *reader;
-    CallTree *draft;
-    GArray *late_names; /* SymbolId or NO_SYMBOL, for each stand-in */
-    GHashTable *tasks;  /* from task_key() to a GArray of OpenCall, outermost first */
-    uint32_t *pid_on_cpu;
-    GArray *last_anonymous; /* the calls of the last task whose pid was not known */
-    size_t unfinished;
+    GArray *calls;     /* OpenCall, outermost first */
+    GArray *intervals; /* Interval: when the finished callees of those ran, if times are used */
+    uint32_t pid;
+    SymbolId thread;
+    bool is_switched_out;
+} Task;
+
+typedef struct {
+    uint32_t pid; /* of its task; GRAPH_UNSTATED until a switch tells it */
     bool has_calls;
+} Cpu;
+
+typedef struct {
+    Reader *reader;
+    GArray *late_names; /* SymbolId or NO_SYMBOL, for each stand-in */
+    GHashTable *tasks;  /* from task_key() to Task */
+    Cpu *cpus;
+    Task *last_anonymous; /* the last task whose pid was not known */
+    size_t unfinished;
     bool has_durations;
     FtraceLosses losses;
 } Graph;
+
+static void task_free(Task *task)
+{
+    g_array_unref(task->calls);
+    g_array_unref(task->intervals);
+    g_free(task);
+}
 
 /* Each CPU has an idle task with pid 0, and its first task has no pid until a switch tells it. */
 static gpointer task_key(uint32_t cpu, uint32_t pid)
@@ -37,150 +63,253 @@ static gpointer task_key(uint32_t cpu, uint32_t pid)
     return GSIZE_TO_POINTER(key);
 }
 
-static GArray *calls_of(Graph *graph, uint32_t cpu, uint32_t pid)
+static SymbolId thread_symbol(Reader *reader, uint32_t cpu, uint32_t pid, Span command)
 {
-    GArray *calls = g_hash_table_lookup(graph->tasks, task_key(cpu, pid));
-    if (!calls) {
-        calls = g_array_new(false, false, sizeof(OpenCall));
-        g_hash_table_insert(graph->tasks, task_key(cpu, pid), calls);
+    if (pid == GRAPH_UNSTATED)
+        return ftrace_thread(reader, SPAN("first task on CPU"), cpu);
+    if (pid == 0)
+        return ftrace_thread(reader, SPAN("idle CPU"), cpu);
+    return ftrace_thread(reader, command.length > 0 ? command : SPAN("task"), pid);
+}
+
+static Task *find_task(Graph *graph, uint32_t cpu, uint32_t pid, Span command)
+{
+    Task *task = g_hash_table_lookup(graph->tasks, task_key(cpu, pid));
+    if (!task) {
+        task = g_new(Task, 1);
+        *task = (Task){.calls = g_array_new(false, false, sizeof(OpenCall)),
+                       .intervals = g_array_new(false, false, sizeof(Interval)),
+                       .pid = pid,
+                       .thread = thread_symbol(graph->reader, cpu, pid, command)};
+        g_hash_table_insert(graph->tasks, task_key(cpu, pid), task);
     }
-    return calls;
+    return task;
 }
 
-static OpenCall *innermost(const GArray *calls)
+static OpenCall *innermost(const Task *task)
 {
-    return &g_array_index(calls, OpenCall, calls->len - 1);
+    return &g_array_index(task->calls, OpenCall, task->calls->len - 1);
 }
 
-static SymbolId innermost_symbol(const Graph *graph, const GArray *calls)
+static SymbolId innermost_symbol(const Graph *graph, const Task *task)
 {
-    return graph->draft->nodes[innermost(calls)->node].symbol;
+    return profile_node(graph->reader->profile, innermost(task)->node)->symbol;
 }
 
-static void enter(Graph *graph, GArray *calls, SymbolId symbol)
+static void enter(Graph *graph, Task *task, SymbolId symbol, double seconds)
 {
-    const NodeId caller = calls->len > 0 ? innermost(calls)->node : ROOT;
-    const OpenCall call = {tree_child(graph->draft, caller, symbol), 0};
-    g_array_append_val(calls, call);
+    const NodeId caller = task->calls->len > 0 ? innermost(task)->node : ROOT;
+    const OpenCall call = {tree_child(graph->reader->profile->tree, caller, symbol), 0, seconds,
+                           task->intervals->len};
+    g_array_append_val(task->calls, call);
 }
 
-static void leave(Graph *graph, GArray *calls, double nanoseconds)
+/* The time of `whole` before the callee at `index`, or after the last one. */
+static Interval gap_before(const Task *task, const OpenCall *call, Interval whole, guint index)
 {
-    const OpenCall call = *innermost(calls);
-    g_array_set_size(calls, calls->len - 1);
+    const GArray *callees = task->intervals;
+    const double start = index > call->first_interval
+                             ? g_array_index(callees, Interval, index - 1).end
+                             : whole.start;
+    const double end =
+        index < callees->len ? g_array_index(callees, Interval, index).start : whole.end;
+    return (Interval){start, MAX(end, start)};
+}
+
+static void add_gap(Reader *reader, const Task *task, NodeId node, Interval gap, double weight)
+{
+    /* A call that began before the trace has time that no window and no timeline holds. */
+    if (gap.start < reader->start_seconds) {
+        const double early =
+            round(weight * fmin((reader->start_seconds - gap.start) / (gap.end - gap.start), 1));
+        if (!reader->options->has_window)
+            reader_add_sample(reader, (Sample){.stack = node, .weight = early});
+        weight -= early;
+        gap.start = reader->start_seconds;
+    }
+    if (weight > 0) {
+        reader_add_sample(reader, (Sample){.stack = node,
+                                           .weight = weight,
+                                           .has_time = true,
+                                           .seconds = gap.start,
+                                           .duration = MAX(gap.end - gap.start, 0),
+                                           .thread = task->thread});
+    }
+}
+
+/* Stamps are coarser than durations, so they only share out the self time among the gaps. */
+static void add_gaps(Reader *reader, Task *task, const OpenCall *call, Interval whole, double self)
+{
+    const guint last = task->intervals->len;
+    double all_gaps = 0;
+    for (guint i = call->first_interval; i <= last; i++) {
+        const Interval gap = gap_before(task, call, whole, i);
+        all_gaps += gap.end - gap.start;
+    }
+    double left = self;
+    for (guint i = call->first_interval; i <= last; i++) {
+        const Interval gap = gap_before(task, call, whole, i);
+        const double share = all_gaps > 0 ? (gap.end - gap.start) / all_gaps : 0;
+        const double weight = i == last ? left : fmin(round(self * share), left);
+        add_gap(reader, task, call->node, gap, weight);
+        left -= weight;
+    }
+    g_array_set_size(task->intervals, call->first_interval);
+    if (task->calls->len > 0)
+        g_array_append_val(task->intervals, whole);
+}
+
+/* `end` is NAN if the trace has no times, or no exit for the call. */
+static void leave(Graph *graph, Task *task, double nanoseconds, double end)
+{
+    Reader *reader = graph->reader;
+    const OpenCall call = *innermost(task);
+    g_array_set_size(task->calls, task->calls->len - 1);
     nanoseconds = MAX(nanoseconds, call.callees);
-    tree_add(graph->draft, call.node, nanoseconds - call.callees);
-    if (calls->len > 0)
-        innermost(calls)->callees += nanoseconds;
+    const double self = nanoseconds - call.callees;
+    if (task->calls->len > 0)
+        innermost(task)->callees += nanoseconds;
+    if (!isnan(end) && (reader->options->keeps_times || reader->options->has_window)) {
+        const Interval whole = {isnan(call.start) ? end - nanoseconds / 1e9 : call.start, end};
+        add_gaps(reader, task, &call, whole, self);
+    } else {
+        reader_add_sample(reader, (Sample){.stack = call.node, .weight = self});
+    }
 }
 
 /* Gives up on calls whose exits are missing, and stands in for those whose entries are. */
-static void move_to_depth(Graph *graph, GArray *calls, uint32_t depth)
+static void move_to_depth(Graph *graph, Task *task, uint32_t depth)
 {
-    while (calls->len > depth) {
-        graph->unfinished += innermost_symbol(graph, calls) < FIRST_STAND_IN;
-        leave(graph, calls, 0);
+    while (task->calls->len > depth) {
+        graph->unfinished += innermost_symbol(graph, task) < FIRST_STAND_IN;
+        leave(graph, task, 0, NAN);
     }
-    for (const SymbolId unnamed = NO_SYMBOL; calls->len < depth;) {
-        enter(graph, calls, FIRST_STAND_IN + graph->late_names->len);
+    for (const SymbolId unnamed = NO_SYMBOL; task->calls->len < depth;) {
+        enter(graph, task, FIRST_STAND_IN + graph->late_names->len, NAN);
         g_array_append_val(graph->late_names, unnamed);
     }
 }
 
-static void hand_over(Graph *graph, GArray *from, GArray *to)
+static void hand_over(Graph *graph, Task *from, Task *to)
 {
     move_to_depth(graph, to, 0);
-    g_array_append_vals(to, from->data, from->len);
-    g_array_set_size(from, 0);
+    const Task emptied = *to;
+    to->calls = from->calls;
+    to->intervals = from->intervals;
+    from->calls = emptied.calls;
+    from->intervals = emptied.intervals;
 }
 
 static void switch_tasks(Graph *graph, const GraphLine *line)
 {
-    GArray *anonymous = calls_of(graph, line->cpu, GRAPH_UNSTATED);
-    if (anonymous->len > 0)
-        hand_over(graph, anonymous, calls_of(graph, line->cpu, line->previous_pid));
-    graph->pid_on_cpu[line->cpu] = line->pid;
+    Task *anonymous = g_hash_table_lookup(graph->tasks, task_key(line->cpu, GRAPH_UNSTATED));
+    Task *previous = find_task(graph, line->cpu, line->previous_pid, line->previous_command);
+    if (anonymous && anonymous->calls->len > 0)
+        hand_over(graph, anonymous, previous);
+    previous->is_switched_out = true;
+    find_task(graph, line->cpu, line->pid, line->command)->is_switched_out = false;
+    graph->cpus[line->cpu].pid = line->pid;
 }
 
-/* A trace of one task has no switches: it sleeps on one CPU and just goes on on another. */
-static void follow_migration(Graph *graph, GArray *calls, uint32_t depth, SymbolId returning)
+/* Whether a line at `depth`, which may be the exit of `returning`, can be the task's next. */
+static bool can_resume(const Graph *graph, const Task *task, uint32_t depth, SymbolId returning)
 {
-    GArray *last = graph->last_anonymous;
-    graph->last_anonymous = calls;
-    if (!last || calls->len > 0 || depth == 0 || last->len != depth)
-        return;
-    const SymbolId sleeper = innermost_symbol(graph, last);
-    if (sleeper < FIRST_STAND_IN &&
-        (sleeper == returning ||
-         strstr(profile_symbol(graph->reader->profile, sleeper)->name, "schedule")))
-        hand_over(graph, last, calls);
+    if (depth == 0 || task->calls->len != depth)
+        return false;
+    const SymbolId sleeper = innermost_symbol(graph, task);
+    return sleeper < FIRST_STAND_IN &&
+           (sleeper == returning ||
+            strstr(profile_symbol(graph->reader->profile, sleeper)->name, "schedule"));
 }
 
-/* The part of a call that lies inside --time. A leaf is stamped at its start, an exit at its end.
- */
-static double nanoseconds_of(const Graph *graph, const GraphLine *line)
+/* No switch is printed before a CPU's first line, which may be of a task that slept on another.
+ * Returns the pid of the only one that fits, else GRAPH_UNSTATED. */
+static uint32_t find_resumed_task(const Graph *graph, uint32_t depth, SymbolId returning)
 {
-    const ReadOptions *options = graph->reader->options;
-    double seconds = isnan(line->microseconds) ? 0 : line->microseconds / 1e6;
-    if (options->has_window && !isnan(line->seconds)) {
-        const double stamp = line->seconds - graph->reader->start_seconds;
-        const double start = line->kind == GRAPH_LEAF ? stamp : stamp - seconds;
-        seconds = MIN(start + seconds, options->to_seconds) - MAX(start, options->from_seconds);
+    Task *resumed = NULL;
+    GHashTableIter tasks;
+    g_hash_table_iter_init(&tasks, graph->tasks);
+    for (gpointer value; g_hash_table_iter_next(&tasks, NULL, &value);) {
+        Task *task = value;
+        if (!task->is_switched_out || task->pid == 0 || !can_resume(graph, task, depth, returning))
+            continue;
+        if (resumed)
+            return GRAPH_UNSTATED;
+        resumed = task;
     }
-    return round(MAX(seconds, 0) * 1e9);
+    if (resumed)
+        resumed->is_switched_out = false;
+    return resumed ? resumed->pid : GRAPH_UNSTATED;
 }
 
-static void read_exit(Graph *graph, GArray *calls, SymbolId function, double nanoseconds)
+static Task *task_of_line(Graph *graph, const GraphLine *line, SymbolId returning)
 {
-    const SymbolId entered = innermost_symbol(graph, calls);
+    Cpu *cpu = &graph->cpus[line->cpu];
+    const uint32_t depth =
+        line->depth == GRAPH_UNSTATED ? 0 : line->depth + (line->kind == GRAPH_EXIT);
+    if (!cpu->has_calls && cpu->pid == GRAPH_UNSTATED && line->pid == GRAPH_UNSTATED)
+        cpu->pid = find_resumed_task(graph, depth, returning);
+    cpu->has_calls = true;
+    Task *task = find_task(graph, line->cpu, line->pid != GRAPH_UNSTATED ? line->pid : cpu->pid,
+                           line->command);
+    if (task->pid != GRAPH_UNSTATED)
+        return task;
+    /* A trace of one task has no switches: it sleeps on one CPU and just goes on on another. */
+    Task *last = graph->last_anonymous;
+    graph->last_anonymous = task;
+    if (last && task->calls->len == 0 && can_resume(graph, last, depth, returning))
+        hand_over(graph, last, task);
+    return task;
+}
+
+static void name_exit(Graph *graph, Task *task, SymbolId function)
+{
+    const SymbolId entered = innermost_symbol(graph, task);
     if (entered >= FIRST_STAND_IN) {
         g_array_index(graph->late_names, SymbolId, entered - FIRST_STAND_IN) = function;
     } else if (function != NO_SYMBOL && function != entered) {
         /* The one's exit and the other's entry were lost. */
-        move_to_depth(graph, calls, calls->len - 1);
-        enter(graph, calls, function);
+        move_to_depth(graph, task, task->calls->len - 1);
+        enter(graph, task, function, NAN);
     }
-    leave(graph, calls, nanoseconds);
 }
 
+/* An entry and a leaf are stamped at their start, an exit at its end. */
 static void read_call(Graph *graph, const GraphLine *line)
 {
-    const uint32_t pid = line->pid != GRAPH_UNSTATED ? line->pid : graph->pid_on_cpu[line->cpu];
-    GArray *calls = calls_of(graph, line->cpu, pid);
+    Reader *reader = graph->reader;
     const bool is_exit = line->kind == GRAPH_EXIT;
-    const uint32_t depth = line->depth == GRAPH_UNSTATED ? calls->len : line->depth + is_exit;
+    const SymbolId function =
+        line->function.length > 0 ? ftrace_function(reader, line->function) : NO_SYMBOL;
+    Task *task = task_of_line(graph, line, is_exit ? function : NO_SYMBOL);
+    const uint32_t depth = line->depth == GRAPH_UNSTATED ? task->calls->len : line->depth + is_exit;
     if (is_exit && depth == 0) {
-        profile_note(graph->reader->profile, NOTE_DAMAGE, graph->reader->line,
+        profile_note(reader->profile, NOTE_DAMAGE, reader->line,
                      "The indentation is lost, so calls that have no entry are left out.");
         return;
     }
     if (depth > LIMIT_STACK_FRAMES) {
-        reader_fail(graph->reader, LIMIT_STACK_MESSAGE);
+        reader_fail(reader, LIMIT_STACK_MESSAGE);
         return;
     }
-    const SymbolId function =
-        line->function.length > 0 ? ftrace_function(graph->reader, line->function) : NO_SYMBOL;
     if (!isnan(line->seconds))
-        reader_in_window(graph->reader, line->seconds); /* The first call sets the start. */
-    if (pid == GRAPH_UNSTATED)
-        follow_migration(graph, calls, depth, is_exit ? function : NO_SYMBOL);
-    move_to_depth(graph, calls, depth);
+        reader_in_window(reader, line->seconds); /* The first call sets the start. */
+    move_to_depth(graph, task, depth);
     if (is_exit)
-        read_exit(graph, calls, function, nanoseconds_of(graph, line));
+        name_exit(graph, task, function);
     else
-        enter(graph, calls, function);
-    if (line->kind == GRAPH_LEAF)
-        leave(graph, calls, nanoseconds_of(graph, line));
-    graph->has_calls = true;
+        enter(graph, task, function, line->seconds);
+    const double nanoseconds = isnan(line->microseconds) ? 0 : round(line->microseconds * 1000);
+    if (line->kind != GRAPH_ENTRY)
+        leave(graph, task, nanoseconds, line->seconds + (is_exit ? 0 : nanoseconds / 1e9));
     graph->has_durations |= !isnan(line->microseconds);
 }
 
 /* Outer calls that never got a name become one NAME_TRUNCATED. An inner one with no time of its own
  * is a level that an interrupt skipped. */
-static NodeId copy_call(const Graph *graph, const Node *call, NodeId caller)
+static NodeId copy_call(const Graph *graph, const Node *call, CallTree *tree, NodeId caller)
 {
     Reader *reader = graph->reader;
-    CallTree *tree = reader->profile->tree;
     const SymbolId symbol =
         call->symbol < FIRST_STAND_IN
             ? call->symbol
@@ -188,41 +317,45 @@ static NodeId copy_call(const Graph *graph, const Node *call, NodeId caller)
     if (symbol != NO_SYMBOL)
         return tree_child(tree, caller, symbol);
     if (caller != ROOT &&
-        (call->self == 0 || profile_frame(reader->profile, caller)->kind == KIND_PLACEHOLDER))
+        (call->self == 0 ||
+         profile_symbol(reader->profile, tree->nodes[caller].symbol)->kind == KIND_PLACEHOLDER))
         return caller;
     const Span name = caller == ROOT ? SPAN(NAME_TRUNCATED) : SPAN(NAME_UNKNOWN);
     return tree_child(tree, caller, reader_frame(reader, name, KIND_UNSTATED, SPAN("")));
 }
 
-static void copy_draft(const Graph *graph)
+/* Replaces the stand-ins, and turns nanoseconds into microseconds. */
+static void settle_tree(const Graph *graph)
 {
-    CallTree *tree = graph->reader->profile->tree;
-    g_autofree NodeId *copies = g_new0(NodeId, graph->draft->count);
-    for (NodeId id = 1; id < graph->draft->count; id++) {
-        const Node *call = &graph->draft->nodes[id];
-        copies[id] = copy_call(graph, call, copies[call->parent]);
-        tree_add(tree, copies[id], call->self);
+    Profile *profile = graph->reader->profile;
+    const CallTree *draft = profile->tree;
+    Transformed named = {tree_new(), g_new0(NodeId, draft->count)};
+    for (NodeId id = 1; id < draft->count; id++) {
+        const Node *call = &draft->nodes[id];
+        named.moved_to[id] = copy_call(graph, call, named.tree, named.moved_to[call->parent]);
+        tree_add(named.tree, named.moved_to[id], round(call->self));
     }
-    for (NodeId id = 1; id < tree->count; id++)
-        tree->nodes[id].self /= 1000;
+    for (NodeId id = 1; id < named.tree->count; id++)
+        named.tree->nodes[id].self /= 1000;
+    profile_adopt(profile, named);
+    if (profile->times)
+        times_scale(profile->times, 1e-3);
+    profile_set_unit(profile, UNIT_MICROSECONDS);
 }
 
 static void finish(Graph *graph)
 {
     Reader *reader = graph->reader;
-    if (graph->draft->exceeded)
-        reader_fail(reader, "%s", graph->draft->exceeded);
     reader->line = 0;
-    if (graph->has_calls && !graph->has_durations)
+    if (reader->profile->tree->count > 1 && !graph->has_durations)
         reader_fail(reader, "has calls but no durations; trace with the option funcgraph-duration");
     if (reader_failed(reader))
         return;
     GHashTableIter tasks;
     g_hash_table_iter_init(&tasks, graph->tasks);
-    for (gpointer calls; g_hash_table_iter_next(&tasks, NULL, &calls);)
-        move_to_depth(graph, calls, 0);
-    copy_draft(graph);
-    profile_set_unit(reader->profile, UNIT_MICROSECONDS);
+    for (gpointer task; g_hash_table_iter_next(&tasks, NULL, &task);)
+        move_to_depth(graph, task, 0);
+    settle_tree(graph);
     ftrace_note_losses(&graph->losses, reader->profile);
     if (graph->unfinished > 0) {
         profile_note(reader->profile, NOTE_LIMIT, 0,
@@ -232,31 +365,33 @@ static void finish(Graph *graph)
     }
 }
 
+static void read_line(Graph *graph, Span text)
+{
+    Reader *reader = graph->reader;
+    const GraphLine line = graph_parse_line(text);
+    if (line.kind >= GRAPH_SWITCH)
+        reader_use_line(reader);
+    if (line.kind >= GRAPH_ENTRY)
+        read_call(graph, &line);
+    else if (line.kind == GRAPH_SWITCH)
+        switch_tasks(graph, &line);
+    else if (line.kind == GRAPH_BROKEN)
+        reader_skip_line(reader);
+    else if (!ftrace_read_header(reader, &graph->losses, text) && line.kind == GRAPH_MARK)
+        reader_ignore_line(reader);
+}
+
 static void read_ftrace_graph(Reader *reader)
 {
-    g_autoptr(CallTree) draft = tree_new();
     g_autoptr(GArray) late_names = g_array_new(false, false, sizeof(SymbolId));
     g_autoptr(GHashTable) tasks =
-        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
-    g_autofree uint32_t *pid_on_cpu = g_new(uint32_t, FTRACE_MAX_CPUS);
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)task_free);
+    g_autofree Cpu *cpus = g_new(Cpu, FTRACE_MAX_CPUS);
     for (size_t cpu = 0; cpu < FTRACE_MAX_CPUS; cpu++)
-        pid_on_cpu[cpu] = GRAPH_UNSTATED;
-    Graph graph = {.reader = reader,
-                   .draft = draft,
-                   .late_names = late_names,
-                   .tasks = tasks,
-                   .pid_on_cpu = pid_on_cpu};
-    for (Span text; !draft->exceeded && reader_next_line(reader, &text);) {
-        const GraphLine line = graph_parse_line(text);
-        if (line.kind >= GRAPH_ENTRY)
-            read_call(&graph, &line);
-        else if (line.kind == GRAPH_SWITCH)
-            switch_tasks(&graph, &line);
-        else if (line.kind == GRAPH_BROKEN)
-            reader_skip_line(reader);
-        else
-            ftrace_read_losses(&graph.losses, text);
-    }
+        cpus[cpu] = (Cpu){.pid = GRAPH_UNSTATED};
+    Graph graph = {.reader = reader, .late_names = late_names, .tasks = tasks, .cpus = cpus};
+    for (Span text; reader_next_line(reader, &text);)
+        read_line(&graph, text);
     finish(&graph);
 }
 

@@ -2,14 +2,17 @@
 
 #include <math.h>
 
-enum { WIDEST_COLUMN = 48, MAX_COLUMNS = 6, INDENT = 2 };
+enum { MAX_COLUMN_BYTES = 48, MAX_COLUMNS = 6, INDENT = 2 };
 
-static bool parse_task(Span text, uint32_t *pid)
+static bool parse_task(Span text, Span *command, uint32_t *pid)
 {
     text = span_trim(text);
     const char *dash = memrchr(text.data, '-', text.length);
     Span digits = span_between(dash ? dash + 1 : span_end(text), span_end(text));
-    return span_is_digits(digits) && ftrace_take_id(&digits, pid);
+    if (!span_is_digits(digits) || !ftrace_take_id(&digits, pid))
+        return false;
+    *command = span_between(text.data, dash);
+    return true;
 }
 
 static bool take_cpu(Span *text, GraphLine *line)
@@ -35,7 +38,7 @@ static bool parse_duration(Span text, double *microseconds)
 
 static bool take_column(Span *text, GraphLine *line)
 {
-    const char *bar = memchr(text->data, '|', span_head(*text, WIDEST_COLUMN).length);
+    const char *bar = memchr(text->data, '|', span_head(*text, MAX_COLUMN_BYTES).length);
     if (!bar)
         return false;
     const Span column = span_trim(span_between(text->data, bar));
@@ -44,7 +47,8 @@ static bool take_column(Span *text, GraphLine *line)
     } else if (span_starts_with(column, "/*")) {
         return false;
     } else if (!parse_duration(column, &line->microseconds) &&
-               !parse_number(column, &line->seconds) && !parse_task(column, &line->pid)) {
+               !parse_number(column, &line->seconds) &&
+               !parse_task(column, &line->command, &line->pid)) {
         const bool is_flags = column.length <= strlen("d..1.") && !span_contains(column, "(");
         if (!is_flags)
             return false;
@@ -56,8 +60,11 @@ static bool take_column(Span *text, GraphLine *line)
 static bool parse_switch(Span text, GraphLine *line)
 {
     const char *arrow = span_find(text, " => ");
-    return arrow && parse_task(span_between(text.data, arrow), &line->previous_pid) &&
-           parse_task(span_between(arrow + strlen(" => "), span_end(text)), &line->pid);
+    return arrow &&
+           parse_task(span_between(text.data, arrow), &line->previous_command,
+                      &line->previous_pid) &&
+           parse_task(span_between(arrow + strlen(" => "), span_end(text)), &line->command,
+                      &line->pid);
 }
 
 /* Arguments, return values and callers may stand in the parentheses and in comments. */
@@ -69,7 +76,7 @@ static GraphLineKind parse_call(Span text, GraphLine *line)
         return GRAPH_EXIT;
     }
     if (span_starts_with(text, "/*") || span_contains(text, "====="))
-        return GRAPH_OTHER;
+        return GRAPH_MARK;
     if (text.length == 0 || !(g_ascii_isalnum(text.data[0]) || text.data[0] == '_'))
         return GRAPH_BROKEN;
     line->function = text;
@@ -89,13 +96,24 @@ static bool take_record(Span *text, GraphLine *line)
     line->seconds = record.seconds;
     line->cpu = record.cpu;
     line->pid = record.pid;
+    line->command = record.command;
     *text = record.rest;
     return true;
 }
 
+/* The dashes around a switch, or an event that trace-cmd prints among the calls. */
+static bool is_rule_or_event(Span text)
+{
+    FtraceRecord record;
+    return span_starts_with(span_trim_start(text), "----------") ||
+           (!span_contains(text, "funcgraph_") && ftrace_parse_record(text, &record));
+}
+
 GraphLine graph_parse_line(Span text)
 {
-    GraphLine line = {GRAPH_OTHER, NAN, NAN, 0, GRAPH_UNSTATED, 0, GRAPH_UNSTATED, SPAN("")};
+    GraphLine line = {
+        .seconds = NAN, .microseconds = NAN, .pid = GRAPH_UNSTATED, .depth = GRAPH_UNSTATED};
+    const Span whole = text;
     bool has_cpu = take_record(&text, &line);
     size_t columns = 0;
     for (; columns < MAX_COLUMNS; columns++) {
@@ -115,5 +133,7 @@ GraphLine graph_parse_line(Span text)
     const bool is_surely_trace = !isnan(line.microseconds) || (has_cpu && columns > 0);
     if (line.kind == GRAPH_BROKEN && !is_surely_trace)
         line.kind = GRAPH_OTHER;
+    if (line.kind == GRAPH_OTHER && is_rule_or_event(whole))
+        line.kind = GRAPH_MARK;
     return line;
 }

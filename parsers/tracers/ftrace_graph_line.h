@@ -7,7 +7,8 @@
 #include "parsers/tracers/ftrace_line.h"
 
 typedef enum {
-    GRAPH_OTHER,  /* a comment, the mark of an interrupt, or text that is no part of the trace */
+    GRAPH_OTHER,  /* no line of this tracer */
+    GRAPH_MARK,   /* a comment, the mark of an interrupt, a rule, or another event */
     GRAPH_BROKEN, /* it has the columns but no readable call */
     GRAPH_SWITCH, /* `a-1 => b-2` */
     GRAPH_ENTRY,  /* `name() {` */
@@ -25,7 +26,9 @@ typedef struct {
     uint32_t pid;          /* after a switch, the new one; may be GRAPH_UNSTATED */
     uint32_t previous_pid; /* of a switch */
     uint32_t depth;        /* GRAPH_UNSTATED where a paste has lost the indentation */
-    Span function;         /* for ftrace_function(); empty for most exits */
+    Span command;          /* that goes with `pid`; may be empty */
+    Span previous_command;
+    Span function; /* for ftrace_function(); empty for most exits */
 } GraphLine;
 
 GraphLine graph_parse_line(Span text);

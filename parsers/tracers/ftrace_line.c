@@ -1,9 +1,11 @@
 #include "parsers/tracers/ftrace_line.h"
 
+#include "parsers/common/non_profile.h"
+
 #include <math.h>
 
 /* trace-cmd may put the name of a file and of an instance before the command. */
-enum { LONGEST_TASK = 96, LONGEST_FLAGS = 8, LONGEST_ID = 9 };
+enum { MAX_TASK_BYTES = 96, MAX_FLAGS = 8, MAX_ID_DIGITS = 9 };
 
 static inline bool take_char(Span *text, char wanted)
 {
@@ -19,7 +21,7 @@ bool ftrace_take_id(Span *text, uint32_t *id)
     uint32_t value = 0;
     for (; length < text->length && is_digit(text->data[length]); length++)
         value = value * 10 + (uint32_t)(text->data[length] - '0');
-    if (length == 0 || length > LONGEST_ID)
+    if (length == 0 || length > MAX_ID_DIGITS)
         return false;
     *id = value;
     *text = span_after(*text, length);
@@ -46,7 +48,7 @@ static bool take_cpu_and_flags(Span *text, uint32_t *cpu)
     if (text->length > 0 && !is_digit(text->data[0]))
         take_word(text, &flags);
     /* In `Thread-1 12/13 5.000000:`, perf prints no CPU and no flags. */
-    return flags.length == 0 || (flags.length <= LONGEST_FLAGS && flags.data[0] != '/');
+    return flags.length == 0 || (flags.length <= MAX_FLAGS && flags.data[0] != '/');
 }
 
 static bool take_time(Span *text, double *seconds)
@@ -94,7 +96,7 @@ static Span without_instance(Span task)
 bool ftrace_parse_record(Span line, FtraceRecord *record)
 {
     line = span_trim_start(line);
-    const char *end = span_end(span_head(line, LONGEST_TASK));
+    const char *end = span_end(span_head(line, MAX_TASK_BYTES));
     if (span_starts_with(line, "#"))
         return false;
     for (const char *dash = line.data; dash < end; dash++) {
@@ -116,6 +118,15 @@ SymbolId ftrace_function(Reader *reader, Span text)
     if (take_prefix(&rest, " ["))
         take_field(&rest, ']', &module);
     return reader_frame(reader, name_without_offset(span_head(text, length)), KIND_KERNEL, module);
+}
+
+SymbolId ftrace_thread(Reader *reader, Span command, uint32_t pid)
+{
+    if (!reader->options->keeps_times)
+        return NO_SYMBOL;
+    char name[MAX_TASK_BYTES + MAX_ID_DIGITS + 2];
+    g_snprintf(name, sizeof name, "%.*s %u", SPAN_ARGS(span_head(command, MAX_TASK_BYTES)), pid);
+    return reader_frame(reader, span_of(name), KIND_COMMAND, SPAN(""));
 }
 
 /* `# entries-in-buffer/entries-written: 140080/250280   #P:4` */
@@ -145,13 +156,27 @@ static void read_dropped(FtraceLosses *losses, Span line)
         losses->has_uncounted = true;
 }
 
-void ftrace_read_losses(FtraceLosses *losses, Span line)
+/* `version = 6`, `cpus=4`, `CPU 3 is empty`, and what `trace-cmd record` prints as it ends. */
+static bool is_trace_cmd_header(Span line)
+{
+    return span_starts_with(line, "version = ") || span_starts_with(line, "cpus=") ||
+           span_ends_with(line, " bytes in size") || span_ends_with(line, " uncompressed)") ||
+           (span_starts_with(line, "CPU") &&
+            (span_ends_with(line, " is empty") || span_contains(line, " data recorded at ")));
+}
+
+bool ftrace_read_header(Reader *reader, FtraceLosses *losses, Span line)
 {
     line = span_trim_start(line);
     if (take_prefix(&line, "# entries-in-buffer/entries-written:"))
         read_overwritten(losses, line);
     else if (span_contains(line, "CPU:") && span_contains(line, "EVENTS"))
         read_dropped(losses, line);
+    else if (span_starts_with(line, "#") ? looks_like_run_heading(line)
+                                         : !is_trace_cmd_header(line))
+        return false;
+    reader_ignore_line(reader);
+    return true;
 }
 
 void ftrace_note_losses(const FtraceLosses *losses, Profile *profile)

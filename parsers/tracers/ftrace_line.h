@@ -22,11 +22,15 @@ bool ftrace_take_id(Span *text, uint32_t *id);
 /* `name+0x1c/0x40 [module] ...` as a kernel function. */
 SymbolId ftrace_function(Reader *reader, Span text);
 
+/* For a sample's thread. NO_SYMBOL unless times are kept. */
+SymbolId ftrace_thread(Reader *reader, Span command, uint32_t pid);
+
 typedef struct {
     double count;
     bool has_uncounted;
 } FtraceLosses;
 
-/* Takes notice of a line that tells of dropped or overwritten events. */
-void ftrace_read_losses(FtraceLosses *losses, Span line);
+/* Claims the current line if it is a comment, part of trace-cmd's header, or tells of dropped or
+ * overwritten events, which it adds to `losses`. */
+bool ftrace_read_header(Reader *reader, FtraceLosses *losses, Span line);
 void ftrace_note_losses(const FtraceLosses *losses, Profile *profile);

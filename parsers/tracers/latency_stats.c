@@ -148,13 +148,13 @@ static void read_line(Listings *listings, Span line)
     WaitSite site = {0};
     line = span_trim_start(line);
     if (take_figures(&frames, &site)) {
+        reader_use_line(listings->reader);
         add_record(listings, site, frames);
     } else if (is_banner(line) || is_time_line(line)) {
+        reader_ignore_line(listings->reader);
         end_listing(listings);
         listings->follows_time |= is_time_line(line);
-    } else if (line.length > 0 && (is_digit(line.data[line.data[0] == '-' && line.length > 1]) ||
-                                   (span_contains(line, "_") && are_kernel_symbols(line) &&
-                                    listings->records->len > 0))) {
+    } else if (line.length > 0 && is_digit(line.data[line.data[0] == '-' && line.length > 1])) {
         reader_skip_line(listings->reader);
     }
 }
@@ -194,8 +194,8 @@ static size_t add_sites(const Listings *listings, bool weighs_count)
             g_array_append_val(frames, lost);
         }
         const NodeId known = reader->profile->tree->count;
-        site.node = reader_add_leaf_first(reader, (const SymbolId *)(void *)frames->data,
-                                          frames->len, weighs_count ? site.count : site.total);
+        site.node = reader_add_leaf_first(reader, (const SymbolId *)frames->data, frames->len,
+                                          weighs_count ? site.count : site.total);
         truncated += is_cut && site.node >= known;
         g_array_append_val(reader->profile->waits, site);
     }
@@ -249,7 +249,7 @@ static void read_latency_stats(Reader *reader)
     for (Span line; reader_next_line(reader, &line);)
         read_line(&listings, line);
     end_listing(&listings);
-    if (records->len == 0 && reader->unreadable_count == 0) {
+    if (records->len == 0 && reader->lines.unreadable.count == 0) {
         reader->line = 0;
         reader_fail(reader, "lists no waits; record them with `sysctl kernel.latencytop=1`");
     }

@@ -1,11 +1,9 @@
 sources += files(
   'bcc.c',
   'bpftrace.c',
-  'bpftrace_line.c',
   'bpftrace_maps.c',
   'dtrace.c',
   'ftrace.c',
-  'ftrace_body.c',
   'ftrace_graph.c',
   'ftrace_graph_line.c',
   'ftrace_line.c',

@@ -1,30 +1,68 @@
 #include "parsers/tracers/printed_stack.h"
 
 #include "model/limits.h"
+#include "parsers/common/non_profile.h"
 
 PrintedStack printed_stack_new(Reader *reader)
 {
-    return (PrintedStack){.reader = reader, .frames = g_array_new(false, false, sizeof(SymbolId))};
+    return (PrintedStack){.reader = reader,
+                          .printed = symbols_new(),
+                          .frames = g_array_new(false, false, sizeof(SymbolId))};
 }
 
 void printed_stack_clear(PrintedStack *stack)
 {
+    g_clear_pointer(&stack->printed, symbols_free);
     g_clear_pointer(&stack->frames, g_array_unref);
 }
 
-void printed_stack_reset(PrintedStack *stack)
+void printed_stack_hold_line(PrintedStack *stack)
 {
-    *stack = (PrintedStack){.reader = stack->reader, .frames = g_array_set_size(stack->frames, 0)};
+    stack->held.unclaimed = stack->reader->lines.unclaimed;
+    line_count_end_line(&stack->held, stack->reader->line);
+    reader_ignore_line(stack->reader);
 }
 
-void printed_stack_push(PrintedStack *stack, SymbolId frame)
+static void append(PrintedStack *stack, const Frame *frame)
 {
-    if ((stack->parts == 0 || stack->is_between_parts) && ++stack->parts == 2)
-        stack->second_part = stack->frames->len;
-    stack->is_between_parts = false;
-    g_array_append_val(stack->frames, frame);
+    const SymbolId id = symbols_intern_frame(stack->printed, frame);
+    g_array_append_val(stack->frames, id);
     if (stack->frames->len > LIMIT_STACK_FRAMES)
         reader_fail(stack->reader, LIMIT_STACK_MESSAGE);
+    if (stack->printed->exceeded)
+        reader_fail(stack->reader, "%s", stack->printed->exceeded);
+}
+
+void printed_stack_push(PrintedStack *stack, Frame frame, size_t indent)
+{
+    const bool starts_part = stack->parts == 0 || stack->is_between_parts;
+    if (starts_part && ++stack->parts == 2)
+        stack->second_part = stack->frames->len;
+    /* The rest of a wrapped line starts further left than the frame before it. bpftrace's bare
+     * addresses do too. */
+    if (indent < stack->indent && (!starts_part || (indent == 0 && frame.kind != KIND_NO_SYMBOL)))
+        stack->wrapped_line = stack->reader->line;
+    stack->indent = indent;
+    stack->is_between_parts = false;
+    append(stack, &frame);
+    printed_stack_hold_line(stack);
+}
+
+void printed_stack_push_command(PrintedStack *stack, Span name)
+{
+    append(stack, &(Frame){.name = name, .kind = KIND_COMMAND});
+}
+
+static const Symbol *frame_at(const PrintedStack *stack, size_t index)
+{
+    return &stack->printed->items[g_array_index(stack->frames, SymbolId, index)];
+}
+
+void printed_stack_end_in_command(PrintedStack *stack)
+{
+    const Span name = symbol_name(frame_at(stack, stack->frames->len - 1));
+    g_array_set_size(stack->frames, stack->frames->len - 1);
+    printed_stack_push_command(stack, name);
 }
 
 /* The ways into Linux, and the kernels' own modules as DTrace and btrace name them. */
@@ -41,64 +79,83 @@ static bool is_kernel_landmark(const Symbol *frame)
         if (name.data[0] == prefixes[i][0] && span_starts_with(name, prefixes[i]))
             return true;
     }
-    return span_is(name, "kernel") || span_is(name, "page_fault");
-}
-
-static SymbolId frame_at(const PrintedStack *stack, size_t index)
-{
-    return g_array_index(stack->frames, SymbolId, index);
+    return frame->kind == KIND_KERNEL || span_is(name, "kernel") || span_is(name, "page_fault");
 }
 
 /* One past the last landmark among the frames before `end`, or 0. */
-static size_t kernel_end(const PrintedStack *stack, size_t end)
+static size_t end_of_landmarks(const PrintedStack *stack, size_t end)
 {
-    const Profile *profile = stack->reader->profile;
-    while (end > 0 && !is_kernel_landmark(profile_symbol(profile, frame_at(stack, end - 1))))
+    while (end > 0 && (frame_at(stack, end - 1)->kind == KIND_COMMAND ||
+                       !is_kernel_landmark(frame_at(stack, end - 1))))
         end--;
     return end;
-}
-
-static void mark_kernel(const PrintedStack *stack, size_t count)
-{
-    Symbols *symbols = stack->reader->profile->symbols;
-    for (size_t i = 0; i < count; i++)
-        symbols_describe(symbols, frame_at(stack, i), KIND_KERNEL, SPAN(""));
-}
-
-void printed_stack_mark_kernel(const PrintedStack *stack)
-{
-    mark_kernel(stack, stack->frames->len);
 }
 
 void printed_stack_settle(PrintedStack *stack)
 {
     GArray *frames = stack->frames;
     const guint split = (guint)stack->second_part;
-    const size_t end = kernel_end(stack, frames->len);
-    if (stack->parts == 2 && end > split && kernel_end(stack, split) == 0) {
+    const size_t end = end_of_landmarks(stack, frames->len);
+    if (stack->parts == 2 && end > split && end_of_landmarks(stack, split) == 0) {
         g_autofree SymbolId *user = g_memdup2(frames->data, split * sizeof(SymbolId));
         g_array_remove_range(frames, 0, split);
         printed_stack_mark_kernel(stack);
         g_array_append_vals(frames, user, split);
     } else {
-        mark_kernel(stack, end);
+        stack->kernel_end = MAX(stack->kernel_end, end);
     }
 }
 
-void printed_stack_add(PrintedStack *stack, double weight)
+NodeId printed_stack_add(PrintedStack *stack, double weight)
 {
-    const GArray *frames = stack->frames;
-    reader_add_leaf_first(stack->reader, (const SymbolId *)frames->data, frames->len, weight);
-    printed_stack_reset(stack);
+    Reader *reader = stack->reader;
+    SymbolId *frames = (SymbolId *)stack->frames->data;
+    for (size_t i = 0; i < stack->frames->len; i++) {
+        Frame frame = symbol_frame(frame_at(stack, i));
+        if (i < stack->kernel_end && frame.kind == KIND_UNSTATED)
+            frame.kind = KIND_KERNEL;
+        frames[i] = reader_source_frame(reader, &frame);
+    }
+    if (stack->wrapped_line) {
+        profile_note(reader->profile, NOTE_DAMAGE, stack->wrapped_line,
+                     "Long lines seem to be wrapped, so pieces of names are read as frames; save "
+                     "the output without wrapping.");
+    }
+    const NodeId node = reader_add_leaf_first(reader, frames, stack->frames->len, weight);
+    reader_use_line(reader);
+    printed_stack_discard(stack);
+    return node;
 }
 
-/* A short one could be a word, as in `add (inlined)`. */
+void printed_stack_discard(PrintedStack *stack)
+{
+    *stack = (PrintedStack){.reader = stack->reader,
+                            .printed = stack->printed,
+                            .indent = stack->indent,
+                            .frames = g_array_set_size(stack->frames, 0)};
+}
+
+void printed_stack_abandon(PrintedStack *stack, bool was_data)
+{
+    if (was_data) {
+        profile_note(stack->reader->profile, NOTE_DAMAGE, stack->reader->line,
+                     "A stack with no value is left out; the input may be cut.");
+    } else {
+        line_count_append(&stack->reader->lines, &stack->held, 0);
+        stack->indent = stack->frames->len > 0 ? 0 : stack->indent;
+    }
+    printed_stack_discard(stack);
+}
+
+/* Without `0x`, a short one or one of only letters could be a name, such as `add` or `facade`. */
 static bool is_address(Span word)
 {
-    return take_prefix(&word, "0x") ? span_is_hex(word) : word.length >= 6 && span_is_hex(word);
+    if (take_prefix(&word, "0x"))
+        return span_is_hex(word);
+    return word.length >= 6 && span_is_hex(word) && (word.length >= 8 || is_digit(word.data[0]));
 }
 
-static Span take_module(Span *text)
+static Span take_module_in_parentheses(Span *text)
 {
     const char *open = span_ends_with(*text, ")") ? memrchr(text->data, '(', text->length) : NULL;
     if (!open || (open > text->data && open[-1] != ' '))
@@ -108,46 +165,89 @@ static Span take_module(Span *text)
     return name_without_offset(module);
 }
 
-/* bpftrace's offsets are decimal, and with debug information `@file.c:12` follows them. */
-static Span without_decimal_offset(Span name)
+/* BCC prints one after an offset or after `[unknown]`. Other names may end in `[clone .cold]`. */
+static Span take_module_in_brackets(Span *text)
 {
-    for (Span rest = name, piece; take_field(&rest, '+', &piece) && rest.data;) {
-        const size_t digits = span_leading_digits(rest).length;
-        if (digits > 0 && (digits == rest.length || rest.data[digits] == '@'))
-            return span_between(name.data, span_end(piece));
+    for (Span rest = *text; span_ends_with(rest, "]") && span_contains(rest, " [");) {
+        const Span name = span_between(text->data, span_find(rest, " ["));
+        rest = span_between(span_end(name) + strlen(" ["), span_end(*text));
+        if (span_is(name, NAME_UNKNOWN) || name_without_offset(name).length < name.length) {
+            *text = name;
+            return span_head(rest, rest.length - 1);
+        }
     }
-    return name_without_offset(name);
+    return SPAN("");
 }
 
-SymbolId printed_frame(Reader *reader, Span text)
+/* Sets the place from `file.c:12`. */
+static bool parse_source(Span source, Frame *frame)
 {
+    const char *colon = memrchr(source.data, ':', source.length);
+    const Span digits = span_between(colon ? colon + 1 : span_end(source), span_end(source));
+    double line = 0;
+    if (!span_is_digits(digits) || !parse_number(digits, &line) || line > UINT32_MAX)
+        return false;
+    frame->line_file = span_between(source.data, colon);
+    frame->line = (uint32_t)line;
+    return true;
+}
+
+/* bpftrace's offsets are decimal. With debug information `@file.c:12` follows the offset, or the
+ * name of an inlined function, which has none. */
+static void parse_name(Span text, Frame *frame)
+{
+    for (Span rest = text, piece; take_field(&rest, '+', &piece) && rest.data;) {
+        Span after = span_after(rest, span_leading_digits(rest).length);
+        if (after.length < rest.length && (after.length == 0 || take_prefix(&after, "@"))) {
+            frame->name = span_between(text.data, span_end(piece));
+            parse_source(after, frame);
+            return;
+        }
+    }
+    Span source = text;
+    if (!frame->is_inlined || !take_field(&source, '@', &frame->name) || !source.data ||
+        !parse_source(source, frame))
+        frame->name = name_without_offset(text);
+}
+
+Frame bpf_frame(Span text)
+{
+    Frame frame = {.module = take_module_in_brackets(&text)};
     Span rest = text;
     Span first = {0};
-    Span module = SPAN("");
-    FrameKind kind = KIND_UNSTATED;
-    if (take_word(&rest, &first) && rest.length > 0 && is_address(first)) {
-        text = span_trim_start(rest);
-        module = take_module(&text);
-        text = text.length > 0 ? text : SPAN(NAME_UNKNOWN);
+    if (take_word(&rest, &first) && is_address(first)) {
         take_prefix(&first, "0x");
-        kind = first.length == 16 && span_starts_with(first, "ffff") ? KIND_KERNEL : kind;
+        if (rest.length == 0)
+            return (Frame){.name = text, .kind = KIND_NO_SYMBOL};
+        text = span_trim_start(rest);
+        frame.module = frame.module.length > 0 ? frame.module : take_module_in_parentheses(&text);
+        text = text.length > 0 ? text : SPAN(NAME_UNKNOWN);
+        frame.kind =
+            first.length == 16 && span_starts_with(first, "ffff") ? KIND_KERNEL : frame.kind;
     }
-    const bool is_inlined = take_prefix(&text, "[inlined] ");
-    if (span_starts_with(text, "[Missed ") || span_is(text, "<unwind failure>"))
-        kind = KIND_NO_SYMBOL;
-    return reader_source_frame(reader, &(Frame){.name = without_decimal_offset(text),
-                                                .module = module,
-                                                .kind = kind,
-                                                .is_inlined = is_inlined});
+    if (span_starts_with(text, "[Missed ") || span_is(text, "<unwind failure>")) {
+        const char *close = span_find(text, "]"); /* An error number may follow. */
+        return (Frame){.name = close ? span_between(text.data, close + 1) : text,
+                       .kind = KIND_NO_SYMBOL};
+    }
+    frame.kind = span_is(frame.module, "kernel") ? KIND_KERNEL : frame.kind;
+    frame.is_inlined = take_prefix(&text, "[inlined] ");
+    parse_name(text, &frame);
+    return frame;
 }
 
 bool is_remark(Span text)
 {
-    if (span_starts_with(text, "^C") || span_starts_with(text, "[...") ||
-        span_starts_with(text, "# ") || span_ends_with(text, "..."))
+    if (span_starts_with(text, "[...") || span_starts_with(text, "# ") ||
+        span_ends_with(text, "..."))
         return true;
     return text.length > 0 && strchr(".:,!?", span_end(text)[-1]) && span_contains(text, " ") &&
            !span_contains(text, "::");
+}
+
+bool is_time_of_day(Span text)
+{
+    return text.length == strlen("10:20:30") && looks_like_log_entry(text);
 }
 
 size_t take_indent(Span *line)

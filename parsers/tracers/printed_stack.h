@@ -1,23 +1,39 @@
 /* What bpftrace, BCC and DTrace share: a stack printed a frame to a line, leaf first, which may be
- * a kernel stack and a user stack in either order. */
+ * a kernel stack and a user stack in either order.
+ *
+ * Only a value at its end shows that lines were a stack, and only its outer frames that it is the
+ * kernel's. So nothing enters the profile, and no line counts as used, until it is added. */
 #pragma once
 
 #include "parsers/common/reader.h"
 
 typedef struct {
     Reader *reader;
-    GArray *frames;     /* SymbolId */
+    Symbols *printed; /* frames as they were pushed */
+    size_t indent;    /* of the last frame's line */
+
+    GArray *frames;     /* SymbolId, of `printed` */
+    size_t kernel_end;  /* the frames before this one are the kernel's */
     size_t parts;       /* how many runs of frames there are */
     size_t second_part; /* where the second begins */
     bool is_between_parts;
+    size_t wrapped_line; /* one that seems to be a piece of a frame, or 0 */
+    LineCount held;      /* its lines, as they count if it is never added */
 } PrintedStack;
 
 PrintedStack printed_stack_new(Reader *reader);
 void printed_stack_clear(PrintedStack *stack);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(PrintedStack, printed_stack_clear)
 
-void printed_stack_reset(PrintedStack *stack);
-void printed_stack_push(PrintedStack *stack, SymbolId frame);
+/* Takes the current line as part of the stack. */
+void printed_stack_hold_line(PrintedStack *stack);
+
+/* Pushes the frame on the current line, and holds that line. */
+void printed_stack_push(PrintedStack *stack, Frame frame, size_t indent);
+
+void printed_stack_push_command(PrintedStack *stack, Span name);
+
+/* Makes the frame that was pushed last a command. */
+void printed_stack_end_in_command(PrintedStack *stack);
 
 static inline void printed_stack_end_part(PrintedStack *stack)
 {
@@ -25,22 +41,35 @@ static inline void printed_stack_end_part(PrintedStack *stack)
 }
 
 /* Marks the frames so far as the kernel's. */
-void printed_stack_mark_kernel(const PrintedStack *stack);
+static inline void printed_stack_mark_kernel(PrintedStack *stack)
+{
+    stack->kernel_end = stack->frames->len;
+}
 
 /* For when all frames are in: puts a kernel stack on the leaf's side of a user stack, and marks the
  * frames from the leaf to the outermost one that is known to be the kernel's. */
 void printed_stack_settle(PrintedStack *stack);
 
-/* Adds the stack to the profile, and resets it. */
-void printed_stack_add(PrintedStack *stack, double weight);
+/* Each of these three ends the stack, and leaves an empty one. */
 
-/* A frame as the BPF tools print it: `name+17`, or `address name+0x11 (module)`. */
-SymbolId printed_frame(Reader *reader, Span text);
+/* Adds it to the profile and returns its node. The current line counts as used. */
+NodeId printed_stack_add(PrintedStack *stack, double weight);
 
-/* A sentence, a title, or a mark such as `^C` or `[...]`. */
+/* It was data, but of another metric or with a warning of its own. */
+void printed_stack_discard(PrintedStack *stack);
+
+/* It has no value. With `was_data` that is a warning; else its lines count as unclaimed. */
+void printed_stack_abandon(PrintedStack *stack, bool was_data);
+
+/* A frame as the BPF tools print it, which borrows `text`: `name+17@file.c:12`,
+ * `name+0x11 [module]` or `address name+0x11 (module)`. */
+Frame bpf_frame(Span text);
+
+/* A sentence, a title, or a mark such as `[...]`. */
 bool is_remark(Span text);
+
+/* `10:20:30`, which the tools print before each interval's results. */
+bool is_time_of_day(Span text);
 
 /* Removes the blanks that `*line` starts with, and returns their width. */
 size_t take_indent(Span *line);
-
-#define NOTE_CUT_STACK "A stack with no value is left out; the input may be cut."

@@ -112,6 +112,21 @@ static void a_frame_with_no_figures_is_weighed_by_its_width(void **state)
     assert_non_null(find_note(profile, NOTE_LIMIT, "weighed by their width"));
 }
 
+#define ENDING_IN(leaf)                                                                            \
+    OPEN ALL FRAME("a (60 samples, 60%)", 0, 16, 60) FRAME("b (40 samples, 40%)", 60, 16, 40)      \
+        FRAME(leaf " (60 samples, 60%)", 0, 0, 60)                                                 \
+            FRAME(leaf " (38 samples, 38%)", 60, 0, 38) "</svg>"
+
+static void a_picture_that_ends_in_one_name_may_be_reversed(void **state)
+{
+    assert_damaged(ENDING_IN("main"), "a;main 60\nb 2\nb;main 38\n", "may be reversed", 0);
+    g_autoptr(Profile) off_cpu = read_text(ENDING_IN("schedule"));
+    assert_null(find_note(off_cpu, NOTE_DAMAGE, ""));
+    g_autoptr(Profile) one_hot_function =
+        read_text(OPEN ALL MAIN FRAME("f (99 samples, 99%)", 0, 0, 99) "</svg>");
+    assert_null(find_note(one_hot_function, NOTE_DAMAGE, ""));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -125,6 +140,7 @@ int main(void)
         cmocka_unit_test(a_picture_has_limits),
         cmocka_unit_test(no_character_is_cut_between_chunks),
         cmocka_unit_test(a_frame_with_no_figures_is_weighed_by_its_width),
+        cmocka_unit_test(a_picture_that_ends_in_one_name_may_be_reversed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

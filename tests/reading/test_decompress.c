@@ -122,6 +122,23 @@ static void a_name_may_start_as_bzip2_does(void **state)
     assert_reads_as("BZhandler;run 3\n", "folded", "BZhandler;run 3\n");
 }
 
+static void gzip_may_be_padded_with_zeros(void **state)
+{
+    g_autoptr(GString) archive = packed(ARCHIVE_FILTER_GZIP, SPAN(TEXT));
+    for (size_t i = 0; i < 100000; i++)
+        g_string_append_c(archive, '\0');
+    g_autoptr(GString) out = unpacked(span_of_string(archive));
+    assert_true(out && g_str_equal(out->str, TEXT));
+    assert_null(unpacked(span_of_string(g_string_append(archive, "junk"))));
+}
+
+static void zstd_may_have_a_long_window(void **state)
+{
+    /* One stored block, in a frame that asks for a window of 2^30 bytes. */
+    g_autoptr(GString) out = unpacked(SPAN("\x28\xB5\x2F\xFD\x00\xA0\x01\x01\x00" TEXT));
+    assert_true(out && g_str_equal(out->str, TEXT));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -131,6 +148,8 @@ int main(void)
         cmocka_unit_test(a_flipped_bit_never_changes_the_data_in_silence),
         cmocka_unit_test(endless_expansion_is_an_error),
         cmocka_unit_test(a_name_may_start_as_bzip2_does),
+        cmocka_unit_test(gzip_may_be_padded_with_zeros),
+        cmocka_unit_test(zstd_may_have_a_long_window),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -31,6 +31,7 @@ static void data_that_resembles_a_prompt_stays(void **state)
     static const char *const lines[] = {
         "# Samples: 71K of event 'cycles'\n",
         "$ 12\n",
+        "% time     seconds\n",
         "me@box;run$ x 3\n",
         "@[read]: 5\n",
         "  50% of all\n",

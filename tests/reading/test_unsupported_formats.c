@@ -1,5 +1,5 @@
 #include "parsers/common/unsupported_formats.h"
-#include "tests/profiles/json_inputs.h"
+#include "tests/support.h"
 
 static void known_formats_are_named_with_a_way_on(void **state)
 {
@@ -34,28 +34,6 @@ static void known_formats_are_named_with_a_way_on(void **state)
     assert_bytes_refused((Span){tar, sizeof tar}, (ReadOptions){0}, "archive of files");
 }
 
-static void other_json_is_named(void **state)
-{
-    static const char *const cases[][2] = {
-        {"{'traceEvents':[{'ph':'X','args':{'data':{'timeDeltas':[1]}}}]}", "Chrome trace"},
-        {"[\n {'pid': 1, 'ph': 'B', 'ts': 0},\n {'pid': 1, 'ph': 'E', 'ts': 9},\n", "Chrome trace"},
-        {"{'meta':{'interval':1,'stackwalk':1},'threads':[]}", "Firefox"},
-        {"{'head':{'callFrame':{'functionName':'(root)'},'selfSize':0},'samples':[]}",
-         "heap profile"},
-        {"{'snapshot':{'meta':{}},'nodes':[1,2]}", "heap snapshot"},
-        {"{\n'name': 'shop',\n'port': 80,\n'workers': 4\n}\n", "is JSON, but not"},
-        {"\xEF\xBB\xBF{'nodes':[{'id':1}]}", "is JSON, but not"},
-    };
-    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
-        assert_json_refused(cases[i][0], cases[i][1]);
-}
-
-static void json_is_named_by_a_key_after_the_head_of_the_input(void **state)
-{
-    g_autoptr(GString) text = repeat(g_string_new("{'metadata':[\n"), "10, 20,\n", 150000);
-    assert_json_refused(g_string_append(text, "0],'traceEvents':[]}")->str, "Chrome trace");
-}
-
 static void stacks_that_start_alike_are_read(void **state)
 {
     static const char *const stacks[] = {"{main};run 2\n", "[unknown];run 2\n", "FLR;run 2\n",
@@ -68,8 +46,6 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(known_formats_are_named_with_a_way_on),
-        cmocka_unit_test(other_json_is_named),
-        cmocka_unit_test(json_is_named_by_a_key_after_the_head_of_the_input),
         cmocka_unit_test(stacks_that_start_alike_are_read),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -61,6 +61,38 @@ static void an_outline_is_no_stack(void **state)
     assert_refused("Shopping\n  apples\n    3\n  pears\n    4\n", (ReadOptions){0}, "no format");
 }
 
+static void a_module_may_follow_the_offset(void **state)
+{
+    const char *text =
+        "    xfs_iget+0x9 [xfs]\n    vfs_open+0x31 [kernel]\n"
+        "    [unknown] [libm.so.6]\n    0x00000000004011d6 fit(int) [clone .cold]+0x4 [sim]\n"
+        "    -                sim (7)\n        5\n";
+    assert_survives_pasting(text, "bcc",
+                            "sim;fit(int) [clone .cold];[libm.so.6];vfs_open;xfs_iget 5\n");
+    g_autoptr(Profile) profile = read_text(text);
+    assert_kind(profile, "xfs_iget", KIND_KERNEL);
+    assert_kind(profile, "fit(int) [clone .cold]", KIND_PROGRAM);
+    assert_string_equal(symbol_called(profile, "xfs_iget")->module, "xfs");
+}
+
+static void what_the_tools_say_is_no_damage(void **state)
+{
+    g_autoptr(Profile) profile =
+        read_text("Tracing 1 functions for \"f\"... Hit Ctrl-C to end.\n\n09:00:01\n  f\n    2\n\n"
+                  "09:00:02\n^C  f\n  [Missed User Stack] -14\n    3\n\n"
+                  "WARNING: hash table full. Consider more.\nDetaching...\n");
+    assert_folded(profile, "[Missed User Stack];f 3\nf 2\n");
+    assert_null(find_note(profile, NOTE_DAMAGE, ""));
+    assert_non_null(find_note(profile, NOTE_LIMIT, "table was full"));
+}
+
+static void a_wrapped_frame_is_not_lost_in_silence(void **state)
+{
+    assert_damaged("    a\n    -   dd (1)\n        2\n\n    b\n    very_long_\nname\n    main\n"
+                   "    -   dd (1)\n        3\n",
+                   "dd;a 2\ndd;main 3\n", "3 lines", 5);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -71,6 +103,9 @@ int main(void)
         cmocka_unit_test(damage_is_reported),
         cmocka_unit_test(a_first_line_may_lose_its_indentation),
         cmocka_unit_test(an_outline_is_no_stack),
+        cmocka_unit_test(a_module_may_follow_the_offset),
+        cmocka_unit_test(what_the_tools_say_is_no_damage),
+        cmocka_unit_test(a_wrapped_frame_is_not_lost_in_silence),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

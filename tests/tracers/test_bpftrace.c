@@ -65,9 +65,46 @@ static void a_histogram_weighs_its_stack(void **state)
 static void damage_is_reported(void **state)
 {
     assert_damaged("@[\n    a+1\n]: 1\n@[\n    b+1\n", "a 1\n", "no value", 5);
-    assert_damaged("    b+1\n]: 2\n@[\n    a+1\n]: 1\n", "a 1\n", "1 line", 2);
+    assert_damaged("    b+1\n]: 2\n@[\n    a+1\n]: 1\n", "a 1\n", "2 lines", 1);
     assert_damaged("@[a]: 1\n@[b]: -4\n", "a 1\n", "1 line", 2);
     assert_refused("@someone: 5\nplease look\n", (ReadOptions){0}, "no format");
+}
+
+static void source_lines_are_no_part_of_a_name(void **state)
+{
+    g_autoptr(Profile) profile = read_text("@[\n    [inlined] hash@/go/kv@v1.2/map.go:31\n"
+                                           "    get+9@/go/kv@v1.2/db.go:8\n    put@plt+4\n]: 6\n");
+    assert_folded(profile, "put@plt;get;hash 6\n");
+    const Symbol *hash = symbol_called(profile, "hash");
+    assert_true(hash->is_inlined);
+    assert_string_equal(symbol_source(hash), "/go/kv@v1.2/map.go");
+    assert_int_equal(hash->line, 31);
+    assert_int_equal(symbol_called(profile, "get")->line, 8);
+}
+
+static void a_record_is_a_key_like_a_tuple(void **state)
+{
+    assert_survives_pasting("@[{ .name = tar, .kernel = \n    vfs_read+2\n    do_syscall_64+1\n"
+                            ", .user = \n    copy+7\n, .cpu = 3 }]: 4\n"
+                            "@[{ .user = \n    walk+1\n }]: 9\n",
+                            "bpftrace", "tar;3;copy;do_syscall_64;vfs_read 4\nwalk 9\n");
+}
+
+static void raw_addresses_have_no_symbol(void **state)
+{
+    g_autoptr(Profile) profile = read_text("@[\n    decade+1\n, \n7f10c2a4\n4011d6\n]: 2\n");
+    assert_folded(profile, "4011d6;7f10c2a4;decade 2\n");
+    assert_kind(profile, "4011d6", KIND_NO_SYMBOL);
+    assert_int_equal(profile->notes->len, 0);
+}
+
+static void a_script_may_print_headings_but_not_stray_data(void **state)
+{
+    g_autoptr(Profile) profile =
+        read_text("Attaching 2 probes...\n09:00:01\n@a[x]: 1\nSlowest:\n09:00:02\n@b[y]: 2\n");
+    assert_int_equal(profile->notes->len, 0);
+    assert_damaged("@a[x]: 1\na[y]: 2\n", "x 1\n", "1 line", 2);
+    assert_damaged("@[\n    long_na\nme+1\n]: 2\n", "me;long_na 2\n", "wrapped", 3);
 }
 
 int main(void)
@@ -80,6 +117,10 @@ int main(void)
         cmocka_unit_test(histograms_keep_their_order),
         cmocka_unit_test(a_histogram_weighs_its_stack),
         cmocka_unit_test(damage_is_reported),
+        cmocka_unit_test(source_lines_are_no_part_of_a_name),
+        cmocka_unit_test(a_record_is_a_key_like_a_tuple),
+        cmocka_unit_test(raw_addresses_have_no_symbol),
+        cmocka_unit_test(a_script_may_print_headings_but_not_stray_data),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -42,13 +42,18 @@ static void damage_is_reported(void **state)
     assert_refused("Call `run` this often:\n\n12\n", (ReadOptions){0}, "no format");
 }
 
+static void wrapped_frames_warn(void **state)
+{
+    assert_damaged(FRAME "a`f\n" VALUE "3\n\n" FRAME "\na`long_na\nme+0x1\n" VALUE "2\n",
+                   "a`f 3\nme;a`long_na 2\n", "wrapped", 5);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(kernel_and_user_stacks_join),
-        cmocka_unit_test(other_keys_are_roots),
-        cmocka_unit_test(indentation_may_be_lost),
-        cmocka_unit_test(damage_is_reported),
+        cmocka_unit_test(kernel_and_user_stacks_join), cmocka_unit_test(other_keys_are_roots),
+        cmocka_unit_test(indentation_may_be_lost),     cmocka_unit_test(damage_is_reported),
+        cmocka_unit_test(wrapped_frames_warn),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -85,6 +85,24 @@ static void jobs_change_nothing(void **state)
     }
 }
 
+static void a_weight_may_have_no_stack(void **state)
+{
+    assert_survives_pasting("run;fit 8\n 3\nrun;plot 1\n", "folded",
+                            "[unknown] 3\nrun;fit 8\nrun;plot 1\n");
+    assert_refused(" 3\n 4\n", (ReadOptions){0}, "no format");
+}
+
+static void dotnet_markers_are_no_functions(void **state)
+{
+    assert_reads_as("App!Run();CPU_TIME 4\nApp!Run();UNMANAGED_CODE_TIME 2\nmain;CPU_TIME 1\n",
+                    "folded", "App!Run() 6\nmain;CPU_TIME 1\n");
+}
+
+static void a_comment_may_start_a_second_run(void **state)
+{
+    assert_damaged("# before\na;b 1\n# after\na;b 2\n", "a;b 3\n", "--baseline", 3);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -97,6 +115,9 @@ int main(void)
         cmocka_unit_test(damaged_lines_are_counted),
         cmocka_unit_test(two_weights_are_read_only_by_name),
         cmocka_unit_test(jobs_change_nothing),
+        cmocka_unit_test(a_weight_may_have_no_stack),
+        cmocka_unit_test(dotnet_markers_are_no_functions),
+        cmocka_unit_test(a_comment_may_start_a_second_run),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -93,6 +93,54 @@ static void cut_lines_are_no_events(void **state)
     assert_damaged("sh-9 [000] 1.000001: tick: a\nsh-9 [00", "tick 1\n", "1 line", 2);
 }
 
+static void the_trampoline_is_no_frame(void **state)
+{
+    static const char *const marks[] = {"[FTRACE TRAMPOLINE]", "0xffffffffc0351083", "0x7fffffff"};
+    for (size_t i = 0; i < G_N_ELEMENTS(marks); i++) {
+        g_autofree char *text = g_strdup_printf("ls-5 [000] 1.000001: walk <-walk\n"
+                                                "ls-5 [000] 1.000002: <stack trace>\n"
+                                                " => %s\n => walk\n => walk\n => open\n",
+                                                marks[i]);
+        assert_reads_as(text, "ftrace", "ls;open;walk;walk 1\n");
+    }
+}
+
+static void repeats_count(void **state)
+{
+    assert_reads_as("ls-5 [000] 1.000001: spin <-lock\n"
+                    "ls-5 [000] 1.000009: spin <-lock (repeats: 40, last_ts:     1.000008)\n"
+                    "ls-5 [000] 1.000019: func_repeats:  spin <-lock\t(repeats:2  delta: -5)\n",
+                    "ftrace", "spin 43\n");
+}
+
+static void assert_sample(const Profile *profile, guint index, const char *leaf, double seconds,
+                          const char *thread)
+{
+    const Sample *sample = &g_array_index(profile->times->samples, Sample, index);
+    assert_string_equal(profile_frame(profile, sample->stack)->name, leaf);
+    assert_near(sample->seconds, seconds, 1e-9);
+    assert_string_equal(profile_symbol(profile, sample->thread)->name, thread);
+}
+
+static void events_have_times_and_threads(void **state)
+{
+    g_autoptr(Profile) profile =
+        read_text_with("ls-5 [000] 7.250000: wake: a\nls-6 [000] 7.750000: sleep: b\n",
+                       (ReadOptions){.keeps_times = true});
+    assert_int_equal(profile->times->samples->len, 2);
+    assert_sample(profile, 0, "wake", 0, "ls 5");
+    assert_sample(profile, 1, "sleep", 0.5, "ls 6");
+    const NodeId row = g_array_index(profile->times->samples, Sample, 1).stack;
+    assert_int_equal(profile_node(profile, row)->parent, ROOT);
+    assert_near(profile_node(profile, row)->self, 1, 0);
+}
+
+static void the_rest_of_a_wrapped_record_is_counted(void **state)
+{
+    assert_damaged("cpus=2\nls-5 [000] 1.000001: wake: comm=a\nprio=120\n", "wake 1\n", "1 line",
+                   3);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -105,6 +153,10 @@ int main(void)
         cmocka_unit_test(perf_script_is_not_mistaken_for_it),
         cmocka_unit_test(losses_are_noted),
         cmocka_unit_test(cut_lines_are_no_events),
+        cmocka_unit_test(the_trampoline_is_no_frame),
+        cmocka_unit_test(repeats_count),
+        cmocka_unit_test(events_have_times_and_threads),
+        cmocka_unit_test(the_rest_of_a_wrapped_record_is_counted),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -88,6 +88,51 @@ static void damage_is_reported(void **state)
                    "no durations");
 }
 
+static void a_task_may_wake_as_the_first_on_a_cpu(void **state)
+{
+    assert_reads_as(" 2)               |  read() {\n"
+                    " 2)   3.000 us    |    lookup();\n"
+                    " 2)               |    io_schedule() {\n"
+                    " ------------------------------------------\n"
+                    " 2)    cat-70     =>    <idle>-0\n"
+                    " ------------------------------------------\n"
+                    " 5) + 20.000 us   |    }\n"
+                    " 5) + 27.000 us   |  }\n",
+                    "ftrace-graph", "read 4\nread;io_schedule 20\nread;lookup 3\n");
+}
+
+static void self_time_lies_between_the_callees(void **state)
+{
+    g_autoptr(Profile) profile =
+        read_text_with("sh-9 [000] 5.000000: funcgraph_entry:                 |  a() {\n"
+                       "sh-9 [000] 5.000010: funcgraph_entry:      20.000 us  |    b();\n"
+                       "sh-9 [000] 5.000100: funcgraph_exit:     ! 100.000 us |  }\n",
+                       (ReadOptions){.keeps_times = true});
+    static const struct {
+        const char *name;
+        double start;
+        double length;
+    } expected[] = {{"b", 10, 20}, {"a", 0, 10}, {"a", 30, 70}};
+    assert_folded(profile, "a 80\na;b 20\n");
+    assert_int_equal(profile->times->samples->len, G_N_ELEMENTS(expected));
+    for (size_t i = 0; i < G_N_ELEMENTS(expected); i++) {
+        const Sample *sample = &g_array_index(profile->times->samples, Sample, i);
+        assert_string_equal(profile_frame(profile, sample->stack)->name, expected[i].name);
+        assert_near(sample->seconds * 1e6, expected[i].start, 1e-6);
+        assert_near(sample->duration * 1e6, expected[i].length, 1e-6);
+        assert_near(sample->weight, expected[i].length, 1e-9);
+        assert_string_equal(profile_symbol(profile, sample->thread)->name, "sh 9");
+    }
+}
+
+static void time_before_the_trace_counts_but_is_in_no_window(void **state)
+{
+    const char *text = "sh-9 [000] 5.000000: funcgraph_entry:      10.000 us  |    b();\n"
+                       "sh-9 [000] 5.000040: funcgraph_exit:     ! 100.000 us |  } /* a */\n";
+    assert_folds_with(text, (ReadOptions){.keeps_times = true}, "a 90\na;b 10\n");
+    assert_folds_with(text, window(0, 1), "a 30\na;b 10\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -99,6 +144,9 @@ int main(void)
         cmocka_unit_test(lost_lines_do_not_shift_later_calls),
         cmocka_unit_test(calls_are_clipped_to_the_time),
         cmocka_unit_test(damage_is_reported),
+        cmocka_unit_test(a_task_may_wake_as_the_first_on_a_cpu),
+        cmocka_unit_test(self_time_lies_between_the_callees),
+        cmocka_unit_test(time_before_the_trace_counts_but_is_in_no_window),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
