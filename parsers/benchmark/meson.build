@@ -1,2 +1,5 @@
 sources += files(
+  'benchmark.c',
+  'go_bench.c',
+  'hyperfine.c',
 )

@@ -6,6 +6,7 @@
 /* Without this, libiberty declares a basename() that clashes with the C library's. */
 #define HAVE_DECL_BASENAME 1
 #include <libiberty/demangle.h>
+#include <malloc.h>
 #include <setjmp.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -14,10 +15,10 @@
 #define RUST_HASH "h0123456789abcdef"
 
 /* Back references let a short name stand for gigabytes. Past these sizes it stays mangled. */
-enum { LONGEST_MANGLED = 1 << 13, LONGEST_READABLE = 1 << 16 };
+enum { MAX_MANGLED_BYTES = 1 << 13, MAX_READABLE_BYTES = 1 << 16 };
 
 /* libiberty prints no longer C++ name, for the sake of its stack. */
-enum { LONGEST_MANGLED_CXX = DEMANGLE_RECURSION_LIMIT / 2 };
+enum { MAX_CXX_BYTES = DEMANGLE_RECURSION_LIMIT / 2 };
 
 typedef int (*Demangler)(const char *mangled, int options, demangle_callbackref append, void *data);
 typedef struct demangle_component Part;
@@ -25,27 +26,28 @@ typedef struct demangle_component Part;
 typedef struct {
     GString *text;
     jmp_buf too_long;
-} Sink;
+} Output;
 
 static void append(const char *piece, size_t length, void *data)
 {
-    Sink *sink = data;
-    /* The demanglers have no other way out. They keep their state on the stack, except while they
-     * print a Rust identifier that is not ASCII, so one of those is let through. */
-    const size_t total = sink->text->len + length;
-    if (total > LONGEST_READABLE &&
-        (total > 2 * (size_t)LONGEST_READABLE || text_is_plain((Span){piece, length})))
-        longjmp(sink->too_long, 1);
-    g_string_append_len(sink->text, piece, (gssize)length);
+    Output *output = data;
+    /* A callback cannot tell libiberty to stop, so it jumps. That leaks nothing, since these
+     * demanglers use no heap, except to print a Rust identifier that is not ASCII. One of those is
+     * let through. */
+    const size_t total = output->text->len + length;
+    if (total > MAX_READABLE_BYTES &&
+        (total > 2 * (size_t)MAX_READABLE_BYTES || text_is_plain((Span){piece, length})))
+        longjmp(output->too_long, 1);
+    g_string_append_len(output->text, piece, (gssize)length);
 }
 
 /* Replaces `text` with what `demangler` makes of the name. */
 static bool run(Demangler demangler, const char *mangled, int options, GString *text)
 {
-    Sink sink = {.text = g_string_truncate(text, 0)};
-    if (setjmp(sink.too_long))
+    Output output = {.text = g_string_truncate(text, 0)};
+    if (setjmp(output.too_long))
         return false;
-    return demangler(mangled, options, append, &sink);
+    return demangler(mangled, options, append, &output);
 }
 
 /* In `FG12345_`, libiberty counts up to that many lifetimes, even where it prints none. The same
@@ -111,16 +113,16 @@ static bool cxx_may_hide_work(const char *mangled)
  * gives us the chance to stop it. So we walk first, and give up in time. */
 static bool cxx_is_small(const char *mangled)
 {
-    if (strlen(mangled) > LONGEST_MANGLED_CXX)
+    if (strlen(mangled) > MAX_CXX_BYTES)
         return false;
     if (!cxx_may_hide_work(mangled))
         return true;
     void *memory = NULL;
     Part *whole = cplus_demangle_v3_components(mangled, DMGL_PARAMS | DMGL_ANSI, &memory);
-    const Span block = {memory, 2 * strlen(mangled) * sizeof(Part)};
+    const Span block = {memory, malloc_usable_size(memory)};
     g_autoptr(GPtrArray) pending = g_ptr_array_new();
     g_ptr_array_add(pending, whole);
-    for (size_t steps = 0; pending->len > 0 && steps < LONGEST_READABLE; steps++) {
+    for (size_t steps = 0; pending->len > 0 && steps < MAX_READABLE_BYTES; steps++) {
         const Part *part = g_ptr_array_steal_index(pending, pending->len - 1);
         if (part)
             push_inner_parts(pending, part, block);
@@ -129,15 +131,14 @@ static bool cxx_is_small(const char *mangled)
     return whole && pending->len == 0;
 }
 
-static bool demangle_into(const char *mangled, GString *text)
+static bool demangle_into(const char *mangled, int cxx_options, GString *text)
 {
     if (g_str_has_prefix(mangled, "_R"))
         return !rust_has_huge_binder(mangled, text) &&
                run(rust_demangle_callback, mangled, 0, text);
     /* Rust goes first, since its older names are valid C++ too. */
     return run(rust_demangle_callback, mangled, 0, text) ||
-           (cxx_is_small(mangled) &&
-            run(cplus_demangle_v3_callback, mangled, DMGL_PARAMS | DMGL_ANSI, text));
+           (cxx_is_small(mangled) && run(cplus_demangle_v3_callback, mangled, cxx_options, text));
 }
 
 static bool has_rust_hash(Span symbol)
@@ -173,11 +174,11 @@ static char *remangle_rust(Span symbol)
     return g_string_free(mangled, false);
 }
 
-static bool demangle_symbol(Span symbol, GString *text)
+static bool demangle_symbol(Span symbol, int cxx_options, GString *text)
 {
     if (is_mangled(symbol)) {
         g_autofree char *mangled = span_copy(symbol);
-        return demangle_into(mangled, text);
+        return demangle_into(mangled, cxx_options, text);
     }
     g_autofree char *mangled = remangle_rust(symbol);
     if (run(rust_demangle_callback, mangled, 0, text))
@@ -200,21 +201,33 @@ static Span without_llvm_suffix(Span symbol)
     return suffix ? span_between(symbol.data, suffix) : symbol;
 }
 
-char *demangle(Span name)
+static char *demangle_with(Span name, int cxx_options)
 {
     const char *tick = span_find(name, "`");
     const Span module = span_between(name.data, tick ? tick + 1 : name.data);
     Span symbol = without_llvm_suffix(span_after(name, module.length));
     if (span_starts_with(symbol, "__Z") || span_starts_with(symbol, "__R"))
         symbol = span_after(symbol, 1); /* macOS puts an underscore before every name. */
-    if (symbol.length > LONGEST_MANGLED || !(is_mangled(symbol) || is_half_demangled_rust(symbol)))
+    if (symbol.length > MAX_MANGLED_BYTES ||
+        !(is_mangled(symbol) || is_half_demangled_rust(symbol)))
         return NULL;
 
     const char *version = span_find(symbol, "@");
     const Span suffix = span_between(version ? version : span_end(symbol), span_end(symbol));
     GString *text = g_string_new(NULL);
-    const bool is_readable = demangle_symbol(span_between(symbol.data, suffix.data), text);
+    const bool is_readable =
+        demangle_symbol(span_between(symbol.data, suffix.data), cxx_options, text);
     g_string_prepend_len(text, module.data, (gssize)module.length);
     span_append(text, suffix);
     return g_string_free(text, !is_readable);
+}
+
+char *demangle(Span name)
+{
+    return demangle_with(name, DMGL_PARAMS | DMGL_ANSI);
+}
+
+char *demangle_without_parameters(Span name)
+{
+    return demangle_with(name, 0);
 }

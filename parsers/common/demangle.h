@@ -7,3 +7,6 @@
  * tool left half done. A leading "module`" and a trailing
  * "@plt" are kept. Free with g_free(). */
 char *demangle(Span name);
+
+/* The same, but a C++ name has no parameters and no return type, as perf prints it. */
+char *demangle_without_parameters(Span name);

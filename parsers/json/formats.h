@@ -3,4 +3,8 @@
 
 #include "parsers/format.h"
 
-#define JSON_FORMATS
+extern const Format benchmark_format;
+extern const Format heapprofile_format;
+extern const Format trace_event_format;
+
+#define JSON_FORMATS &heapprofile_format, &trace_event_format, &benchmark_format,

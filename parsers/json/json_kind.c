@@ -1,96 +1,104 @@
 #include "parsers/json/json_kind.h"
 
-#include "parsers/common/json_text.h"
+#include "parsers/format.h"
 
-static Span first_element(Span list)
-{
-    Span elements = json_text_elements(list);
-    Span first = {0};
-    json_text_take_element(&elements, &first);
-    return first;
-}
+/* What only one kind of file has. */
+typedef struct {
+    const char *outer; /* a member of the outermost object; "" for an element of such a list */
+    const char *inner; /* a key anywhere below it, or NULL if the member itself tells */
+    const char *text;  /* what that one's string contains, or NULL */
+    JsonKind kind;
+} Signature;
 
-Span json_without_envelope(Span document)
-{
-    const Span result = json_text_member(document, "result");
-    const Span profile = json_text_member(result.length > 0 ? result : document, "profile");
-    return span_starts_with(profile, "{") ? profile : document;
-}
+static const Signature SIGNATURES[] = {
+    {"$schema", NULL, "speedscope", JSON_SPEEDSCOPE},
+    {"shared", "frames", NULL, JSON_SPEEDSCOPE},
+    {"profiles", "type", "sampled", JSON_SPEEDSCOPE},
+    {"profiles", "type", "evented", JSON_SPEEDSCOPE},
+    {"traceEvents", NULL, NULL, JSON_TRACE_EVENTS},
+    {"", "ph", NULL, JSON_TRACE_EVENTS},
+    {"nodes", "callFrame", NULL, JSON_CPUPROFILE},
+    {"timeDeltas", NULL, NULL, JSON_CPUPROFILE},
+    {"head", "hitCount", NULL, JSON_CPUPROFILE},
+    {"head", "selfSize", NULL, JSON_HEAP_PROFILE},
+    {"snapshot", "meta", NULL, JSON_HEAP_SNAPSHOT},
+    {"results", "median", NULL, JSON_HYPERFINE},
+    {"libs", NULL, NULL, JSON_FIREFOX},
+    {"meta", "stackwalk", NULL, JSON_FIREFOX},
+    {"meta", "preprocessedProfileVersion", NULL, JSON_FIREFOX},
+};
 
-static bool is_speedscope(Span document)
+/* `outer` is the key of the outer member that the current value is, or is inside of. */
+static JsonKind kind_shown(const Json *json, Span outer, bool is_inside)
 {
-    const Span type =
-        json_text_member(first_element(json_text_member(document, "profiles")), "type");
-    return span_contains(json_text_member(document, "$schema"), "speedscope") ||
-           json_text_has(json_text_member(document, "shared"), "frames") ||
-           span_is(type, "\"sampled\"") || span_is(type, "\"evented\"");
-}
-
-static bool is_chrome_trace(Span document)
-{
-    return json_text_has(document, "traceEvents") || json_text_has(first_element(document), "ph");
-}
-
-/* Firefox's own form, and the one that its profiler and samply save. */
-static bool is_firefox(Span profile)
-{
-    const Span meta = json_text_member(profile, "meta");
-    return json_text_has(profile, "libs") || json_text_has(meta, "stackwalk") ||
-           json_text_has(meta, "preprocessedProfileVersion");
-}
-
-static JsonKind v8_kind(Span profile)
-{
-    const Span head = json_text_member(profile, "head");
-    if (json_text_has(head, "selfSize"))
-        return JSON_HEAP_PROFILE;
-    if (json_text_has(json_text_member(profile, "snapshot"), "meta"))
-        return JSON_HEAP_SNAPSHOT;
-    if (json_text_has(first_element(json_text_member(profile, "nodes")), "callFrame") ||
-        json_text_has(head, "functionName") || json_text_has(head, "hitCount") ||
-        json_text_has(profile, "timeDeltas"))
-        return JSON_CPUPROFILE;
+    for (size_t i = 0; i < G_N_ELEMENTS(SIGNATURES); i++) {
+        const Signature *signature = &SIGNATURES[i];
+        if (is_inside == (signature->inner != NULL) && span_is(outer, signature->outer) &&
+            (!is_inside || json_key_is(json, signature->inner)) &&
+            (!signature->text || span_contains(json_string(json), signature->text)))
+            return signature->kind;
+    }
     return JSON_OTHER;
 }
 
 JsonKind json_kind(Span text)
 {
     enum { LONG_TEXT_BYTES = 1 << 15 };
-    Span rest = json_text_start(text);
-    if (rest.length == 0)
+    g_autoptr(Json) json = json_peek(text);
+    if (json_is(json, JSON_END))
         return JSON_NONE;
-    Span document = {0};
-    const bool is_whole = json_text_take_value(&rest, &document);
-    if (is_speedscope(document))
-        return JSON_SPEEDSCOPE;
-    if (is_chrome_trace(document))
-        return JSON_CHROME_TRACE;
-    const Span profile = json_without_envelope(document);
-    const JsonKind kind = v8_kind(profile);
-    if (kind != JSON_OTHER)
-        return kind;
-    if (is_firefox(profile))
-        return JSON_FIREFOX;
-    return !is_whole && document.length > LONG_TEXT_BYTES && document.data[0] == '{'
-               ? JSON_UNDECIDED
-               : JSON_OTHER;
+    const bool is_object = json_is(json, JSON_OBJECT);
+    g_autoptr(GString) outer = g_string_new(NULL);
+    JsonLevel outer_level = 1;
+    JsonKind kind = JSON_OTHER;
+    while (kind == JSON_OTHER && json_advance(json)) {
+        const JsonValue *value = json->value;
+        if (value->key.length == 0)
+            continue;
+        const bool is_inside = value->level > outer_level;
+        if (!is_inside) {
+            span_append(g_string_truncate(outer, 0), value->key);
+            outer_level = value->level + json_is_envelope(json);
+        }
+        kind = kind_shown(json, span_of_string(outer), is_inside);
+    }
+    const bool may_tell_later = is_object && json->is_cut && text.length > LONG_TEXT_BYTES;
+    return kind == JSON_OTHER && may_tell_later ? JSON_UNDECIDED : kind;
 }
 
 const char *json_kind_advice(JsonKind kind)
 {
     switch (kind) {
-    case JSON_CHROME_TRACE:
-        return "is a Chrome trace, which flamepress does not read; " ADVICE_THROUGH_SPEEDSCOPE;
     case JSON_FIREFOX:
-        return "is a Firefox Profiler file, which flamepress does not read; if Firefox recorded "
-               "it, " ADVICE_THROUGH_SPEEDSCOPE;
-    case JSON_HEAP_PROFILE:
-        return "is a V8 heap profile, which flamepress does not read; " ADVICE_THROUGH_SPEEDSCOPE;
+        return "is a Firefox Profiler file, which flamepress does not read; record a program with "
+               "`perf record -g`, or a page with Chrome's DevTools";
     case JSON_HEAP_SNAPSHOT:
-        return "is a V8 heap snapshot, which has objects but no stacks; for time, record with "
-               "`node --cpu-prof`";
+        return "is a V8 heap snapshot, which has objects but no stacks; record with "
+               "`node --heap-prof`, or for time with `node --cpu-prof`";
+    case JSON_NONE:
+    case JSON_OTHER:
+        return "is JSON, but not a V8 profile, a speedscope file, trace events or the output of "
+               "hyperfine or `perf stat -j`; have the profiler write one of those, or folded "
+               "stacks";
     default:
-        return "is JSON, but not a V8 .cpuprofile, a speedscope file or `perf stat -j` output; "
-               "have the profiler write one of those, or folded stacks";
+        return NULL;
     }
+}
+
+/* As `perf stat -j` is, and a trace that follows a line which the traced program printed. */
+static bool is_surely_claimed(Span head)
+{
+    for (const Format *const *format = FORMATS; *format; format++) {
+        if ((*format)->sniff && (*format)->sniff(head) >= SNIFF_STRONG)
+            return true;
+    }
+    return false;
+}
+
+const char *json_refusal(Span head)
+{
+    if (!json_opens(head))
+        return NULL;
+    const JsonKind kind = json_kind(head);
+    return kind == JSON_OTHER && is_surely_claimed(head) ? NULL : json_kind_advice(kind);
 }

@@ -1,7 +1,7 @@
-/* Tells profilers' JSON files apart by their outermost keys, in whatever order those come. */
+/* Tells profilers' JSON files apart by their keys, in whatever order those come. */
 #pragma once
 
-#include "model/span.h"
+#include "parsers/common/json_reader.h"
 
 #define ADVICE_THROUGH_SPEEDSCOPE "open it with `speedscope FILE`, press Export, and name that file"
 
@@ -9,10 +9,11 @@ typedef enum {
     JSON_NONE,
     JSON_UNDECIDED, /* a long object, of which the text shows too little */
     JSON_CPUPROFILE,
-    JSON_SPEEDSCOPE,
-    JSON_CHROME_TRACE,
-    JSON_FIREFOX,
     JSON_HEAP_PROFILE,
+    JSON_HYPERFINE,
+    JSON_SPEEDSCOPE,
+    JSON_TRACE_EVENTS,
+    JSON_FIREFOX,
     JSON_HEAP_SNAPSHOT,
     JSON_OTHER,
 } JsonKind;
@@ -20,8 +21,16 @@ typedef enum {
 /* `text` is an input or its head. */
 JsonKind json_kind(Span text);
 
-/* What V8's inspector has wrapped in `result` and `profile`, or else `document` itself. */
-Span json_without_envelope(Span document);
-
-/* An error message for JSON of a kind that we do not read. */
+/* An error message for JSON of a kind that we do not read; else NULL. */
 const char *json_kind_advice(JsonKind kind);
+
+/* The same for an input that starts with `head`. JSON has commas and numbers enough to pass for a
+ * table, so this is asked before detection. */
+const char *json_refusal(Span head);
+
+/* Whether the current member is one in which V8's inspector wraps a profile. */
+static inline bool json_is_envelope(const Json *json)
+{
+    return json_is(json, JSON_OBJECT) &&
+           (json_key_is(json, "result") || json_key_is(json, "profile"));
+}

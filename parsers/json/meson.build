@@ -1,8 +1,13 @@
+libraries += dependency('yajl', include_type: 'system')
+
 sources += files(
-  'cpuprofile.c',
-  'cpuprofile_nodes.c',
+  'json_formats.c',
   'json_kind.c',
   'script_frame.c',
   'speedscope.c',
   'speedscope_profile.c',
+  'trace.c',
+  'trace_event.c',
+  'v8_profile.c',
+  'v8_tree.c',
 )

@@ -1,33 +1,33 @@
 #include "parsers/json/script_frame.h"
 
-static FrameKind kind_of_source(Span source)
+/* A URL's query often holds a version, which would keep two builds' functions from pairing. */
+static Span without_query(Span source)
 {
-    static const char *const library_marks[] = {
-        "node_modules", "site-packages", "dist-packages", "/lib/python",
-        "<frozen ",     "/lib/ruby/",    "/gems/",
-    };
-    if (span_starts_with(source, "node:") || span_starts_with(source, "ext:"))
-        return KIND_LIBRARY;
-    for (size_t i = 0; i < G_N_ELEMENTS(library_marks); i++) {
-        if (span_contains(source, library_marks[i]))
-            return KIND_LIBRARY;
-    }
-    return kind_of_module(source) == KIND_LIBRARY ? KIND_LIBRARY : KIND_PROGRAM;
+    const char *query = memchr(source.data, '?', source.length);
+    return query ? span_between(source.data, query) : source;
 }
 
-SymbolId script_frame(Reader *reader, Span name, Span source)
+SymbolId script_frame(Reader *reader, Span name, Span source, uint32_t line)
 {
-    return reader_frame(reader, name, source.length > 0 ? kind_of_source(source) : KIND_UNSTATED,
-                        source_file_name(source));
+    Span file = without_query(source);
+    g_autofree char *unescaped = take_prefix(&file, "file://") && span_contains(file, "%")
+                                     ? g_uri_unescape_segment(file.data, span_end(file), NULL)
+                                     : NULL;
+    const Frame frame = {
+        .name = name,
+        .module = source_file_name(source),
+        .file = unescaped ? span_of(unescaped) : file,
+        .line = line,
+    };
+    return reader_source_frame(reader, &frame);
 }
 
 Span source_file_name(Span source)
 {
-    enum { LONGEST_FILE_NAME = 255 };
-    Span path = SPAN("");
-    take_field(&source, '?', &path);
+    enum { MAX_NAME_BYTES = 255 };
+    const Span path = without_query(source);
     const char *backslash = memrchr(path.data, '\\', path.length);
     return span_head(
         module_short_name(backslash ? span_between(backslash + 1, span_end(path)) : path),
-        LONGEST_FILE_NAME);
+        MAX_NAME_BYTES);
 }

@@ -1,206 +1,241 @@
 #include "parsers/json/speedscope.h"
 
 #include "model/limits.h"
-#include "parsers/common/json_values.h"
-#include "parsers/format.h"
-#include "parsers/json/json_kind.h"
 #include "parsers/json/script_frame.h"
+#include "parsers/json/speedscope_profile.h"
 
 #include <math.h>
 
 enum { MAX_PROFILES = 100000, MAX_UNITS = 100 };
 
-/* What is known of a profile before its samples or events are read. */
 typedef struct {
-    Span text;
-    bool is_sampled;
-    const char *unit;
-    double start;
-} Heading;
+    Reader *reader;
+    GArray *frames;      /* SymbolId; NO_SYMBOL for one that is no function */
+    CallTree *paths;     /* see SpeedscopeProfile */
+    GPtrArray *profiles; /* SpeedscopeProfile */
+    bool has_profiles;
+    uint64_t active; /* the profile that speedscope opens */
+    double start_seconds;
+} SpeedscopeFile;
 
-static json_object *decode_member(Reader *reader, Span object, const char *key)
+static SymbolId read_frame(Json *json, GString *name, GString *file)
 {
-    return json_decode(reader, json_text_member(object, key));
+    if (!json_is(json, JSON_OBJECT))
+        reader_fail(json->reader, "a frame is not a JSON object; export the file again");
+    g_string_truncate(name, 0);
+    g_string_truncate(file, 0);
+    uint64_t line = 0;
+    for (JsonLevel members = json_members(json); json_next(json, members);) {
+        if (json_key_is(json, "name"))
+            json_copy_text(json, name);
+        else if (json_key_is(json, "file"))
+            json_copy_text(json, file);
+        else if (json_key_is(json, "line") && !(json_index(json, &line) && line <= UINT32_MAX))
+            line = 0;
+    }
+    if (file->len == 0 && name_is_dotnet_marker(span_of_string(name)))
+        return NO_SYMBOL;
+    return script_frame(json->reader, span_of_string(name), span_of_string(file), (uint32_t)line);
 }
 
-static void read_frames(Reader *reader, Span document, GArray *frames)
+static void read_shared(SpeedscopeFile *file, Json *json)
 {
-    g_auto(JsonWalk) walk =
-        json_walk(reader, json_text_member(json_text_member(document, "shared"), "frames"));
-    for (json_object *frame; json_walk_next(&walk, &frame);) {
-        const SymbolId symbol = script_frame(reader, json_string(json_member(frame, "name")),
-                                             json_string(json_member(frame, "file")));
-        g_array_append_val(frames, symbol);
-        if (!json_object_is_type(frame, json_type_object))
-            reader_fail(reader, "a frame is not a JSON object; export the file again");
-        if (frames->len > LIMIT_NAMES)
-            reader_fail(reader, "there are more frames than the limit of 8 million");
+    g_autoptr(GString) name = g_string_new(NULL);
+    g_autoptr(GString) source = g_string_new(NULL);
+    for (JsonLevel members = json_members(json); json_next(json, members);) {
+        if (!json_key_is(json, "frames"))
+            continue;
+        for (JsonLevel frames = json_elements(json); json_next(json, frames);) {
+            const SymbolId symbol = read_frame(json, name, source);
+            g_array_append_val(file->frames, symbol);
+            if (file->frames->len > LIMIT_NAMES)
+                reader_fail(file->reader, "there are more frames than the limit of 8 million");
+        }
     }
 }
 
-static double read_start(Reader *reader, Span text)
+static void read_profiles(SpeedscopeFile *file, Json *json)
 {
-    g_autoptr(json_object) value = decode_member(reader, text, "startValue");
-    double start = json_number(value);
-    /* dotnet-trace has put it in quotes. */
-    return !isnan(start) || parse_number(json_string(value), &start) ? start : 0;
-}
-
-static Heading read_heading(Reader *reader, Span text)
-{
-    json_check_members(reader, text);
-    g_autoptr(json_object) type = decode_member(reader, text, "type");
-    g_autoptr(json_object) unit = decode_member(reader, text, "unit");
-    const bool is_sampled = span_is(json_string(type), "sampled");
-    if (!is_sampled && !span_is(json_string(type), "evented"))
-        reader_fail(reader, "a profile is neither sampled nor evented; export the file again");
-    else if (!json_text_has(text, is_sampled ? "samples" : "events"))
-        reader_fail(reader, "a profile lacks its samples or events; export the file again");
-    const Span spelling = json_string(unit);
-    return (Heading){text, is_sampled,
-                     unit_canonical(span_is(spelling, "none") ? "" : spelling.data),
-                     read_start(reader, text)};
-}
-
-static void read_headings(Reader *reader, Span document, GArray *headings)
-{
-    Span elements = json_text_elements(json_text_member(document, "profiles"));
-    for (Span text; !reader_failed(reader) && json_text_take_element(&elements, &text);) {
-        const Heading heading = read_heading(reader, text);
-        g_array_append_val(headings, heading);
-        if (headings->len > MAX_PROFILES)
-            reader_fail(reader, "there are more profiles than the limit of 100,000");
+    file->has_profiles = true;
+    for (JsonLevel profiles = json_elements(json); json_next(json, profiles);) {
+        g_ptr_array_add(file->profiles, speedscope_profile_read(json, file->paths));
+        if (file->profiles->len > MAX_PROFILES)
+            reader_fail(file->reader, "there are more profiles than the limit of 100,000");
     }
-    if (!span_is(elements, "]"))
-        reader_fail(reader, "has no sound list of “profiles”, as a speedscope file must");
+}
+
+static void read_member(SpeedscopeFile *file, Json *json)
+{
+    Profile *profile = file->reader->profile;
+    if (json_key_is(json, "shared"))
+        read_shared(file, json);
+    else if (json_key_is(json, "profiles"))
+        read_profiles(file, json);
+    else if (json_key_is(json, "activeProfileIndex"))
+        json_index(json, &file->active);
+    else if (json_key_is(json, "name") && json_string(json).length > 0)
+        profile_set_title(profile, json_string(json));
+    else if (json_key_is(json, "exporter") && json_string(json).length > 0)
+        profile_add_fact(profile, "Recorded with", json_string(json));
 }
 
 /* Profiles are added up only where their units allow it, so each sort of unit is a metric. */
-static const char *metric_of(const Heading *heading)
+static const char *metric_of(const SpeedscopeProfile *profile)
 {
-    return unit_seconds(heading->unit) > 0 ? "time" : heading->unit;
+    return unit_seconds(profile->unit) > 0 ? "time" : profile->unit;
 }
 
-/* Leaves the profiles of the chosen metric, by default that of the one which speedscope opens. */
-static void keep_chosen(Reader *reader, Span document, GArray *headings)
+/* Borrows the profiles of the chosen metric, by default that of the active one. */
+static GPtrArray *choose_profiles(const SpeedscopeFile *file)
 {
-    g_autoptr(json_object) value = decode_member(reader, document, "activeProfileIndex");
-    uint64_t active = 0;
-    if (!reader->options->metric && json_index(value, &active) && active < headings->len)
-        reader->profile->metric = g_strdup(metric_of(&g_array_index(headings, Heading, active)));
-    guint kept = 0;
-    for (guint i = 0; i < headings->len && !reader_failed(reader); i++) {
-        const Heading heading = g_array_index(headings, Heading, i);
-        if (reader_offer_metric(reader, span_of(metric_of(&heading))))
-            g_array_index(headings, Heading, kept++) = heading;
+    Reader *reader = file->reader;
+    if (!reader->options->metric && file->active < file->profiles->len)
+        reader->profile->metric = g_strdup(metric_of(file->profiles->pdata[file->active]));
+    GPtrArray *chosen = g_ptr_array_new();
+    for (guint i = 0; i < file->profiles->len && !reader_failed(reader); i++) {
+        if (reader_offer_metric(reader, span_of(metric_of(file->profiles->pdata[i]))))
+            g_ptr_array_add(chosen, file->profiles->pdata[i]);
         if (reader->profile->metrics->len > MAX_UNITS)
             reader_fail(reader, "its profiles have more units than the limit of 100");
     }
-    g_array_set_size(headings, kept);
+    return chosen;
 }
 
-static double earliest_seconds(const GArray *headings)
+/* The node in the profile's tree for each path of `source`, from its root on. NULL on a failure. */
+static NodeId *enter_paths(const SpeedscopeFile *file, const SpeedscopeProfile *source, NodeId root)
 {
-    double earliest = INFINITY;
-    for (guint i = 0; i < headings->len; i++) {
-        const Heading *heading = &g_array_index(headings, Heading, i);
-        earliest = fmin(earliest, heading->start * unit_seconds(heading->unit));
+    g_autofree NodeId *stacks = g_new(NodeId, source->end - source->root);
+    stacks[0] = root;
+    for (NodeId path = source->root + 1; path < source->end; path++) {
+        const Node *node = &file->paths->nodes[path];
+        if (node->symbol >= file->frames->len) {
+            reader_fail(file->reader, SPEEDSCOPE_DAMAGED("refers to a frame that the file lacks"));
+            return NULL;
+        }
+        const SymbolId symbol = g_array_index(file->frames, SymbolId, node->symbol);
+        const NodeId caller = stacks[node->parent - source->root];
+        stacks[path - source->root] =
+            symbol == NO_SYMBOL ? caller : tree_child(file->reader->profile->tree, caller, symbol);
     }
-    return earliest;
+    return g_steal_pointer(&stacks);
 }
 
-static void apply_window(Reader *reader, const Heading *heading, SpeedscopeProfile *profile)
+static bool add_sample(Reader *reader, Sample sample)
 {
-    const ReadOptions *options = reader->options;
-    if (!options->has_window || !reader->saw_time)
-        return;
-    const double per_second = round(1 / unit_seconds(heading->unit));
-    profile->from = (reader->start_seconds + options->from_seconds) * per_second;
-    profile->to = (reader->start_seconds + options->to_seconds) * per_second;
-    if (heading->is_sampled) {
+    if (sample.stack == ROOT)
+        sample.stack = reader_stack(reader, NULL, 0);
+    return reader_add_sample(reader, sample);
+}
+
+/* Returns how many are inside --time. */
+static double add_intervals(const SpeedscopeFile *file, const SpeedscopeProfile *source,
+                            const NodeId *stacks, SymbolId thread)
+{
+    Reader *reader = file->reader;
+    const double scale = unit_factor(source->unit, reader->profile->unit);
+    const bool has_time = unit_seconds(source->unit) > 0;
+    const double per_second = has_time ? round(1 / unit_seconds(source->unit)) : 1;
+    const double origin = has_time ? file->start_seconds * per_second : 0;
+    /* --time takes a sample whole, and by its middle, so that the rounding of a running sum cannot
+     * move it across a bound. */
+    const bool is_point = source->is_sampled && reader->options->has_window;
+    double count = 0;
+    for (guint i = 0; i < source->intervals->len; i++) {
+        const Interval *interval = &g_array_index(source->intervals, Interval, i);
+        const double start = interval->start - origin + (is_point ? interval->weight / 2 : 0);
+        const Sample sample = {
+            .stack = stacks[interval->path - source->root],
+            .weight = interval->weight * scale,
+            .has_time = has_time,
+            .seconds = start / per_second,
+            .duration = is_point ? 0 : interval->weight / per_second,
+            .thread = thread,
+        };
+        count += add_sample(reader, sample);
+    }
+    if (has_time && source->is_sampled) {
         profile_note(
             reader->profile, NOTE_LIMIT, 0,
             "Samples have no times here, and are taken to follow each other with no gaps.");
     }
+    return count;
 }
 
-static NodeId root_named_after(Reader *reader, const Heading *heading, guint number)
+static void add_path_weights(const SpeedscopeFile *file, const SpeedscopeProfile *source,
+                             const NodeId *stacks)
 {
-    g_autoptr(json_object) value = decode_member(reader, heading->text, "name");
-    g_autofree char *numbered = g_strdup_printf("profile %u", number + 1);
-    Span name = json_string(value);
-    take_suffix(&name, " \"\""); /* py-spy's way with a thread that has no name */
-    return tree_child(
-        reader->profile->tree, ROOT,
-        reader_frame(reader, name.length > 0 ? name : span_of(numbered), KIND_COMMAND, SPAN("")));
+    const double scale = unit_factor(source->unit, file->reader->profile->unit);
+    for (NodeId path = source->root; path < source->end; path++) {
+        const double weight = file->paths->nodes[path].self * scale;
+        if (weight > 0)
+            add_sample(file->reader,
+                       (Sample){.stack = stacks[path - source->root], .weight = weight});
+    }
 }
 
-static void add_profiles(Reader *reader, const GArray *headings, const GArray *frames)
+static void add_profile(const SpeedscopeFile *file, const SpeedscopeProfile *source, guint number,
+                        bool is_alone)
 {
-    const char *unit = g_array_index(headings, Heading, 0).unit;
+    Reader *reader = file->reader;
+    Profile *profile = reader->profile;
+    Span own_name = span_of(source->name ? source->name : "");
+    take_suffix(&own_name, " \"\""); /* py-spy's way with a thread that has no name */
+    g_autofree char *name =
+        own_name.length > 0 ? span_copy(own_name) : g_strdup_printf("profile %u", number);
+    const bool is_taken = symbols_find(profile->symbols, span_of(name), true) != NO_SYMBOL;
+    g_autofree char *unique = is_taken ? g_strdup_printf("%s #%u", name, number) : g_strdup(name);
+    const SymbolId command = reader_frame(reader, span_of(name), KIND_COMMAND, SPAN(""));
+    const SymbolId thread = reader_frame(reader, span_of(unique), KIND_COMMAND, SPAN(""));
+
+    g_autofree NodeId *stacks =
+        enter_paths(file, source, is_alone ? ROOT : tree_child(profile->tree, ROOT, command));
+    if (!stacks)
+        return;
+    if (source->intervals) {
+        profile->samples += add_intervals(file, source, stacks, thread);
+    } else {
+        add_path_weights(file, source, stacks);
+        profile->samples += source->sample_count;
+    }
+    if (source->has_unclosed_frames) {
+        profile_note(profile, NOTE_DAMAGE, 0,
+                     "Some frames never close, and are counted to the end of the profile.");
+    }
+}
+
+static void add_profiles(SpeedscopeFile *file, const GPtrArray *chosen)
+{
+    Reader *reader = file->reader;
+    const char *unit = ((const SpeedscopeProfile *)chosen->pdata[0])->unit;
     if (!g_str_equal(unit, UNIT_SAMPLES))
         profile_set_unit(reader->profile, unit);
     if (unit_seconds(unit) > 0)
-        reader_in_window(reader, earliest_seconds(headings));
+        reader_in_window(reader, 0);
     bool all_are_sampled = true;
-    for (guint i = 0; i < headings->len && !reader_failed(reader); i++) {
-        const Heading *heading = &g_array_index(headings, Heading, i);
-        SpeedscopeProfile profile = {
-            .text = heading->text,
-            .frames = frames,
-            .root = headings->len > 1 ? root_named_after(reader, heading, i) : ROOT,
-            .scale = heading->unit == unit ? 1 : unit_seconds(heading->unit) / unit_seconds(unit),
-            .start = heading->start,
-            .from = -INFINITY,
-            .to = INFINITY,
-        };
-        apply_window(reader, heading, &profile);
-        (heading->is_sampled ? speedscope_add_samples : speedscope_add_events)(reader, &profile);
-        all_are_sampled &= heading->is_sampled;
+    for (guint i = 0; i < chosen->len; i++) {
+        const SpeedscopeProfile *source = chosen->pdata[i];
+        file->start_seconds = fmin(file->start_seconds, source->start * unit_seconds(source->unit));
+        all_are_sampled &= source->is_sampled;
     }
+    for (guint i = 0; i < chosen->len && !reader_failed(reader); i++)
+        add_profile(file, chosen->pdata[i], i + 1, chosen->len == 1);
     /* Where weights have no unit, they are themselves the counts. */
     if (!all_are_sampled || !reader->profile->unit_is_stated)
         reader->profile->samples = 0;
 }
 
-static void describe_file(Reader *reader, Span document)
+void speedscope_read(Json *json)
 {
-    g_autoptr(json_object) name = decode_member(reader, document, "name");
-    g_autoptr(json_object) exporter = decode_member(reader, document, "exporter");
-    if (json_string(name).length > 0)
-        profile_set_title(reader->profile, json_string(name));
-    if (json_string(exporter).length > 0)
-        profile_add_fact(reader->profile, "Recorded with", json_string(exporter));
-}
-
-void speedscope_read_document(Reader *reader, Span document)
-{
-    g_autoptr(GArray) headings = g_array_new(false, false, sizeof(Heading));
     g_autoptr(GArray) frames = g_array_new(false, false, sizeof(SymbolId));
-    json_check_members(reader, document);
-    read_headings(reader, document, headings);
-    keep_chosen(reader, document, headings);
-    read_frames(reader, document, frames);
-    describe_file(reader, document);
-    if (headings->len > 0 && !reader_failed(reader))
-        add_profiles(reader, headings, frames);
+    g_autoptr(CallTree) paths = tree_new();
+    g_autoptr(GPtrArray) profiles =
+        g_ptr_array_new_with_free_func((GDestroyNotify)speedscope_profile_free);
+    SpeedscopeFile file = {json->reader, frames, paths, profiles, .start_seconds = INFINITY};
+    for (JsonLevel members = json_members(json); json_next(json, members);)
+        read_member(&file, json);
+    if (!file.has_profiles)
+        reader_fail(file.reader, "has no list of “profiles”, as a speedscope file must");
+    g_autoptr(GPtrArray) chosen = choose_profiles(&file);
+    if (chosen->len > 0 && !reader_failed(file.reader))
+        add_profiles(&file, chosen);
 }
-
-static void read_speedscope(Reader *reader)
-{
-    Span document = {0};
-    if (json_read_document(reader, &document))
-        speedscope_read_document(reader, document);
-}
-
-static Sniff sniff_speedscope(Span head)
-{
-    return json_kind(head) == JSON_SPEEDSCOPE ? SNIFF_CERTAIN : SNIFF_NO;
-}
-
-const Format speedscope_format = {
-    .name = "speedscope",
-    .summary = "speedscope's JSON, from py-spy, rbspy and dotnet-trace",
-    .sniff = sniff_speedscope,
-    .read = read_speedscope,
-};

@@ -1,118 +1,235 @@
-/* The two types of speedscope profile: stacks with weights, and frames that open and close. */
+#include "parsers/json/speedscope_profile.h"
+
 #include "model/limits.h"
-#include "parsers/common/json_values.h"
-#include "parsers/json/speedscope.h"
 
 #include <math.h>
 
-#define DAMAGED(what) "a profile " what "; export the file again"
-
-static SymbolId symbol_at(Reader *reader, const SpeedscopeProfile *profile,
-                          const json_object *index)
-{
-    uint64_t frame = 0;
-    if (json_index(index, &frame) && frame < profile->frames->len)
-        return g_array_index(profile->frames, SymbolId, frame);
-    reader_fail(reader, DAMAGED("refers to a frame that the file lacks"));
-    return NO_SYMBOL;
-}
-
-static NodeId node_of_stack(Reader *reader, const SpeedscopeProfile *profile,
-                            const json_object *stack)
-{
-    if (!json_object_is_type(stack, json_type_array))
-        reader_fail(reader, DAMAGED("has a sample that is not a list of frames"));
-    const size_t depth = json_length(stack);
-    if (depth > LIMIT_STACK_FRAMES)
-        reader_fail(reader, LIMIT_STACK_MESSAGE);
-    NodeId node = profile->root;
-    for (size_t i = 0; i < depth && !reader->failure; i++) {
-        const SymbolId symbol = symbol_at(reader, profile, json_object_array_get_idx(stack, i));
-        node = tree_child(reader->profile->tree, node, symbol);
-    }
-    return node == ROOT ? reader_add_leaf_first(reader, NULL, 0, 0) : node;
-}
-
-void speedscope_add_samples(Reader *reader, const SpeedscopeProfile *profile)
-{
-    g_auto(JsonWalk) stacks = json_walk(reader, json_text_member(profile->text, "samples"));
-    g_auto(JsonWalk) weights = json_walk(reader, json_text_member(profile->text, "weights"));
-    double now = profile->start;
-    json_object *stack = NULL;
-    json_object *value = NULL;
-    while (json_walk_next(&stacks, &stack)) {
-        const double weight = json_walk_next(&weights, &value) ? json_number(value) : (double)NAN;
-        if (!(weight >= 0)) {
-            reader_fail(reader, DAMAGED("has a weight that is missing, negative or no number"));
-            return;
-        }
-        /* By its middle, so that the rounding of a running sum cannot move it across a bound. */
-        const double middle = now + weight / 2;
-        now += weight;
-        if (middle < profile->from || middle >= profile->to)
-            continue;
-        tree_add(reader->profile->tree, node_of_stack(reader, profile, stack),
-                 weight * profile->scale);
-        reader->profile->samples++;
-    }
-    if (json_walk_next(&weights, &value))
-        reader_fail(reader, DAMAGED("has more weights than samples"));
-}
+enum { MAX_INTERVALS = 100000000 };
 
 typedef struct {
-    Reader *reader;
-    const SpeedscopeProfile *profile;
-    NodeId node;
+    Json *json;
+    CallTree *paths;
+    SpeedscopeProfile *profile;
+    double end;
+    bool is_evented;
+
+    /* Either list may come first, so both are held to the end of the profile. */
+    GArray *stacks;  /* NodeId; NULL until the list is met */
+    GArray *weights; /* double */
+
+    bool has_events;
+    NodeId open; /* the path of the frames that are open */
     size_t depth;
     double now;
-} Replay;
+} ProfileParser;
 
-/* While no frame is open, time passes uncounted. */
-static void advance(Replay *replay, double then)
+static void check_count(Reader *reader, const GArray *array)
 {
-    const SpeedscopeProfile *profile = replay->profile;
-    const double kept = MIN(then, profile->to) - MAX(replay->now, profile->from);
-    if (replay->depth > 0 && kept > 0)
-        tree_add(replay->reader->profile->tree, replay->node, kept * profile->scale);
-    replay->now = then;
+    if (array->len > MAX_INTERVALS)
+        reader_fail(reader, "a profile has more samples or events than the limit of 100 million");
 }
 
-static void replay_event(Replay *replay, const json_object *event)
+static void add_interval(ProfileParser *parser, Interval interval)
 {
-    Reader *reader = replay->reader;
-    const Span type = json_string(json_member(event, "type"));
-    const double at = json_number(json_member(event, "at"));
-    const SymbolId symbol = symbol_at(reader, replay->profile, json_member(event, "frame"));
-    if (!(at >= replay->now))
-        reader_fail(reader, DAMAGED("has an event whose time is missing or goes back"));
-    if (reader_failed(reader))
-        return;
-    advance(replay, at);
-    const Node *innermost = profile_node(reader->profile, replay->node);
-    if (span_is(type, "O")) {
-        replay->node = tree_child(reader->profile->tree, replay->node, symbol);
-        if (++replay->depth > LIMIT_STACK_FRAMES)
-            reader_fail(reader, LIMIT_STACK_MESSAGE);
-    } else if (!span_is(type, "C")) {
-        reader_fail(reader, DAMAGED("has an event that neither opens nor closes a frame"));
-    } else if (replay->depth > 0 && innermost->symbol == symbol) {
-        replay->node = innermost->parent;
-        replay->depth--;
-    } else {
-        reader_fail(reader, DAMAGED("closes a frame that is not the innermost open one"));
+    GArray *intervals = parser->profile->intervals;
+    if (intervals)
+        check_count(parser->json->reader, g_array_append_val(intervals, interval));
+    else
+        tree_add(parser->paths, interval.path, interval.weight);
+}
+
+static SymbolId read_frame_number(Json *json)
+{
+    uint64_t number = 0;
+    if (json_index(json, &number) && number < LIMIT_NAMES)
+        return (SymbolId)number;
+    reader_fail(json->reader, SPEEDSCOPE_DAMAGED("refers to a frame that the file lacks"));
+    return 0;
+}
+
+static NodeId read_stack(ProfileParser *parser)
+{
+    Json *json = parser->json;
+    if (!json_is(json, JSON_LIST))
+        reader_fail(json->reader, SPEEDSCOPE_DAMAGED("has a sample that is not a list of frames"));
+    NodeId path = parser->profile->root;
+    size_t depth = 0;
+    for (JsonLevel frames = json_elements(json); json_next(json, frames);) {
+        path = tree_child(parser->paths, path, read_frame_number(json));
+        if (++depth > LIMIT_STACK_FRAMES)
+            reader_fail(json->reader, LIMIT_STACK_MESSAGE);
+    }
+    return path;
+}
+
+static void read_stacks(ProfileParser *parser)
+{
+    Json *json = parser->json;
+    if (!parser->stacks)
+        parser->stacks = g_array_new(false, false, sizeof(NodeId));
+    for (JsonLevel samples = json_elements(json); json_next(json, samples);) {
+        const NodeId path = read_stack(parser);
+        check_count(json->reader, g_array_append_val(parser->stacks, path));
     }
 }
 
-void speedscope_add_events(Reader *reader, const SpeedscopeProfile *profile)
+static void read_weights(ProfileParser *parser)
 {
-    Replay replay = {reader, profile, profile->root, 0, -INFINITY};
-    g_auto(JsonWalk) events = json_walk(reader, json_text_member(profile->text, "events"));
-    for (json_object *event; json_walk_next(&events, &event);)
-        replay_event(&replay, event);
-    if (replay.depth == 0)
+    Json *json = parser->json;
+    for (JsonLevel weights = json_elements(json); json_next(json, weights);) {
+        const double weight = json_number(json);
+        if (!(weight >= 0))
+            reader_fail(json->reader,
+                        SPEEDSCOPE_DAMAGED("has a weight that is negative or no number"));
+        check_count(json->reader, g_array_append_val(parser->weights, weight));
+    }
+}
+
+static void add_samples(ProfileParser *parser)
+{
+    Reader *reader = parser->json->reader;
+    if (parser->weights->len < parser->stacks->len)
+        reader_fail(reader, SPEEDSCOPE_DAMAGED("has samples whose weights are missing"));
+    else if (parser->weights->len > parser->stacks->len)
+        reader_fail(reader, SPEEDSCOPE_DAMAGED("has more weights than samples"));
+    if (reader_failed(reader))
         return;
-    g_autoptr(json_object) end = json_decode(reader, json_text_member(profile->text, "endValue"));
-    advance(&replay, fmax(json_number(end), replay.now));
-    profile_note(reader->profile, NOTE_DAMAGE, 0,
-                 "Some frames never close, and are counted to the end of the profile.");
+    double now = parser->profile->start;
+    for (guint i = 0; i < parser->stacks->len; i++) {
+        const double weight = g_array_index(parser->weights, double, i);
+        add_interval(parser, (Interval){g_array_index(parser->stacks, NodeId, i), now, weight});
+        now += weight;
+    }
+    parser->profile->sample_count = parser->stacks->len;
+}
+
+/* While no frame is open, time passes uncounted. */
+static void advance(ProfileParser *parser, double then)
+{
+    if (parser->depth > 0 && then > parser->now)
+        add_interval(parser, (Interval){parser->open, parser->now, then - parser->now});
+    parser->now = then;
+}
+
+static void replay_event(ProfileParser *parser, char type, double at, SymbolId frame)
+{
+    Reader *reader = parser->json->reader;
+    if (!(at >= parser->now))
+        reader_fail(reader, SPEEDSCOPE_DAMAGED("has an event whose time is missing or goes back"));
+    else if (frame == NO_SYMBOL)
+        reader_fail(reader, SPEEDSCOPE_DAMAGED("has an event with no frame"));
+    advance(parser, at);
+    const Node *innermost = &parser->paths->nodes[parser->open];
+    if (type == 'O') {
+        parser->open = tree_child(parser->paths, parser->open, frame);
+        if (++parser->depth > LIMIT_STACK_FRAMES)
+            reader_fail(reader, LIMIT_STACK_MESSAGE);
+    } else if (type != 'C') {
+        reader_fail(reader,
+                    SPEEDSCOPE_DAMAGED("has an event that neither opens nor closes a frame"));
+    } else if (parser->depth > 0 && innermost->symbol == frame) {
+        parser->open = innermost->parent;
+        parser->depth--;
+    } else {
+        reader_fail(reader,
+                    SPEEDSCOPE_DAMAGED("closes a frame that is not the innermost open one"));
+    }
+}
+
+static void read_events(ProfileParser *parser)
+{
+    Json *json = parser->json;
+    parser->has_events = true;
+    for (JsonLevel events = json_elements(json); json_next(json, events);) {
+        char type = 0;
+        double at = NAN;
+        SymbolId frame = NO_SYMBOL;
+        for (JsonLevel members = json_members(json); json_next(json, members);) {
+            if (json_key_is(json, "type") && json_string(json).length == 1)
+                type = json_string(json).data[0];
+            else if (json_key_is(json, "at"))
+                at = json_number(json);
+            else if (json_key_is(json, "frame"))
+                frame = read_frame_number(json);
+        }
+        if (!parser->paths->exceeded)
+            replay_event(parser, type, at, frame);
+    }
+}
+
+static void read_member(ProfileParser *parser)
+{
+    Json *json = parser->json;
+    SpeedscopeProfile *profile = parser->profile;
+    const Span text = json_string(json);
+    if (json_key_is(json, "type")) {
+        profile->is_sampled = span_is(text, "sampled");
+        parser->is_evented = span_is(text, "evented");
+    } else if (json_key_is(json, "name") && !profile->name) {
+        profile->name = span_copy(text);
+    } else if (json_key_is(json, "unit")) {
+        g_autofree char *spelling = span_copy(text);
+        profile->unit = unit_canonical(span_is(text, "none") ? "" : spelling);
+    } else if (json_key_is(json, "startValue") && !isnan(json_number(json))) {
+        profile->start = json_number(json);
+    } else if (json_key_is(json, "endValue")) {
+        parser->end = json_number(json);
+    } else if (json_key_is(json, "samples") && !parser->is_evented) {
+        read_stacks(parser);
+    } else if (json_key_is(json, "weights") && !parser->is_evented) {
+        read_weights(parser);
+    } else if (json_key_is(json, "events") && !profile->is_sampled) {
+        read_events(parser);
+    }
+}
+
+static void finish(ProfileParser *parser)
+{
+    Reader *reader = parser->json->reader;
+    SpeedscopeProfile *profile = parser->profile;
+    if (parser->paths->exceeded) {
+        reader_fail(reader, "%s", parser->paths->exceeded);
+    } else if (!profile->is_sampled && !parser->is_evented) {
+        reader_fail(reader, SPEEDSCOPE_DAMAGED("is neither sampled nor evented"));
+    } else if (profile->is_sampled ? !parser->stacks : !parser->has_events) {
+        reader_fail(reader, SPEEDSCOPE_DAMAGED("lacks its samples or events"));
+    } else if (profile->is_sampled) {
+        add_samples(parser);
+    } else {
+        profile->has_unclosed_frames = parser->depth > 0;
+        advance(parser, fmax(parser->end, parser->now));
+    }
+    profile->end = parser->paths->count;
+}
+
+SpeedscopeProfile *speedscope_profile_read(Json *json, CallTree *paths)
+{
+    const ReadOptions *options = json->reader->options;
+    SpeedscopeProfile *profile = g_new0(SpeedscopeProfile, 1);
+    profile->root = tree_child(paths, ROOT, paths->count);
+    profile->unit = unit_canonical(UNIT_SAMPLES);
+    if (options->keeps_times || options->has_window)
+        profile->intervals = g_array_new(false, false, sizeof(Interval));
+    g_autoptr(GArray) weights = g_array_new(false, false, sizeof(double));
+    ProfileParser parser = {
+        .json = json,
+        .paths = paths,
+        .profile = profile,
+        .end = NAN,
+        .weights = weights,
+        .open = profile->root,
+        .now = -INFINITY,
+    };
+    for (JsonLevel members = json_members(json); json_next(json, members);)
+        read_member(&parser);
+    finish(&parser);
+    g_clear_pointer(&parser.stacks, g_array_unref);
+    return profile;
+}
+
+void speedscope_profile_free(SpeedscopeProfile *profile)
+{
+    g_clear_pointer(&profile->intervals, g_array_unref);
+    g_free(profile->name);
+    g_free(profile);
 }

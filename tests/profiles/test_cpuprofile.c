@@ -65,7 +65,49 @@ static void frames_have_places_kinds_and_modules(void **state)
     assert_folded(profile, "(anonymous) app.js:12;read é \"]} 1\n");
     assert_string_equal(symbol_called(profile, "(anonymous) app.js:12")->module, "app.js");
     assert_int_equal(symbol_called(profile, "(anonymous) app.js:12")->kind, KIND_PROGRAM);
-    assert_int_equal(symbol_called(profile, "read é \"]}")->kind, KIND_LIBRARY);
+    assert_string_equal(symbol_called(profile, "(anonymous) app.js:12")->file,
+                        "https://example.org/js/app.js");
+    assert_int_equal(symbol_called(profile, "(anonymous) app.js:12")->line, 0);
+    assert_string_equal(symbol_called(profile, "read é \"]}")->file, "node:fs");
+}
+
+static double self_on_line(const Profile *profile, uint32_t line)
+{
+    double self = 0;
+    for (NodeId node = 1; node < profile->tree->count; node++)
+        self += profile_frame(profile, node)->line == line ? profile_node(profile, node)->self : 0;
+    return self;
+}
+
+static void lines_share_a_node_by_their_ticks(void **state)
+{
+    const char *text =
+        "{'nodes':[{'id':1,'callFrame':{'functionName':'sum','url':'file:///my%20shop/a.js',"
+        "'lineNumber':2},'positionTicks':[{'line':14,'ticks':3},{'line':15,'ticks':1}]}],"
+        "'samples':[1,1,1,1],'timeDeltas':[0,10,10,10]}";
+    g_autoptr(Profile) profile = read_json(text, (ReadOptions){.keeps_lines = true});
+    assert_near(self_on_line(profile, 14), 30, 0);
+    assert_near(self_on_line(profile, 15), 10, 0);
+    assert_string_equal(symbol_called(profile, "sum")->file, "/my shop/a.js");
+}
+
+#define HEAP_NODE(name, size, children)                                                            \
+    "{'children':[" children "],'callFrame':{'functionName':'" name "'},'selfSize':" #size "}"
+
+static void a_heap_profile_has_bytes(void **state)
+{
+    g_autoptr(Profile) profile = read_json(
+        "{'head':" HEAP_NODE(
+            "(root)", 0,
+            HEAP_NODE(
+                "main", 16,
+                HEAP_NODE("grow", 4096, ""))) ",'samples':[{'size':4096,'nodeId':3,'ordinal':1}]}",
+        (ReadOptions){0});
+    assert_string_equal(profile->format, "heapprofile");
+    assert_string_equal(profile->unit, UNIT_BYTES);
+    assert_folded(profile, "main 16\nmain;grow 4096\n");
+    assert_json_refused("{'head':" HEAP_NODE("main", -1, "") "}", "selfSize");
+    assert_json_refused("{'head':" HEAP_NODE("main", 1, ""), "cut off");
 }
 
 static void the_nodes_may_come_after_the_head_of_the_input(void **state)
@@ -97,7 +139,7 @@ static void damage_is_an_error(void **state)
         {"{'nodes':[" NODE(1, "a", ",'hitCount':-4") "]}", "hitCount"},
         {"{" NODES ",'samples':[99]}", "none of its samples"},
         {"{" NODES ",'samples':[2,7],'timeDeltas':[1]}", "2 samples but 1 times"},
-        {"{" NODES ",'samples':[2,7],'timeDeltas':[1,NaN]}", "no number"},
+        {"{" NODES ",'samples':[2,7],'timeDeltas':[1,NaN]}", "damaged"},
         {"{" NODES ",'samples':[2,7],'timeDeltas':[1,1e999]}", "no number"},
         {"{" NODES ",'samples':[2,7],'timeDeltas':[1,99999999999999999999999]}", "no number"},
         {"{" NODES ",'samples':[2,,7]}", "damaged"},
@@ -114,9 +156,9 @@ static void damage_is_an_error(void **state)
 static void depth_has_limits(void **state)
 {
     g_autoptr(GString) nested =
-        repeat(g_string_new("{'head':"), "{'functionName':'f','children':[", 3000);
-    g_string_append(repeat(nested, "]}", 3000), "}");
-    assert_json_refused(nested->str, "limit of 4,000");
+        repeat(g_string_new("{'head':"), "{'functionName':'f','hitCount':1,'children':[", 100001);
+    g_string_append(repeat(nested, "]}", 100001), "}");
+    assert_json_refused(nested->str, "limit of 100,000");
 
     g_autoptr(GString) chain = g_string_new("{'nodes':[" NODE(0, "f", ",'hitCount':1"));
     for (int id = 1; id <= 100000; id++)
@@ -134,6 +176,8 @@ int main(void)
         cmocka_unit_test(nodes_may_name_their_parents_in_any_order),
         cmocka_unit_test(what_surrounds_the_profile_changes_nothing),
         cmocka_unit_test(frames_have_places_kinds_and_modules),
+        cmocka_unit_test(lines_share_a_node_by_their_ticks),
+        cmocka_unit_test(a_heap_profile_has_bytes),
         cmocka_unit_test(the_nodes_may_come_after_the_head_of_the_input),
         cmocka_unit_test(a_sample_with_no_node_is_a_warning),
         cmocka_unit_test(damage_is_an_error),

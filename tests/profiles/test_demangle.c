@@ -18,6 +18,12 @@ static void cxx_names_keep_their_arguments(void **state)
                      "void f<int>(A, int, A, A, A, A, A, A, A, A, A, A, A)");
 }
 
+static void parameters_can_be_left_out(void **state)
+{
+    g_autofree char *name = demangle_without_parameters(SPAN("_ZN4work4treeIiEEvT_d"));
+    assert_string_equal(name, "work::tree<int>");
+}
+
 static void rust_names_lose_their_hashes(void **state)
 {
     assert_demangles("_ZN4shop4cart5price17h0123456789abcdefE", "shop::cart::price");
@@ -81,6 +87,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(cxx_names_keep_their_arguments),
+        cmocka_unit_test(parameters_can_be_left_out),
         cmocka_unit_test(rust_names_lose_their_hashes),
         cmocka_unit_test(half_demangled_rust_names_are_finished),
         cmocka_unit_test(other_names_are_left_alone),

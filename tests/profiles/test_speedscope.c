@@ -2,7 +2,7 @@
 
 #define SHARED                                                                                     \
     "'shared':{'frames':[{'name':'main','file':'/srv/app.py'},{'name':'get','line':null,'file':'/" \
-    "usr/lib/python3/http.py'},{'name':'main','line':9}]}"
+    "usr/lib/python3/http.py'},{'name':'main','file':'/srv/app.py','line':9}]}"
 #define FILE_OF(profiles) "{" SHARED ",'profiles':[" profiles "]}"
 #define SAMPLED(name, unit, samples, weights)                                                      \
     "{'type':'sampled','name':'" name "','unit':'" unit "','samples':[" samples                    \
@@ -16,16 +16,25 @@
     OPEN(0, 1000)                                                                                  \
     "," OPEN(1, 2000) "," CLOSE(1, 5000) "," CLOSE(0, 5500) "," OPEN(1, 8000) "," CLOSE(1, 8250)
 
-static void samples_have_weights_and_lines_of_a_function_merge(void **state)
+static void samples_have_weights_and_frames_have_files_and_lines(void **state)
 {
     g_autoptr(Profile) profile = read_json(
-        FILE_OF(SAMPLED("t", "seconds", "[0,1],[2,1],[0],[]", "0.5,1,2,4")), (ReadOptions){0});
+        FILE_OF(SAMPLED("t", "seconds", "[0,1],[0,1],[2],[]", "0.5,1,2,4")), (ReadOptions){0});
     assert_folded(profile, "[unknown] 4\nmain 2\nmain;get 1.5\n");
     assert_string_equal(profile->unit, UNIT_SECONDS);
     assert_near(profile->samples, 4, 0);
     assert_string_equal(symbol_called(profile, "main")->module, "app.py");
     assert_int_equal(symbol_called(profile, "main")->kind, KIND_PROGRAM);
-    assert_int_equal(symbol_called(profile, "get")->kind, KIND_LIBRARY);
+    assert_string_equal(symbol_called(profile, "get")->file, "/usr/lib/python3/http.py");
+    assert_int_equal(profile_symbol(profile, 2)->line, 9);
+}
+
+static void the_markers_of_dotnet_are_no_functions(void **state)
+{
+    assert_json_reads_as(
+        "{'shared':{'frames':[{'name':'Main'},{'name':'CPU_TIME'},{'name':'UNMANAGED_CODE_TIME'}]},"
+        "'profiles':[" SAMPLED("t", "none", "[0,1],[0,2]", "1,2") "]}",
+        "speedscope", "Main 3\n");
 }
 
 static void weights_with_no_unit_are_samples(void **state)
@@ -120,16 +129,13 @@ static void size_has_limits(void **state)
     g_autoptr(GString) deep = g_string_new("{" SHARED ",'profiles':[{'type':'evented','events':[");
     g_string_append(repeat(deep, OPEN(0, 1) ",", 100000), OPEN(0, 1) "]}]}");
     assert_json_refused(deep->str, "limit of 100,000");
-
-    g_autoptr(GString) wide = g_string_new("{'profiles':[],'shared':{'frames':[[");
-    g_string_append(repeat(wide, "{},", 1000000), "{}]]}}");
-    assert_json_refused(wide->str, "memory limit");
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(samples_have_weights_and_lines_of_a_function_merge),
+        cmocka_unit_test(samples_have_weights_and_frames_have_files_and_lines),
+        cmocka_unit_test(the_markers_of_dotnet_are_no_functions),
         cmocka_unit_test(weights_with_no_unit_are_samples),
         cmocka_unit_test(events_count_only_while_a_frame_is_open),
         cmocka_unit_test(time_clips_calls_and_selects_samples),

@@ -1,0 +1,32 @@
+/* One profile of a speedscope file: stacks with weights, or frames that open and close. */
+#pragma once
+
+#include "parsers/common/json_reader.h"
+
+#define SPEEDSCOPE_DAMAGED(what) "a profile " what "; export the file again"
+
+/* A sample, or the time between two events, in the profile's own unit. */
+typedef struct {
+    NodeId path;
+    double start;
+    double weight;
+} Interval;
+
+/* The table of frames may follow the profiles, so their stacks first enter a tree of paths, whose
+ * symbols are the numbers of frames. Each profile has a child of ROOT there, and the nodes that
+ * follow it. */
+typedef struct {
+    NodeId root;
+    NodeId end;
+    GArray *intervals; /* Interval; NULL unless times are needed, and the paths have the weights */
+    char *name;
+    const char *unit;
+    double start;
+    double sample_count;
+    bool is_sampled;
+    bool has_unclosed_frames;
+} SpeedscopeProfile;
+
+/* Reads the current value. */
+SpeedscopeProfile *speedscope_profile_read(Json *json, CallTree *paths);
+void speedscope_profile_free(SpeedscopeProfile *profile);

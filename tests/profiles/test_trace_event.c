@@ -1,0 +1,166 @@
+#include "tests/checks.h"
+#include "tests/profiles/json_inputs.h"
+
+#define EVENT(phase, name, time, more) "{'ph':'" phase "','name':'" name "','ts':" #time more "},"
+#define CALL_WITH(name, time, duration, more) EVENT("X", name, time, ",'dur':" #duration more)
+#define CALL(name, time, duration) CALL_WITH(name, time, duration, "")
+#define BEGIN(name, time) EVENT("B", name, time, "")
+#define END(name, time) EVENT("E", name, time, "")
+#define ON(pid, tid) ",'pid':" #pid ",'tid':" #tid
+#define IN(category) ",'cat':'" category "'"
+#define NAMED(what, name, where) EVENT("M", what "_name", 0, ",'args':{'name':'" name "'}" where)
+
+/* `warning` is part of the one that is expected, or NULL for none. */
+static void assert_trace(const char *text, const char *folded, const char *warning)
+{
+    g_autoptr(Profile) profile = read_json(text, (ReadOptions){0});
+    assert_string_equal(profile->format, "trace-event");
+    assert_string_equal(profile->unit, UNIT_MICROSECONDS);
+    assert_folded(profile, folded);
+    assert_int_equal(find_note(profile, NOTE_DAMAGE, warning ? warning : "") != NULL, !!warning);
+}
+
+static void calls_nest_in_whatever_order_they_come(void **state)
+{
+    assert_trace("[" CALL("mix", 10, 3.5) END("", 90) CALL("bake", 10, 100) BEGIN("heat", 50)
+                     EVENT("i", "bell", 60, "") CALL("nothing", 70, 0),
+                 "bake 56.5\nbake;heat 40\nbake;mix 3.5\n", NULL);
+}
+
+static void the_list_may_be_open_or_in_an_object(void **state)
+{
+    assert_trace("[" CALL("a", 0, 1) "\n", "a 1\n", NULL);
+    assert_trace("[" CALL("a", 0, 1) "\n]\n", "a 1\n", NULL);
+    assert_trace("{'otherData':{},'traceEvents':[" CALL("a", 0, 1) "{}]}", "a 1\n", NULL);
+}
+
+static void fractions_of_long_times_leave_neighbours_apart(void **state)
+{
+    assert_trace("[" CALL("a", 0.1, 0.2) CALL("b", 0.3, 5), "a 0.2\nb 5\n", NULL);
+    assert_trace("[" CALL("a", 1711964646011234, 0.007) CALL("b", 1711964646011235, 2),
+                 "a 0.007\nb 2\n", NULL);
+}
+
+static void of_two_calls_over_one_time_the_order_of_the_file_tells_the_caller(void **state)
+{
+    assert_trace("[" CALL("main", 0, 9) CALL("a", 1, 2) CALL("b", 1, 2), "main 7\nmain;a;b 2\n",
+                 NULL);
+    assert_trace("[" CALL("b", 1, 2) CALL("a", 1, 2) CALL("main", 0, 9), "main 7\nmain;a;b 2\n",
+                 NULL);
+}
+
+static void threads_of_one_name_share_a_root(void **state)
+{
+    assert_trace("[" CALL_WITH("a", 0, 1, ON(1, 1)) CALL_WITH("a", 0, 2, ON(1, 2))
+                     CALL_WITH("a", 0, 4, ON(1, 'io')) NAMED("thread", "pool", ON(1, 1))
+                         NAMED("thread", "pool", ON(1, 2)) NAMED("thread", "idle", ON(2, 1)),
+                 "pool;a 3\nthread io;a 4\n", NULL);
+    assert_trace("[" CALL_WITH("a", 0, 1, ON(1, 1)) CALL_WITH("a", 0, 2, ON(2, 1))
+                     NAMED("process", "shop", ON(1, 0)),
+                 "process 2: thread 1;a 2\nshop: thread 1;a 1\n", NULL);
+}
+
+static void time_counts_from_the_earliest_call_and_clips(void **state)
+{
+    g_autoptr(Profile) profile =
+        read_json("[" CALL_WITH("late", 7e6, 2e6, ON(1, 1)) CALL_WITH("early", 5e6, 2e6, ON(1, 2)),
+                  window(1.5, 3));
+    assert_folded(profile, "thread 1;late 1000000\nthread 2;early 500000\n");
+}
+
+static void faults_are_warnings_and_lose_no_time(void **state)
+{
+    assert_trace("[" BEGIN("a", 0) CALL("b", 4, 6), "a 4\na;b 6\n", "never end");
+    assert_trace("[" END("a", 2) CALL("b", 4, 6), "b 6\n", "never began");
+    assert_trace("[" BEGIN("a", 0) END("b", 3), "a 3\n", "another name");
+    assert_trace("[" CALL("a", 0, 10) CALL("b", 2, 11), "a 2\na;b 11\n", "overlap");
+    assert_trace("[" CALL("a", 0, 10) CALL("b", 7, 20), "a 7\nb 20\n", "overlap");
+    assert_trace("[" CALL("a", 0, 10) CALL("b", 9, 20), "a 9\nb 20\n", NULL);
+    assert_trace("[" BEGIN("a", 0) BEGIN("b", 5) END("a", 5) END("b", 9), "a 5\nb 4\n", NULL);
+    assert_trace("[" CALL("a", 0, 1) CALL("b", 2, -1) EVENT("X", "c", 3, "") "7,", "a 1\n",
+                 "left out: 3");
+    assert_trace("[" CALL("a", 0, 1) "{'ph':'X','name':'b','ts':2,'dur':12", "a 1\n", "cut off");
+    assert_trace("{'traceEvents':[" CALL("a", 0, 1), "a 1\n", "trace is cut off");
+    assert_json_refused("{'traceEvents':[],'samples':[{'sf':1}]}", "Hermes");
+}
+
+static void clang_says_what_it_worked_on_and_its_totals_are_no_calls(void **state)
+{
+    assert_trace("[" CALL_WITH("OptFunction", 2, 5, ",'args':{'detail':'_Z4worki'}")
+                     CALL_WITH("Total OptFunction", 0, 5, ON(1, 2) ",'args':{'avg ms':0}")
+                         CALL("Total recall", 10, 1),
+                 "OptFunction work(int) 5\nTotal recall 1\n", NULL);
+}
+
+static void what_covers_the_same_time_again_is_another_metric(void **state)
+{
+    const char *text = "[" CALL_WITH("PyTorch Profiler (0)", 0, 99, ON('Spans', 'PyTorch Profiler'))
+        CALL_WITH("aten::mm", 1, 8, ON(9, 9)) CALL_WITH("sgemm", 4, 20, ON(0, 7) IN("kernel"))
+            CALL_WITH("step", 3, 30, ON(0, 7) IN("gpu_user_annotation"))
+                CALL_WITH("action", 1, 6, ON(9, 0) IN("critical path component"));
+    g_autoptr(Profile) cpu = read_json(text, (ReadOptions){0});
+    assert_folded(cpu, "aten::mm 8\n");
+    assert_metrics(cpu, "duration gpu critical-path");
+    assert_non_null(find_note(cpu, NOTE_LIMIT, "--metric gpu"));
+    g_autoptr(Profile) gpu = read_json(text, (ReadOptions){.metric = "gpu"});
+    assert_folded(gpu, "sgemm 20\n");
+}
+
+#define NODE(id, name, more) "{'id':" #id ",'callFrame':{'functionName':'" name "'}" more "}"
+#define PROFILE(where) EVENT("P", "Profile", 1, ",'id':'0x1','args':{'data':{'startTime':1}}" where)
+#define CHUNK(time, where, nodes, samples, deltas)                                                 \
+    EVENT("P", "ProfileChunk", time,                                                               \
+          ",'args':{'data':{'timeDeltas':[" deltas "],'cpuProfile':{'nodes':[" nodes               \
+          "],'samples':[" samples "]}}},'id':'0x1'" where)
+
+static void chunks_make_a_profile_of_the_thread_that_started_it(void **state)
+{
+    const char *text = "[" CALL("RunTask", 0, 900) NAMED("thread", "page", ON(1, 1))
+        CHUNK(9, ON(1, 8), NODE(3, "draw", ",'parent':2"), "3,3", "100,300")
+            CHUNK(5, ON(1, 8), NODE(1, "(root)", "") "," NODE(2, "main", ",'parent':1"), "2", "7")
+                PROFILE(ON(1, 1)) PROFILE(ON(2, 4))
+                    CHUNK(5, ON(2, 8), NODE(1, "poll", ""), "1,1", "0,5");
+    g_autoptr(Profile) profile = read_json(text, (ReadOptions){.metric = "cpu-profile"});
+    assert_folded(profile, "process 1: page;main 100\nprocess 1: page;main;draw 500\n"
+                           "process 2: thread 4;poll 10\n");
+    assert_near(profile->samples, 5, 0);
+}
+
+/* Whatever the calls are, each microsecond that one of them covers is counted once. */
+static void weight_is_the_time_that_calls_cover(void **state)
+{
+    for (guint32 seed = 0; seed < 200; seed++) {
+        g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+        g_autoptr(GString) text = g_string_new("[");
+        bool is_covered[400] = {0};
+        int covered = 0;
+        for (int call = 0; call < 12; call++) {
+            const int start = g_rand_int_range(random, 0, 300);
+            const int length = g_rand_int_range(random, 1, 60);
+            g_string_append_printf(text, "{'ph':'X','name':'f%d','ts':%d,'dur':%d},", call % 3,
+                                   start, length);
+            for (int at = start; at < start + length; is_covered[at++] = true)
+                covered += !is_covered[at];
+        }
+        g_autoptr(Profile) profile = read_json(text->str, (ReadOptions){0});
+        assert_near(profile->total, covered, 1e-9);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(calls_nest_in_whatever_order_they_come),
+        cmocka_unit_test(the_list_may_be_open_or_in_an_object),
+        cmocka_unit_test(fractions_of_long_times_leave_neighbours_apart),
+        cmocka_unit_test(of_two_calls_over_one_time_the_order_of_the_file_tells_the_caller),
+        cmocka_unit_test(threads_of_one_name_share_a_root),
+        cmocka_unit_test(time_counts_from_the_earliest_call_and_clips),
+        cmocka_unit_test(faults_are_warnings_and_lose_no_time),
+        cmocka_unit_test(clang_says_what_it_worked_on_and_its_totals_are_no_calls),
+        cmocka_unit_test(what_covers_the_same_time_again_is_another_metric),
+        cmocka_unit_test(chunks_make_a_profile_of_the_thread_that_started_it),
+        cmocka_unit_test(weight_is_the_time_that_calls_cover),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
