@@ -11,6 +11,8 @@ sources += files(
   'redaction.c',
   'selection.c',
   'short_names.c',
+  'steps.c',
+  'time_series.c',
 )
 
 subdir('graph')

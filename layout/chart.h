@@ -65,6 +65,9 @@ typedef struct {
     const Comparison *comparison; /* or NULL; if given, its `after` is the only profile */
 } ChartInput;
 
+/* The profiles (const Profile *) in the order in which they are shown: the baseline first. */
+GPtrArray *chart_input_sides(const ChartInput *input);
+
 /* A labeler that protects all the names of `input`. */
 Labeler *chart_input_labeler_new(const ChartInput *input, const Style *style);
 
@@ -87,11 +90,12 @@ typedef struct {
 } LegendEntry;
 
 typedef struct {
-    GPtrArray *parts; /* Drawing *, each with its origin at the top left and its height set */
-    GArray *legend;   /* LegendEntry */
-    GPtrArray *notes; /* char *: what the chart left out, and how to read its marks */
-    char *detail;     /* for the heading, after what was measured; or NULL */
-    CallGraph *graph; /* what a call graph shows, for export; else NULL */
+    GPtrArray *parts;  /* Drawing *, each with its origin at the top left and its height set */
+    GArray *legend;    /* LegendEntry */
+    GPtrArray *notes;  /* char *: what the chart left out, and how to read its marks */
+    char *detail;      /* for the heading, after what was measured; or NULL */
+    bool needs_legend; /* colour is all that names its parts, so even a bare figure has one */
+    CallGraph *graph;  /* what a call graph shows, for export; else NULL */
 } Plot;
 
 Plot *plot_new(void);
@@ -121,9 +125,11 @@ typedef struct {
 } Chart;
 
 extern const Chart bars_chart;
+extern const Chart breakdown_chart;
 extern const Chart flame_chart;
 extern const Chart graph_chart;
 extern const Chart icicle_chart;
+extern const Chart timeline_chart;
 extern const Chart tree_chart;
 
 /* Ends with NULL. */

@@ -1,5 +1,7 @@
 #include "model/times.h"
 
+#include "model/units.h"
+
 #include <math.h>
 
 enum {
@@ -13,7 +15,7 @@ Times *times_new(void)
 {
     Times *times = g_new(Times, 1);
     *times = (Times){g_array_new(false, false, sizeof(Sample)), INFINITY, -INFINITY,
-                     .limit = FIRST_LIMIT};
+                     .clock_unit = unit_canonical(UNIT_SECONDS), .limit = FIRST_LIMIT};
     return times;
 }
 

@@ -26,6 +26,9 @@ typedef struct {
     /* From the first sample to the end of the last, whatever a selection has dropped since. */
     double start;
     double end;
+    /* What "seconds" are here: UNIT_SECONDS, unless the input's clock counts something else, such
+     * as instructions. From unit_canonical(). */
+    const char *clock_unit;
     bool has_snapshots;
     bool is_thinned; /* samples were joined, so short stretches of time are estimates */
 

@@ -1,5 +1,7 @@
 sources += files(
   'axis.c',
+  'categories.c',
+  'categories_shim.c',
   'chart_block.c',
   'coloring.c',
   'columns.c',
