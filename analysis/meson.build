@@ -11,8 +11,6 @@ sources += files(
   'redaction.c',
   'selection.c',
   'short_names.c',
-  'steps.c',
-  'time_series.c',
 )
 
 subdir('graph')

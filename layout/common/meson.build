@@ -1,7 +1,5 @@
 sources += files(
   'axis.c',
-  'categories.c',
-  'categories_shim.c',
   'chart_block.c',
   'coloring.c',
   'columns.c',

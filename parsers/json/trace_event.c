@@ -296,7 +296,7 @@ void trace_event_read(Json *json)
                      "Events that are cut off or lack a phase, a time or a duration, left out: %s.",
                      number_grouped((double)parser.unreadable_count).text);
     }
-    if (has_samples && parser.event_count == 0)
+    if (has_samples && !trace.has_metric[TRACE_DURATION])
         reader_fail(reader, "has only “samples” beside its events, which flamepress does not "
                             "read; convert a Hermes profile with `react-native profile-hermes`");
     else if (has_samples)

@@ -56,39 +56,33 @@ static void set_unit(Reader *reader, const Pprof__Profile *message, size_t colum
         profile_set_unit(reader->profile, spelling);
 }
 
-/* One byte can name a location of many inlined frames, so the work is counted before it is done. */
-static bool check_samples(Reader *reader, const Pprof__Profile *message, const PprofFrames *frames)
+/* Checks a sample, and returns the number of its frames. */
+static uint64_t depth_of(Reader *reader, const PprofFrames *frames, const Pprof__Sample *sample)
 {
-    enum { FREE_FRAMES = 10000000, FRAMES_PER_LOCATION = 32, MAX_FRAMES = 300000000 };
-    uint64_t allowed = FREE_FRAMES;
-    uint64_t needed = 0;
-    for (size_t i = 0; i < message->n_samples && !reader_failed(reader); i++) {
-        const Pprof__Sample *sample = message->samples[i];
-        uint64_t depth = 0;
-        for (size_t at = 0; at < sample->n_location_ids; at++) {
-            const SymbolId *symbols = NULL;
-            const size_t count = pprof_frames_at(frames, sample->location_ids[at], &symbols);
-            if (count == 0)
-                reader_fail(reader, PPROF_DAMAGED("refers to a location that it lacks"));
-            depth += count;
-        }
-        if (sample->n_values != message->n_columns)
-            reader_fail(reader, PPROF_DAMAGED("has a sample with the wrong number of values"));
-        if (depth > LIMIT_STACK_FRAMES)
-            reader_fail(reader, LIMIT_STACK_MESSAGE);
-        needed += depth;
-        allowed += FRAMES_PER_LOCATION * sample->n_location_ids;
+    uint64_t depth = 0;
+    for (size_t at = 0; at < sample->n_location_ids; at++) {
+        const SymbolId *symbols = NULL;
+        const size_t count = pprof_frames_at(frames, sample->location_ids[at], &symbols);
+        if (count == 0)
+            reader_fail(reader, PPROF_DAMAGED("refers to a location that it lacks"));
+        depth += count;
     }
-    if (needed > MIN(allowed, (uint64_t)MAX_FRAMES))
-        reader_fail(reader, "its inlined calls expand past the limit for a file of its size");
-    return !reader_failed(reader);
+    if (depth > LIMIT_STACK_FRAMES)
+        reader_fail(reader, LIMIT_STACK_MESSAGE);
+    return depth;
+}
+
+/* One byte can name a location of many inlined frames, so the work is held to the file's size. */
+static uint64_t max_frames(Span file)
+{
+    return MIN(10000000 + 32 * (uint64_t)file.length, 300000000 + 4 * (uint64_t)file.length);
 }
 
 /* As in pprof, a dropped frame takes its callees along, unless nothing would then be left. */
 static NodeId node_of_sample(Reader *reader, const PprofFrames *frames, const Pprof__Sample *sample)
 {
     if (sample->n_location_ids == 0)
-        return reader_add_leaf_first(reader, NULL, 0, 0);
+        return reader_stack(reader, NULL, 0);
     NodeId node = ROOT;
     bool has_kept = false;
     for (size_t at = sample->n_location_ids; at-- > 0;) {
@@ -104,10 +98,20 @@ static NodeId node_of_sample(Reader *reader, const PprofFrames *frames, const Pp
     return node;
 }
 
-/* A difference of two profiles has negative values, which first cancel within each stack. */
+/* A difference of two profiles has negative values, which first cancel within each stack. The two
+ * builds differ in their lines and paths, so stacks are the same if their names are. */
 static void drop_negative_stacks(Reader *reader)
 {
     Profile *profile = reader->profile;
+    Symbols *symbols = profile->symbols;
+    const SymbolId count = symbols->count;
+    g_autofree SymbolId *by_name = g_new(SymbolId, count);
+    for (SymbolId id = 0; id < count; id++) {
+        Frame frame = symbol_frame(&symbols->items[symbols->items[id].namesake]);
+        frame.line = 0;
+        by_name[id] = symbols_intern_frame(symbols, &frame);
+    }
+    profile_adopt(profile, transform_rename(profile->tree, by_name));
     double dropped = 0;
     double kept = 0;
     for (Node *node = profile->tree->nodes; node < profile->tree->nodes + profile->tree->count;
@@ -127,21 +131,30 @@ static void drop_negative_stacks(Reader *reader)
 }
 
 static void add_samples(Reader *reader, const Pprof__Profile *message, const PprofFrames *frames,
-                        size_t column)
+                        size_t column, Span file)
 {
-    Profile *profile = reader->profile;
     const size_t counts = column_named(reader, message, SPAN("samples"));
-    double samples = 0;
-    for (size_t i = 0; i < message->n_samples && !reader_failed(reader); i++) {
-        const Pprof__Sample *sample = message->samples[i];
-        if (sample->values[column] == 0)
+    const uint64_t frame_limit = max_frames(file);
+    uint64_t frame_count = 0;
+    double sample_count = 0;
+    bool has_negatives = false;
+    for (Pprof__Sample *sample; (sample = pprof_take_sample(reader, &file)); pprof_free(sample)) {
+        frame_count += depth_of(reader, frames, sample);
+        if (frame_count > frame_limit)
+            reader_fail(reader, "its inlined calls expand past the limit for a file of its size");
+        if (sample->n_values != message->n_columns)
+            reader_fail(reader, PPROF_DAMAGED("has a sample with the wrong number of values"));
+        if (reader_failed(reader) || sample->values[column] == 0)
             continue;
-        tree_add(profile->tree, node_of_sample(reader, frames, sample),
-                 (double)sample->values[column]);
-        samples += counts == NO_COLUMN ? 0 : (double)sample->values[counts];
+        const double weight = (double)sample->values[column];
+        reader_add_sample(
+            reader, (Sample){.stack = node_of_sample(reader, frames, sample), .weight = weight});
+        sample_count += counts == NO_COLUMN ? 0 : (double)sample->values[counts];
+        has_negatives |= weight < 0;
     }
-    profile->samples = MAX(samples, 0);
-    drop_negative_stacks(reader);
+    reader->profile->samples = MAX(sample_count, 0);
+    if (has_negatives && !reader_failed(reader))
+        drop_negative_stacks(reader);
 }
 
 static bool has_functions(const Symbols *symbols)
@@ -165,6 +178,7 @@ static void describe_recording(Profile *profile, const Pprof__Profile *message)
         const NumberText duration =
             number_with_unit((double)message->duration_nanoseconds, UNIT_NANOSECONDS);
         profile_add_fact(profile, "Duration", span_of(duration.text));
+        profile->elapsed = (double)message->duration_nanoseconds / 1e9;
     }
     if (!has_functions(profile->symbols)) {
         profile_note(profile, NOTE_LIMIT, 0,
@@ -174,7 +188,9 @@ static void describe_recording(Profile *profile, const Pprof__Profile *message)
 
 static void read_pprof(Reader *reader)
 {
-    g_autoptr(Pprof__Profile) message = pprof_decode(reader);
+    Span file = {0};
+    g_autoptr(Pprof__Profile) message =
+        reader_whole(reader, &file) ? pprof_decode(reader, file) : NULL;
     if (!message)
         return;
     if (message->n_columns == 0)
@@ -186,11 +202,10 @@ static void read_pprof(Reader *reader)
 
     const size_t column = reader_failed(reader) ? NO_COLUMN : choose_column(reader, message);
     g_auto(PprofFrames) frames = {0};
-    if (column == NO_COLUMN || !pprof_frames_read(&frames, reader, message) ||
-        !check_samples(reader, message, &frames))
+    if (column == NO_COLUMN || !pprof_frames_read(&frames, reader, message, file))
         return;
     set_unit(reader, message, column);
-    add_samples(reader, message, &frames, column);
+    add_samples(reader, message, &frames, column, file);
     describe_recording(reader->profile, message);
 }
 

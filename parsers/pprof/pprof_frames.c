@@ -1,91 +1,102 @@
 #include "parsers/pprof/pprof_frames.h"
 
+#include "model/limits.h"
+
 #include <inttypes.h>
 
-enum { LONGEST_PATH = 1024 };
+enum { MAX_PATH_BYTES = 1024 };
 
 typedef struct {
     Reader *reader;
     const Pprof__Profile *message;
     IdIndex *mappings;
     IdIndex *functions;
-    SymbolId *symbol_of_text; /* so that a long name costs once, however many lines share it */
-} Namer;
+    uint64_t name_bytes_left; /* a line takes a few bytes, however long its function's name is */
+} FrameTables;
 
-/* pprof itself takes a mapping that is not there for none. */
-static Span module_of(const Namer *namer, const Pprof__Location *location)
+static Span path_at(const FrameTables *tables, uint64_t text)
 {
-    const size_t mapping = id_index_find(namer->mappings, location->mapping_id);
-    if (mapping == NO_RECORD)
-        return SPAN("");
-    const Span path =
-        pprof_text(namer->reader, namer->message, namer->message->mappings[mapping]->file_text);
-    return span_after(path, path.length - MIN(path.length, (size_t)LONGEST_PATH));
+    const Span path = pprof_text(tables->reader, tables->message, text);
+    return span_after(path, path.length - MIN(path.length, (size_t)MAX_PATH_BYTES));
 }
 
-static SymbolId nameless_frame(const Namer *namer, const Pprof__Location *location)
+/* pprof itself takes a mapping that is not there for none. */
+static Span module_of(const FrameTables *tables, const Pprof__Location *location)
 {
-    const Span module = module_of(namer, location);
+    const size_t mapping = id_index_find(tables->mappings, location->mapping_id);
+    return mapping == NO_RECORD ? SPAN("")
+                                : path_at(tables, tables->message->mappings[mapping]->file_text);
+}
+
+static SymbolId nameless_frame(const FrameTables *tables, const Pprof__Location *location)
+{
+    const Span module = module_of(tables, location);
     if (module.length > 0 || location->address == 0)
-        return reader_frame(namer->reader, SPAN(NAME_UNKNOWN), KIND_NO_SYMBOL, module);
+        return reader_frame(tables->reader, SPAN(NAME_UNKNOWN), KIND_NO_SYMBOL, module);
     char address[24];
     g_snprintf(address, sizeof address, "0x%" PRIx64, location->address);
-    return reader_frame(namer->reader, span_of(address), KIND_NO_SYMBOL, module);
+    return reader_frame(tables->reader, span_of(address), KIND_NO_SYMBOL, module);
 }
 
 /* `depth` is 0 for the function that holds the address, and counts up through those inlined. */
-static SymbolId frame_of(const Namer *namer, const Pprof__Location *location, size_t depth)
+static SymbolId frame_of(FrameTables *tables, const Pprof__Location *location, size_t depth)
 {
-    const uint64_t id =
-        location->n_lines > 0 ? location->lines[location->n_lines - 1 - depth]->function_id : 0;
-    const size_t record = id_index_find(namer->functions, id);
+    if (location->n_lines == 0)
+        return nameless_frame(tables, location);
+    const Pprof__Line *line = location->lines[location->n_lines - 1 - depth];
+    const uint64_t id = line->function_id;
+    const size_t record = id_index_find(tables->functions, id);
     if (record == NO_RECORD) {
         if (id != 0)
-            reader_fail(namer->reader, PPROF_DAMAGED("refers to a function that it lacks"));
-        return nameless_frame(namer, location);
+            reader_fail(tables->reader, PPROF_DAMAGED("refers to a function that it lacks"));
+        return nameless_frame(tables, location);
     }
-    const Pprof__Function *function = namer->message->functions[record];
+    const Pprof__Function *function = tables->message->functions[record];
     const uint64_t text = function->name_text ? function->name_text : function->linker_name_text;
-    const Span name = pprof_text(namer->reader, namer->message, text);
+    const Span name = pprof_text(tables->reader, tables->message, text);
     if (name.length == 0)
-        return nameless_frame(namer, location);
-    if (namer->symbol_of_text[text] == NO_SYMBOL) {
-        namer->symbol_of_text[text] = reader_source_frame(
-            namer->reader,
-            &(Frame){.name = name, .module = module_of(namer, location), .is_inlined = depth > 0});
-    }
-    return namer->symbol_of_text[text];
+        return nameless_frame(tables, location);
+    const Frame frame = {
+        .name = name,
+        .module = module_of(tables, location),
+        .file = path_at(tables, function->file_text),
+        .line = line->number > 0 && line->number <= UINT32_MAX ? (uint32_t)line->number : 0,
+        .is_inlined = depth > 0,
+    };
+    const SymbolId symbol = reader_source_frame(tables->reader, &frame);
+    const size_t bytes = name.length + profile_symbol(tables->reader->profile, symbol)->length;
+    tables->name_bytes_left -= MIN(bytes, tables->name_bytes_left);
+    if (tables->name_bytes_left == 0)
+        reader_fail(tables->reader, "its names repeat past the limit for a file of its size");
+    return symbol;
 }
 
-static bool index_records(PprofFrames *frames, const Namer *namer)
+static bool index_tables(const FrameTables *tables)
 {
-    const Pprof__Profile *message = namer->message;
+    const Pprof__Profile *message = tables->message;
     for (size_t i = 0; i < message->n_mappings; i++)
-        id_index_add(namer->mappings, message->mappings[i]->id);
+        id_index_add(tables->mappings, message->mappings[i]->id);
     for (size_t i = 0; i < message->n_functions; i++)
-        id_index_add(namer->functions, message->functions[i]->id);
-    for (size_t i = 0; i < message->n_locations; i++)
-        id_index_add(frames->locations, message->locations[i]->id);
-    return id_index_seal(namer->mappings) && id_index_seal(namer->functions) &&
-           id_index_seal(frames->locations);
+        id_index_add(tables->functions, message->functions[i]->id);
+    return id_index_seal(tables->mappings) && id_index_seal(tables->functions);
 }
 
-static void name_locations(PprofFrames *frames, const Namer *namer)
+static void read_locations(PprofFrames *frames, FrameTables *tables, Span file)
 {
-    const size_t count = namer->message->n_locations;
-    Pprof__Location *const *locations = namer->message->locations;
-    size_t *starts = frames->starts = g_new0(size_t, count + 1);
-    for (size_t i = 0; i < count; i++)
-        starts[i + 1] = starts[i] + MAX(locations[i]->n_lines, 1);
-    frames->symbols = g_new(SymbolId, starts[count]);
-
-    /* A function keeps the kind that it is first given, and is "inlined" only if it always is. */
-    for (size_t i = 0; i < count && !reader_failed(namer->reader); i++)
-        frames->symbols[starts[i]] = frame_of(namer, locations[i], 0);
-    for (size_t i = 0; i < count && !reader_failed(namer->reader); i++) {
-        for (size_t depth = 1; depth < locations[i]->n_lines; depth++)
-            frames->symbols[starts[i] + depth] = frame_of(namer, locations[i], depth);
+    Reader *reader = tables->reader;
+    for (Pprof__Location *location; (location = pprof_take_location(reader, &file));) {
+        id_index_add(frames->locations, location->id);
+        g_array_append_val(frames->starts, frames->symbols->len);
+        for (size_t depth = 0; depth < MAX(location->n_lines, 1) && !reader_failed(reader);
+             depth++) {
+            const SymbolId symbol = frame_of(tables, location, depth);
+            g_array_append_val(frames->symbols, symbol);
+        }
+        pprof_free(location);
+        if (frames->locations->len > LIMIT_CALL_PATHS)
+            reader_fail(reader, "there are more locations than the limit of 50 million");
     }
+    g_array_append_val(frames->starts, frames->symbols->len);
 }
 
 /* NULL if it does not compile. The pattern is the file's, so the work of a match is capped. */
@@ -98,7 +109,7 @@ static GRegex *whole_name_pattern(Span source)
 /* Patterns are written for names with no argument list. */
 static bool matches(const GRegex *pattern, const Symbol *symbol)
 {
-    const Span name = span_head(symbol_name(symbol), LONGEST_PATH);
+    const Span name = span_head(symbol_name(symbol), MAX_PATH_BYTES);
     Span rest = name;
     while (rest.length > 0) {
         if (take_prefix(&rest, "(anonymous namespace)") || take_prefix(&rest, "operator()"))
@@ -122,7 +133,7 @@ static void mark_dropped(PprofFrames *frames, Reader *reader, const Pprof__Profi
     g_autoptr(GRegex) drop = whole_name_pattern(drop_source);
     g_autoptr(GRegex) keep =
         whole_name_pattern(pprof_text(reader, message, message->keep_frames_text));
-    if (!drop || !keep || symbols->count > MAX_NAMES_TRIED) {
+    if (!drop || !keep || message->n_functions > MAX_NAMES_TRIED) {
         profile_note(reader->profile, NOTE_LIMIT, 0,
                      "The profile's rule for dropping frames is not applied.");
         return;
@@ -130,23 +141,27 @@ static void mark_dropped(PprofFrames *frames, Reader *reader, const Pprof__Profi
     for (SymbolId id = 0; id < symbols->count; id++) {
         const Symbol *symbol = &symbols->items[id];
         frames->is_dropped[id] =
-            kind_is_function(symbol->kind) && matches(drop, symbol) && !matches(keep, symbol);
+            symbol->namesake != id
+                ? frames->is_dropped[symbol->namesake]
+                : kind_is_function(symbol->kind) && matches(drop, symbol) && !matches(keep, symbol);
     }
 }
 
-bool pprof_frames_read(PprofFrames *frames, Reader *reader, const Pprof__Profile *message)
+bool pprof_frames_read(PprofFrames *frames, Reader *reader, const Pprof__Profile *message,
+                       Span file)
 {
+    enum { FREE_NAME_BYTES = 1 << 28, NAME_BYTES_PER_BYTE = 256 };
     g_autoptr(IdIndex) mappings = id_index_new();
     g_autoptr(IdIndex) functions = id_index_new();
-    g_autofree SymbolId *symbol_of_text = g_new(SymbolId, message->n_strings);
-    for (size_t i = 0; i < message->n_strings; i++)
-        symbol_of_text[i] = NO_SYMBOL;
-    const Namer namer = {reader, message, mappings, functions, symbol_of_text};
-
+    FrameTables tables = {reader, message, mappings, functions,
+                          FREE_NAME_BYTES + NAME_BYTES_PER_BYTE * (uint64_t)file.length};
     frames->locations = id_index_new();
-    if (index_records(frames, &namer))
-        name_locations(frames, &namer);
-    else
+    frames->starts = g_array_new(false, false, sizeof(guint));
+    frames->symbols = g_array_new(false, false, sizeof(SymbolId));
+    const bool is_indexed = index_tables(&tables);
+    if (is_indexed)
+        read_locations(frames, &tables, file);
+    if (!is_indexed || !id_index_seal(frames->locations))
         reader_fail(reader, PPROF_DAMAGED("gives two records one id"));
     if (!reader_failed(reader))
         mark_dropped(frames, reader, message);
@@ -156,8 +171,8 @@ bool pprof_frames_read(PprofFrames *frames, Reader *reader, const Pprof__Profile
 void pprof_frames_clear(PprofFrames *frames)
 {
     g_clear_pointer(&frames->locations, g_array_unref);
-    g_free(frames->starts);
-    g_free(frames->symbols);
+    g_clear_pointer(&frames->starts, g_array_unref);
+    g_clear_pointer(&frames->symbols, g_array_unref);
     g_free(frames->is_dropped);
 }
 
@@ -166,6 +181,7 @@ size_t pprof_frames_at(const PprofFrames *frames, uint64_t location_id, const Sy
     const size_t location = id_index_find(frames->locations, location_id);
     if (location == NO_RECORD)
         return 0;
-    *symbols = frames->symbols + frames->starts[location];
-    return frames->starts[location + 1] - frames->starts[location];
+    const guint *start = &g_array_index(frames->starts, guint, location);
+    *symbols = &g_array_index(frames->symbols, SymbolId, *start);
+    return start[1] - start[0];
 }

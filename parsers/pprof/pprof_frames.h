@@ -6,13 +6,14 @@
 
 typedef struct {
     IdIndex *locations;
-    size_t *starts; /* in `symbols`, for each location and for the end */
-    SymbolId *symbols;
+    GArray *starts;   /* guint: in `symbols`, for each location and for the end */
+    GArray *symbols;  /* SymbolId */
     bool *is_dropped; /* for each SymbolId: the profile wants stacks to end before it */
 } PprofFrames;
 
 /* Fills `frames`, which is zeroed before and cleared after. False if the reader has failed. */
-bool pprof_frames_read(PprofFrames *frames, Reader *reader, const Pprof__Profile *message);
+bool pprof_frames_read(PprofFrames *frames, Reader *reader, const Pprof__Profile *message,
+                       Span file);
 void pprof_frames_clear(PprofFrames *frames);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(PprofFrames, pprof_frames_clear)
 

@@ -1,15 +1,17 @@
 #include "parsers/pprof/pprof_wire.h"
 
-#include "model/limits.h"
-
 #include <stdlib.h>
 
-enum { WIRE_NUMBER = 0, WIRE_BYTES = 2 };
-enum { FIELD_SAMPLES = 2, FIELD_STRINGS = 6, LAST_FIELD = 31 };
+#define CUT_OFF PPROF_DAMAGED("is cut off or damaged")
+
+enum { WIRE_NUMBER = 0, WIRE_64_BITS = 1, WIRE_BYTES = 2, WIRE_32_BITS = 5 };
+enum { FIELD_SAMPLES = 2, FIELD_LOCATIONS = 4, FIELD_STRINGS = 6, LAST_FIELD = 31 };
 
 typedef struct {
     uint64_t number;
-    Span bytes; /* as many as the head has */
+    uint64_t wire_type;
+    Span bytes;    /* as many as there are */
+    bool is_whole; /* none is missing */
 } Field;
 
 static bool take_varint(Span *bytes, uint64_t *value)
@@ -29,17 +31,28 @@ static bool take_wire_field(Span *bytes, Field *field)
 {
     uint64_t tag = 0;
     uint64_t value = 0;
-    if (!take_varint(bytes, &tag) || !take_varint(bytes, &value))
+    if (!take_varint(bytes, &tag))
         return false;
-    const bool has_bytes = tag % 8 == WIRE_BYTES;
-    *field = (Field){tag / 8, span_head(*bytes, has_bytes ? value : 0)};
-    *bytes = span_after(*bytes, field->bytes.length);
-    return field->number > 0 && field->number <= LAST_FIELD &&
-           (has_bytes || (tag % 8 == WIRE_NUMBER && field->number > FIELD_STRINGS));
+    const uint64_t type = tag % 8;
+    if (type == WIRE_64_BITS || type == WIRE_32_BITS)
+        value = type == WIRE_64_BITS ? 8 : 4;
+    else if ((type != WIRE_NUMBER && type != WIRE_BYTES) || !take_varint(bytes, &value))
+        return false;
+    const uint64_t length = type == WIRE_NUMBER ? 0 : value;
+    *field = (Field){tag / 8, type, span_head(*bytes, length), length <= bytes->length};
+    *bytes = span_after(*bytes, length);
+    return field->number > 0;
+}
+
+static bool is_plausible(Field field)
+{
+    return field.number <= LAST_FIELD &&
+           (field.wire_type == WIRE_BYTES ||
+            (field.wire_type == WIRE_NUMBER && field.number > FIELD_STRINGS));
 }
 
 /* Records open with their field 1 or 2, whose tags are control characters that text lacks. */
-static bool is_record(Field field)
+static bool opens_as_record(Field field)
 {
     return field.number < FIELD_STRINGS &&
            (span_starts_with(field.bytes, "\x08") || span_starts_with(field.bytes, "\x10") ||
@@ -53,10 +66,11 @@ Sniff pprof_sniff(Span head)
     size_t telling = 0;
     bool in_strings = false;
     Field field;
-    for (int i = 0; i < FIELDS_TRIED && take_wire_field(&head, &field); i++) {
+    for (int i = 0; i < FIELDS_TRIED && take_wire_field(&head, &field) && is_plausible(field);
+         i++) {
         /* The table starts with the empty string. */
         in_strings |= field.number == FIELD_STRINGS && field.bytes.length == 0;
-        telling += is_record(field) || (in_strings && field.number == FIELD_STRINGS);
+        telling += opens_as_record(field) || (in_strings && field.number == FIELD_STRINGS);
     }
     return telling >= ENOUGH ? SNIFF_STRONG : SNIFF_NO;
 }
@@ -83,27 +97,60 @@ static void release(G_GNUC_UNUSED void *data, void *memory)
     free(memory);
 }
 
-Pprof__Profile *pprof_decode(Reader *reader)
+static void *unpack(Reader *reader, const ProtobufCMessageDescriptor *descriptor, Span bytes)
 {
-    Span bytes = {0};
-    if (!reader_whole(reader, &bytes))
-        return NULL;
-    Allowance allowance = {LIMIT_WHOLE_FILE_BYTES, false};
+    Allowance allowance = {(size_t)2 << 30, false};
     ProtobufCAllocator allocator = {allocate, release, &allowance};
-    Pprof__Profile *message =
-        pprof__profile__unpack(&allocator, bytes.length, (const uint8_t *)bytes.data);
-    g_clear_pointer(&reader->whole, g_free); /* The message has copies, and the tree needs room. */
+    ProtobufCMessage *message = protobuf_c_message_unpack(descriptor, &allocator, bytes.length,
+                                                          (const uint8_t *)bytes.data);
     if (!message && allowance.is_spent)
-        reader_fail(reader,
-                    "its records pass the memory limit of 1 GiB; record for a shorter time");
+        reader_fail(reader, "its names, or one of its records, pass the memory limit of 2 GiB");
     else if (!message)
-        reader_fail(reader, PPROF_DAMAGED("is cut off or damaged"));
+        reader_fail(reader, CUT_OFF);
     return message;
 }
 
-void pprof_free(Pprof__Profile *message)
+Pprof__Profile *pprof_decode(Reader *reader, Span file)
 {
-    pprof__profile__free_unpacked(message, &(ProtobufCAllocator){.free = release});
+    g_autoptr(GString) kept = g_string_new(NULL);
+    for (Field field; file.length > 0;) {
+        const char *start = file.data;
+        const bool is_sound = take_wire_field(&file, &field) && field.is_whole;
+        const bool is_record =
+            is_sound && (field.number == FIELD_SAMPLES || field.number == FIELD_LOCATIONS);
+        if (!is_sound || (is_record && field.wire_type != WIRE_BYTES)) {
+            reader_fail(reader, CUT_OFF);
+            return NULL;
+        }
+        if (!is_record)
+            span_append(kept, span_between(start, file.data));
+    }
+    return unpack(reader, &pprof__profile__descriptor, span_of_string(kept));
+}
+
+static void *take_record(Reader *reader, Span *rest, uint64_t number,
+                         const ProtobufCMessageDescriptor *descriptor)
+{
+    for (Field field; take_wire_field(rest, &field);) {
+        if (field.number == number)
+            return reader_failed(reader) ? NULL : unpack(reader, descriptor, field.bytes);
+    }
+    return NULL;
+}
+
+Pprof__Location *pprof_take_location(Reader *reader, Span *rest)
+{
+    return take_record(reader, rest, FIELD_LOCATIONS, &pprof__location__descriptor);
+}
+
+Pprof__Sample *pprof_take_sample(Reader *reader, Span *rest)
+{
+    return take_record(reader, rest, FIELD_SAMPLES, &pprof__sample__descriptor);
+}
+
+void pprof_free(void *message)
+{
+    protobuf_c_message_free_unpacked(message, &(ProtobufCAllocator){.free = release});
 }
 
 Span pprof_text(Reader *reader, const Pprof__Profile *message, uint64_t index)

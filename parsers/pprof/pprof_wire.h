@@ -1,4 +1,4 @@
-/* From the bytes of a pprof profile to its message. */
+/* From the bytes of a pprof profile to its messages. */
 #pragma once
 
 #include "parsers/format.h"
@@ -9,10 +9,17 @@
 /* The format has no magic number, so this goes by the shape of the first fields. */
 Sniff pprof_sniff(Span head);
 
-/* The whole input, or NULL after a failure. */
-Pprof__Profile *pprof_decode(Reader *reader);
+/* All of the file but its samples and locations, which decoded would take many times its size.
+ * NULL after a failure. */
+Pprof__Profile *pprof_decode(Reader *reader, Span file);
 
-void pprof_free(Pprof__Profile *message);
+/* Each decodes the next record of its kind in `*rest`, which starts as the whole file. NULL at the
+ * end, and after a failure. */
+Pprof__Location *pprof_take_location(Reader *reader, Span *rest);
+Pprof__Sample *pprof_take_sample(Reader *reader, Span *rest);
+
+/* For any of these messages. */
+void pprof_free(void *message);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pprof__Profile, pprof_free)
 
 /* A string of the table. One that is not there is empty, and fails the reader. */

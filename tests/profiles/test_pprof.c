@@ -150,6 +150,30 @@ static void negative_values_cancel_and_the_rest_is_a_warning(void **state)
                  "only negative");
 }
 
+static GString *with_numbered_line(int64_t location, int64_t function, int64_t line)
+{
+    return put(pair(location, 1), 4, pair(function, line));
+}
+
+static void frames_keep_their_files_and_lines(void **state)
+{
+    GString *bytes = put(profile_bytes(), STRING, g_string_new("/src/rows.c"));
+    put(bytes, FUNCTION, put_number(pair(99, T_CPU), 4, T_NEXT));
+    put_sample(put(bytes, LOCATION, with_numbered_line(AT_NEXT, 99, 14)), AT_NEXT, 5);
+    g_autoptr(Profile) profile = assert_reads(bytes, NULL, "main;cpu 5\n" FOLDED);
+    assert_string_equal(symbol_called(profile, "cpu")->file, "/src/rows.c");
+    assert_int_equal(symbol_called(profile, "cpu")->line, 14);
+    assert_string_equal(symbol_called(profile, "square")->module, "shop");
+}
+
+static void negative_values_cancel_whatever_their_lines(void **state)
+{
+    GString *bytes = put(profile_bytes(), LOCATION, with_numbered_line(AT_NEXT, T_WORK, 14));
+    g_autoptr(Profile) profile = assert_reads(put_sample(bytes, AT_NEXT, -3), NULL,
+                                              "main;work(int) 7\nmain;work(int);square 20\n");
+    assert_null(find_note(profile, NOTE_DAMAGE, ""));
+}
+
 static void damage_is_an_error(void **state)
 {
     assert_fails(put_sample(profile_bytes(), 77, 1), "a location that it lacks");
@@ -177,6 +201,11 @@ static void a_small_file_cannot_stand_for_huge_work(void **state)
 {
     assert_fails(with_deep_location(100000, 1), "limit of 100,000");
     assert_fails(with_deep_location(50000, 10000), "expand past the limit");
+    GString *long_name = repeat(g_string_new(NULL), "0123456789", 100000);
+    GString *bytes = put(put(profile_bytes(), STRING, long_name), FUNCTION, pair(99, T_NEXT));
+    for (int64_t line = 1; line < 1000; line++)
+        put(bytes, LOCATION, with_numbered_line(1000 + line, 99, line));
+    assert_fails(bytes, "repeat past the limit");
 }
 
 int main(void)
@@ -188,6 +217,8 @@ int main(void)
         cmocka_unit_test(frames_with_no_symbol_still_count),
         cmocka_unit_test(dropped_frames_take_their_callees_along),
         cmocka_unit_test(negative_values_cancel_and_the_rest_is_a_warning),
+        cmocka_unit_test(frames_keep_their_files_and_lines),
+        cmocka_unit_test(negative_values_cancel_whatever_their_lines),
         cmocka_unit_test(damage_is_an_error),
         cmocka_unit_test(a_small_file_cannot_stand_for_huge_work),
     };
