@@ -96,6 +96,14 @@ static Detection detect_in_paste(Span head, const Format *named)
     return detection;
 }
 
+/* A program wrote it, so it needs no stripping, which would hold it to the limit on a line. */
+static bool is_long_json_line(Span head)
+{
+    return head.length == DETECT_HEAD_BYTES && (head.data[0] == '{' || head.data[0] == '[') &&
+           span_contains(span_head(head, 64), "\"") &&
+           !span_contains(span_after(head, head.length / 2), "\n");
+}
+
 Detection detect(Span head, const Format *named)
 {
     if (named && named->is_binary)
@@ -105,7 +113,7 @@ Detection detect(Span head, const Format *named)
         return (Detection){.format = binary.format};
 
     Detection detection = {0};
-    if (paste_has_markup(head)) {
+    if (!is_long_json_line(head) && paste_has_markup(head)) {
         detection = detect_in_paste(head, named);
     } else {
         detection.format = claim_without_prefix(head, head, &detection.region, named).format;

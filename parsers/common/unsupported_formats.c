@@ -1,7 +1,5 @@
 #include "parsers/common/unsupported_formats.h"
 
-#include "parsers/common/json_text.h"
-#include "parsers/format.h"
 #include "parsers/json/json_kind.h"
 
 typedef struct {
@@ -72,27 +70,6 @@ static bool is_bare_utf16(Span head)
     return true;
 }
 
-/* As `perf stat -j` is, and a trace that follows a line which the traced program printed. */
-static bool is_surely_claimed(Span head)
-{
-    for (const Format *const *format = FORMATS; *format; format++) {
-        if ((*format)->sniff && (*format)->sniff(head) >= SNIFF_STRONG)
-            return true;
-    }
-    return false;
-}
-
-/* JSON has commas and numbers enough to pass for a table, so it is refused before detection. */
-static const char *json_advice(Span head)
-{
-    if (!json_text_opens(head))
-        return NULL;
-    const JsonKind kind = json_kind(head);
-    if (kind == JSON_CPUPROFILE || kind == JSON_SPEEDSCOPE || kind == JSON_UNDECIDED)
-        return NULL;
-    return kind == JSON_OTHER && is_surely_claimed(head) ? NULL : json_kind_advice(kind);
-}
-
 const char *unsupported_format_advice(Span head)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(UNSUPPORTED_FORMATS); i++) {
@@ -104,5 +81,5 @@ const char *unsupported_format_advice(Span head)
     if (span_equals(span_head(span_after(head, 257), 6), SPAN("ustar\0")) ||
         span_starts_with(span_after(head, 257), "ustar  "))
         return ARCHIVE;
-    return is_bare_utf16(head) ? UTF16 : json_advice(head);
+    return is_bare_utf16(head) ? UTF16 : json_refusal(head);
 }

@@ -103,6 +103,7 @@ Stacking boxes_stack(GArray *boxes, double tolerance, CallTree *tree)
             below.boxes[i].node = ROOT;
         else
             place(&below.boxes[i], ROOT, tree);
+        stacking.overlaps += i > 0 && below.boxes[i].left < below.boxes[i - 1].right - tolerance;
         stacking.total += below.boxes[i].weight;
     }
     for (Row row; (row = row_from(below.boxes + below.count, end)).count > 0; below = row) {

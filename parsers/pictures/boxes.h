@@ -19,6 +19,7 @@ typedef struct {
 typedef struct {
     double total;     /* of the boxes in the first row */
     size_t orphans;   /* boxes that stand on none */
+    size_t overlaps;  /* boxes of the first row that lie on another */
     size_t uncertain; /* boxes so thin that they could stand on either of two */
 } Stacking;
 

@@ -67,6 +67,10 @@ static void add_box(Picture *picture, size_t rect, Span text)
         return;
     Tooltip tooltip;
     const bool has_figures = tooltip_parse(text, &tooltip) && !isnan(tooltip.percent);
+    if (!has_figures && span_ends_with(text, "%)")) {
+        profile_note(picture->reader->profile, NOTE_DAMAGE, 0,
+                     "Some tooltips have figures that cannot be read.");
+    }
     const Span name = has_figures ? tooltip.name : text;
     box.symbol =
         name.length > 0 ? reader_frame(picture->reader, name, KIND_UNSTATED, SPAN("")) : NO_SYMBOL;
@@ -200,6 +204,8 @@ static void note_losses(const Picture *picture, Stacking stacking, bool has_unli
         profile_note(profile, NOTE_LIMIT, 0, "Frames too thin to place for certain: %s.",
                      number_grouped((double)stacking.uncertain).text);
     }
+    if (stacking.overlaps > 0)
+        profile_note(profile, NOTE_DAMAGE, 0, "Frames overlap, so weight may count twice.");
     if (stacking.orphans > 0) {
         profile_note(profile, NOTE_DAMAGE, 0, "Frames left out because they have no caller: %s.",
                      number_grouped((double)stacking.orphans).text);

@@ -216,6 +216,7 @@ static void read_value(Parser *parser, const Line *line)
     if (parser->is_kernel_only)
         printed_stack_mark_kernel(stack);
     parser->indent = parser->last.indent;
+    printed_stack_check_value(stack, line->indent);
     printed_stack_settle(stack);
     printed_stack_add(stack, line->value);
 }

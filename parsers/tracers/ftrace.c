@@ -132,7 +132,7 @@ typedef struct {
     bool is_open;
     bool is_wanted;
     bool is_call;    /* the event is the function tracer's */
-    bool has_frames; /* of a stack */
+    bool has_frames; /* of its last stack */
     uint32_t pid;
     SymbolId command;
 } Cpu;
@@ -182,7 +182,7 @@ static void close_event(Trace *trace, Cpu *cpu)
         reader_add_sample(trace->reader, cpu->sample);
     }
     g_array_set_size(cpu->frames, 0);
-    cpu->is_open = cpu->is_call = cpu->has_frames = false;
+    cpu->is_open = cpu->is_call = false;
 }
 
 static void open_event(Trace *trace, Cpu *cpu, const FtraceRecord *record, bool is_in_window)
@@ -208,7 +208,9 @@ static bool is_no_frame(Span text)
 static void read_frame(Trace *trace, Span text)
 {
     Cpu *cpu = trace->cpus->len > 0 ? &g_array_index(trace->cpus, Cpu, trace->last_cpu) : NULL;
-    if (!cpu || cpu->last_part < BODY_KERNEL_STACK) {
+    /* Only a user stack has frames such as `<00007f3a5c08a1c0>` and `/bin/ls[+0x8a1c]`. */
+    const bool fits_kernel = leading_name(text).length > 0 || span_starts_with(text, "[");
+    if (!cpu || cpu->last_part < (fits_kernel ? BODY_KERNEL_STACK : BODY_USER_STACK)) {
         reader_skip_line(trace->reader);
         return;
     }
@@ -220,7 +222,7 @@ static void read_frame(Trace *trace, Span text)
     const SymbolId frame = cpu->last_part == BODY_USER_STACK ? user_frame(trace->reader, text)
                                                              : ftrace_function(trace->reader, text);
     /* The stack of a call or a probe begins with the function that was traced. */
-    if (cpu->has_frames || cpu->frames->len == 0 ||
+    if (cpu->has_frames || cpu->frames->len != 1 ||
         g_array_index(cpu->frames, SymbolId, 0) != frame)
         g_array_append_val(cpu->frames, frame);
     cpu->has_frames = true;
@@ -243,8 +245,12 @@ static void read_record(Trace *trace, const FtraceRecord *record)
     Cpu *cpu = find_cpu(trace, record->cpu);
     const bool is_in_window = isnan(record->seconds) || reader_in_window(reader, record->seconds);
     const bool is_stack = body.kind >= BODY_KERNEL_STACK;
-    if (!is_stack || !cpu->is_open || cpu->pid != record->pid || body.kind <= cpu->last_part)
+    /* A trigger can print a stack with no event. */
+    const bool starts_again =
+        body.kind < cpu->last_part || (body.kind == cpu->last_part && cpu->has_frames);
+    if (!is_stack || !cpu->is_open || cpu->pid != record->pid || starts_again)
         open_event(trace, cpu, record, is_in_window);
+    cpu->has_frames = false;
     cpu->last_part = body.kind;
     trace->last_cpu = record->cpu;
     if (is_stack && take_prefix(&body.text, "=> "))

@@ -28,6 +28,7 @@ typedef struct {
     GArray *intervals; /* Interval: when the finished callees of those ran, if times are used */
     uint32_t pid;
     SymbolId thread;
+    uint32_t min_depth; /* to which it has returned; every call deeper than that had its entry */
     bool is_switched_out;
 } Task;
 
@@ -80,6 +81,7 @@ static Task *find_task(Graph *graph, uint32_t cpu, uint32_t pid, Span command)
         *task = (Task){.calls = g_array_new(false, false, sizeof(OpenCall)),
                        .intervals = g_array_new(false, false, sizeof(Interval)),
                        .pid = pid,
+                       .min_depth = UINT32_MAX,
                        .thread = thread_symbol(graph->reader, cpu, pid, command)};
         g_hash_table_insert(graph->tasks, task_key(cpu, pid), task);
     }
@@ -165,6 +167,7 @@ static void leave(Graph *graph, Task *task, double nanoseconds, double end)
     Reader *reader = graph->reader;
     const OpenCall call = *innermost(task);
     g_array_set_size(task->calls, task->calls->len - 1);
+    task->min_depth = MIN(task->min_depth, task->calls->len);
     nanoseconds = MAX(nanoseconds, call.callees);
     const double self = nanoseconds - call.callees;
     if (task->calls->len > 0)
@@ -274,6 +277,13 @@ static void name_exit(Graph *graph, Task *task, SymbolId function)
     }
 }
 
+/* Neither the start of the trace nor lost events explain an exit at `depth`. */
+static bool lacks_entry(const Graph *graph, const Task *task, uint32_t depth)
+{
+    return depth > task->calls->len && depth > task->min_depth && graph->losses.count == 0 &&
+           !graph->losses.has_uncounted;
+}
+
 /* An entry and a leaf are stamped at their start, an exit at its end. */
 static void read_call(Graph *graph, const GraphLine *line)
 {
@@ -291,6 +301,10 @@ static void read_call(Graph *graph, const GraphLine *line)
     if (depth > LIMIT_STACK_FRAMES) {
         reader_fail(reader, LIMIT_STACK_MESSAGE);
         return;
+    }
+    if (is_exit && function == NO_SYMBOL && lacks_entry(graph, task, depth)) {
+        profile_note(reader->profile, NOTE_DAMAGE, reader->line,
+                     "A call ends that never began; lines are missing or repeated.");
     }
     if (!isnan(line->seconds))
         reader_in_window(reader, line->seconds); /* The first call sets the start. */

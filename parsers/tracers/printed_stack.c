@@ -48,6 +48,12 @@ void printed_stack_push(PrintedStack *stack, Frame frame, size_t indent)
     printed_stack_hold_line(stack);
 }
 
+void printed_stack_check_value(PrintedStack *stack, size_t indent)
+{
+    if (stack->frames->len > 0 && indent < stack->indent)
+        stack->wrapped_line = stack->reader->line;
+}
+
 void printed_stack_push_command(PrintedStack *stack, Span name)
 {
     append(stack, &(Frame){.name = name, .kind = KIND_COMMAND});

@@ -133,6 +133,13 @@ static void time_before_the_trace_counts_but_is_in_no_window(void **state)
     assert_folds_with(text, window(0, 1), "a 30\na;b 10\n");
 }
 
+static void an_exit_too_many_warns(void **state)
+{
+    assert_damaged(" 0)               |  a() {\n 0)   1.000 us    |    b();\n"
+                   " 0)   3.000 us    |  }\n 0)   3.000 us    |  }\n",
+                   "[truncated] 3\na 2\na;b 1\n", "never began", 4);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -147,6 +154,7 @@ int main(void)
         cmocka_unit_test(a_task_may_wake_as_the_first_on_a_cpu),
         cmocka_unit_test(self_time_lies_between_the_callees),
         cmocka_unit_test(time_before_the_trace_counts_but_is_in_no_window),
+        cmocka_unit_test(an_exit_too_many_warns),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
