@@ -77,8 +77,10 @@ static void add_hatch_lines(GArray *steps, Box box, double spacing, bool rises)
     }
 }
 
-static void draw_hatching(Drawing *drawing, const Style *style, Box box, Paint paint)
+void draw_hatching(Drawing *drawing, const Style *style, Box box, Paint paint)
 {
+    if (paint.hatch == HATCH_NONE)
+        return;
     g_autoptr(GArray) steps = g_array_new(false, false, sizeof(PathStep));
     const double spacing = 0.5 * style->font_size;
     if (paint.hatch != HATCH_FALLING)
@@ -105,8 +107,7 @@ void draw_outline(Drawing *drawing, const Style *style, Box box, Color color)
 void draw_area(Drawing *drawing, const Style *style, Box box, Paint paint)
 {
     drawing_add_rect(drawing, box, paint.fill);
-    if (paint.hatch != HATCH_NONE)
-        draw_hatching(drawing, style, box, paint);
+    draw_hatching(drawing, style, box, paint);
     if (style->theme->is_grey)
         draw_outline(drawing, style, box, style->theme->rule);
 }

@@ -31,6 +31,9 @@ double text_right(const Drawing *drawing, ItemId text);
 /* An area, with its hatching and, in a grey theme, its outline. */
 void draw_area(Drawing *drawing, const Style *style, Box box, Paint paint);
 
+/* Only the hatching, if the paint has any. It runs on across neighbours. */
+void draw_hatching(Drawing *drawing, const Style *style, Box box, Paint paint);
+
 /* A hairline along the inside of `box`. */
 void draw_outline(Drawing *drawing, const Style *style, Box box, Color color);
 

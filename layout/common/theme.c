@@ -28,7 +28,7 @@ static const Theme LIGHT = {
     .shrank_ink = 0x1F62A3,
     .kinds =
         {
-            [KIND_UNSTATED] = {0xF7DCC0, 0xF2CDB0},
+            [KIND_UNSTATED] = {0xF5E69A, 0xEEDA88},
             [KIND_KERNEL] = {0xFBC57E, 0xF5A45F},
             [KIND_PROGRAM] = {0xA6CCF2, 0x87B6E8},
             [KIND_LIBRARY] = {0xB1DBA6, 0x98CC96},
@@ -39,6 +39,15 @@ static const Theme LIGHT = {
         },
     .warm = {0xFBD67E, 0xF28F62},
     .modules = {0xF8B66C, 0x94C0ED, 0xA5D49E, 0xC894C0, 0xF7EE9B, 0xE5867A, 0x4FA8A0, 0xE2DCFA},
+    .categories = {{0x8AB8E6},
+                   {0xA9DBA4},
+                   {0xC48FBE},
+                   {0xFBDC7E},
+                   {0xF08F52},
+                   {0x4FA8A0},
+                   {0xD9707A},
+                   {0x8F7FD0}},
+    .other = {0xE2E2E0},
 };
 
 static const Theme DARK = {
@@ -67,7 +76,7 @@ static const Theme DARK = {
     .shrank_ink = 0x86BDF2,
     .kinds =
         {
-            [KIND_UNSTATED] = {0x6E5846, 0x634C3C},
+            [KIND_UNSTATED] = {0x6B6330, 0x5E562A},
             [KIND_KERNEL] = {0x9C5C1A, 0x8F4716},
             [KIND_PROGRAM] = {0x336CA6, 0x28588F},
             [KIND_LIBRARY] = {0x37734E, 0x2D6243},
@@ -78,6 +87,15 @@ static const Theme DARK = {
         },
     .warm = {0x8F6212, 0x9C3A20},
     .modules = {0x955218, 0x2E629B, 0x326B48, 0x5A2A58, 0x44410A, 0xA8485A, 0x123F45, 0x6A52CC},
+    .categories = {{0x2E629B},
+                   {0x326B48},
+                   {0x5A2A58},
+                   {0x44410A},
+                   {0x955218},
+                   {0x123F45},
+                   {0xA8485A},
+                   {0x6A52CC}},
+    .other = {0x4A4D53},
 };
 
 static const Theme PRINT = {
@@ -118,6 +136,15 @@ static const Theme PRINT = {
         },
     .warm = {0xF7F7F7, 0xD0D0D0},
     .modules = {0xFFFFFF, 0xE6E6E6, 0xC8C8C8, 0x969696, 0xFFFFFF, 0xE6E6E6, 0xC8C8C8, 0x969696},
+    .categories = {{0xA6A6A6},
+                   {0xE6E6E6},
+                   {0x4D4D4D},
+                   {0xF2F2F2, HATCH_RISING},
+                   {0xC4C4C4},
+                   {0x808080},
+                   {0xD9D9D9, HATCH_FALLING},
+                   {0xF2F2F2, HATCH_CROSSED}},
+    .other = {0xFFFFFF},
 };
 
 const Theme *const THEMES[] = {&LIGHT, &DARK, &PRINT, NULL};
@@ -127,7 +154,8 @@ Color color_mix(Color from, Color to, double amount)
     Color mixed = 0;
     for (int shift = 0; shift < 24; shift += 8) {
         const double start = from >> shift & 0xFF;
-        mixed |= (Color)lround(start + ((to >> shift & 0xFF) - start) * amount) << shift;
+        const double channel = start + ((to >> shift & 0xFF) - start) * amount;
+        mixed |= (Color)lround(CLAMP(channel, 0, 255)) << shift;
     }
     return mixed;
 }
@@ -171,6 +199,16 @@ Color theme_change_ink(const Theme *theme, double change)
     if (!(fabs(change) >= 0.05))
         return theme->muted;
     return change > 0 ? theme->grew_ink : theme->shrank_ink;
+}
+
+Paint theme_with_strength(const Theme *theme, Paint paint, double strength)
+{
+    /* Greys also tell the kinds apart, so only what is really hot is darker. */
+    if (theme->is_grey)
+        paint.fill = strength >= HOT_STRENGTH ? 0x595959 : paint.fill;
+    else
+        paint.fill = color_mix(theme->background, paint.fill, 0.62 + 0.95 * strength);
+    return paint;
 }
 
 Paint theme_muted(const Theme *theme, Paint paint)

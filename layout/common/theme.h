@@ -52,12 +52,14 @@ typedef struct {
     Shades kinds[KIND_COUNT];
     Shades warm; /* where the input tells no kinds */
     Color modules[SERIES_COUNT];
+    Paint categories[SERIES_COUNT]; /* pale enough for text, and told apart with no outline */
+    Paint other;                    /* what is in no category */
 } Theme;
 
 /* Ends with NULL. The first is the default. */
 extern const Theme *const THEMES[];
 
-/* `amount` of `to` in `from`, from 0 to 1. */
+/* `amount` of `to` in `from`, from 0 to 1. Past either end it goes on in the same direction. */
 Color color_mix(Color from, Color to, double amount);
 
 /* The ratio that WCAG defines, from 1 to 21. */
@@ -71,6 +73,10 @@ Paint theme_change_paint(const Theme *theme, double change, double largest);
 
 /* The colour for a change written on the background. */
 Color theme_change_ink(const Theme *theme, double change);
+
+/* The same hue for a frame's own weight: paler at 0, and vivid at 1. A grey theme has one step. */
+#define HOT_STRENGTH 0.58
+Paint theme_with_strength(const Theme *theme, Paint paint, double strength);
 
 /* What is not highlighted, in a figure where something is. */
 Paint theme_muted(const Theme *theme, Paint paint);

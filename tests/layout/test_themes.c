@@ -120,6 +120,10 @@ static void colours_survive_colour_blindness(void **state)
         Color series[SERIES_COUNT];
         for (size_t i = 0; i < SERIES_COUNT; i++)
             series[i] = theme->series[i].fill;
+        Color categories[SERIES_COUNT + 1] = {[SERIES_COUNT] = theme->other.fill};
+        for (size_t i = 0; i < SERIES_COUNT; i++)
+            categories[i] = theme->categories[i].fill;
+        assert_told_apart(categories, SERIES_COUNT + 1, 7);
         assert_told_apart(kinds, G_N_ELEMENTS(kinds), 7);
         assert_told_apart(series, SERIES_COUNT, 7);
         assert_told_apart(theme->modules, SERIES_COUNT, 7);
