@@ -84,6 +84,8 @@ static void append_run(ShapedText *shaped, const PangoGlyphItem *run)
             glyph.face = cairo_font_face_reference(cairo_scaled_font_get_font_face(scaled));
             glyph.index = info->glyph;
         }
+        if ((info->glyph & PANGO_GLYPH_UNKNOWN_FLAG) && !shaped->missing)
+            shaped->missing = info->glyph & ~PANGO_GLYPH_UNKNOWN_FLAG;
         g_array_append_val(shaped->glyphs, glyph);
     }
 }
@@ -106,4 +108,14 @@ const ShapedText *fallback_shape(Fallback *fallback, const char *text, Face face
     for (const GSList *run = line ? line->runs : NULL; run; run = run->next)
         append_run(shaped, run->data);
     return shaped;
+}
+
+char *fallback_script_name(gunichar character)
+{
+    const GUnicodeScript script = g_unichar_get_script(character);
+    if (script <= G_UNICODE_SCRIPT_INHERITED || script == G_UNICODE_SCRIPT_UNKNOWN)
+        return g_strdup("a symbol");
+    g_autoptr(GEnumClass) scripts = g_type_class_ref(G_TYPE_UNICODE_SCRIPT);
+    const char *name = g_enum_get_value(scripts, (int)script)->value_nick;
+    return g_strdup_printf("%c%s script", g_ascii_toupper(name[0]), name + 1);
 }

@@ -9,6 +9,7 @@ typedef struct Fallback Fallback;
 typedef struct {
     GArray *glyphs; /* Glyph; the face is NULL for a character that no font has */
     double width;
+    gunichar missing; /* the first character that no font has, or 0 */
 } ShapedText;
 
 Fallback *fallback_new(const char *family);
@@ -16,3 +17,6 @@ void fallback_free(Fallback *fallback);
 
 /* Each text is shaped once, and the result lives as long as `fallback`. */
 const ShapedText *fallback_shape(Fallback *fallback, const char *text, Face face);
+
+/* "Thai script", or "a symbol" for what belongs to none. */
+char *fallback_script_name(gunichar character);

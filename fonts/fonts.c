@@ -9,6 +9,9 @@
 /* Below this lie the alphabets and the signs that need no shaping: see needs_no_shaping(). */
 enum { DIRECT_CHARACTERS = 0x2300 };
 
+/* More than a line holds. Pango's time grows with the square of the changes of script. */
+enum { MAX_STRETCH_BYTES = 600 };
+
 typedef struct {
     uint32_t index; /* 0 if the face lacks the character, or it has to be shaped */
     float advance;
@@ -27,6 +30,7 @@ struct Fonts {
     OpenFace faces[FACE_COUNT];
     Fallback *fallback; /* NULL until it is needed */
     GArray *glyphs;
+    gunichar missing; /* the first character that was painted as an empty box, or 0 */
 };
 
 void fonts_ignore_locale(void)
@@ -81,54 +85,94 @@ static DirectGlyph look_up(const OpenFace *open, gunichar c)
     return glyph;
 }
 
-/* Sets `text` from the table of advances, which is a dozen times as fast as Pango. Returns its
- * width, or a negative number if it has to be shaped. `glyphs` may be NULL. */
-static double set_directly(OpenFace *open, const char *text, GArray *glyphs)
+/* NULL if the character at `at` has to be shaped. */
+static const DirectGlyph *direct_glyph(OpenFace *open, const char *at)
 {
+    const gunichar c = (guchar)*at < 0x80 ? (gunichar)*at : g_utf8_get_char(at);
+    if (c >= DIRECT_CHARACTERS)
+        return NULL;
+    DirectGlyph *direct = &open->glyphs[c];
+    if (!direct->is_looked_up)
+        *direct = look_up(open, c);
+    return direct->index ? direct : NULL;
+}
+
+/* A combining mark or a joiner is shaped together with the character before it. */
+static bool is_followed_by_mark(const char *at)
+{
+    const char *next = g_utf8_next_char(at);
+    return (guchar)*next >= 0x80 && g_unichar_iszerowidth(g_utf8_get_char(next));
+}
+
+/* A stretch to be shaped goes on to the next letter that needs no shaping, since the digits and
+ * signs before it take their direction from a script that runs from right to left. */
+static const char *stretch_end(OpenFace *open, const char *start)
+{
+    const char *at = g_utf8_next_char(start);
+    while (*at && at - start < MAX_STRETCH_BYTES &&
+           !(direct_glyph(open, at) && g_unichar_isalpha(g_utf8_get_char(at))))
+        at = g_utf8_next_char(at);
+    return at;
+}
+
+static double set_stretch(Fonts *fonts, const char *stretch, Face face, double x, GArray *glyphs)
+{
+    if (!fonts->fallback)
+        fonts->fallback = fallback_new(fonts_family(fonts));
+    const ShapedText *shaped = fallback_shape(fonts->fallback, stretch, face);
+    for (guint i = 0; glyphs && i < shaped->glyphs->len; i++) {
+        Glyph glyph = g_array_index(shaped->glyphs, Glyph, i);
+        glyph.x += x;
+        /* Glyph 0 of any face is its empty box. */
+        glyph.face = glyph.face ? glyph.face : fonts->faces[face].face;
+        g_array_append_val(glyphs, glyph);
+    }
+    if (glyphs && !fonts->missing)
+        fonts->missing = shaped->missing;
+    return shaped->width;
+}
+
+/* Returns the width of `text`, and adds its glyphs to `glyphs` unless that is NULL. The table of
+ * advances is a dozen times as fast as Pango, which therefore sees only the rest. */
+static double set_text(Fonts *fonts, const char *text, Face face, GArray *glyphs)
+{
+    OpenFace *open = &fonts->faces[face];
     double width = 0;
-    for (const char *at = text; *at; at = g_utf8_next_char(at)) {
-        const gunichar c = (guchar)*at < 0x80 ? (gunichar)*at : g_utf8_get_char(at);
-        if (c >= DIRECT_CHARACTERS)
-            return -1;
-        DirectGlyph *direct = &open->glyphs[c];
-        if (!direct->is_looked_up)
-            *direct = look_up(open, c);
-        if (direct->index == 0)
-            return -1;
-        if (glyphs)
-            g_array_append_vals(glyphs, &(Glyph){open->face, direct->index, width, 0}, 1);
-        width += (double)direct->advance;
+    for (const char *at = text; *at;) {
+        const DirectGlyph *direct = is_followed_by_mark(at) ? NULL : direct_glyph(open, at);
+        const char *end = direct ? g_utf8_next_char(at) : stretch_end(open, at);
+        if (direct) {
+            if (glyphs)
+                g_array_append_vals(glyphs, &(Glyph){open->face, direct->index, width, 0}, 1);
+            width += (double)direct->advance;
+        } else {
+            g_autofree char *stretch = g_strndup(at, (size_t)(end - at));
+            width += set_stretch(fonts, stretch, face, width, glyphs);
+        }
+        at = end;
     }
     return width;
 }
 
-static const ShapedText *shape(Fonts *fonts, const char *text, Face face)
-{
-    if (!fonts->fallback)
-        fonts->fallback = fallback_new(fonts_family(fonts));
-    return fallback_shape(fonts->fallback, text, face);
-}
-
 static double measure(Measurer *measurer, const char *text, Face face)
 {
-    Fonts *fonts = (Fonts *)measurer;
-    const double width = set_directly(&fonts->faces[face], text, NULL);
-    return width >= 0 ? width : shape(fonts, text, face)->width;
+    return set_text((Fonts *)measurer, text, face, NULL);
 }
 
 const GArray *fonts_shape(Fonts *fonts, const char *text, Face face)
 {
-    GArray *glyphs = g_array_set_size(fonts->glyphs, 0);
-    if (set_directly(&fonts->faces[face], text, glyphs) >= 0)
-        return glyphs;
-    const GArray *shaped = shape(fonts, text, face)->glyphs;
-    g_array_append_vals(g_array_set_size(glyphs, 0), shaped->data, shaped->len);
-    for (guint i = 0; i < glyphs->len; i++) {
-        Glyph *glyph = &g_array_index(glyphs, Glyph, i);
-        if (!glyph->face) /* Glyph 0 of any face is its empty box. */
-            glyph->face = fonts->faces[face].face;
-    }
-    return glyphs;
+    set_text(fonts, text, face, g_array_set_size(fonts->glyphs, 0));
+    return fonts->glyphs;
+}
+
+char *fonts_missing_warning(const Fonts *fonts)
+{
+    if (!fonts->missing)
+        return NULL;
+    g_autofree char *script = fallback_script_name(fonts->missing);
+    return g_strdup_printf("no installed font has U+%04X (%s), so the figure shows empty boxes; "
+                           "install a font that does",
+                           fonts->missing, script);
 }
 
 Fonts *fonts_new(const char *family)

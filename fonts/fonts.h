@@ -31,5 +31,9 @@ typedef struct {
 /* An array of Glyph, valid until the next call on `fonts`. */
 const GArray *fonts_shape(Fonts *fonts, const char *text, Face face);
 
+/* A warning that names the script of a character which fonts_shape() has met and no font has, or
+ * NULL. */
+char *fonts_missing_warning(const Fonts *fonts);
+
 /* No hinting, so that glyphs keep the measured advances. */
 cairo_font_options_t *fonts_options_new(void);
