@@ -1,3 +1,4 @@
-test_files += files(
-  'test_perf_data.c',
-)
+test_files += files('test_through_perf.c')
+if can_symbolize
+  test_files += files('test_records.c')
+endif

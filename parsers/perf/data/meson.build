@@ -1,5 +1,16 @@
 sources += files(
   'perf_data.c',
-  'perf_data_extent.c',
-  'perf_process.c',
+  'recording.c',
+  'through_perf.c',
 )
+
+if can_symbolize
+  sources += files(
+    'advice.c',
+    'direct.c',
+    'processes.c',
+    'records.c',
+    'sample.c',
+    'stacks.c',
+  )
+endif

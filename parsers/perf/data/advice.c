@@ -1,0 +1,165 @@
+#include "parsers/perf/data/advice.h"
+
+/* In percent of the weight. What is normal in small amounts is noted later than what is a loss. */
+static const double MIN_NOTED_SHARE = 10;
+static const double MIN_NOTED_LOSS = 1;
+static const double MIN_WARNED_SHARE = 50;
+
+typedef struct {
+    Profile *profile;
+    const StackTally *tally;
+} Advice;
+
+static double share_of(Advice advice, double weight)
+{
+    return 100 * weight / advice.tally->weight;
+}
+
+/* `text` follows "25% of ". */
+static void advise(Advice advice, double weight, double min_share, const char *text)
+{
+    const double share = share_of(advice, weight);
+    if (share >= min_share) {
+        profile_note(advice.profile, share > MIN_WARNED_SHARE ? NOTE_DAMAGE : NOTE_LIMIT, 0,
+                     "%.0f%% of %s.", share, text);
+    }
+}
+
+static const BinaryTally *binary_at(Advice advice, guint index)
+{
+    return &g_array_index(advice.tally->binaries, BinaryTally, index);
+}
+
+static Span short_name(const BinaryTally *tally)
+{
+    return span_head(module_short_name(span_of(tally->binary->identity.path)), 200);
+}
+
+static void advise_on_cuts(Advice advice, uint32_t copy_bytes)
+{
+    enum { MAX_COPY_BYTES = 65528 };
+    const double *weights = advice.tally->weight_by_end;
+    if (weights[STACK_NOT_RECORDED] > 0)
+        profile_note(advice.profile, NOTE_LIMIT, 0, "No callers were recorded; -g records them.");
+    advise(
+        advice, weights[STACK_CUT_BY_DEPTH], MIN_NOTED_LOSS,
+        "the stacks are cut at the kernel's limit; raise the sysctl kernel.perf_event_max_stack");
+    g_autofree char *text =
+        copy_bytes >= MAX_COPY_BYTES
+            ? g_strdup("the stacks are larger than perf can copy; use frame pointers and -g")
+            : g_strdup_printf("the stacks are larger than the %u bytes that perf copied; record "
+                              "with --call-graph dwarf,%u",
+                              copy_bytes, MIN(4 * copy_bytes, MAX_COPY_BYTES));
+    advise(advice, weights[STACK_CUT_BY_COPY], MIN_NOTED_LOSS, text);
+    advise(advice, weights[STACK_CUT_BY_RULES], MIN_NOTED_SHARE,
+           "the stacks could not be unwound to their end; that needs the recorded binaries, with "
+           "their unwind tables");
+}
+
+static void advise_on_frame_pointers(Advice advice)
+{
+    const BinaryTally *worst = NULL;
+    double weight = 0;
+    for (guint i = 0; i < advice.tally->binaries->len; i++) {
+        const BinaryTally *tally = binary_at(advice, i);
+        weight += tally->shallow_weight;
+        worst = tally->shallow_weight > (worst ? worst->shallow_weight : 0) ? tally : worst;
+    }
+    if (!worst)
+        return;
+    g_autofree char *text = g_strdup_printf(
+        "the stacks have no callers, chiefly in %.*s; build it with -fno-omit-frame-pointer, or "
+        "record with --call-graph dwarf",
+        SPAN_ARGS(short_name(worst)));
+    advise(advice, weight, MIN_NOTED_SHARE, text);
+}
+
+/* A sentence on why code of this binary has no names, and what to do. */
+static char *naming_advice(const BinaryTally *tally)
+{
+    const BinaryKind kind = tally->binary->identity.kind;
+    const Span name = short_name(tally);
+    if (tally->result == SEARCH_HIDDEN)
+        return g_strdup("The kernel hid its addresses; record and read as root, or lower the "
+                        "sysctls kernel.kptr_restrict and kernel.perf_event_paranoid.");
+    if (kind == BINARY_KERNEL || kind == BINARY_KERNEL_MODULES)
+        return g_strdup("The recorded kernel's symbols are not here; copy its /proc/kallsyms to a "
+                        "folder, and give that with --symbols.");
+    if (kind == BINARY_JIT)
+        return g_strdup_printf("Generated code needs a line in %.*s; have the runtime write that "
+                               "file, as `node --perf-basic-prof` does.",
+                               SPAN_ARGS(name));
+    if (tally->result >= SEARCH_UNVERIFIED)
+        return g_strdup_printf(
+            "Install the debug symbols of %.*s, or give their folder with --symbols.",
+            SPAN_ARGS(name));
+    return g_strdup_printf("The recorded %.*s is not here; give its folder with --symbols.",
+                           SPAN_ARGS(name));
+}
+
+/* Where most of the weight has no name, read_profile() warns, and takes only our advice. */
+static void advise_on_names(Advice advice, Reader *reader)
+{
+    const bool is_warned = share_of(advice, advice.tally->unnamed_weight) > MIN_WARNED_SHARE;
+    const BinaryTally *worst = NULL;
+    for (guint i = 0; i < advice.tally->binaries->len; i++) {
+        const BinaryTally *tally = binary_at(advice, i);
+        worst = tally->unnamed_weight > (worst ? worst->unnamed_weight : 0) ? tally : worst;
+    }
+    for (guint i = 0; worst && i < advice.tally->binaries->len; i++) {
+        const BinaryTally *tally = binary_at(advice, i);
+        const double share = share_of(advice, tally->unnamed_weight);
+        const bool is_found = tally->result >= SEARCH_UNVERIFIED;
+        g_autofree char *text = share > 0 ? naming_advice(tally) : NULL;
+        if (is_warned && tally == worst) {
+            reader->symbol_advice = g_intern_string(text);
+        } else if (share >= (is_found ? MIN_NOTED_SHARE : MIN_NOTED_LOSS) &&
+                   tally->result != SEARCH_CHANGED) {
+            profile_note(advice.profile, NOTE_LIMIT, 0, "%.0f%% of the weight has no name. %s",
+                         share, text);
+        }
+    }
+}
+
+/* Such as "shop, libm.so.6 and 3 more"; NULL if no binary has that result. */
+static char *binaries_with(Advice advice, SearchResult result)
+{
+    enum { MAX_NAMED = 3 };
+    g_autoptr(GString) list = g_string_new(NULL);
+    size_t count = 0;
+    for (guint i = 0; i < advice.tally->binaries->len; i++) {
+        const BinaryTally *tally = binary_at(advice, i);
+        if (tally->binary && tally->result == result && count++ < MAX_NAMED)
+            span_append(g_string_append(list, count > 1 ? ", " : ""), short_name(tally));
+    }
+    if (count > MAX_NAMED)
+        g_string_append_printf(list, " and %zu more", count - MAX_NAMED);
+    return count > 0 ? g_strdup(list->str) : NULL;
+}
+
+static void advise_on_builds(Advice advice)
+{
+    g_autofree char *changed = binaries_with(advice, SEARCH_CHANGED);
+    g_autofree char *unverified = binaries_with(advice, SEARCH_UNVERIFIED);
+    if (changed) {
+        profile_note(advice.profile, NOTE_DAMAGE, 0,
+                     "This machine has another build of %s than the recorded one, so names are "
+                     "missing; give that build's folder with --symbols.",
+                     changed);
+    }
+    if (unverified) {
+        profile_note(advice.profile, NOTE_LIMIT, 0,
+                     "The recording has no build id for %s, so names may be of another build; "
+                     "record with --buildid-mmap.",
+                     unverified);
+    }
+}
+
+void advise_on_recording(Reader *reader, const StackTally *tally, uint32_t copy_bytes)
+{
+    const Advice advice = {reader->profile, tally};
+    advise_on_builds(advice);
+    advise_on_names(advice, reader);
+    advise_on_frame_pointers(advice);
+    advise_on_cuts(advice, copy_bytes);
+}

@@ -1,0 +1,26 @@
+/* A recorded program, library or kernel, and the names that this machine has for its code. */
+#pragma once
+
+#include "model/symbols.h"
+#include "symbolize/identity.h"
+
+typedef struct BinaryNames BinaryNames;
+
+/* Finds and reads the files of `binary`, which it borrows. The result is for one thread at a time,
+ * and shares nothing with any other. */
+BinaryNames *binary_names_read(const SymbolSearch *search, const BinaryIdentity *binary,
+                               bool wants_lines);
+void binary_names_free(BinaryNames *names);
+
+SearchResult binary_names_result(const BinaryNames *names);
+
+/* An instruction in a binary. */
+typedef struct {
+    uint64_t offset;    /* in its file; the address itself for the kernel and for generated code */
+    const char *module; /* as perf prints it */
+    bool is_return;     /* it comes after the call that was running */
+} CodePlace;
+
+/* Fills `frames` (of Frame) with the function at `place` and then each call that is inlined there.
+ * There is at least one, which may be NAME_UNKNOWN. The texts live as long as `names`. */
+void binary_names_frames(BinaryNames *names, CodePlace place, GArray *frames);

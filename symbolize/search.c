@@ -1,0 +1,291 @@
+#include "symbolize/search.h"
+
+#include <elfutils/libdwelf.h>
+#include <fcntl.h>
+#include <linux/fs.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#define DEBUG_ROOT "/usr/lib/debug"
+
+/* Paths. */
+
+static guint folder_count(const SymbolSearch *search)
+{
+    return search->folders ? search->folders->len : 0;
+}
+
+/* ROOT/.build-id/ab/cdef and `ending`, under each root that may have such a tree. */
+static void add_build_id_paths(GPtrArray *paths, const SymbolSearch *search, const BuildId *id,
+                               const char *ending)
+{
+    if (!build_id_is_known(id))
+        return;
+    g_autoptr(GString) tail = g_string_new(".build-id/");
+    for (size_t i = 0; i < id->length; i++)
+        g_string_append_printf(tail, "%02x%s", id->bytes[i], i == 0 ? "/" : "");
+    g_string_append(tail, ending);
+    for (guint i = 0; i < folder_count(search); i++)
+        g_ptr_array_add(paths, g_build_filename(search->folders->pdata[i], tail->str, NULL));
+    g_ptr_array_add(paths, g_build_filename(DEBUG_ROOT, tail->str, NULL));
+    g_ptr_array_add(paths, g_build_filename(g_get_home_dir(), ".debug", tail->str, NULL));
+}
+
+/* A folder may be a copy of the recorded machine's tree, or hold the files side by side. */
+static void add_folder_paths(GPtrArray *paths, const SymbolSearch *search, const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    for (guint i = 0; i < folder_count(search); i++) {
+        g_ptr_array_add(paths, g_build_filename(search->folders->pdata[i], path, NULL));
+        if (slash)
+            g_ptr_array_add(paths, g_build_filename(search->folders->pdata[i], slash, NULL));
+    }
+}
+
+GPtrArray *search_paths(const SymbolSearch *search, const char *name, const BuildId *id)
+{
+    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+    g_autofree char *ending = g_strconcat("/", name, NULL);
+    if (id)
+        add_build_id_paths(paths, search, id, ending);
+    add_folder_paths(paths, search, name);
+    return paths;
+}
+
+/* Whether a file is the recorded one. */
+
+static BuildId running_kernel_build_id(void)
+{
+    g_autofree char *contents = NULL;
+    Span notes = {0};
+    if (g_file_get_contents("/sys/kernel/notes", &contents, &notes.length, NULL))
+        notes.data = contents;
+    for (GElf_Nhdr note; notes.length >= sizeof note;) {
+        memcpy(&note, notes.data, sizeof note);
+        const Span name = span_after(notes, sizeof note);
+        const Span value = span_after(name, ((size_t)note.n_namesz + 3) / 4 * 4);
+        if (note.n_type == NT_GNU_BUILD_ID && span_starts_with(name, ELF_NOTE_GNU))
+            return build_id_of(span_head(value, note.n_descsz));
+        notes = span_after(value, ((size_t)note.n_descsz + 3) / 4 * 4);
+    }
+    return (BuildId){0};
+}
+
+bool search_is_on_same_kernel(const SymbolSearch *search, const BuildId *id)
+{
+    if (build_id_is_known(id)) {
+        const BuildId running = running_kernel_build_id();
+        return build_ids_equal(id, &running);
+    }
+    struct utsname system;
+    return uname(&system) == 0 && g_strcmp0(system.release, search->kernel_release) == 0;
+}
+
+static bool generation_differs(const char *path, uint64_t recorded)
+{
+    const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (descriptor < 0)
+        return false;
+    /* The request is declared for a long, but file systems write an int. */
+    uint32_t generation[2] = {0};
+    const bool is_known = recorded != 0 && ioctl(descriptor, FS_IOC_GETVERSION, generation) == 0;
+    close(descriptor);
+    return is_known && generation[0] != recorded;
+}
+
+/* Recordings that were piped, compressed or cut have no build ids. */
+static SearchResult check_inode(const SymbolSearch *search, const BinaryIdentity *binary,
+                                const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return SEARCH_MISSING;
+    const bool is_newer = search->recorded_before > 0 && status.st_mtime > search->recorded_before;
+    if (status.st_ino == binary->inode)
+        return is_newer || generation_differs(path, binary->generation) ? SEARCH_CHANGED
+                                                                        : SEARCH_FOUND;
+    /* On Btrfs and overlays, the two ways to ask for a file's device need not agree. */
+    return is_newer || status.st_dev == binary->device ? SEARCH_CHANGED : SEARCH_UNVERIFIED;
+}
+
+/* Choosing among candidates. */
+
+static bool is_complete(const BinaryFiles *files)
+{
+    return files->code && (elf_file_has_dwarf(files->code, "info") ||
+                           (files->debug && elf_file_has_dwarf(files->debug, "info")));
+}
+
+/* Takes over `file`, which is of the right build, and keeps it if it adds something. */
+static void offer(BinaryFiles *files, ElfFile *file)
+{
+    ElfFile **place = !files->code && elf_file_has_code(file) ? &files->code : &files->debug;
+    const bool is_better =
+        place == &files->code || (elf_file_has_dwarf(file, "info")
+                                      ? !files->debug || !elf_file_has_dwarf(files->debug, "info")
+                                      : !files->debug && elf_file_section(file, ".symtab", NULL));
+    if (!is_better) {
+        elf_file_free(file);
+        return;
+    }
+    g_clear_pointer(place, elf_file_free);
+    *place = file;
+    if (files->result < SEARCH_UNVERIFIED)
+        files->result = SEARCH_FOUND;
+}
+
+static void offer_if_built_as(BinaryFiles *files, ElfFile *file, const BuildId *id)
+{
+    if (file && build_ids_equal(&file->build_id, id)) {
+        offer(files, file);
+    } else if (file) {
+        elf_file_free(file);
+        files->result = MAX(files->result, SEARCH_CHANGED);
+    }
+}
+
+/* With nothing to check them by, the files in the user's folders are taken at their word. */
+static void find_without_build_id(BinaryFiles *files, const SymbolSearch *search,
+                                  const BinaryIdentity *binary, const char *path)
+{
+    g_autoptr(GPtrArray) paths = search_paths(search, path, NULL);
+    for (guint i = 0; i < paths->len && !files->code; i++) {
+        ElfFile *file = elf_file_open(paths->pdata[i]);
+        if (file)
+            offer(files, file);
+    }
+    g_autoptr(ElfFile) file = files->code || path[0] != '/' ? NULL : elf_file_open(path);
+    if (!file)
+        return;
+    const SearchResult result = check_inode(search, binary, path);
+    files->result = MAX(files->result, result);
+    if (result >= SEARCH_UNVERIFIED)
+        offer(files, g_steal_pointer(&file));
+}
+
+static void add_kernel_paths(GPtrArray *paths, const SymbolSearch *search)
+{
+    add_folder_paths(paths, search, "vmlinux");
+    const char *release = search->kernel_release;
+    if (!release)
+        return;
+    g_ptr_array_add(paths, g_strconcat("/boot/vmlinux-", release, NULL));
+    g_ptr_array_add(paths, g_strconcat(DEBUG_ROOT "/boot/vmlinux-", release, NULL));
+    g_ptr_array_add(paths, g_strconcat(DEBUG_ROOT "/lib/modules/", release, "/vmlinux", NULL));
+    g_ptr_array_add(paths, g_strconcat("/lib/modules/", release, "/build/vmlinux", NULL));
+}
+
+static void find_by_build_id(BinaryFiles *files, const SymbolSearch *search,
+                             const BinaryIdentity *binary, const char *path, const BuildId *id)
+{
+    /* What distributions install, what perf caches, and what older versions of it did. */
+    static const char *const endings[] = {".debug", "/elf", "/debug", "/vdso", ""};
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    g_autofree char *debug_path = g_strconcat(path, ".debug", NULL);
+    if (binary->kind == BINARY_KERNEL) {
+        add_kernel_paths(paths, search);
+    } else if (path[0] == '/') {
+        add_folder_paths(paths, search, path);
+        add_folder_paths(paths, search, debug_path);
+        g_ptr_array_add(paths, g_strdup(path));
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(endings); i++)
+        add_build_id_paths(paths, search, id, endings[i]);
+    if (path[0] == '/') {
+        g_ptr_array_add(paths, g_strconcat(DEBUG_ROOT, debug_path, NULL));
+        g_ptr_array_add(paths, g_strconcat(DEBUG_ROOT, path, NULL));
+        /* The process may still run, in a container. */
+        g_ptr_array_add(paths, g_strdup_printf("/proc/%u/root%s", binary->pid, path));
+    }
+    for (guint i = 0; i < paths->len && !is_complete(files); i++)
+        offer_if_built_as(files, elf_file_open(paths->pdata[i]), id);
+}
+
+static bool has_checksum(const ElfFile *file, GElf_Word checksum)
+{
+    const Bytef *bytes = g_bytes_get_data(file->bytes, NULL);
+    return crc32_z(0, bytes, g_bytes_get_size(file->bytes)) == checksum;
+}
+
+static void follow_debug_link(BinaryFiles *files, const SymbolSearch *search, const char *path)
+{
+    GElf_Word checksum = 0;
+    const char *name = dwelf_elf_gnu_debuglink(files->code->elf, &checksum);
+    if (!name)
+        return;
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *beside = g_build_filename(folder, name, NULL);
+    g_autoptr(GPtrArray) paths = search_paths(search, beside, NULL);
+    g_ptr_array_add(paths, g_strdup(beside));
+    g_ptr_array_add(paths, g_build_filename(folder, ".debug", name, NULL));
+    g_ptr_array_add(paths, g_build_filename(DEBUG_ROOT, beside, NULL));
+    const BuildId *id = &files->code->build_id;
+    for (guint i = 0; i < paths->len && !is_complete(files); i++) {
+        g_autoptr(ElfFile) file = elf_file_open(paths->pdata[i]);
+        if (file && (build_id_is_known(id) || has_checksum(file, checksum)))
+            offer_if_built_as(files, g_steal_pointer(&file), id);
+    }
+}
+
+static void find_own_vdso(BinaryFiles *files, const SymbolSearch *search,
+                          const BinaryIdentity *binary)
+{
+    g_autoptr(ElfFile) file = elf_file_of_own_vdso();
+    const BuildId *id = &binary->build_id;
+    if (file && (build_id_is_known(id)
+                     ? build_ids_equal(id, &file->build_id)
+                     : g_str_equal(binary->path, "[vdso]") && search_is_on_same_kernel(search, id)))
+        offer(files, g_steal_pointer(&file));
+}
+
+BinaryFiles search_binary(const SymbolSearch *search, const BinaryIdentity *binary)
+{
+    BinaryFiles files = {SEARCH_MISSING, NULL, NULL};
+    if (search->is_disabled)
+        return files;
+    g_autofree char *path = g_strdup(binary->path);
+    if (g_str_has_suffix(path, " (deleted)"))
+        *strrchr(path, ' ') = '\0';
+
+    if (binary->kind == BINARY_VDSO)
+        find_own_vdso(&files, search, binary);
+    else if (!build_id_is_known(&binary->build_id))
+        find_without_build_id(&files, search, binary,
+                              binary->kind == BINARY_KERNEL ? "vmlinux" : path);
+    const BuildId id = files.code ? files.code->build_id : binary->build_id;
+    if (build_id_is_known(&id))
+        find_by_build_id(&files, search, binary, path, &id);
+    if (files.code && path[0] == '/')
+        follow_debug_link(&files, search, path);
+    return files;
+}
+
+void binary_files_clear(BinaryFiles *files)
+{
+    g_clear_pointer(&files->code, elf_file_free);
+    g_clear_pointer(&files->debug, elf_file_free);
+}
+
+ElfFile *search_supplement(const SymbolSearch *search, const ElfFile *file)
+{
+    /* A path, a NUL and a build id. */
+    const Span link = elf_file_section_bytes(file, ".gnu_debugaltlink");
+    const char *end = memchr(link.data, '\0', link.length);
+    if (!end)
+        return NULL;
+    const BuildId id = build_id_of(span_between(end + 1, span_end(link)));
+    g_autoptr(GPtrArray) paths = search_paths(search, link.data, NULL);
+    add_build_id_paths(paths, search, &id, ".debug");
+    g_ptr_array_add(paths, link.data[0] == '/' || !file->folder
+                               ? g_strdup(link.data)
+                               : g_build_filename(file->folder, link.data, NULL));
+    for (guint i = 0; i < paths->len; i++) {
+        g_autoptr(ElfFile) supplement = elf_file_open(paths->pdata[i]);
+        if (supplement && build_ids_equal(&supplement->build_id, &id))
+            return g_steal_pointer(&supplement);
+    }
+    return NULL;
+}
