@@ -1,4 +1,6 @@
 sources += files(
+  'calls.c',
+  'calls_order.c',
   'error.c',
   'numbers.c',
   'profile.c',

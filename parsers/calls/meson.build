@@ -1,2 +1,7 @@
 sources += files(
+  'callgrind.c',
+  'callgrind_costs.c',
+  'gprof.c',
+  'marshal.c',
+  'pstats.c',
 )

@@ -1,2 +1,6 @@
 sources += files(
+  'dump_lines.c',
+  'macos_sample.c',
+  'outline.c',
+  'stack_dump.c',
 )

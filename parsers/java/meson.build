@@ -1,2 +1,5 @@
 sources += files(
+  'flame_html.c',
+  'jfr.c',
+  'jfr_chunk.c',
 )

@@ -1,2 +1,3 @@
 test_files += files(
+  'test_java.c',
 )

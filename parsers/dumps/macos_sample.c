@@ -1,0 +1,141 @@
+/* The `Call graph:` that macOS's sample and Activity Monitor print. */
+#include "parsers/calls/formats.h"
+#include "parsers/dumps/dump_lines.h"
+#include "parsers/dumps/outline.h"
+
+typedef struct {
+    size_t indent; /* of the count, after the marks that lead the eye */
+    double count;
+    Span text;
+} Row;
+
+static bool parse_row(Span line, Row *row)
+{
+    row->indent = 0;
+    while (row->indent < line.length && strchr(" \t+!:|", line.data[row->indent]))
+        row->indent++;
+    Span count = {0};
+    line = span_after(line, row->indent);
+    if (!take_word(&line, &count) || !span_is_digits(count) || !parse_number(count, &row->count))
+        return false;
+    row->text = span_trim_start(line);
+    return row->text.length > 0;
+}
+
+static bool is_thread(Span text)
+{
+    return take_prefix(&text, "Thread_") && text.length > 0 &&
+           (is_digit(text.data[0]) || text.data[0] == '<');
+}
+
+static Sniff sniff_macos_sample(Span head)
+{
+    if (!span_contains(head, " Thread_"))
+        return SNIFF_NO;
+    bool has_thread = false;
+    for (Span line; take_line(&head, &line);) {
+        Row row;
+        if (!parse_row(line, &row))
+            continue;
+        if (has_thread && span_contains(row.text, " (in "))
+            return SNIFF_STRONG;
+        has_thread |= is_thread(row.text);
+    }
+    return SNIFF_NO;
+}
+
+/* `Thread_7001   DispatchQueue_1: com.apple.main-thread  (serial)`, or `Thread_7002: name`. */
+static SymbolId thread_frame(Reader *reader, Span text)
+{
+    const char *colon = span_find(text, ": ");
+    text = colon ? span_between(colon + 2, span_end(text)) : text;
+    const char *gap = span_find(text, "  ");
+    return reader_frame(reader, gap ? span_between(text.data, gap) : text, KIND_COMMAND, SPAN(""));
+}
+
+/* `bake  (in kiln) + 24  [0x100202000]  bake.c:31` */
+static bool parse_frame(Span text, Frame *frame)
+{
+    const char *in = span_find(text, " (in ");
+    const char *address = span_find(text, " [0x");
+    if (!in && !address)
+        return false;
+    *frame = (Frame){.name = span_trim_end(span_between(text.data, in ? in : address))};
+    frame->name.length *= !span_is(frame->name, "???");
+    Span rest = span_between(in ? in + strlen(" (in ") : address, span_end(text));
+    const char *close = span_find(rest, ") ");
+    Span module = close ? span_between(rest.data, close) : rest;
+    if (in && (close || take_suffix(&module, ")")) && !span_is(module, "<unknown binary>"))
+        frame->module = module;
+    const char *bracket = span_find(rest, "] ");
+    Span place = bracket ? span_trim_start(span_between(bracket + 1, span_end(rest))) : SPAN("");
+    if (take_line_number(&place, &frame->line))
+        frame->line_file = place;
+    return true;
+}
+
+static bool read_row(Outline *outline, Span line)
+{
+    Row row;
+    Frame frame;
+    if (!parse_row(line, &row))
+        return false;
+    if (is_thread(row.text)) {
+        outline_close(outline);
+        outline_add(outline, row.indent, thread_frame(outline->reader, row.text), row.count);
+        outline->reader->profile->samples += row.count;
+        return true;
+    }
+    if (outline->open->len == 0 || !parse_frame(row.text, &frame))
+        return false;
+    outline_add(outline, row.indent, reader_source_frame(outline->reader, &frame), row.count);
+    return true;
+}
+
+static void read_heading(Profile *profile, Span line)
+{
+    static const char *const labels[][2] = {
+        {"Process:", "Command"}, {"OS Version:", "System"}, {"Code Type:", "Architecture"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(labels); i++) {
+        if (take_prefix(&line, labels[i][0]))
+            profile_add_fact(profile, labels[i][1], line);
+    }
+}
+
+static void read_macos_sample(Reader *reader)
+{
+    Outline outline = outline_new(reader, OUTLINE_OF_CALLEES);
+    bool is_in_graph = false;
+    for (Span line; reader_next_line(reader, &line);) {
+        const Span text = span_trim_start(line);
+        if (read_row(&outline, line)) {
+            is_in_graph = true;
+            reader_use_line(reader);
+            continue;
+        }
+        if (span_starts_with(text, "Total number in stack") ||
+            span_starts_with(text, "Sort by top of stack") || span_is(text, "Binary Images:")) {
+            is_in_graph = false;
+            outline_close(&outline);
+        }
+        if (!is_in_graph && !span_starts_with(text, "+ ")) {
+            read_heading(reader->profile, text);
+            reader_ignore_line(reader); /* The lists after the graph are sums over it. */
+        }
+    }
+    outline_close(&outline);
+    add_stack_weights(reader, outline.stacks, (Sample){0});
+    outline_clear(&outline);
+    if (is_in_graph)
+        profile_note(
+            reader->profile, NOTE_DAMAGE, 0,
+            "Nothing follows the call graph; if it is cut, its last frames seem too busy.");
+    profile_note(reader->profile, NOTE_LIMIT, 0, "Threads were sampled while waiting too.");
+}
+
+const Format macos_sample_format = {
+    .name = "macos-sample",
+    .summary = "the call graph of macOS's sample",
+    .sniff = sniff_macos_sample,
+    .read = read_macos_sample,
+};

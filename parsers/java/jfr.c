@@ -1,0 +1,270 @@
+/* Java Flight Recorder files, from the JDK or from async-profiler. Only the events below are read:
+ * others hold the environment and the arguments of the process, which must not reach a figure. */
+#include "model/limits.h"
+#include "parsers/calls/formats.h"
+#include "parsers/java/jfr_chunk.h"
+
+#include <math.h>
+
+typedef struct {
+    const char *type;
+    const char *metric;
+    const char *unit;
+    const char *weight; /* the field that has it; NULL where an event is one sample */
+    bool is_fallback;   /* it tells the same as the metric's other events, so they are not added */
+} EventKind;
+
+/* The first metric that a recording has is its default. */
+static const EventKind EVENT_KINDS[] = {
+    {"jdk.ExecutionSample", "execution", UNIT_SAMPLES, NULL, false},
+    {"jdk.CPUTimeSample", "cpu-time", UNIT_SAMPLES, NULL, false},
+    {"profiler.WallClockSample", "wall", UNIT_SAMPLES, "samples", false},
+    {"jdk.NativeMethodSample", "native", UNIT_SAMPLES, NULL, false},
+    {"jdk.ObjectAllocationSample", "allocation", UNIT_BYTES, "weight", false},
+    {"jdk.ObjectAllocationInNewTLAB", "allocation", UNIT_BYTES, "tlabSize", true},
+    {"jdk.ObjectAllocationOutsideTLAB", "allocation", UNIT_BYTES, "allocationSize", true},
+    {"jdk.JavaMonitorEnter", "lock", UNIT_NANOSECONDS, "duration", false},
+    {"jdk.ThreadPark", "park", UNIT_NANOSECONDS, "duration", false},
+    {"profiler.Malloc", "malloc", UNIT_BYTES, "size", false},
+};
+
+enum { EVENT_KIND_COUNT = G_N_ELEMENTS(EVENT_KINDS) };
+
+/* EVENT_KIND_COUNT for any other event. */
+static size_t event_kind(JfrValue event)
+{
+    size_t kind = 0;
+    while (kind < EVENT_KIND_COUNT && !g_str_equal(EVENT_KINDS[kind].type, event.type->name))
+        kind++;
+    return kind;
+}
+
+typedef struct {
+    Reader *reader;
+    bool is_chosen[EVENT_KIND_COUNT + 1];
+    double first_nanoseconds;
+
+    JfrChunk *chunk;
+    /* What the chunk's constants have become, by where they start. */
+    GHashTable *stacks;  /* NodeId */
+    GHashTable *methods; /* Method * */
+    GHashTable *threads; /* SymbolId */
+    GArray *frames;      /* SymbolId */
+} Parser;
+
+typedef struct {
+    char *name;
+    char *module;
+} Method;
+
+static void method_free(gpointer data)
+{
+    Method *method = data;
+    g_free(method->name);
+    g_free(method->module);
+    g_free(method);
+}
+
+/* async-profiler gives native code its library for a class, and a signature that Java has not. */
+static const Method *find_method(const Parser *parser, JfrValue value)
+{
+    Method *method = g_hash_table_lookup(parser->methods, value.start);
+    if (method)
+        return method;
+    JfrChunk *chunk = parser->chunk;
+    g_autofree char *owner =
+        jfr_text(chunk, jfr_field(chunk, jfr_field(chunk, value, "type"), "name"));
+    g_autofree char *name = jfr_text(chunk, jfr_field(chunk, value, "name"));
+    g_autofree char *signature = jfr_text(chunk, jfr_field(chunk, value, "descriptor"));
+    method = g_new(Method, 1);
+    if (!*owner || g_str_has_suffix(signature, ")L;"))
+        *method = (Method){g_steal_pointer(&name), g_steal_pointer(&owner)};
+    else
+        *method = (Method){g_strconcat(g_strdelimit(owner, "/", '.'), *name ? "." : "", name, NULL),
+                           g_strdup("")};
+    g_hash_table_insert(parser->methods, (gpointer)value.start, method);
+    return method;
+}
+
+static SymbolId frame_symbol(const Parser *parser, JfrValue frame)
+{
+    JfrChunk *chunk = parser->chunk;
+    const Method *method = find_method(parser, jfr_field(chunk, frame, "method"));
+    const int32_t line = (int32_t)jfr_integer(chunk, jfr_field(chunk, frame, "lineNumber"));
+    g_autofree char *type = jfr_text(chunk, jfr_field(chunk, frame, "type"));
+    const Frame read = {
+        .name = span_of(method->name),
+        .module = span_of(method->module),
+        .line = (uint32_t)MAX(line, 0),
+        .kind = g_str_equal(type, "Kernel") ? KIND_KERNEL : KIND_UNSTATED,
+        .is_inlined = g_str_equal(type, "Inlined"),
+    };
+    return reader_source_frame(parser->reader, &read);
+}
+
+static NodeId find_stack(const Parser *parser, JfrValue trace)
+{
+    NodeId node = GPOINTER_TO_UINT(g_hash_table_lookup(parser->stacks, trace.start));
+    if (node != ROOT)
+        return node;
+    GArray *frames = g_array_set_size(parser->frames, 0);
+    JfrArray array = jfr_array(parser->chunk, trace, "frames");
+    for (JfrValue frame;
+         frames->len <= LIMIT_STACK_FRAMES && jfr_next_element(parser->chunk, &array, &frame);) {
+        const SymbolId symbol = frame_symbol(parser, frame);
+        g_array_append_val(frames, symbol);
+    }
+    if (jfr_integer(parser->chunk, jfr_field(parser->chunk, trace, "truncated"))) {
+        const SymbolId lost =
+            reader_frame(parser->reader, SPAN(NAME_TRUNCATED), KIND_PLACEHOLDER, SPAN(""));
+        g_array_append_val(frames, lost);
+        profile_note(parser->reader->profile, NOTE_LIMIT, 0,
+                     "Deep stacks lost their callers; -XX:FlightRecorderOptions=stackdepth=N "
+                     "keeps more.");
+    }
+    node = reader_stack(parser->reader, &g_array_index(frames, SymbolId, 0), frames->len);
+    g_hash_table_insert(parser->stacks, (gpointer)trace.start, GUINT_TO_POINTER(node));
+    return node;
+}
+
+static SymbolId find_thread(const Parser *parser, JfrValue event)
+{
+    JfrChunk *chunk = parser->chunk;
+    JfrValue thread = jfr_field(chunk, event, "sampledThread");
+    thread = thread.type ? thread : jfr_field(chunk, event, "eventThread");
+    gpointer known = GUINT_TO_POINTER(NO_SYMBOL);
+    if (!thread.type || g_hash_table_lookup_extended(parser->threads, thread.start, NULL, &known))
+        return GPOINTER_TO_UINT(known);
+    g_autofree char *java_name = jfr_text(chunk, jfr_field(chunk, thread, "javaName"));
+    g_autofree char *system_name = jfr_text(chunk, jfr_field(chunk, thread, "osName"));
+    int64_t id = jfr_integer(chunk, jfr_field(chunk, thread, "osThreadId"));
+    id = id > 0 ? id : jfr_integer(chunk, jfr_field(chunk, thread, "javaThreadId"));
+    g_autofree char *name =
+        g_strdup_printf("%s %" G_GINT64_FORMAT, *java_name ? java_name : system_name, id);
+    const SymbolId symbol = reader_frame(parser->reader, span_of(name), KIND_COMMAND, SPAN(""));
+    g_hash_table_insert(parser->threads, (gpointer)thread.start, GUINT_TO_POINTER(symbol));
+    return symbol;
+}
+
+static double field_number(JfrChunk *chunk, JfrValue event, const char *name)
+{
+    return (double)jfr_integer(chunk, jfr_field(chunk, event, name));
+}
+
+static void add_event(Parser *parser, JfrValue event, const EventKind *kind)
+{
+    JfrChunk *chunk = parser->chunk;
+    const double tick = 1 / (double)chunk->ticks_per_second;
+    Sample sample = {
+        .stack = find_stack(parser, jfr_field(chunk, event, "stackTrace")),
+        .weight = kind->weight ? fmax(field_number(chunk, event, kind->weight), 0) : 1,
+        .has_time = true,
+        .seconds = ((double)chunk->start_nanoseconds - parser->first_nanoseconds) / 1e9 +
+                   (field_number(chunk, event, "startTime") - (double)chunk->start_ticks) * tick,
+        .thread = parser->reader->options->keeps_times ? find_thread(parser, event) : NO_SYMBOL,
+    };
+    if (g_strcmp0(kind->weight, "duration") == 0) {
+        sample.duration = sample.weight * tick;
+        sample.weight = round(sample.duration * 1e9);
+    }
+    if (!chunk->is_damaged && reader_add_sample(parser->reader, sample))
+        parser->reader->profile->samples +=
+            g_str_equal(kind->unit, UNIT_SAMPLES) ? sample.weight : 1;
+}
+
+static void read_chunk(Parser *parser, JfrChunk *chunk)
+{
+    g_autoptr(GHashTable) stacks = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) methods = g_hash_table_new_full(NULL, NULL, NULL, method_free);
+    g_autoptr(GHashTable) threads = g_hash_table_new(NULL, NULL);
+    parser->chunk = chunk;
+    parser->stacks = stacks;
+    parser->methods = methods;
+    parser->threads = threads;
+    if (isnan(parser->first_nanoseconds))
+        parser->first_nanoseconds = (double)chunk->start_nanoseconds;
+    parser->reader->profile->elapsed += fmax((double)chunk->duration_nanoseconds / 1e9, 0);
+    jfr_index_constants(chunk);
+    size_t offset = JFR_HEADER_BYTES;
+    for (JfrValue event;
+         jfr_next_event(chunk, &offset, &event) && !reader_failed(parser->reader);) {
+        const size_t kind = event_kind(event);
+        if (parser->is_chosen[kind])
+            add_event(parser, event, &EVENT_KINDS[kind]);
+    }
+}
+
+/* Returns the chunks at the front of `file` whose events can be told apart. */
+static Span find_event_kinds(Span file, bool *is_present)
+{
+    for (Span rest = file;;) {
+        const Span sound = span_between(file.data, rest.data);
+        g_autoptr(JfrChunk) chunk = jfr_chunk_take(&rest);
+        size_t offset = JFR_HEADER_BYTES;
+        for (JfrValue event; chunk && jfr_next_event(chunk, &offset, &event);)
+            is_present[event_kind(event)] = true;
+        if (!chunk || chunk->is_damaged)
+            return sound;
+    }
+}
+
+static void choose_events(Parser *parser, const bool *is_present)
+{
+    bool has_better = false;
+    for (size_t i = 0; i < EVENT_KIND_COUNT; i++) {
+        const EventKind *kind = &EVENT_KINDS[i];
+        parser->is_chosen[i] = is_present[i] && !(kind->is_fallback && has_better) &&
+                               reader_offer_metric(parser->reader, span_of(kind->metric));
+        has_better = kind->is_fallback ? has_better : is_present[i];
+        if (parser->is_chosen[i])
+            profile_set_unit(parser->reader->profile, kind->unit);
+    }
+    if (parser->reader->profile->metrics->len == 0)
+        reader_fail(parser->reader,
+                    "has no samples; record with -XX:StartFlightRecording=settings=profile");
+}
+
+static void read_jfr(Reader *reader)
+{
+    Span file;
+    if (!reader_whole(reader, &file))
+        return;
+    bool is_present[EVENT_KIND_COUNT + 1] = {false};
+    Span sound = find_event_kinds(file, is_present);
+    if (span_equals(span_head(file, 6), SPAN("FLR\0\0\0")))
+        reader_fail(reader, "is in JFR's format 0.9, from Oracle's Java 7 or 8; record with "
+                            "OpenJDK 8u272 or later");
+    else if (sound.length == 0)
+        reader_fail(reader, "is a flight recording that is cut or damaged; dump it again");
+    else if (sound.length < file.length)
+        profile_note(
+            reader->profile, NOTE_DAMAGE, 0,
+            "The recording is cut or damaged, so only the part before its last %s is read.",
+            number_with_unit((double)(file.length - sound.length), UNIT_BYTES).text);
+
+    g_autoptr(GArray) frames = g_array_new(false, false, sizeof(SymbolId));
+    Parser parser = {.reader = reader, .frames = frames, .first_nanoseconds = NAN};
+    choose_events(&parser, is_present);
+    reader_in_window(reader, 0); /* Events are in no order, so none of them marks the start. */
+    while (sound.length > 0 && !reader_failed(reader)) {
+        g_autoptr(JfrChunk) chunk = jfr_chunk_take(&sound);
+        read_chunk(&parser, chunk);
+        if (chunk->is_damaged)
+            reader_fail(reader, "is a flight recording that is damaged; dump it again");
+    }
+    if (reader->options->has_window)
+        reader->profile->elapsed = 0;
+}
+
+static Sniff sniff_jfr(Span head)
+{
+    return span_equals(span_head(head, 4), SPAN("FLR\0")) ? SNIFF_CERTAIN : SNIFF_NO;
+}
+
+const Format jfr_format = {
+    .name = "jfr",
+    .summary = "Java Flight Recorder, from the JDK or async-profiler",
+    .is_binary = true,
+    .sniff = sniff_jfr,
+    .read = read_jfr,
+};

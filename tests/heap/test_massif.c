@@ -1,0 +1,58 @@
+#include "tests/calls/fixtures.h"
+
+#define SNAPSHOT(time, bytes, tree)                                                                \
+    "snapshot=0\ntime=" #time "\nmem_heap_B=" #bytes "\nmem_heap_extra_B=8\nheap_tree=" tree "\n"
+#define DETAILED(time, bytes, name)                                                                \
+    SNAPSHOT(time, bytes, "detailed")                                                              \
+    "n1: " #bytes " (heap allocation functions) malloc\n n0: " #bytes " 0x1: " name "\n"
+
+static const char RUN[] =
+    "time_unit: ms\n" SNAPSHOT(0, 0, "empty") DETAILED(500, 30, "f(int, char) (a.cc:4)")
+        SNAPSHOT(1000, 90, "empty") DETAILED(2000, 20, "??? (in /lib/libz.so.1)");
+
+static void without_a_peak_the_largest_tree_serves(void **state)
+{
+    assert_survives_pasting(RUN, "massif", "f(int, char) 30\n");
+    assert_folds_with(RUN, window(1, 3), "[libz.so.1] 20\n");
+}
+
+static void snapshots_are_states_along_time(void **state)
+{
+    g_autoptr(Profile) profile = read_text_with(RUN, (ReadOptions){.keeps_times = true});
+    assert_near(profile->total, 30, 0);
+    g_autoptr(GString) held = g_string_new(NULL);
+    for (guint i = 0; i < profile->times->samples->len; i++) {
+        const Sample sample = g_array_index(profile->times->samples, Sample, i);
+        assert_true(sample.is_snapshot);
+        g_string_append_printf(held, "%g:%g ", sample.seconds, sample.weight);
+    }
+    assert_string_equal(held->str, "0:0 0.5:30 1:90 2:20 ");
+}
+
+static void instructions_are_no_seconds(void **state)
+{
+    g_autoptr(GString) text = fixture("massif/bakery.massif");
+    g_autoptr(Profile) profile = read_text_with(text->str, (ReadOptions){.keeps_times = true});
+    assert_no_damage(profile);
+    assert_string_equal(profile->times->clock_unit, "instructions");
+    assert_refused(text->str, window(0, 1), "--time-unit=ms");
+}
+
+static void a_cut_tree_is_left_out(void **state)
+{
+    assert_damaged(DETAILED(1, 5, "f (a.c:1)")
+                       SNAPSHOT(2, 9, "peak") "n2: 9 (heap)\n n0: 4 0x1: g (a.c:2)\n",
+                   "f 5\n", "cut", 14);
+    assert_fixture_survives_damage("massif/bakery.massif");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(without_a_peak_the_largest_tree_serves),
+        cmocka_unit_test(snapshots_are_states_along_time),
+        cmocka_unit_test(instructions_are_no_seconds),
+        cmocka_unit_test(a_cut_tree_is_left_out),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
