@@ -201,6 +201,28 @@ static void set_unit(const TableBuilder *builder)
         profile->unit = unit_canonical(column->role == ROLE_COUNT ? UNIT_EVENTS : "units");
 }
 
+/* A total under a word that we do not know would double the table. Small counts add up by chance.
+ */
+static void warn_of_unknown_total(const TableBuilder *builder)
+{
+    enum { MIN_OTHER_ROWS = 3, MIN_WHOLE_TOTAL = 30 };
+    Profile *profile = builder->reader->profile;
+    const Table *table = profile->table;
+    if (table->rows->len <= MIN_OTHER_ROWS || table->overlapping || builder->is_own ||
+        table->rows->len < builder->repeats->len)
+        return;
+    const size_t last = table->rows->len - 1;
+    const double value = table_value(table, last, builder->chosen);
+    double others = 0;
+    for (size_t row = 0; row < last; row++)
+        others += fmax(table_value(table, row, builder->chosen), 0);
+    if (value > 0 && fabs(others - value) <= 1e-9 * value &&
+        (value >= MIN_WHOLE_TOTAL || value != trunc(value)))
+        profile_note(profile, NOTE_DAMAGE, 0,
+                     "The row “%s” is the sum of the others; if it is their total, call it Total.",
+                     profile_symbol(profile, table_row_at(table, last)->name)->name);
+}
+
 static void note_averaged_rows(const TableBuilder *builder, const bool *is_summary)
 {
     const Column *column = builder_column(builder, builder->chosen);
@@ -235,5 +257,6 @@ void builder_finish(const TableBuilder *builder)
     }
     copy_deviations(builder);
     set_unit(builder);
+    warn_of_unknown_total(builder);
     note_averaged_rows(builder, is_summary);
 }

@@ -7,7 +7,6 @@
 #define SELF_HEADING "# Overhead  Symbol\n"
 #define CHILDREN_HEADING "# Children  Self  Symbol\n"
 
-/* `text` must outlive the result. */
 static inline Report *parse(const char *text)
 {
     const ReadOptions options = {0};
@@ -15,10 +14,11 @@ static inline Report *parse(const char *text)
     g_autoptr(Profile) profile = profile_new("input");
     g_auto(Reader) reader;
     reader_init(&reader, stream, &options, profile);
-    Report *report = report_parse(&reader, span_of(text));
+    g_autoptr(GPtrArray) reports = report_parse(&reader);
+    assert_int_equal(reports->len, 1);
     assert_false(reader_failed(&reader));
-    assert_int_equal(reader.unreadable_count, 0);
-    return report;
+    assert_int_equal(reader.lines.unreadable.count, 0);
+    return g_ptr_array_steal_index(reports, 0);
 }
 
 static inline const char *name_of(const Report *report, SymbolId name)
@@ -28,7 +28,7 @@ static inline const char *name_of(const Report *report, SymbolId name)
 
 static inline char *replaced(const char *text, const char *pattern, const char *replacement)
 {
-    g_autoptr(GRegex) regex = g_regex_new(pattern, 0, 0, NULL);
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
     return g_regex_replace(regex, text, -1, 0, replacement, 0, NULL);
 }
 

@@ -54,6 +54,9 @@ static void intervals_add_up_inside_the_window(void **state)
         " 1.000100000  100  cycles\n 2.000200000  20  cycles\n 3.000300000  3  cycles\n"
         "\n" BANNER "  123  cycles\n";
     assert_reads_as(text, "perf-stat", "cycles 123\n");
+    g_autoptr(Profile) mixed =
+        read_text(" 1.000100000  100  cycles\nsent 40 to 2\n 2.000200000  20  cycles\n");
+    assert_int_equal(mixed->notes->len, 0);
     assert_folds_with(text, window(1, 2), "cycles 20\n");
 }
 

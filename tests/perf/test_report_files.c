@@ -153,6 +153,74 @@ static void a_second_report_is_not_added(void **state)
                    "f 70\ng 30\n", "first of several", 4);
 }
 
+static void kinds_of_core_add_up(void **state)
+{
+    const char *text =
+        "# Samples: 2  of event 'cpu_atom/cycles/P'\n# Event count (approx.): 40\n" SELF_HEADING
+        "  100.00%  [.] g\n\n"
+        "# Samples: 8  of event 'cpu_core/cycles/P'\n# Event count (approx.): 8000\n" SELF_HEADING
+        "  75.00%  [.] f\n  25.00%  [.] g\n";
+    g_autoptr(Profile) profile = read_text(text);
+    assert_folded(profile, "f 6000\ng 2040\n");
+    assert_near(profile->total, 8040, 0);
+    assert_near(profile->samples, 10, 0);
+    assert_int_equal(profile->notes->len, 0);
+    assert_folds_with(text, (ReadOptions){.metric = "cpu_atom/cycles/P"}, "g 40\n");
+}
+
+static double self_in_module(const Profile *profile, const char *module)
+{
+    double in_tree = 0;
+    for (NodeId node = 1; node < profile->tree->count; node++) {
+        if (g_strcmp0(profile_frame(profile, node)->module, module) == 0)
+            in_tree += profile_node(profile, node)->self;
+    }
+    double stated = 0;
+    for (guint i = 0; i < profile->stated->len; i++) {
+        const FunctionWeight *row = &g_array_index(profile->stated, FunctionWeight, i);
+        stated += g_strcmp0(profile_symbol(profile, row->symbol)->module, module) ? 0 : row->self;
+    }
+    assert_near(in_tree, stated, 1e-9);
+    return stated;
+}
+
+static void namesakes_keep_their_modules(void **state)
+{
+    g_autoptr(Profile) profile = read_text("# Overhead  Command  Shared Object  Symbol\n"
+                                           "  60.00%  app  liba.so  [.] init\n60.00% main;init\n"
+                                           "  30.00%  app  libb.so  [.] init\n30.00% main;init\n"
+                                           "  10.00%  sh   libc.so  [.] init\n10.00% main;init\n");
+    assert_near(self_in_module(profile, "liba.so"), 60, 0);
+    assert_near(self_in_module(profile, "libb.so"), 30, 0);
+    assert_near(self_in_module(profile, "libc.so"), 10, 0);
+}
+
+static void ignored_callees_are_not_callers(void **state)
+{
+    assert_reads_as(CHILDREN_HEADING "  80.00%  80.00%  [.] scan\n     ---scan\n"
+                                     "        |\n         --50.00%--copy\n\n"
+                                     "  70.00%  20.00%  [.] copy\n     |--50.00%--copy\n     |\n"
+                                     "      --20.00%--main\n                copy\n\n"
+                                     "  20.00%   0.00%  [.] main\n     ---main\n        copy\n",
+                    "perf-report", "[truncated];scan 30\n[truncated];scan;copy 50\nmain;copy 20\n");
+}
+
+static void damaged_lines_warn(void **state)
+{
+    assert_damaged(SELF_HEADING "  70.00%  [.] f\nsome stray words\n  30.00%  [.] g\n",
+                   "f 70\ng 30\n", "1 line", 3);
+    assert_damaged(SELF_HEADING "  70.00%  [.] f\n  36.00%  [.] g\n", "f 70\ng 36\n",
+                   "adds up to 106", 0);
+}
+
+/* Each fork would repeat the whole trunk once the chains are turned round. */
+static void chains_too_large_to_reverse_are_refused(void **state)
+{
+    g_autoptr(GString) text = g_string_new(SELF_HEADING "  100.00%  [.] f\n     ---f\n");
+    repeat(repeat(text, "        g\n", 10000), "        |--0.01%--_start\n", 9000);
+    assert_refused(text->str, (ReadOptions){0}, "limit of 50 million");
+}
+
 static void what_cannot_be_read_is_refused(void **state)
 {
     static const char *const cases[][2] = {
@@ -183,6 +251,11 @@ int main(void)
         cmocka_unit_test(chains_that_lack_a_column_are_left_out),
         cmocka_unit_test(a_second_report_is_not_added),
         cmocka_unit_test(what_cannot_be_read_is_refused),
+        cmocka_unit_test(kinds_of_core_add_up),
+        cmocka_unit_test(namesakes_keep_their_modules),
+        cmocka_unit_test(ignored_callees_are_not_callers),
+        cmocka_unit_test(damaged_lines_warn),
+        cmocka_unit_test(chains_too_large_to_reverse_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -6,9 +6,9 @@ static void assert_row(const char *text, const char *expected)
     g_autoptr(Report) report = parse(text);
     assert_true(report->rows->len > 0);
     const Row *row = report_row(report, report->rows->len - 1);
-    g_autofree char *got =
-        g_strdup_printf("%s|%.*s|%s|%g|%g", name_of(report, row->command), SPAN_ARGS(row->module),
-                        name_of(report, row->name), row->children, row->self);
+    g_autofree char *got = g_strdup_printf("%s|%s|%s|%g|%g", name_of(report, row->command),
+                                           report->modules->items[row->module].name,
+                                           name_of(report, row->name), row->children, row->self);
     assert_string_equal(got, expected);
 }
 
@@ -86,14 +86,14 @@ static void assert_links(const char *text, const char *expected)
     g_autoptr(Report) report = parse(text);
     g_autoptr(GString) got = g_string_new(NULL);
     for (LinkId id = 0; id < report->links->len; id++) {
-        const Link *link = report_link(report, id);
-        if (link->parent == id)
+        const Link link = report_link(report, id);
+        if (link.parent == id)
             continue;
         g_string_append_printf(got, "%s%s>%s", got->len ? " " : "",
-                               name_of(report, report_link(report, link->parent)->name),
-                               name_of(report, link->name));
-        if (!isnan(link->value))
-            g_string_append_printf(got, "=%g", link->value);
+                               name_of(report, report_link(report, link.parent).name),
+                               name_of(report, link.name));
+        if (!isnan(link.value))
+            g_string_append_printf(got, "=%g", link.value);
     }
     assert_string_equal(got->str, expected);
     assert_int_equal(report->cut_line, 0);
@@ -163,9 +163,9 @@ static void values_tell_a_deep_fork_from_a_shallow_one(void **state)
         g_string_append(text, " | | | --30.00%--next");
     g_string_append(text, " | | --1.00%--deep | |--25.00%--late | --25.00%--last");
     g_autoptr(Report) report = parse(text->str);
-    const Link *late = report_link(report, report->links->len - 2);
-    assert_string_equal(name_of(report, late->name), "late");
-    assert_int_equal(late->parent, report_row(report, 0)->head);
+    const Link late = report_link(report, report->links->len - 2);
+    assert_string_equal(name_of(report, late.name), "late");
+    assert_int_equal(late.parent, report_row(report, 0)->head);
 }
 
 static void a_promise_of_more_marks_a_cut(void **state)
@@ -175,7 +175,7 @@ static void a_promise_of_more_marks_a_cut(void **state)
     g_autoptr(Report) counted = parse("  9.00%  [.] f\n     |--6--g\n  1.00%  [.] g\n");
     assert_int_equal(counted->cut_line, 0);
     assert_int_equal(no_sibling->cut_line, 3);
-    assert_int_equal(no_fork->cut_line, 3);
+    assert_int_equal(no_fork->cut_line, 4);
 }
 
 int main(void)

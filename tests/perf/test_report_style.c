@@ -72,9 +72,9 @@ static void assert_weights(const char *text, bool are_consistent, const char *ex
     assert_int_equal(weigh_chains(report, tell_style(report), 0), are_consistent);
     g_autoptr(GString) got = g_string_new(NULL);
     for (LinkId id = 1; id < report_row(report, 0)->end; id++) {
-        const Link *link = report_link(report, id);
+        const Link link = report_link(report, id);
         g_string_append_printf(got, "%s%s %.2f %.2f", id > 1 ? ", " : "",
-                               name_of(report, link->name), link->weight, link->rest);
+                               name_of(report, link.name), link.weight, link.rest);
     }
     assert_string_equal(got->str, expected);
 }

@@ -1,7 +1,21 @@
-#include "parsers/perf/report/collapsed.h"
+#include "parsers/perf/report/level_mark.h"
+#include "parsers/perf/report/line_breaks.h"
 #include "parsers/perf/report/tokens.h"
-#include "parsers/perf/report/wrapping.h"
 #include "tests/support.h"
+
+/* Of Token. */
+static GArray *tokens_of(const char *text)
+{
+    GArray *tokens = g_array_new(false, false, sizeof(Token));
+    Span rest = span_of(text);
+    Lexer lexer = lexer_start(rest);
+    for (Span line; take_line(&rest, &line);) {
+        Token token;
+        for (lexer_set_line(&lexer, line); lexer_next(&lexer, &token);)
+            g_array_append_val(tokens, token);
+    }
+    return tokens;
+}
 
 /* `expected` has a line for each token but gaps: its kind, any value, and its text. */
 static void assert_tokens(const char *text, const char *expected)
@@ -11,8 +25,9 @@ static void assert_tokens(const char *text, const char *expected)
         [TOKEN_BRANCH] = "branch",   [TOKEN_ENTRY] = "entry", [TOKEN_TEXT] = "text",
     };
     g_autoptr(GString) got = g_string_new(NULL);
-    Lexer lexer = lexer_start(span_of(text));
-    for (Token token; lexer_next(&lexer, &token);) {
+    g_autoptr(GArray) tokens = tokens_of(text);
+    for (guint i = 0; i < tokens->len; i++) {
+        const Token token = g_array_index(tokens, Token, i);
         if (token.kind == TOKEN_GAP)
             continue;
         g_string_append(got, kinds[token.kind]);
@@ -25,10 +40,9 @@ static void assert_tokens(const char *text, const char *expected)
 
 static Token first_token(const char *text)
 {
-    Lexer lexer = lexer_start(span_of(text));
-    Token token = {0};
-    assert_true(lexer_next(&lexer, &token));
-    return token;
+    g_autoptr(GArray) tokens = tokens_of(text);
+    assert_true(tokens->len > 0);
+    return g_array_index(tokens, Token, 0);
 }
 
 static void each_line_is_a_token(void **state)

@@ -82,6 +82,8 @@ static void totals_are_no_rows(void **state)
     assert_reads_as("Event,Count\na,1\nb,3\nTOTAL,4\n", "table", "a 1\nb 3\n");
     assert_reads_as("Function,Calls\na,1\nb,3\nsum,4\n", "table", "a 1\nb 3\n");
     assert_reads_as("Function,Calls\na,1\nb,3\nsum,9\n", "table", "a 1\nb 3\nsum 9\n");
+    assert_damaged("Event,Count\na,10\nb,30\nc,5\nYhteensä,45\n", "Yhteensä 45\na 10\nb 30\nc 5\n",
+                   "sum of the others", 0);
     g_autoptr(Profile) partial = read_text("Event,Count\na,1\nb,3\nTotal,10\n");
     assert_near(partial->total, 10, 0);
     assert_non_null(find_note(partial, NOTE_DAMAGE, "add up to 4, but the stated total is 10"));

@@ -1,9 +1,7 @@
 #include "parsers/perf/report/chains.h"
 
-#include "parsers/perf/report/collapsed.h"
-#include "parsers/perf/report/spelling.h"
-
-#include <math.h>
+#include "parsers/perf/report/line_breaks.h"
+#include "parsers/perf/report/names.h"
 
 /* perf keeps each level's bar as a bit of an int, so deep levels share bits with shallow ones. */
 enum { MASK_BITS = 32, MIN_INDENT = 3 };
@@ -18,14 +16,14 @@ typedef struct {
     double room;   /* its printed value, less those of its forks so far */
     uint32_t mask; /* perf's bars on the lines of this branch */
     bool has_sibling;
-} Branch;
+} OpenBranch;
 
 void chain_reader_init(ChainReader *chains, Report *report, bool is_collapsed)
 {
     *chains = (ChainReader){
         .report = report,
         .is_collapsed = is_collapsed,
-        .open = g_array_new(false, false, sizeof(Branch)),
+        .open = g_array_new(false, false, sizeof(OpenBranch)),
     };
 }
 
@@ -34,9 +32,9 @@ void chain_reader_clear(ChainReader *chains)
     g_array_unref(chains->open);
 }
 
-static Branch *innermost(const ChainReader *chains)
+static OpenBranch *innermost(const ChainReader *chains)
 {
-    return &g_array_index(chains->open, Branch, chains->open->len - 1);
+    return &g_array_index(chains->open, OpenBranch, chains->open->len - 1);
 }
 
 static const Row *current_row(const ChainReader *chains)
@@ -46,7 +44,7 @@ static const Row *current_row(const ChainReader *chains)
 
 void chains_begin(ChainReader *chains, const Token *row, char separator)
 {
-    const Branch head = {.last = current_row(chains)->head, .value = NAN, .room = HUGE_VAL};
+    const OpenBranch head = {.last = current_row(chains)->head, .value = NAN, .room = HUGE_VAL};
     g_array_set_size(chains->open, 0);
     g_array_append_val(chains->open, head);
     chains->has_row = true;
@@ -59,7 +57,7 @@ bool chains_end(ChainReader *chains)
 {
     bool is_whole = !chains->lost_sibling;
     for (guint i = 0; i < chains->open->len; i++)
-        is_whole &= !g_array_index(chains->open, Branch, i).has_sibling;
+        is_whole &= !g_array_index(chains->open, OpenBranch, i).has_sibling;
     g_array_set_size(chains->open, 0);
     chains->has_row = chains->lost_sibling = false;
     return is_whole;
@@ -128,7 +126,7 @@ static void close_by_column(ChainReader *chains, const Token *token)
 
 static void add_name(ChainReader *chains, Span name)
 {
-    Branch *branch = innermost(chains);
+    OpenBranch *branch = innermost(chains);
     branch->last = report_add_link(chains->report, branch->last, report_name(chains->report, name),
                                    branch->value);
     branch->value = NAN;
@@ -136,7 +134,7 @@ static void add_name(ChainReader *chains, Span name)
 
 static void open_branch(ChainReader *chains, const Token *token)
 {
-    const Branch branch = {
+    const OpenBranch branch = {
         .last = innermost(chains)->last,
         .column = token->column,
         .value = token->value,
@@ -150,28 +148,28 @@ static void open_branch(ChainReader *chains, const Token *token)
     chains->report->has_counts |= token->is_count;
 }
 
-static bool read_trunk(ChainReader *chains, const Token *token)
+static ChainResult read_trunk(ChainReader *chains, const Token *token)
 {
     if (row_has_chains(current_row(chains)) || token->text.length == 0)
-        return true;
+        return CHAIN_PASSED;
     chains->report->has_trees = true;
     innermost(chains)->column = token->column;
     add_name(chains, token->text);
-    return true;
+    return CHAIN_USED;
 }
 
-static bool read_branch(ChainReader *chains, const Token *token)
+static ChainResult read_branch(ChainReader *chains, const Token *token)
 {
     if (token->text.length == 0)
-        return false;
+        return CHAIN_BROKEN;
     if (chains->is_indented)
         close_by_column(chains, token);
     else if (!close_by_bars(chains, token))
-        return false;
+        return CHAIN_BROKEN;
     chains->report->has_trees = true;
     open_branch(chains, token);
     add_name(chains, token->text);
-    return true;
+    return CHAIN_USED;
 }
 
 /* A Java method, such as `Lapp/Main;::run`, has a semicolon of its own, and a template has commas,
@@ -190,13 +188,15 @@ static void add_folded_names(ChainReader *chains, Span text)
     }
 }
 
-static bool read_entry(ChainReader *chains, const Token *token)
+static ChainResult read_entry(ChainReader *chains, const Token *token)
 {
     const bool is_prose = !chains->is_unfolded &&
                           !memchr(token->text.data, chains->joiner, token->text.length) &&
                           leading_name(token->text).length < token->text.length;
     if (is_prose || (token->is_count && chains->report->has_trees && !chains->is_unfolded))
-        return true;
+        return CHAIN_PASSED;
+    if (token->is_count && token->value != trunc(token->value))
+        return CHAIN_BROKEN;
     if (chains->is_unfolded) {
         close_by_column(chains, token);
         chains->report->has_trees = true;
@@ -210,7 +210,7 @@ static bool read_entry(ChainReader *chains, const Token *token)
     /* A folded chain is all on its line. */
     if (token->text.length > 0 && !chains->is_unfolded)
         g_array_set_size(chains->open, 1);
-    return true;
+    return CHAIN_USED;
 }
 
 static bool continues_chain(const ChainReader *chains, const Token *token)
@@ -224,16 +224,25 @@ static bool continues_chain(const ChainReader *chains, const Token *token)
     return !chains->after_gap;
 }
 
-static bool read_text(ChainReader *chains, const Token *token)
+/* Not what is left of a branch whose value or bars were spoiled. */
+static bool can_be_name(Span text)
 {
-    if (!continues_chain(chains, token))
-        return token->bars == 0;
-    chains->report->has_trees |= chains->is_unfolded;
-    add_name(chains, token->text);
-    return true;
+    return text.length == 1 ? g_ascii_isalnum(text.data[0]) || text.data[0] == '_'
+                            : !span_contains(text, "%--");
 }
 
-static bool read_token(ChainReader *chains, const Token *token)
+static ChainResult read_text(ChainReader *chains, const Token *token)
+{
+    if (!continues_chain(chains, token))
+        return token->bars == 0 ? CHAIN_PASSED : CHAIN_BROKEN;
+    if (!can_be_name(token->text))
+        return CHAIN_BROKEN;
+    chains->report->has_trees |= chains->is_unfolded;
+    add_name(chains, token->text);
+    return CHAIN_USED;
+}
+
+static ChainResult read_token(ChainReader *chains, const Token *token)
 {
     switch (token->kind) {
     case TOKEN_TRUNK:
@@ -245,19 +254,19 @@ static bool read_token(ChainReader *chains, const Token *token)
     case TOKEN_TEXT:
         return read_text(chains, token);
     default:
-        return true;
+        return CHAIN_PASSED;
     }
 }
 
-bool chains_read(ChainReader *chains, const Token *token)
+ChainResult chains_read(ChainReader *chains, const Token *token)
 {
     if (!chains->has_row)
-        return token->kind != TOKEN_BRANCH;
+        return token->kind == TOKEN_BRANCH ? CHAIN_BROKEN : CHAIN_PASSED;
     if (!row_has_chains(current_row(chains)) && chains->open->len == 1)
         chains->is_indented = !chains->is_collapsed && token->column >= MIN_INDENT;
-    const LinkId end = current_row(chains)->end;
-    chains->has_row = read_token(chains, token);
-    if (token->kind != TOKEN_TEXT || current_row(chains)->end > end)
+    const ChainResult result = read_token(chains, token);
+    chains->has_row = result != CHAIN_BROKEN;
+    if (token->kind != TOKEN_TEXT || result == CHAIN_USED)
         chains->after_gap = token->kind == TOKEN_GAP;
-    return chains->has_row;
+    return result;
 }

@@ -29,6 +29,11 @@ void chains_begin(ChainReader *chains, const Token *row, char separator);
 /* What follows belongs to no row. False if the last row's chains broke off. */
 bool chains_end(ChainReader *chains);
 
-/* Takes any token but a row or a comment, and passes over prose. False for part of a chain that has
- * no place; the rest of that row's chains then has none either. */
-bool chains_read(ChainReader *chains, const Token *token);
+typedef enum {
+    CHAIN_USED,
+    CHAIN_PASSED, /* a gap, or text that belongs to no chain */
+    CHAIN_BROKEN, /* part of a chain that has no place; nor has the rest of that row's chains */
+} ChainResult;
+
+/* Takes any token but a row or a comment. */
+ChainResult chains_read(ChainReader *chains, const Token *token);

@@ -1,4 +1,4 @@
-/* Which columns a report has. */
+/* Which columns a report has, and the cells of a row. */
 #pragma once
 
 #include "model/span.h"
@@ -8,7 +8,7 @@ typedef enum {
     COLUMN_SELF, /* also called Overhead */
     COLUMN_SAMPLES,
     COLUMN_PERIOD,
-    COLUMN_FIGURE, /* any other number, and the numbers of a group's other events */
+    COLUMN_NUMBER, /* any other number, and the numbers of a group's other events */
     COLUMN_COMMAND,
     COLUMN_MODULE,
     COLUMN_SYMBOL,
@@ -40,10 +40,15 @@ Columns columns_from_row(Span row, EventGroup group, bool names_modules);
 /* The columns of a row at one level of a hierarchy. */
 Columns columns_at_level(const Columns *columns, size_t level);
 
-/* The index of the first column of that kind from `from` on, or `to`. */
-size_t columns_find(const Columns *columns, ColumnKind kind, size_t from, size_t to);
-
 bool columns_have(const Columns *columns, ColumnKind kind);
 
 /* The kind of the first sort key, or COLUMN_KINDS. */
 ColumnKind columns_first_key(const Columns *columns);
+
+/* The last cell of each kind; empty where there is none. A symbol keeps its level mark. */
+typedef struct {
+    Span of[COLUMN_KINDS];
+} RowCells;
+
+/* Sets the cells that `columns` has. False if the row lacks some. */
+bool columns_split_row(const Columns *columns, Span row, RowCells *cells);

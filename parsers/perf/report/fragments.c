@@ -1,109 +1,121 @@
 #include "parsers/perf/report/fragments.h"
 
-#include "parsers/perf/report/roots.h"
-
-#include <math.h>
+#include "parsers/perf/report/style.h"
 
 /* A smaller fragment may be the rounding of what was subtracted. */
 #define MIN_FRAGMENT 0.1
 
-/* There is one for each node of the report's index. */
+/* There is one for each of the report's functions. */
 typedef struct {
     NodeId callees;     /* its tree, or ROOT */
     NodeId occurrences; /* its outermost calls in fragments, as a list; or ROOT */
     double explained;   /* their weight */
     uint32_t open_calls;
     bool is_called;
-    bool starts_stacks; /* it heads the chain of some row's own time */
-    bool is_kernel;
-    bool has_user_code; /* of a command */
+    bool starts_stacks;    /* it heads the chain of some row's own time */
+    bool has_lost_callers; /* to --ignore-callees */
     bool is_visited;
-} Function;
+} FunctionTree;
 
 typedef struct {
     const Report *report;
-    Function *functions;
+    FunctionTree *functions;
     CallTree *trees;         /* under each command, each function's tree; with weights as `total` */
-    NodeId *function_of;     /* for each node of `trees`; ROOT for a name with no row */
+    FunctionId *function_of; /* for each node of `trees` */
     NodeId *next_occurrence; /* likewise */
+    bool *has_user_code;     /* for each command */
 } Forest;
-
-static NodeId find_function(const Report *report, SymbolId command, SymbolId name)
-{
-    const Node *node = report_find(report, command, name);
-    return node ? (NodeId)(node - report->index->nodes) : ROOT;
-}
 
 static bool starts_chain(const Report *report, const Row *row, LinkId id)
 {
-    return id == row->head ||
-           report_link(report, report_link(report, id)->parent)->name == NO_SYMBOL;
+    return id == row->head || report_link(report, report_link(report, id).parent).name == NO_SYMBOL;
+}
+
+/* In caller order, --ignore-callees cuts off a function's callers, and adds its callees to Self. */
+static bool counts_callees_as_self(const Report *report, const Row *row)
+{
+    if (!row_has_chains(row) || row->children - row->self > 2 * ROUNDING ||
+        !report_link(report, row->head + 1).is_subject)
+        return false;
+    bool has_callee = false;
+    for (LinkId id = row->head + 2; id < row->end; id++) {
+        const Link link = report_link(report, id);
+        if (link.is_subject)
+            return false;
+        const FunctionId callee = report_find(report, row->command, link.name);
+        has_callee |= callee != NO_FUNCTION && link.weight >= MIN_FRAGMENT &&
+                      !report_is_inlined(report, link.name) &&
+                      report->names->items[link.name].kind != KIND_NO_SYMBOL;
+    }
+    return has_callee && report->names->items[row->name].kind != KIND_NO_SYMBOL;
 }
 
 /* What a row's chains say about who is a root and who is not. */
 static void note_evidence(Forest *forest, const Row *row)
 {
     const Report *report = forest->report;
-    const NodeId own = find_function(report, row->command, row->name);
     double from_symbol = 0;
     for (LinkId id = row->head; id < row->end; id++) {
-        const Link *link = report_link(report, id);
-        if (link->name == NO_SYMBOL)
+        const Link link = report_link(report, id);
+        if (link.name == NO_SYMBOL)
             continue;
-        Function *function = &forest->functions[find_function(report, row->command, link->name)];
+        FunctionTree *function = &forest->functions[report_find(report, row->command, link.name)];
         if (!starts_chain(report, row, id))
             function->is_called = true;
-        else if (link->name == row->name)
-            from_symbol += link->weight;
+        else if (link.name == row->name)
+            from_symbol += link.weight;
         else
             function->starts_stacks = true;
     }
     /* A function's own time starts at a root, so it starts at the function only if that is one. */
-    Function *function = &forest->functions[own];
+    FunctionTree *function = &forest->functions[row->function];
     if (from_symbol > row->children - row->self + 2 * ROUNDING)
         function->starts_stacks = true;
     else if (row->self > 2 * ROUNDING)
         function->is_called = true;
-    function->is_kernel = row->is_kernel;
-    forest->functions[report->index->nodes[own].parent].has_user_code |= !row->is_kernel;
+    function->has_lost_callers |= counts_callees_as_self(report, row);
+    forest->has_user_code[report_function(report, row->function)->command] |= !row->is_kernel;
 }
 
 /* At the first fork, `[...]` also holds the own time of the frame before it. */
-static bool may_be_own_time(const Report *report, const Row *row, const Link *link)
+static bool may_be_own_time(const Report *report, const Row *row, Link link)
 {
-    return link->name == report->not_listed &&
-           report_link(report, link->parent)->weight == report_link(report, row->head)->weight;
+    return link.name == report->not_listed &&
+           report_link(report, link.parent).weight == report_link(report, row->head).weight;
 }
 
-/* Adds the chains that start at a row's symbol to its tree. `nodes` gets each such link's node. */
-static void plant_row(Forest *forest, const Row *row, NodeId *nodes)
+/* Adds the chains that start at a row's symbol to its tree. `nodes` is room for the row's links. */
+static void add_row_tree(Forest *forest, const Row *row, NodeId *nodes)
 {
     const Report *report = forest->report;
     CallTree *trees = forest->trees;
     for (LinkId id = row->head; id < row->end; id++) {
-        const Link *link = report_link(report, id);
+        const Link link = report_link(report, id);
         const bool is_top = starts_chain(report, row, id);
-        if (is_top ? link->name != row->name
-                   : nodes[link->parent] == ROOT || may_be_own_time(report, row, link))
+        NodeId *node = &nodes[id - row->head];
+        *node = ROOT;
+        if (is_top ? link.name != row->name
+                   : nodes[link.parent - row->head] == ROOT || may_be_own_time(report, row, link))
             continue;
-        const NodeId above = is_top ? command_node(trees, row->command) : nodes[link->parent];
-        const NodeId function = find_function(report, row->command, link->name);
-        nodes[id] = tree_child(trees, above, link->name);
-        trees->nodes[nodes[id]].total += link->weight;
-        forest->function_of[nodes[id]] = function;
-        if (is_top && function != ROOT)
-            forest->functions[function].callees = nodes[id];
+        const NodeId above =
+            is_top ? command_node(trees, row->command) : nodes[link.parent - row->head];
+        const FunctionId function = report_find(report, row->command, link.name);
+        *node = tree_child(trees, above, link.name);
+        trees->nodes[*node].total += link.weight;
+        forest->function_of[*node] = function;
+        if (is_top && function != NO_FUNCTION)
+            forest->functions[function].callees = *node;
     }
 }
 
 typedef struct {
-    NodeId function;
+    FunctionId function;
     TreeWalk walk;
 } Visit;
 
-static void begin_visit(Forest *forest, NodeId function, GArray *visits)
+static void begin_visit(Forest *forest, FunctionId function, GArray *visits)
 {
-    Function *known = &forest->functions[function];
+    FunctionTree *known = &forest->functions[function];
     if (known->is_visited || known->callees == ROOT)
         return;
     known->is_visited = true;
@@ -115,9 +127,9 @@ static void begin_visit(Forest *forest, NodeId function, GArray *visits)
  * the one with the first row counts as the caller. */
 static GArray *callees_first(Forest *forest)
 {
-    GArray *order = g_array_new(false, false, sizeof(NodeId));
+    GArray *order = g_array_new(false, false, sizeof(FunctionId));
     g_autoptr(GArray) visits = g_array_new(false, false, sizeof(Visit));
-    for (NodeId first = 1; first < forest->report->index->count; first++) {
+    for (FunctionId first = 1; first < forest->report->functions->len; first++) {
         for (begin_visit(forest, first, visits); visits->len > 0;) {
             Visit *visit = &g_array_index(visits, Visit, visits->len - 1);
             if (walk_next_below(&visit->walk, forest->functions[visit->function].callees)) {
@@ -163,7 +175,7 @@ static void fit_callees(Node *nodes, NodeId parent)
 }
 
 /* Makes a function's tree its fragment, and notes what that explains of other functions. */
-static void cut_fragment(Forest *forest, const Function *function, double weight)
+static void cut_fragment(Forest *forest, const FunctionTree *function, double weight)
 {
     const NodeId top = function->callees;
     Node *nodes = forest->trees->nodes;
@@ -172,7 +184,7 @@ static void cut_fragment(Forest *forest, const Function *function, double weight
     nodes[top].total = weight;
     fit_callees(nodes, top);
     for (TreeWalk walk = walk_below(forest->trees, top); walk_next_below(&walk, top);) {
-        Function *callee = &forest->functions[forest->function_of[walk.node]];
+        FunctionTree *callee = &forest->functions[forest->function_of[walk.node]];
         if (walk.leaving) {
             callee->open_calls--;
             continue;
@@ -186,25 +198,30 @@ static void cut_fragment(Forest *forest, const Function *function, double weight
     }
 }
 
-static Standing standing_of(const Forest *forest, NodeId id)
+static RootEvidence root_evidence(const Forest *forest, FunctionId id)
 {
-    const Node *entry = &forest->report->index->nodes[id];
-    const Function *function = &forest->functions[id];
-    if (function->is_called)
-        return function->starts_stacks ? ROOT_AND_CALLEE : CALLERS_LOST;
-    if (function->starts_stacks || is_entry_point(&forest->report->names->items[entry->symbol]))
+    const Report *report = forest->report;
+    const Function *function = report_function(report, id);
+    const FunctionTree *known = &forest->functions[id];
+    if (known->has_lost_callers)
+        return CALLERS_LOST;
+    if (known->is_called)
+        return known->starts_stacks ? ROOT_AND_CALLEE : CALLERS_LOST;
+    if (known->starts_stacks || is_entry_point(&report->names->items[function->name]))
         return SURE_ROOT;
     /* A program enters the kernel, as for a page fault, from countless small places. */
-    return function->is_kernel && forest->functions[entry->parent].has_user_code ? CALLERS_LOST
-                                                                                 : NEVER_CALLED;
+    return report_row(report, function->first_row)->is_kernel &&
+                   forest->has_user_code[function->command]
+               ? CALLERS_LOST
+               : NEVER_CALLED;
 }
 
 static int compare_fragments(gconstpointer left, gconstpointer right)
 {
     const Fragment *a = left;
     const Fragment *b = right;
-    if (a->standing != b->standing)
-        return a->standing < b->standing ? -1 : 1;
+    if (a->evidence != b->evidence)
+        return a->evidence < b->evidence ? -1 : 1;
     if (a->weight != b->weight)
         return a->weight > b->weight ? -1 : 1;
     return (a->function > b->function) - (a->function < b->function);
@@ -214,14 +231,16 @@ static void cut_fragments(Forest *forest, GArray *fragments)
 {
     g_autoptr(GArray) order = callees_first(forest);
     for (guint i = order->len; i > 0; i--) {
-        const NodeId id = g_array_index(order, NodeId, i - 1);
-        const Function *function = &forest->functions[id];
-        const double unexplained = forest->report->index->nodes[id].total - function->explained;
+        const FunctionId id = g_array_index(order, FunctionId, i - 1);
+        const FunctionTree *function = &forest->functions[id];
+        const double unexplained =
+            report_function(forest->report, id)->children - function->explained;
         const Fragment fragment = {
             .function = id,
             .top = function->callees,
             .weight = fmin(forest->trees->nodes[function->callees].total, unexplained),
-            .standing = standing_of(forest, id),
+            .is_all_self = function->has_lost_callers,
+            .evidence = root_evidence(forest, id),
         };
         if (function->explained > 0 && fragment.weight < MIN_FRAGMENT)
             continue;
@@ -233,15 +252,16 @@ static void cut_fragments(Forest *forest, GArray *fragments)
 
 Fragments fragments_cut(const Report *report)
 {
-    const size_t most_nodes = (size_t)report->links->len + report->index->count;
-    g_autofree Function *functions = g_new0(Function, report->index->count);
-    g_autofree NodeId *function_of = g_new0(NodeId, most_nodes);
-    g_autofree NodeId *next_occurrence = g_new0(NodeId, most_nodes);
-    g_autofree NodeId *nodes = g_new0(NodeId, report->links->len);
-    Forest forest = {report, functions, tree_new(), function_of, next_occurrence};
+    const size_t max_nodes = (size_t)report->links->len + report->commands->len + 1;
+    g_autofree FunctionTree *functions = g_new0(FunctionTree, report->functions->len);
+    g_autofree FunctionId *function_of = g_new0(FunctionId, max_nodes);
+    g_autofree NodeId *next_occurrence = g_new0(NodeId, max_nodes);
+    g_autofree bool *has_user_code = g_new0(bool, report->commands->len);
+    g_autofree NodeId *nodes = g_new0(NodeId, report->max_row_links);
+    Forest forest = {report, functions, tree_new(), function_of, next_occurrence, has_user_code};
     for (size_t i = 0; i < report->rows->len; i++) {
         note_evidence(&forest, report_row(report, i));
-        plant_row(&forest, report_row(report, i), nodes);
+        add_row_tree(&forest, report_row(report, i), nodes);
     }
     const Fragments fragments = {forest.trees, g_array_new(false, false, sizeof(Fragment))};
     if (!forest.trees->exceeded)

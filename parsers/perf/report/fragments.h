@@ -13,13 +13,14 @@ typedef enum {
     ROOT_AND_CALLEE, /* some stacks start there, and others call it */
     NEVER_CALLED,    /* as far as is printed; nor is a stack known to start there */
     CALLERS_LOST,
-} Standing;
+} RootEvidence;
 
 typedef struct {
-    NodeId function; /* in the report's index */
-    NodeId top;      /* in `trees` */
+    FunctionId function;
+    NodeId top; /* in `trees` */
     double weight;
-    Standing standing;
+    RootEvidence evidence;
+    bool is_all_self; /* the Self of its top holds its callees' time, and theirs does not */
 } Fragment;
 
 typedef struct {

@@ -4,6 +4,7 @@
 #include "parsers/common/reader.h"
 #include "parsers/perf/report/report.h"
 
-/* Reads the section that --metric chooses. The events, the unit, the header's facts and any
- * complaints go to `reader`. The rows borrow from `text`. */
-Report *report_parse(Reader *reader, Span text);
+/* Reads the section that --metric chooses, or on a hybrid CPU one for each kind of core. Returns a
+ * Report for each that has rows. The events, the unit, the header's facts and any complaints go to
+ * `reader`. */
+GPtrArray *report_parse(Reader *reader);

@@ -1,15 +1,29 @@
-/* The text of `perf report`, read in stages: tokens.h, parse.h, style.h and rebuild.h. This file
- * runs them and turns the result into a profile. */
+/* The text of `perf report`, read in stages: tokens.h, parse.h, style.h with weights.h, rebuild.h
+ * and to_profile.h. This file runs them. */
+#include "parsers/common/detect.h"
 #include "parsers/format.h"
-#include "parsers/perf/report/counts.h"
-#include "parsers/perf/report/notes.h"
+#include "parsers/perf/report/level_mark.h"
+#include "parsers/perf/report/line_breaks.h"
 #include "parsers/perf/report/parse.h"
 #include "parsers/perf/report/rebuild.h"
-#include "parsers/perf/report/rounding.h"
 #include "parsers/perf/report/to_profile.h"
 #include "parsers/perf/report/tokens.h"
 #include "parsers/perf/report/weights.h"
-#include "parsers/perf/report/wrapping.h"
+
+#define MIN_NOTED_SHARE 5
+/* By how much the estimates of a sound report may pass its total, beyond rounding. */
+#define MAX_EXCESS 1
+
+static bool is_heading(const Token *token)
+{
+    if (token->kind != TOKEN_COMMENT && token->kind != TOKEN_TEXT)
+        return false;
+    return span_starts_with(token->text, "Overhead  ") ||
+           span_starts_with(token->text, "Children  ") ||
+           span_contains(token->text, "Event count (approx.)") ||
+           (token->kind == TOKEN_COMMENT && (span_starts_with(token->text, "Overhead") ||
+                                             span_starts_with(token->text, "Baseline ")));
+}
 
 static Sniff sniff_perf_report(Span head)
 {
@@ -18,24 +32,20 @@ static Sniff sniff_perf_report(Span head)
     Lexer lexer = lexer_start(head);
     bool has_heading = false;
     size_t evidence = 0;
-    for (Token token; lexer_next(&lexer, &token);) {
-        if (token.kind == TOKEN_COMMENT || token.kind == TOKEN_TEXT) {
-            has_heading |=
-                span_starts_with(token.text, "Overhead  ") ||
-                span_starts_with(token.text, "Children  ") ||
-                span_contains(token.text, "Event count (approx.)") ||
-                (token.kind == TOKEN_COMMENT && (span_starts_with(token.text, "Overhead") ||
-                                                 span_starts_with(token.text, "Baseline ")));
-        } else if (token.kind == TOKEN_ROW && has_heading) {
-            return SNIFF_CERTAIN;
-        } else if (token.kind == TOKEN_ROW) {
-            evidence += is_digit(token.text.data[0]) && span_contains(token.text, "%") &&
-                        find_level_mark(token.text);
-        } else if (token.kind == TOKEN_BRANCH || token.kind == TOKEN_TRUNK) {
-            evidence += evidence > 0;
+    for (Span line; take_line(&head, &line);) {
+        Token token;
+        for (lexer_set_line(&lexer, line); lexer_next(&lexer, &token);) {
+            has_heading |= is_heading(&token);
+            if (token.kind == TOKEN_ROW && has_heading)
+                return SNIFF_CERTAIN;
+            if (token.kind == TOKEN_ROW)
+                evidence += is_digit(token.text.data[0]) && span_contains(token.text, "%") &&
+                            find_level_mark(token.text);
+            else if (token.kind == TOKEN_BRANCH || token.kind == TOKEN_TRUNK)
+                evidence += evidence > 0;
+            if (evidence > 1)
+                return SNIFF_STRONG;
         }
-        if (evidence > 1)
-            return SNIFF_STRONG;
     }
     return evidence > 0 ? SNIFF_LIKELY : SNIFF_NO;
 }
@@ -65,29 +75,45 @@ static Style interpret(Profile *profile, Report *report)
     return style;
 }
 
+static void warn_of_excess(Profile *profile, const Report *report, const CallTree *shares)
+{
+    const double sum = fmax(tree_total(shares), report_sum_of_self(report));
+    if (sum > 100 + MAX_EXCESS + report->rows->len * ROUNDING)
+        profile_note(profile, NOTE_DAMAGE, 0, "The report adds up to %s; some lines are damaged.",
+                     number_percent(sum).text);
+}
+
 static void read_perf_report(Reader *reader)
 {
     Profile *profile = reader->profile;
-    Span text = {0};
-    if (!reader_whole(reader, &text))
-        return;
-    reader->line = find_wrapped_line(text);
+    reader->line = find_wrapped_line(stream_peek(reader->cutter.stream, DETECT_HEAD_BYTES));
     if (reader->line) {
         reader_fail(reader, "is a perf report whose lines were wrapped, as in mail; join them, or "
                             "get the report as a file");
         return;
     }
-    g_autoptr(Report) report = report_parse(reader, text);
-    if (reader_failed(reader) || report->rows->len == 0)
-        return;
-    const Style style = interpret(profile, report);
-    g_autoptr(CallTree) shares = rebuild_tree(report, style);
-    if (shares->exceeded) {
-        reader_fail(reader, "%s", shares->exceeded);
-        return;
+    g_autoptr(GPtrArray) reports = report_parse(reader);
+    reader->line = 0;
+    double without_callers = 0;
+    profile->total = 0;
+    for (guint i = 0; i < reports->len && !reader_failed(reader); i++) {
+        Report *report = reports->pdata[i];
+        const Style style = interpret(profile, report);
+        g_autoptr(CallTree) shares = rebuild_tree(report, style);
+        if (shares->exceeded)
+            reader_fail(reader, "%s", shares->exceeded);
+        else if (i > 0 && report->total <= 0)
+            reader_fail(reader, "has a section with no event count; choose one with --metric");
+        else
+            without_callers += add_report_to_profile(reader, report, style, shares);
+        warn_of_excess(profile, report, shares);
+        profile->total += report->total > 0 ? report->total : 100;
+        if (report->total <= 0)
+            profile_set_unit(profile, UNIT_PERCENT);
     }
-    deliver_profile(reader, report, style, shares);
-    note_limits(profile, report, style, shares);
+    if (profile_share(profile, without_callers) >= MIN_NOTED_SHARE)
+        profile_note(profile, NOTE_LIMIT, 0, "Callers are missing for %s of the total.",
+                     number_percent(profile_share(profile, without_callers)).text);
 }
 
 const Format perf_report_format = {

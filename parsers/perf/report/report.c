@@ -1,56 +1,89 @@
 #include "parsers/perf/report/report.h"
 
-#include <math.h>
-
 Report *report_new(void)
 {
     Report *report = g_new0(Report, 1);
     report->names = symbols_new();
+    report->modules = symbols_new();
     report->truncated = symbols_intern(report->names, SPAN(NAME_TRUNCATED), KIND_PLACEHOLDER);
     report->not_listed = symbols_intern(report->names, SPAN(NAME_NOT_LISTED), KIND_PLACEHOLDER);
     report->rows = g_array_new(false, false, sizeof(Row));
-    report->links = g_array_new(false, false, sizeof(Link));
-    report->index = tree_new();
+    report->links = g_array_new(false, false, sizeof(LinkName));
+    report->branches = g_array_new(false, false, sizeof(Branch));
+    report->commands = g_array_new(false, true, sizeof(Command));
+    report->functions = g_array_new(false, true, sizeof(Function));
+    report->function_ids = pair_index_new();
     return report;
 }
 
 void report_free(Report *report)
 {
-    tree_free(report->index);
+    g_hash_table_unref(report->function_ids);
+    g_array_unref(report->functions);
+    g_array_unref(report->commands);
+    g_array_unref(report->branches);
     g_array_unref(report->links);
     g_array_unref(report->rows);
+    symbols_free(report->modules);
     symbols_free(report->names);
     g_free(report);
 }
 
+static void open_branch(Report *report, LinkId parent, double value)
+{
+    const Branch branch = {.parent = parent, .first = report->links->len, .value = value};
+    g_array_append_val(report->branches, branch);
+}
+
+/* Adds a link to the last branch, which is `row`'s. */
+static LinkId append_link(Report *report, Row *row, SymbolId name)
+{
+    const LinkName link = {.name = name, .branch = report->branches->len - 1};
+    report_branch(report, link.branch)->last = report->links->len;
+    g_array_append_val(report->links, link);
+    row->end = report->links->len;
+    row->end_branch = report->branches->len;
+    report->max_row_links = MAX(report->max_row_links, row->end - row->head);
+    return row->end - 1;
+}
+
+static void add_head(Report *report, Row *row)
+{
+    row->head = report->links->len;
+    row->head_branch = report->branches->len;
+    open_branch(report, row->head, NAN);
+    append_link(report, row, NO_SYMBOL);
+}
+
 void report_add_row(Report *report, Row row)
 {
-    const Link head = {.parent = report->links->len, .name = NO_SYMBOL, .value = NAN};
-    row.head = report->links->len;
-    row.end = row.head + 1;
-    g_array_append_val(report->links, head);
+    add_head(report, &row);
     g_array_append_val(report->rows, row);
 }
 
 LinkId report_add_link(Report *report, LinkId parent, SymbolId name, double value)
 {
     Row *row = report_row(report, report->rows->len - 1);
-    const Link link = {.parent = parent, .name = name, .value = value};
-    report_link(report, parent)->forks++;
-    g_array_append_val(report->links, link);
-    return row->end++;
+    if (!isnan(value) || parent == row->head || parent + 1 != row->end) {
+        report_branch(report, report_link_name(report, parent)->branch)->forks++;
+        open_branch(report, parent, value);
+    }
+    return append_link(report, row, name);
+}
+
+void report_keep_rows(Report *report, size_t count)
+{
+    g_array_set_size(report->links, report_row(report, count)->head);
+    g_array_set_size(report->branches, report_row(report, count)->head_branch);
+    g_array_set_size(report->rows, (guint)count);
 }
 
 void report_drop_chains(Report *report)
 {
-    for (size_t i = 0; i < report->rows->len; i++) {
-        Row *row = report_row(report, i);
-        row->head = (LinkId)i;
-        row->end = row->head + 1;
-        *report_link(report, row->head) =
-            (Link){.parent = row->head, .name = NO_SYMBOL, .value = NAN};
-    }
-    g_array_set_size(report->links, report->rows->len);
+    g_array_set_size(report->links, 0);
+    g_array_set_size(report->branches, 0);
+    for (size_t i = 0; i < report->rows->len; i++)
+        add_head(report, report_row(report, i));
 }
 
 double report_sum_of_self(const Report *report)
@@ -68,23 +101,29 @@ bool report_lacks_rows(const Report *report)
 
 void report_index(Report *report)
 {
-    CallTree *index = report->index;
-    for (size_t i = 0; i < report->rows->len; i++) {
-        const Row *row = report_row(report, i);
-        const NodeId above = command_node(index, row->command);
-        const NodeId below = tree_child(index, above, row->name);
-        Node *command = &index->nodes[above];
-        index->nodes[below].self += row->self;
-        index->nodes[below].total += row->is_counted_twice ? 0 : row->children;
+    g_autoptr(PairIndex) command_places = pair_index_new();
+    pair_index_add(report->function_ids, NO_SYMBOL, NO_SYMBOL, report->functions); /* NO_FUNCTION */
+    for (uint32_t i = 0; i < report->rows->len; i++) {
+        Row *row = report_row(report, i);
+        const uint32_t place = pair_index_add(command_places, row->command, 0, report->commands);
+        Command *command = &g_array_index(report->commands, Command, place);
+        command->name = row->command;
         command->self += row->self;
-        command->total = fmax(command->total, fmax(command->self, row->children));
+        command->weight = fmax(command->weight, fmax(command->self, row->children));
+
+        const guint known = report->functions->len;
+        row->function =
+            pair_index_add(report->function_ids, row->command, row->name, report->functions);
+        Function *function = &g_array_index(report->functions, Function, row->function);
+        if (row->function == known)
+            *function = (Function){.name = row->name, .command = place, .first_row = i};
+        function->self += row->self;
+        function->children += row->is_counted_twice ? 0 : row->children;
     }
 }
 
-const Node *report_find(const Report *report, SymbolId command, SymbolId name)
+FunctionId report_find(const Report *report, SymbolId command, SymbolId name)
 {
-    const CallTree *index = report->index;
-    const NodeId above = command == NO_SYMBOL ? ROOT : tree_find_child(index, ROOT, command);
-    const NodeId node = above == NO_NODE ? NO_NODE : tree_find_child(index, above, name);
-    return node == NO_NODE ? NULL : &index->nodes[node];
+    const uint32_t id = pair_index_find(report->function_ids, command, name);
+    return id == NO_PAIR ? NO_FUNCTION : id;
 }

@@ -4,17 +4,25 @@
 #pragma once
 
 #include "model/tree.h"
+#include "parsers/perf/report/pair_index.h"
+
+#include <math.h>
 
 /* perf prints two decimals, so a share is off by at most this. */
 #define ROUNDING 0.00501
 
+/* Less weight than this is the noise of arithmetic. */
+#define NO_WEIGHT 1e-9
+
 #define INLINED_SUFFIX " (inlined)"
 
 typedef uint32_t LinkId;
+typedef uint32_t BranchId;
+typedef uint32_t FunctionId;
 
 /* A frame of a printed chain. A row's links are in the order of printing, so parents come first. */
 typedef struct {
-    LinkId parent;
+    LinkId parent;   /* a row's head is its own parent */
     SymbolId name;   /* NO_SYMBOL for a row's head, unless perf left out the frame that it is */
     double value;    /* as printed; NAN where the link just continues its parent */
     double weight;   /* set by weigh_chains() */
@@ -23,11 +31,31 @@ typedef struct {
     bool is_subject; /* it is the row's own symbol */
 } Link;
 
+/* Most links only continue their parent, so their numbers are stored once for each run of them. A
+ * row's head is a branch by itself. */
 typedef struct {
-    SymbolId command; /* NO_SYMBOL with no such column */
-    SymbolId name;    /* the symbol, else the last sort key */
+    LinkId parent; /* the last link of an earlier branch */
+    LinkId first;
+    LinkId last;
+    uint32_t forks; /* of the last link */
+    double value;   /* of the first */
+    double weight;
+    double rest; /* of the last */
+} Branch;
+
+/* What is stored for each link. */
+typedef struct {
+    SymbolId name;
+    BranchId branch;
+    bool is_subject;
+} LinkName;
+
+typedef struct {
+    SymbolId command;    /* NO_SYMBOL with no such column */
+    SymbolId name;       /* the symbol, else the last sort key */
+    SymbolId module;     /* of Report.modules */
+    FunctionId function; /* set by report_index() */
     size_t line;
-    Span module;
     bool is_kernel;
     bool is_counted_twice; /* the Children of another row of this name hold its samples too */
     double children;       /* with no such column, the same as `self` */
@@ -35,18 +63,42 @@ typedef struct {
     double samples; /* 0 if not known */
     LinkId head;    /* stands for the row itself; its chains hang from it */
     LinkId end;     /* past the row's last link */
+    BranchId head_branch;
+    BranchId end_branch;
 } Row;
 
+/* The rows of one name in one command, added up. */
 typedef struct {
-    Symbols *names; /* as perf spells them, so `f (inlined)` is not `f` */
+    SymbolId name;
+    uint32_t command;   /* its place in Report.commands */
+    uint32_t first_row; /* the heaviest */
+    double self;
+    double children;
+} Function;
+
+/* Stands for every name that has no row, and weighs nothing. */
+#define NO_FUNCTION ((FunctionId)0)
+
+typedef struct {
+    SymbolId name; /* NO_SYMBOL with no such column */
+    double self;   /* the sum of Self */
+    double weight; /* what it is known to weigh: that, or its largest Children */
+} Command;
+
+typedef struct {
+    Symbols *names;   /* as perf spells them, so `f (inlined)` is not `f` */
+    Symbols *modules; /* as the rows spell them, which may be empty */
     SymbolId truncated;
     SymbolId not_listed; /* also stands for perf's `[...]` */
     GArray *rows;
-    GArray *links;
-    /* A node for each command and under it one for each name that has a row, with Self and Children
-     * as `self` and `total`. A command's `self` is the sum of Self, and its `total` what it is
-     * known to weigh. Filled by report_index(). */
-    CallTree *index;
+    GArray *links; /* LinkName */
+    GArray *branches;
+    size_t max_row_links;
+
+    /* Filled by report_index(). */
+    GArray *commands;
+    GArray *functions;
+    PairIndex *function_ids; /* by command and name */
 
     double total; /* the event count, or 0 */
     double samples;
@@ -65,11 +117,14 @@ Report *report_new(void);
 void report_free(Report *report);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Report, report_free)
 
-/* Sets the row's `head` and `end`. */
+/* Gives the row its head. */
 void report_add_row(Report *report, Row row);
 
-/* Adds a link to the last row. */
+/* Adds a link to the last row. `parent` is its head, its last link, or one that has forks. */
 LinkId report_add_link(Report *report, LinkId parent, SymbolId name, double value);
+
+/* Drops the rows from `count` on. */
+void report_keep_rows(Report *report, size_t count);
 
 /* Leaves each row with its head alone. */
 void report_drop_chains(Report *report);
@@ -81,8 +136,7 @@ bool report_lacks_rows(const Report *report);
 
 void report_index(Report *report);
 
-/* The node in `index` of a name's rows in one command, or NULL. */
-const Node *report_find(const Report *report, SymbolId command, SymbolId name);
+FunctionId report_find(const Report *report, SymbolId command, SymbolId name);
 
 /* The node under which a command's frames go in `tree`. */
 static inline NodeId command_node(CallTree *tree, SymbolId command)
@@ -95,9 +149,50 @@ static inline Row *report_row(const Report *report, size_t row)
     return &g_array_index(report->rows, Row, row);
 }
 
-static inline Link *report_link(const Report *report, LinkId link)
+static inline const Function *report_function(const Report *report, FunctionId function)
 {
-    return &g_array_index(report->links, Link, link);
+    return &g_array_index(report->functions, Function, function);
+}
+
+static inline const Command *report_command(const Report *report, size_t command)
+{
+    return &g_array_index(report->commands, Command, command);
+}
+
+static inline Branch *report_branch(const Report *report, BranchId branch)
+{
+    return &g_array_index(report->branches, Branch, branch);
+}
+
+static inline LinkName *report_link_name(const Report *report, LinkId link)
+{
+    return &g_array_index(report->links, LinkName, link);
+}
+
+/* The branch that `branch` forks from; itself for a row's head. */
+static inline BranchId report_parent_branch(const Report *report, BranchId branch)
+{
+    return report_link_name(report, report_branch(report, branch)->parent)->branch;
+}
+
+static inline Link report_link(const Report *report, LinkId id)
+{
+    const LinkName *link = report_link_name(report, id);
+    const Branch *branch = report_branch(report, link->branch);
+    return (Link){
+        .parent = id == branch->first ? branch->parent : id - 1,
+        .name = link->name,
+        .value = id == branch->first ? branch->value : (double)NAN,
+        .weight = branch->weight,
+        .rest = id == branch->last ? branch->rest : 0,
+        .forks = id == branch->last ? branch->forks : 1,
+        .is_subject = link->is_subject,
+    };
+}
+
+static inline bool report_has_chains(const Report *report)
+{
+    return report->links->len > report->rows->len;
 }
 
 static inline bool row_has_chains(const Row *row)

@@ -8,9 +8,6 @@
 /* A smaller function can easily have callers of which each is too small to be printed. */
 #define MIN_UNPROVEN_ROOT (4 * USUAL_THRESHOLD)
 
-/* Whether processes or threads are known to start in a function of this name. */
-bool is_entry_point(const Symbol *name);
-
 /* Whether branches were dropped with no `[...]` to mark them. False where the smallest rows have
  * chains too. Needs weigh_chains(). */
 bool report_is_pruned(const Report *report, Style style);
@@ -18,6 +15,6 @@ bool report_is_pruned(const Report *report, Style style);
 /* The smallest value on a branch with a name; 100 if there is none. */
 double least_printed_value(const Report *report);
 
-/* For each link, whether the stacks of its `rest` have no further caller. Needs weigh_chains().
+/* For each branch, whether the stacks of its `rest` have no further caller. Needs weigh_chains().
  * Free with g_free(). */
-bool *find_outermost_links(const Report *report, Style style);
+bool *find_outermost_branches(const Report *report, Style style);

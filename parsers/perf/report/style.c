@@ -1,13 +1,42 @@
 #include "parsers/perf/report/style.h"
 
-#include "parsers/perf/report/roots.h"
-
-#include <math.h>
-
 /* Less weight than this is no evidence. */
 #define MIN_EVIDENCE 0.05
 /* Chains that outweigh their rows by less than this, in all, are taken to be damaged. */
 #define MIN_HIDDEN_CHILDREN 5
+
+bool is_entry_point(const Symbol *name)
+{
+    static const Span entries[] = {
+#define ENTRY(text) {text, sizeof(text) - 1}
+        ENTRY("_start"),
+        ENTRY("__libc_start_main"),
+        ENTRY("__libc_start_call_main"),
+        ENTRY("start_thread"),
+        ENTRY("thread_start"),
+        ENTRY("clone"),
+        ENTRY("clone3"),
+        ENTRY("__clone"),
+        ENTRY("__clone3"),
+        ENTRY("ret_from_fork"),
+        ENTRY("ret_from_fork_asm"),
+        ENTRY("kernel_thread_helper"),
+        ENTRY("start_secondary"),
+        ENTRY("secondary_start_kernel"),
+        ENTRY("secondary_startup_64"),
+        ENTRY("secondary_startup_64_no_verify"),
+        ENTRY("common_startup_64"),
+        ENTRY("x86_64_start_kernel"),
+        ENTRY("runtime.goexit"),
+        ENTRY("runtime.goexit.abi0"),
+#undef ENTRY
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(entries); i++) {
+        if (span_equals(symbol_name(name), entries[i]))
+            return true;
+    }
+    return false;
+}
 
 static bool rows_overlap(const Report *report)
 {
@@ -20,33 +49,33 @@ static bool rows_overlap(const Report *report)
 
 static ChainMode tell_mode(const Report *report)
 {
-    if (report->links->len == report->rows->len)
+    if (!report_has_chains(report))
         return MODE_NONE;
     if (!report->has_trees)
         return MODE_LIST;
-    g_autofree double *sums = g_new0(double, report->links->len);
-    g_autofree double *shares = g_new0(double, report->links->len);
+    const BranchId count = report->branches->len;
+    g_autofree double *sums = g_new0(double, count);
+    g_autofree double *shares = g_new0(double, count);
     for (size_t i = 0; i < report->rows->len; i++)
-        shares[report_row(report, i)->head] = report_row(report, i)->children;
-    for (LinkId id = 0; id < report->links->len; id++) {
-        const Link *link = report_link(report, id);
-        if (link->parent != id)
-            shares[id] = isnan(link->value) ? shares[link->parent] : link->value;
-        sums[link->parent] += fmax(link->value, 0);
+        shares[report_row(report, i)->head_branch] = report_row(report, i)->children;
+    for (BranchId id = 0; id < count; id++) {
+        const double value = report_branch(report, id)->value;
+        const BranchId parent = report_parent_branch(report, id);
+        shares[id] = isnan(value) ? shares[parent] : value;
+        sums[parent] += fmax(value, 0);
     }
     size_t forks = 0;
     size_t too_large = 0;
     size_t whole = 0;
-    for (LinkId id = 0; id < report->links->len; id++) {
-        const double slack = (report_link(report, id)->forks + 2) * ROUNDING;
+    for (BranchId id = 0; id < count; id++) {
+        const double slack = (report_branch(report, id)->forks + 2) * ROUNDING;
         forks += sums[id] > 0;
         too_large += sums[id] > shares[id] + slack;
         whole += fabs(sums[id] - 100) <= slack;
     }
     /* The forks above a cut fall short in either mode. */
-    for (LinkId id = report->links->len - 1;
-         report->cut_line && report_link(report, id)->parent != id;) {
-        id = report_link(report, id)->parent;
+    for (BranchId id = count - 1; report->cut_line && report_parent_branch(report, id) != id;) {
+        id = report_parent_branch(report, id);
         forks -= sums[id] > 0;
     }
     const bool is_fractal = too_large > 0 && MAX(whole, too_large) * 2 >= forks;
@@ -54,11 +83,11 @@ static ChainMode tell_mode(const Report *report)
 }
 
 /* The weight of a link that hangs from the head or the trunk, or else a rough one. */
-static double rough_weight(const Row *row, const Link *link, double above, ChainMode mode)
+static double rough_weight(const Row *row, Link link, double above, ChainMode mode)
 {
-    if (isnan(link->value))
+    if (isnan(link.value))
         return above;
-    return mode == MODE_FRACTAL ? link->value / 100 * above : fmin(link->value, row->children);
+    return mode == MODE_FRACTAL ? link.value / 100 * above : fmin(link.value, row->children);
 }
 
 static bool omits_first_frame(const Report *report)
@@ -67,9 +96,11 @@ static bool omits_first_frame(const Report *report)
     double without = 0;
     for (size_t i = 0; i < report->rows->len; i++) {
         const Row *row = report_row(report, i);
-        const Link *first = row_has_chains(row) ? report_link(report, row->head + 1) : NULL;
-        if (first && isnan(first->value))
-            *(first->is_subject ? &with_symbol : &without) += 1;
+        if (!row_has_chains(row))
+            continue;
+        const Link first = report_link(report, row->head + 1);
+        if (isnan(first.value))
+            *(first.is_subject ? &with_symbol : &without) += 1;
     }
     return report->symbol_is_first_key && report->has_trees && without >= with_symbol;
 }
@@ -80,47 +111,56 @@ typedef struct {
     double subjects; /* where the row's own symbol stands */
     double sizes;    /* a function's callers tend to have larger rows, and its callees smaller */
     double roots;    /* where names such as `_start` stand */
+    double arrivals; /* chains that start elsewhere and end at the row's symbol */
 } Votes;
 
 typedef struct {
     double weight;
     bool is_past_subject; /* the chain started with the row's symbol, here or above */
     bool is_at_start;     /* nothing but inlined frames stands above or here */
-} Place;
+    bool starts_elsewhere;
+} ChainState;
 
-static double vote_of_sizes(const Report *report, const Row *row, const Link *second, double weight)
+static double vote_of_sizes(const Report *report, const Row *row, SymbolId second, double weight)
 {
-    const Node *other = report_find(report, row->command, second->name);
-    return other ? weight * ((other->total < row->children) - (other->total > row->children)) : 0;
+    const FunctionId other = report_find(report, row->command, second);
+    const double children = report_function(report, other)->children;
+    return other != NO_FUNCTION ? weight * ((children < row->children) - (children > row->children))
+                                : 0;
 }
 
 /* In callee order every chain starts at the row's symbol, and the frames after it have its own time
  * too. In caller order, chains with its own time start elsewhere and end at it. */
-static void vote_on_row(const Report *report, const Row *row, Style style, Place *places,
+static void vote_on_row(const Report *report, const Row *row, Style style, ChainState *states,
                         Votes *votes)
 {
     double elsewhere = 0;
     double ending = 0;
     double continuing = 0;
-    places[row->head] = (Place){row->children, style.omits_first_frame, !style.omits_first_frame};
+    states[0] =
+        (ChainState){row->children, style.omits_first_frame, !style.omits_first_frame, false};
     for (LinkId id = row->head + 1; id < row->end; id++) {
-        const Link *link = report_link(report, id);
-        const Place above = places[link->parent];
+        const Link link = report_link(report, id);
+        const ChainState above = states[link.parent - row->head];
         const double weight = rough_weight(row, link, above.weight, style.mode);
-        const bool is_inlined = !link->is_subject && report_is_inlined(report, link->name);
-        places[id] =
-            (Place){weight, above.is_at_start && link->is_subject, above.is_at_start && is_inlined};
-        if (above.is_at_start && !link->is_subject && !is_inlined &&
-            link->name != report->not_listed)
-            elsewhere += weight;
+        const bool is_inlined = !link.is_subject && report_is_inlined(report, link.name);
+        const bool leaves_start =
+            above.is_at_start && !link.is_subject && !is_inlined && link.name != report->not_listed;
+        states[id - row->head] =
+            (ChainState){weight, above.is_at_start && link.is_subject,
+                         above.is_at_start && is_inlined, above.starts_elsewhere || leaves_start};
+        elsewhere += leaves_start ? weight : 0;
         if (above.is_past_subject) {
             continuing += weight;
-            votes->sizes += vote_of_sizes(report, row, link, weight);
+            votes->sizes += vote_of_sizes(report, row, link.name, weight);
         }
-        if (link->is_subject && link->forks == 0)
+        if (link.is_subject && link.forks == 0) {
             ending += weight;
-        if (is_entry_point(&report->names->items[link->name]))
-            votes->roots += weight * ((link->parent == row->head) - (link->forks == 0));
+            votes->arrivals += above.starts_elsewhere ? weight : 0;
+        }
+        if ((link.parent == row->head || link.forks == 0) &&
+            is_entry_point(&report->names->items[link.name]))
+            votes->roots += weight * ((link.parent == row->head) - (link.forks == 0));
     }
     const double excess = fmax(continuing - (row->children - row->self) - 4 * ROUNDING, 0);
     /* With its first frame gone, a chain that perf pruned looks like one in callee order. */
@@ -132,10 +172,13 @@ static void vote_on_row(const Report *report, const Row *row, Style style, Place
 
 static ChainOrder tell_order(const Report *report, Style style)
 {
-    g_autofree Place *places = g_new(Place, report->links->len);
+    g_autofree ChainState *states = g_new(ChainState, report->max_row_links);
     Votes votes = {0};
     for (size_t i = 0; i < report->rows->len; i++)
-        vote_on_row(report, report_row(report, i), style, places, &votes);
+        vote_on_row(report, report_row(report, i), style, states, &votes);
+    /* --ignore-callees gives a function's Self its callees, which looks like callee order. */
+    if (style.rows_overlap && votes.arrivals >= MIN_EVIDENCE && votes.roots >= 0)
+        return ORDER_CALLER;
     const double strongest_first[] = {votes.subjects, votes.roots, votes.sizes};
     for (size_t i = 0; i < G_N_ELEMENTS(strongest_first); i++) {
         if (fabs(strongest_first[i]) >= MIN_EVIDENCE)
@@ -165,7 +208,7 @@ static bool hides_children(const Report *report, Style style)
         const Row *row = report_row(report, i);
         double largest = 0;
         for (LinkId id = row->head + 1; id < row->end; id++)
-            largest = fmax(largest, report_link(report, id)->value);
+            largest = fmax(largest, report_link(report, id).value);
         excess += fmax(largest - row->self - 2 * ROUNDING, 0);
     }
     return !report->has_children && excess >= MIN_HIDDEN_CHILDREN;
@@ -183,16 +226,16 @@ const char *column_that_chains_need(const Report *report, Style style)
 /* perf leaves out a frame only where all the row's chains start with it. */
 static SymbolId omitted_caller(const Report *report, const Row *row)
 {
-    const Link *first = report_link(report, row->head + 1);
-    const bool has_trunk = isnan(first->value);
+    const Link first = report_link(report, row->head + 1);
+    const bool has_trunk = isnan(first.value);
     if (row->children - row->self <= 2 * ROUNDING)
         return has_trunk ? report->truncated : NO_SYMBOL;
     double forks = 0;
     for (LinkId id = row->head + 1; id < row->end && !has_trunk && row->self > 0; id++) {
-        const Link *link = report_link(report, id);
-        if (link->parent == row->head && link->is_subject)
+        const Link link = report_link(report, id);
+        if (link.parent == row->head && link.is_subject)
             return NO_SYMBOL;
-        forks += link->parent == row->head ? link->value : 0;
+        forks += link.parent == row->head ? link.value : 0;
     }
     /* Forks that Self can account for are the row's own time, coming from the roots. */
     return forks > 0 && forks <= row->self + 2 * ROUNDING ? NO_SYMBOL : row->name;
@@ -202,7 +245,7 @@ void restore_first_frames(Report *report, Style style)
 {
     for (size_t i = 0; style.omits_first_frame && i < report->rows->len; i++) {
         const Row *row = report_row(report, i);
-        Link *head = report_link(report, row->head);
+        LinkName *head = report_link_name(report, row->head);
         if (!row_has_chains(row))
             continue;
         head->name = style.order == ORDER_CALLEE ? row->name : omitted_caller(report, row);

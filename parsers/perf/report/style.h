@@ -22,6 +22,9 @@ typedef struct {
     bool omits_first_frame; /* perf does, where the symbol is the first sort key */
 } Style;
 
+/* Whether processes or threads are known to start in a function of this name. */
+bool is_entry_point(const Symbol *name);
+
 /* Needs report_index(), and shares in place of counts. */
 Style tell_style(const Report *report);
 

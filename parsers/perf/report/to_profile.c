@@ -1,8 +1,6 @@
 #include "parsers/perf/report/to_profile.h"
 
-#include "parsers/perf/report/rebuild.h"
-
-#include <math.h>
+#include "parsers/perf/report/roots.h"
 
 /* Whole events where the rounding of the share allows, so that no digits are shown which the report
  * never had. */
@@ -17,23 +15,24 @@ static double weight_of_share(const Report *report, double share)
 typedef struct {
     Reader *reader;
     const Report *report;
-    SymbolId *symbols; /* for each of the report's names; NO_SYMBOL until it is needed */
+    SymbolId *row_symbols;
+    SymbolId *name_symbols; /* for each of the report's names; NO_SYMBOL until it is needed */
 } Naming;
 
-static SymbolId symbol_of(const Naming *naming, SymbolId name, FrameKind kind, Span module)
+static SymbolId add_symbol(const Naming *naming, SymbolId name, FrameKind kind, Span module)
 {
-    if (naming->symbols[name] != NO_SYMBOL)
-        return naming->symbols[name];
     const Symbol *spelled = &naming->report->names->items[name];
     Span text = symbol_name(spelled);
     if (spelled->is_inlined)
         take_suffix(&text, INLINED_SUFFIX);
-    kind = spelled->kind != KIND_UNSTATED ? spelled->kind : kind;
-    return naming->symbols[name] =
-               reader_source_frame(naming->reader, &(Frame){.name = text,
-                                                            .module = module,
-                                                            .kind = kind,
-                                                            .is_inlined = spelled->is_inlined});
+    const Frame frame = {.name = text,
+                         .module = module,
+                         .kind = spelled->kind != KIND_UNSTATED ? spelled->kind : kind,
+                         .is_inlined = spelled->is_inlined};
+    const SymbolId symbol = reader_source_frame(naming->reader, &frame);
+    if (naming->name_symbols[name] == NO_SYMBOL)
+        naming->name_symbols[name] = symbol;
+    return symbol;
 }
 
 /* Chains have bare names, so the rows are named first, with their modules. With no symbols, the
@@ -44,28 +43,48 @@ static void name_rows(const Naming *naming, Style style)
     for (size_t i = 0; i < report->rows->len; i++) {
         const Row *row = report_row(report, i);
         if (report->has_symbols)
-            symbol_of(naming, row->name, row->is_kernel ? KIND_KERNEL : KIND_UNSTATED, row->module);
+            naming->row_symbols[i] =
+                add_symbol(naming, row->name, row->is_kernel ? KIND_KERNEL : KIND_UNSTATED,
+                           symbol_name(&report->modules->items[row->module]));
         else if (style.mode == MODE_NONE)
-            naming->symbols[row->name] =
+            naming->name_symbols[row->name] =
                 reader_row_name(naming->reader, symbol_name(&report->names->items[row->name]));
     }
+}
+
+/* That of the name's heaviest row in the command, else in any. */
+static SymbolId symbol_in_chain(const Naming *naming, SymbolId command, SymbolId name)
+{
+    const Report *report = naming->report;
+    const FunctionId function =
+        report->has_symbols ? report_find(report, command, name) : NO_FUNCTION;
+    if (function != NO_FUNCTION)
+        return naming->row_symbols[report_function(report, function)->first_row];
+    const SymbolId known = naming->name_symbols[name];
+    return known != NO_SYMBOL ? known : add_symbol(naming, name, KIND_UNSTATED, SPAN(""));
 }
 
 static void copy_tree(const Naming *naming, const CallTree *shares)
 {
     Profile *profile = naming->reader->profile;
     g_autofree NodeId *nodes = g_new0(NodeId, shares->count);
+    g_autofree SymbolId *commands = g_new(SymbolId, shares->count);
+    commands[ROOT] = NO_SYMBOL;
     for (NodeId id = 1; id < shares->count; id++) {
         const Node *node = &shares->nodes[id];
+        const bool is_command = naming->report->names->items[node->symbol].kind == KIND_COMMAND;
+        commands[id] = is_command ? node->symbol : commands[node->parent];
         if (node->total <= NO_WEIGHT)
             continue;
-        const SymbolId symbol = symbol_of(naming, node->symbol, KIND_UNSTATED, SPAN(""));
+        const SymbolId symbol = symbol_in_chain(naming, commands[id], node->symbol);
         const NodeId caller = nodes[node->parent];
         /* Only rows name modules, but what the kernel calls is in the kernel. */
         if (caller != ROOT && profile_frame(profile, caller)->kind == KIND_KERNEL)
             symbols_describe(profile->symbols, symbol, KIND_KERNEL, SPAN(""));
         nodes[id] = tree_child(profile->tree, caller, symbol);
-        tree_add(profile->tree, nodes[id], weight_of_share(naming->report, node->self));
+        reader_add_sample(
+            naming->reader,
+            (Sample){.stack = nodes[id], .weight = weight_of_share(naming->report, node->self)});
     }
 }
 
@@ -91,13 +110,14 @@ static void state_rows(const Naming *naming)
     const Report *report = naming->report;
     Profile *profile = naming->reader->profile;
     g_autofree bool *is_nested = find_nested_symbols(profile);
-    g_autoptr(CallTree) functions = tree_new();
+    g_autoptr(PairIndex) functions = pair_index_new();
+    g_autoptr(GArray) stated_children = g_array_new(false, true, sizeof(double));
     for (size_t i = 0; i < report->rows->len; i++) {
         const Row *row = report_row(report, i);
-        const SymbolId symbol = naming->symbols[row->name];
+        const SymbolId symbol = naming->row_symbols[i];
         const double own_children = row->is_counted_twice ? 0 : row->children;
-        const NodeId node = tree_child(functions, command_node(functions, row->command), symbol);
-        double *stated_so_far = &functions->nodes[node].total;
+        const uint32_t function = pair_index_add(functions, row->command, symbol, stated_children);
+        double *stated_so_far = &g_array_index(stated_children, double, function);
         const double children =
             is_nested[symbol] ? fmax(own_children - *stated_so_far, 0) : own_children;
         *stated_so_far += children;
@@ -110,20 +130,78 @@ static void state_rows(const Naming *naming)
     }
 }
 
-void deliver_profile(Reader *reader, const Report *report, Style style, const CallTree *shares)
+typedef struct {
+    double callers; /* the share of the stacks that lack some */
+    double callees; /* of the others, the share that lacks its last frames */
+} Gaps;
+
+static Gaps measure_gaps(const Report *report, const CallTree *shares)
+{
+    Gaps gaps = {0};
+    for (TreeWalk walk = tree_walk(shares); tree_walk_next(&walk);) {
+        const Node *node = &walk.nodes[walk.node];
+        if (walk.leaving ||
+            (node->symbol != report->truncated && node->symbol != report->not_listed))
+            continue;
+        const bool is_placed =
+            node->symbol == report->not_listed && node->parent != ROOT &&
+            report->names->items[walk.nodes[node->parent].symbol].kind != KIND_COMMAND;
+        *(is_placed ? &gaps.callees : &gaps.callers) += node->total;
+        tree_walk_skip(&walk);
+    }
+    return gaps;
+}
+
+/* A small program may have no branch that perf would prune. */
+static bool lacks_rows_or_their_chains(const Report *report)
+{
+    for (size_t i = 0; i < report->rows->len; i++) {
+        if (!row_has_chains(report_row(report, i)))
+            return true;
+    }
+    return report_lacks_rows(report);
+}
+
+static void note_pruning(Profile *profile, const Report *report)
+{
+    const double least = least_printed_value(report);
+    if (least >= USUAL_THRESHOLD - ROUNDING && least < 2 * USUAL_THRESHOLD)
+        profile_note(profile, NOTE_LIMIT, 0, "perf left out branches under 0.5%%.");
+    else
+        profile_note(profile, NOTE_LIMIT, 0, "perf left out small branches.");
+}
+
+static void note_limits(Profile *profile, const Report *report, Style style, Gaps gaps)
+{
+    if (report->cut_line)
+        profile_note(profile, NOTE_DAMAGE, report->cut_line,
+                     "The input breaks off inside a call chain.");
+    if (style.mode == MODE_NONE)
+        return;
+    if (style.mode == MODE_FRACTAL && style.order == ORDER_CALLER)
+        profile_note(profile, NOTE_LIMIT, 0,
+                     "Widths are estimates: fractal chains leave out a caller’s own time.");
+    if (report_is_pruned(report, style) &&
+        (gaps.callers + gaps.callees > 0 || lacks_rows_or_their_chains(report)))
+        note_pruning(profile, report);
+}
+
+double add_report_to_profile(Reader *reader, const Report *report, Style style,
+                             const CallTree *shares)
 {
     Profile *profile = reader->profile;
-    profile->total = report->total > 0 ? report->total : 100;
-    if (report->total <= 0)
-        profile_set_unit(profile, UNIT_PERCENT);
-    profile->samples = report->samples;
-    profile->samples_are_rounded = report->samples_step > 1;
+    profile->samples += report->samples;
+    profile->samples_are_rounded |= report->samples_step > 1;
 
-    g_autofree SymbolId *symbols = g_new(SymbolId, report->names->count);
-    memset(symbols, 0xFF, report->names->count * sizeof *symbols);
-    const Naming naming = {reader, report, symbols};
+    g_autofree SymbolId *row_symbols = g_new(SymbolId, report->rows->len);
+    g_autofree SymbolId *name_symbols = g_new(SymbolId, report->names->count);
+    memset(name_symbols, 0xFF, report->names->count * sizeof *name_symbols);
+    const Naming naming = {reader, report, row_symbols, name_symbols};
     name_rows(&naming, style);
     copy_tree(&naming, shares);
     if (report->has_symbols)
         state_rows(&naming);
+    const Gaps gaps = measure_gaps(report, shares);
+    note_limits(profile, report, style, gaps);
+    return style.mode == MODE_NONE ? 0 : weight_of_share(report, gaps.callers);
 }

@@ -1,23 +1,13 @@
 #include "parsers/perf/report/tokens.h"
 
-#include "parsers/perf/report/collapsed.h"
+#include "parsers/perf/report/level_mark.h"
+#include "parsers/perf/report/line_breaks.h"
 
-enum { TAB_WIDTH = 8, LONGEST_FIGURE = 24 };
+enum { TAB_WIDTH = 8, MAX_NUMBER_BYTES = 24 };
 
-const char *find_level_mark(Span text)
+bool take_number(Span *text, double *value, bool *is_percent)
 {
-    const char *end = span_end(text);
-    for (const char *at = text.data; (at = memchr(at, '[', (size_t)(end - at))); at++) {
-        if (end - at > 3 && at[2] == ']' && is_blank(at[3]) && at[1] && strchr(".kguH", at[1]) &&
-            (at == text.data || !g_ascii_isalpha(at[-1])))
-            return at;
-    }
-    return NULL;
-}
-
-bool take_figure(Span *text, double *value, bool *is_percent)
-{
-    char digits[LONGEST_FIGURE];
+    char digits[MAX_NUMBER_BYTES];
     size_t length = 0;
     bool has_point = false;
     for (; length < MIN(text->length, sizeof digits); length++) {
@@ -76,7 +66,7 @@ static bool read_drawn(Span line, Token *token)
         return false;
     if (take_prefix(&line, "-") && !span_starts_with(line, "-")) {
         token->kind = TOKEN_TRUNK;
-    } else if (take_figure(&line, &token->value, &is_percent) && take_prefix(&line, "--")) {
+    } else if (take_number(&line, &token->value, &is_percent) && take_prefix(&line, "--")) {
         token->kind = TOKEN_BRANCH;
         token->is_count = !is_percent;
         token->bars -= token->has_sibling;
@@ -97,7 +87,7 @@ static bool continues_as_row(const Lexer *lexer, Span rest)
     double value = 0;
     bool is_percent = false;
     Span next = span_after(rest, 1);
-    return (take_figure(&next, &value, &is_percent) && is_percent) ||
+    return (take_number(&next, &value, &is_percent) && is_percent) ||
            (lexer->rows_look_like_entries && !span_contains(rest, ";"));
 }
 
@@ -107,12 +97,12 @@ static void read_undrawn(const Lexer *lexer, Span line, Token *token)
     token->text = line;
     Span rest = line;
     bool is_percent = false;
-    const bool has_figure = take_figure(&rest, &token->value, &is_percent);
+    const bool has_number = take_number(&rest, &token->value, &is_percent);
     const bool has_symbol =
-        (has_figure || memchr(line.data, '%', line.length)) && find_level_mark(line);
+        (has_number || memchr(line.data, '%', line.length)) && find_level_mark(line);
     if (has_symbol || (is_percent && continues_as_row(lexer, rest))) {
         token->kind = TOKEN_ROW;
-    } else if (has_figure && (is_percent || token->value > 0) &&
+    } else if (has_number && (is_percent || token->value > 0) &&
                (rest.length == 0 || rest.data[0] == ' ')) {
         token->kind = TOKEN_ENTRY;
         token->is_count = !is_percent;
@@ -152,48 +142,37 @@ static bool has_joined_names(Span text)
     return false;
 }
 
-Lexer lexer_start(Span text)
+Lexer lexer_start(Span head)
 {
-    const bool has_symbols = find_level_mark(text) != NULL;
+    const bool has_symbols = find_level_mark(head) != NULL;
     return (Lexer){
-        .unread = text,
-        .is_collapsed = text_is_collapsed(text),
+        .is_collapsed = text_is_collapsed(head),
         .has_symbols = has_symbols,
-        .rows_look_like_entries = !has_symbols && !span_contains(text, "%  "),
-        .has_folded = has_joined_names(text),
+        .rows_look_like_entries = !has_symbols && !span_contains(head, "%  "),
+        .has_folded = has_joined_names(head),
     };
 }
 
-static bool next_line(Lexer *lexer, Span *line)
+void lexer_set_line(Lexer *lexer, Span line)
 {
-    if (lexer->pieces.length == 0 && lexer->gap_is_due) {
-        lexer->gap_is_due = false;
-        *line = SPAN("");
-        return true;
-    }
-    if (lexer->pieces.length == 0) {
-        if (!take_line(&lexer->unread, line))
-            return false;
-        lexer->line++;
-        if (!lexer->is_collapsed || line->length == 0)
-            return true;
-        lexer->pieces = *line;
-        lexer->gap_is_due = true;
-    }
-    *line = take_collapsed_line(&lexer->pieces, lexer->has_symbols, lexer->has_folded);
-    return true;
+    lexer->unread = line;
+    lexer->line_is_open = true;
 }
 
 bool lexer_next(Lexer *lexer, Token *token)
 {
-    size_t bars_above = 0;
-    for (Span line; next_line(lexer, &line); bars_above = token->bars) {
+    while (lexer->line_is_open) {
+        lexer->line_is_open = lexer->is_collapsed && lexer->unread.length > 0;
+        const Span line =
+            lexer->line_is_open
+                ? take_collapsed_line(&lexer->unread, lexer->has_symbols, lexer->has_folded)
+                : lexer->unread;
         const bool is_token = read_line(lexer, line, token);
         lexer->bars_dangle = !is_token || (lexer->bars_dangle && token->kind == TOKEN_GAP);
-        if (is_token) {
-            token->bars_above = bars_above;
+        token->bars_above = lexer->bars_above;
+        lexer->bars_above = is_token ? 0 : token->bars;
+        if (is_token)
             return true;
-        }
     }
     return false;
 }

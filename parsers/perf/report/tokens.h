@@ -26,24 +26,25 @@ typedef struct {
 } Token;
 
 typedef struct {
-    Span unread;
-    size_t line;       /* of the token last given */
-    bool is_collapsed; /* line ends have become spaces */
-
+    bool is_collapsed;           /* line ends have become spaces */
     bool has_symbols;            /* rows have a mark such as `[k]` */
     bool rows_look_like_entries; /* they have neither that nor their runs of spaces */
     bool has_folded;             /* names are joined by `;` */
 
-    Span pieces;      /* what is left of a collapsed line */
-    bool gap_is_due;  /* after those pieces */
+    Span unread;       /* what is left of the line */
+    bool line_is_open; /* it has one more token, if only a gap */
+    size_t bars_above;
     bool bars_dangle; /* the last line that is not empty has nothing but bars */
 } Lexer;
 
-Lexer lexer_start(Span text);
+/* `head` is the start of the text. Each line then gives its tokens:
+ *
+ *     for (lexer_set_line(&lexer, line); lexer_next(&lexer, &token);)
+ *
+ * A line of nothing but bars gives none, and a collapsed one ends with a gap. */
+Lexer lexer_start(Span head);
+void lexer_set_line(Lexer *lexer, Span line);
 bool lexer_next(Lexer *lexer, Token *token);
 
-/* Where `[k] `, `[.] ` or the like stands, which gives a symbol's privilege level; or NULL. */
-const char *find_level_mark(Span text);
-
 /* Takes `12`, `12.5` or `12,5`, with a percent sign if there is one. */
-bool take_figure(Span *text, double *value, bool *is_percent);
+bool take_number(Span *text, double *value, bool *is_percent);

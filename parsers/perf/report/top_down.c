@@ -1,9 +1,7 @@
-/* A command takes its fragments, the surest first, for as long as it has weight left. */
-#include "parsers/perf/report/fragments.h"
-#include "parsers/perf/report/rebuild.h"
-#include "parsers/perf/report/roots.h"
+#include "parsers/perf/report/top_down.h"
 
-#include <math.h>
+#include "parsers/perf/report/fragments.h"
+#include "parsers/perf/report/roots.h"
 
 /* A fragment that is not sure to be a root is taken only if this much of it fits. */
 #define MIN_FIT 0.8
@@ -16,7 +14,7 @@ typedef struct {
     bool is_pruned;
     const CallTree *trees; /* of the fragments */
     CallTree *tree;
-    double *used; /* for each command of the index */
+    double *used; /* for each command */
     double spare; /* what no command is known to have */
 } Builder;
 
@@ -24,9 +22,9 @@ typedef struct {
 static double unlisted_part(const Builder *builder, SymbolId command, const Node *frame,
                             double weight)
 {
-    const Node *function = report_find(builder->report, command, frame->symbol);
+    const FunctionId function = report_find(builder->report, command, frame->symbol);
     /* Fractal forks add up to the whole, unless the report breaks off. */
-    if (!function)
+    if (function == NO_FUNCTION)
         return builder->style.mode == MODE_FRACTAL && frame->first_child != NO_NODE ? weight : 0;
     /* An inlined frame's own time is in the Self of the function that holds it. That of an address
      * at the end of a chain may be under a nearby one, where events are precise. */
@@ -34,22 +32,25 @@ static double unlisted_part(const Builder *builder, SymbolId command, const Node
     if (builder->report->names->items[frame->symbol].is_inlined ||
         (kind == KIND_NO_SYMBOL && frame->first_child == NO_NODE))
         return 0;
-    return weight - function->self >= MIN_UNLISTED ? weight - function->self : 0;
+    const double excess = weight - report_function(builder->report, function)->self;
+    return excess >= MIN_UNLISTED ? excess : 0;
 }
 
 static NodeId add_frame(const Builder *builder, SymbolId command, NodeId caller, const Node *frame,
-                        double scale)
+                        double scale, bool trusts_self)
 {
     CallTree *tree = builder->tree;
     const NodeId node = tree_child(tree, caller, frame->symbol);
-    const double unlisted = unlisted_part(builder, command, frame, frame->self * scale);
+    const double unlisted =
+        trusts_self ? unlisted_part(builder, command, frame, frame->self * scale) : 0;
     if (unlisted > NO_WEIGHT)
         tree_add(tree, tree_child(tree, node, builder->report->not_listed), unlisted);
     tree_add(tree, node, frame->self * scale - unlisted);
     return node;
 }
 
-static void graft(const Builder *builder, const Fragment *fragment, bool is_root, double scale)
+static void add_fragment(const Builder *builder, const Fragment *fragment, bool is_root,
+                         double scale)
 {
     CallTree *tree = builder->tree;
     const Node *top = &builder->trees->nodes[fragment->top];
@@ -57,30 +58,31 @@ static void graft(const Builder *builder, const Fragment *fragment, bool is_root
     NodeId node = command_node(tree, command);
     if (!is_root)
         node = tree_child(tree, node, builder->report->truncated);
-    node = add_frame(builder, command, node, top, scale);
+    node = add_frame(builder, command, node, top, scale, true);
     for (TreeWalk walk = walk_below(builder->trees, fragment->top);
          !tree->exceeded && walk_next_below(&walk, fragment->top);)
         node = walk.leaving ? tree->nodes[node].parent
-                            : add_frame(builder, command, node, &walk.nodes[walk.node], scale);
+                            : add_frame(builder, command, node, &walk.nodes[walk.node], scale,
+                                        !fragment->is_all_self);
 }
 
 /* Where rows are missing, the commands weigh more than those that are there say. */
-static double weight_of_no_command(const CallTree *index)
+static double weight_of_no_command(const Report *report)
 {
-    double spare = 100 - index->nodes[ROOT].total;
-    for (NodeId id = 1; id < index->count; id++)
-        spare -= index->nodes[id].first_child != NO_NODE ? index->nodes[id].total : 0;
+    double spare = 100;
+    for (size_t i = 0; i < report->commands->len; i++)
+        spare -= report_command(report, i)->weight;
     return fmax(spare, 0);
 }
 
 /* In a pruned report, a function that is never called may just have small callers. It is taken for
  * a root if it outweighs all that it could be part of, or is large and its command has room. */
-static bool is_root(const Builder *builder, const Fragment *fragment, NodeId command)
+static bool is_root(const Builder *builder, const Fragment *fragment, size_t command)
 {
-    if (fragment->standing != NEVER_CALLED || !builder->is_pruned)
-        return fragment->standing != CALLERS_LOST;
+    if (fragment->evidence != NEVER_CALLED || !builder->is_pruned)
+        return fragment->evidence != CALLERS_LOST;
     const Report *report = builder->report;
-    const double whole = report->index->nodes[command].total;
+    const double whole = report_command(report, command)->weight;
     const double rounding = fmin(builder->spare, report->rows->len * ROUNDING) + 2 * ROUNDING;
     if (fragment->weight >= MIN_FIT * whole)
         return true;
@@ -91,17 +93,16 @@ static bool is_root(const Builder *builder, const Fragment *fragment, NodeId com
 
 static void take_fragment(Builder *builder, const Fragment *fragment)
 {
-    const Node *index = builder->report->index->nodes;
-    const NodeId command = index[fragment->function].parent;
+    const size_t command = report_function(builder->report, fragment->function)->command;
     const bool as_root = is_root(builder, fragment, command);
-    const double left = index[command].total - builder->used[command];
-    const bool may_use_spare = as_root && fragment->standing != ROOT_AND_CALLEE;
+    const double left = report_command(builder->report, command)->weight - builder->used[command];
+    const bool may_use_spare = as_root && fragment->evidence != ROOT_AND_CALLEE;
     const double room = may_use_spare && builder->spare > 0 ? fmax(left, 0) + builder->spare : left;
     const double weight = fragment->weight <= room + 2 * ROUNDING ? fragment->weight : room;
     if (weight <= NO_WEIGHT ||
-        (fragment->standing != SURE_ROOT && weight < MIN_FIT * fragment->weight))
+        (fragment->evidence != SURE_ROOT && weight < MIN_FIT * fragment->weight))
         return;
-    graft(builder, fragment, as_root, weight / fragment->weight);
+    add_fragment(builder, fragment, as_root, weight / fragment->weight);
     builder->used[command] += weight;
     builder->spare -= fmax(weight - fmax(left, 0), 0);
 }
@@ -109,7 +110,7 @@ static void take_fragment(Builder *builder, const Fragment *fragment)
 void rebuild_top_down(const Report *report, Style style, CallTree *tree)
 {
     g_auto(Fragments) fragments = fragments_cut(report);
-    g_autofree double *used = g_new0(double, report->index->count);
+    g_autofree double *used = g_new0(double, report->commands->len);
     Builder builder = {
         .report = report,
         .style = style,
@@ -117,7 +118,7 @@ void rebuild_top_down(const Report *report, Style style, CallTree *tree)
         .trees = fragments.trees,
         .tree = tree,
         .used = used,
-        .spare = weight_of_no_command(report->index),
+        .spare = weight_of_no_command(report),
     };
     tree->exceeded = fragments.trees->exceeded;
     for (guint i = 0; i < fragments.list->len; i++)

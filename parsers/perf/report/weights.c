@@ -1,10 +1,194 @@
 #include "parsers/perf/report/weights.h"
 
-#include "parsers/perf/report/rounding.h"
+/* With more samples than this, two decimals do not tell neighbouring counts apart. */
+#define MAX_TOLD_SAMPLES 10000
+/* The value of a flat chain is a difference of several rounded ones. */
+#define MAX_DRIFT (4 * ROUNDING)
+/* Less than this is left as printed. */
+#define MIN_SPREAD_ERROR 0.1
 
-#include <math.h>
+/* `share` as a whole number of `samples`, if it is within rounding of that. */
+static double share_in_whole_samples(double share, double samples)
+{
+    const double exact = round(share * samples / 100) * 100 / samples;
+    return samples <= MAX_TOLD_SAMPLES && fabs(exact - share) <= MAX_DRIFT ? exact : share;
+}
 
-/* What a link's forks are weighed against. */
+/* From its own column, from chains that are listed with counts, or else from the share. */
+static double samples_of_row(const Report *report, const Row *row, double samples)
+{
+    if (samples <= MAX_TOLD_SAMPLES)
+        return round(row->self * samples / 100);
+    double listed = 0;
+    if (report->has_counts && !report->has_trees && !report->has_children) {
+        for (BranchId id = row->head_branch; id < row->end_branch; id++)
+            listed += fmax(report_branch(report, id)->value, 0);
+    }
+    return row->samples > 0 ? row->samples : listed;
+}
+
+static bool rows_fit(const Report *report, double samples)
+{
+    double sum = 0;
+    for (size_t i = 0; i < report->rows->len; i++) {
+        const Row *row = report_row(report, i);
+        const double count = samples_of_row(report, row, samples);
+        if (fabs(count * 100 / samples - row->self) > ROUNDING)
+            return false;
+        sum += count;
+    }
+    return sum == samples;
+}
+
+bool recover_sample_counts(Report *report)
+{
+    if (report->total <= 0 || report->samples <= 0 || report->samples_step > 1000)
+        return false;
+    double found = 0;
+    for (int extra = 0; extra < report->samples_step; extra++) {
+        const double samples = report->samples + extra;
+        const double period = report->total / samples;
+        if (period != floor(period) || !rows_fit(report, samples))
+            continue;
+        if (found > 0)
+            return false;
+        found = samples;
+    }
+    for (size_t i = 0; found > 0 && i < report->rows->len; i++) {
+        Row *row = report_row(report, i);
+        row->self = samples_of_row(report, row, found) * 100 / found;
+        row->children =
+            report->has_children ? share_in_whole_samples(row->children, found) : row->self;
+    }
+    if (found > 0) {
+        report->samples = found;
+        report->samples_step = 1;
+    }
+    return found > 0;
+}
+
+/* Without Children every row has a sample, even one that shows 0.00%. */
+static bool has_own_samples(const Report *report, const Row *row)
+{
+    return row->self > 0 || !report->has_children;
+}
+
+void spread_rounding_error(Report *report)
+{
+    const double error = report_sum_of_self(report) - 100;
+    double count = 0;
+    for (size_t i = 0; i < report->rows->len; i++)
+        count += has_own_samples(report, report_row(report, i));
+    if (fabs(error) < MIN_SPREAD_ERROR || fabs(error) > count * ROUNDING)
+        return;
+    /* With Children, nothing tells which of the rows that show 0.00% hold what is missing. */
+    if (error < 0 && report->has_children)
+        return;
+    for (size_t i = 0; i < report->rows->len; i++) {
+        Row *row = report_row(report, i);
+        if (has_own_samples(report, row))
+            row->self = fmax(row->self - error / count, 0);
+        row->children = fmax(row->children - error / count, row->self);
+    }
+}
+
+/* A row at least this large gives the share of one count to within a few parts in a thousand. */
+#define LARGE_ROW 1.0
+
+static bool chains_outweigh_a_row(const Report *report)
+{
+    for (size_t i = 0; i < report->rows->len; i++) {
+        const Row *row = report_row(report, i);
+        double excess = -row->children - ROUNDING;
+        for (BranchId id = row->head_branch; id < row->end_branch; id++)
+            excess += fmax(report_branch(report, id)->value - ROUNDING, 0);
+        if (excess > 0)
+            return true;
+    }
+    return false;
+}
+
+/* Each flat chain is one branch. In their merged tree, a node's `total` is the value of the chain
+ * that ends there, and `self` collects those of the nearest chains that go further. */
+static void separate_chains_of_row(Report *report, const Row *row)
+{
+    const Branch *end = report_branch(report, row->end_branch);
+    Branch *chains = report_branch(report, row->head_branch + 1);
+    g_autofree NodeId *leaves = g_new0(NodeId, (size_t)(end - chains));
+    g_autoptr(CallTree) merged = tree_new();
+    for (size_t i = 0; chains + i < end; i++) {
+        for (LinkId id = chains[i].first; id <= chains[i].last; id++)
+            leaves[i] = tree_child(merged, leaves[i], report_link_name(report, id)->name);
+        merged->nodes[leaves[i]].total = chains[i].value;
+    }
+    for (NodeId id = merged->count - 1; id > ROOT; id--) {
+        const Node *node = &merged->nodes[id];
+        merged->nodes[node->parent].self += fmax(node->total, node->self);
+    }
+    for (size_t i = 0; chains + i < end; i++)
+        chains[i].value = fmax(chains[i].value - merged->nodes[leaves[i]].self, 0);
+}
+
+void separate_flat_chains(Report *report)
+{
+    if (!report->has_flat_chains || report->has_trees ||
+        !(report->has_counts || chains_outweigh_a_row(report)))
+        return;
+    for (size_t i = 0; i < report->rows->len; i++) {
+        const Row *row = report_row(report, i);
+        if (row->end_branch > row->head_branch + 2)
+            separate_chains_of_row(report, row);
+    }
+}
+
+/* The sum of the outermost values under a row. */
+static double first_counts(const Report *report, const Row *row)
+{
+    LinkId fork = row->head;
+    while (fork + 1 < row->end && isnan(report_link(report, fork + 1).value))
+        fork++;
+    double sum = 0;
+    for (LinkId id = fork + 1; id < row->end; id++)
+        sum += report_link(report, id).parent == fork ? fmax(report_link(report, id).value, 0) : 0;
+    return sum;
+}
+
+/* The share of one count in the row that perf pruned least; infinite if no row tells. */
+static double least_share_of_a_count(const Report *report)
+{
+    double least = INFINITY;
+    for (size_t i = 0; i < report->rows->len; i++) {
+        const Row *row = report_row(report, i);
+        const double counts = first_counts(report, row);
+        if (row->children >= LARGE_ROW && counts > 0)
+            least = fmin(least, row->children / counts);
+    }
+    return least;
+}
+
+bool counts_to_shares(Report *report, bool period_is_fixed)
+{
+    const double least = least_share_of_a_count(report);
+    const bool are_periods = report->total > 0 && report->samples > 0 &&
+                             least < 100 / sqrt(report->total * report->samples);
+    const bool is_exact = are_periods || period_is_fixed;
+    /* A list is shared out whole. A tree's forks leave out their parent's own samples. */
+    double each = report->has_trees ? least : HUGE_VAL;
+    if (are_periods)
+        each = 100 / report->total;
+    else if (period_is_fixed || (report->has_trees && report->samples_step == 1))
+        each = 100 / report->samples;
+    for (size_t i = 0; i < report->rows->len; i++) {
+        const Row *row = report_row(report, i);
+        const double counts = first_counts(report, row);
+        const double scale = counts > 0 ? fmin(each, row->children / counts) : 0;
+        for (BranchId id = row->head_branch; id < row->end_branch; id++)
+            report_branch(report, id)->value *= scale;
+    }
+    return is_exact;
+}
+
+/* What a branch's forks are weighed against. */
 typedef struct {
     double sum;      /* of their values */
     double scale;    /* a fork's weight is its value times this, */
@@ -17,85 +201,88 @@ typedef struct {
     Report *report;
     Style style;
     double samples;
-    Fork *forks;
+    Fork *forks; /* for each branch */
     bool is_consistent;
-} Scales;
+} Weigher;
 
 /* A fractal fork leaves out its parent's own time, of which only the parent's row gives an idea. */
-static double share_of_callees(const Scales *scales, const Row *row, LinkId id)
+static double share_of_callees(const Weigher *weigher, const Row *row, const Fork *fork, Link last)
 {
-    const Link *link = report_link(scales->report, id);
-    const Fork *fork = &scales->forks[id];
-    if (!fork->has_forked || scales->style.order == ORDER_CALLEE || !scales->style.rows_overlap ||
-        !(fork->is_own || link->is_subject))
+    if (!fork->has_forked || weigher->style.order == ORDER_CALLEE || !weigher->style.rows_overlap ||
+        !(fork->is_own || last.is_subject))
         return 1;
-    const Node *function = report_find(scales->report, row->command, link->name);
-    return function && function->total > 0 ? fmax(1 - function->self / function->total, 0) : 1;
+    const Report *report = weigher->report;
+    const Function *function =
+        report_function(report, report_find(report, row->command, last.name));
+    return function->children > 0 ? fmax(1 - function->self / function->children, 0) : 1;
 }
 
 /* Whether stacks may really end at a link that has forks. If not, a small rest is rounding. */
-static bool may_end_at(const Scales *scales, const Link *link)
+static bool may_end_at(Style style, Link link)
 {
-    return link->name != NO_SYMBOL && (scales->style.order == ORDER_CALLER &&
-                                       (scales->style.rows_overlap || link->is_subject));
+    return link.name != NO_SYMBOL && style.order == ORDER_CALLER &&
+           (style.rows_overlap || link.is_subject);
 }
 
-static void settle_fork(Scales *scales, const Row *row, LinkId id)
+static void scale_forks(Weigher *weigher, const Row *row, BranchId id)
 {
-    Link *link = report_link(scales->report, id);
-    Fork *fork = &scales->forks[id];
-    const bool is_fractal = scales->style.mode == MODE_FRACTAL;
-    const double whole = is_fractal ? 100 : link->weight;
+    const Link last = report_link(weigher->report, report_branch(weigher->report, id)->last);
+    Fork *fork = &weigher->forks[id];
+    const bool is_fractal = weigher->style.mode == MODE_FRACTAL;
+    const double whole = is_fractal ? 100 : last.weight;
     const double shortfall = whole - fork->sum;
-    const bool is_rounding = fabs(shortfall) <= (link->forks + 1) * ROUNDING;
-    fork->scale = is_fractal ? link->weight * share_of_callees(scales, row, id) / 100 : 1;
-    if (is_rounding &&
-        (shortfall < 0 || is_fractal || (scales->samples == 0 && !may_end_at(scales, link)))) {
-        fork->shift = shortfall / link->forks * fork->scale;
+    const bool is_rounding = fabs(shortfall) <= (last.forks + 1) * ROUNDING;
+    fork->scale = is_fractal ? last.weight * share_of_callees(weigher, row, fork, last) / 100 : 1;
+    if (is_rounding && (shortfall < 0 || is_fractal ||
+                        (weigher->samples == 0 && !may_end_at(weigher->style, last)))) {
+        fork->shift = shortfall / last.forks * fork->scale;
     } else if (shortfall < 0) {
         fork->scale *= whole / fork->sum;
-        scales->is_consistent = false;
+        weigher->is_consistent = false;
     }
 }
 
-static void weigh_link(Scales *scales, const Row *row, LinkId id)
+static void weigh_branch(Weigher *weigher, BranchId id)
 {
-    Link *link = report_link(scales->report, id);
-    Link *parent = report_link(scales->report, link->parent);
-    const Fork *above = &scales->forks[link->parent];
-    Fork *fork = &scales->forks[id];
-    link->weight =
-        isnan(link->value) ? parent->weight : fmax(link->value * above->scale + above->shift, 0);
-    link->weight = link->rest = fmin(link->weight, parent->rest);
-    parent->rest -= link->weight;
-    fork->has_forked = above->has_forked || !isnan(link->value);
-    fork->is_own = parent->name == NO_SYMBOL ? link->is_subject : above->is_own;
-    if (fork->sum > 0)
-        settle_fork(scales, row, id);
+    const Report *report = weigher->report;
+    Branch *branch = report_branch(report, id);
+    Branch *parent = report_branch(report, report_parent_branch(report, id));
+    const Fork *above = &weigher->forks[report_parent_branch(report, id)];
+    const double weight = isnan(branch->value)
+                              ? parent->weight
+                              : fmax(branch->value * above->scale + above->shift, 0);
+    branch->weight = branch->rest = fmin(weight, parent->rest);
+    parent->rest -= branch->weight;
+    weigher->forks[id].has_forked = above->has_forked || !isnan(branch->value);
+    weigher->forks[id].is_own = report_link_name(report, parent->last)->name == NO_SYMBOL
+                                    ? report_link_name(report, branch->first)->is_subject
+                                    : above->is_own;
 }
 
 bool weigh_chains(Report *report, Style style, double samples)
 {
-    g_autofree Fork *forks = g_new0(Fork, report->links->len);
-    Scales scales = {report, style, samples, forks, true};
-    for (LinkId id = 0; id < report->links->len; id++) {
-        Link *link = report_link(report, id);
-        if (isnan(link->value))
+    g_autofree Fork *forks = g_new0(Fork, report->branches->len);
+    Weigher weigher = {report, style, samples, forks, true};
+    for (BranchId id = 0; id < report->branches->len; id++) {
+        Branch *branch = report_branch(report, id);
+        if (isnan(branch->value))
             continue;
         if (samples > 0 && style.mode != MODE_FRACTAL)
-            link->value = share_in_whole_samples(link->value, samples);
-        forks[link->parent].sum += link->value;
+            branch->value = share_in_whole_samples(branch->value, samples);
+        forks[report_parent_branch(report, id)].sum += branch->value;
     }
     for (size_t i = 0; i < report->rows->len; i++) {
         const Row *row = report_row(report, i);
-        Link *head = report_link(report, row->head);
+        Branch *head = report_branch(report, row->head_branch);
         head->weight = head->rest =
             style.rows_overlap && style.mode != MODE_NONE ? row->children : row->self;
-        forks[row->head].is_own = head->is_subject;
-        if (forks[row->head].sum > 0)
-            settle_fork(&scales, row, row->head);
-        for (LinkId id = row->head + 1; id < row->end; id++)
-            weigh_link(&scales, row, id);
+        forks[row->head_branch].is_own = report_link_name(report, row->head)->is_subject;
+        for (BranchId id = row->head_branch; id < row->end_branch; id++) {
+            if (id > row->head_branch)
+                weigh_branch(&weigher, id);
+            if (forks[id].sum > 0)
+                scale_forks(&weigher, row, id);
+        }
     }
-    return scales.is_consistent;
+    return weigher.is_consistent;
 }

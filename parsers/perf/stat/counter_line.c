@@ -4,15 +4,15 @@
 
 #include <math.h>
 
-enum { MAX_LINE_BYTES = 4096, MAX_WORDS_IN_A_COMMAND = 8, STAMP_DECIMALS = 9 };
+enum { MAX_LINE_BYTES = 4096, MAX_WORDS_IN_A_COMMAND = 8 };
 
 /* The words that all forms share. */
 
 /* The end of an interval, which has nine decimals. */
 static bool parse_stamp(Span text, double *seconds)
 {
-    return text.length > STAMP_DECIMALS + 1 && span_end(text)[-STAMP_DECIMALS - 1] == '.' &&
-           parse_number(text, seconds);
+    return text.length > COUNTER_STAMP_DECIMALS + 1 &&
+           span_end(text)[-COUNTER_STAMP_DECIMALS - 1] == '.' && parse_number(text, seconds);
 }
 
 static bool is_event(Span word)

@@ -3,6 +3,8 @@
 
 #include "parsers/tables/written_number.h"
 
+enum { COUNTER_STAMP_DECIMALS = 9 }; /* of the time that ends an interval */
+
 typedef enum {
     COUNTER_NONE,
     COUNTER_VALUE,

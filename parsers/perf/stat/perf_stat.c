@@ -300,6 +300,18 @@ static void read_other(Counters *counters, Span line, bool is_program_output)
     reader_ignore_line(counters->reader);
 }
 
+/* Between intervals, each of perf's lines has a time. */
+static bool is_output_between_intervals(const Counters *counters, Span line)
+{
+    if (!counters->has_intervals || counters->is_in_listing || !g_ascii_isalpha(line.data[0]))
+        return false;
+    for (Span part; take_field(&line, '.', &part);) {
+        if (span_leading_digits(part).length == COUNTER_STAMP_DECIMALS)
+            return false;
+    }
+    return true;
+}
+
 static void read_line(Counters *counters, Span line)
 {
     CounterLine counter;
@@ -314,7 +326,7 @@ static void read_line(Counters *counters, Span line)
     else if (kind == COUNTER_DERIVED)
         reader_ignore_line(counters->reader);
     else if (kind == COUNTER_NONE || (is_outside && !is_in_columns))
-        read_other(counters, line, is_outside);
+        read_other(counters, line, is_outside || is_output_between_intervals(counters, line));
     else if (counter.is_distinctive || counters->is_in_listing ||
              (!is_outside && counter.qualifier.length == 0))
         read_counter(counters, &counter);

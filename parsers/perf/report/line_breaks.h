@@ -1,4 +1,5 @@
-/* Finding perf's lines again in text whose white space has been collapsed, as by a web page. */
+/* Reports whose line breaks are not perf's: a web page has collapsed their white space, or a mail
+ * program has wrapped their long lines. The first can be undone, and the second only noticed. */
 #pragma once
 
 #include "model/span.h"
@@ -16,3 +17,6 @@ bool runs_on_into_chains(Span symbol);
 
 /* The name at the front of `text`: a word, with those after it that cannot be names themselves. */
 Span leading_name(Span text);
+
+/* The number of the first line near the start of `text` that shows wrapping, or 0. */
+size_t find_wrapped_line(Span text);
