@@ -25,14 +25,20 @@ void id_index_add(IdIndex *index, uint64_t id)
     g_array_append_val(index, entry);
 }
 
-bool id_index_seal(IdIndex *index)
+static bool is_ascending(const IdIndex *index)
 {
-    g_array_sort(index, compare_ids);
     for (guint i = 1; i < index->len; i++) {
-        if (g_array_index(index, Entry, i - 1).id == g_array_index(index, Entry, i).id)
+        if (g_array_index(index, Entry, i - 1).id >= g_array_index(index, Entry, i).id)
             return false;
     }
     return true;
+}
+
+bool id_index_seal(IdIndex *index)
+{
+    if (!is_ascending(index))
+        g_array_sort(index, compare_ids);
+    return is_ascending(index);
 }
 
 size_t id_index_find(const IdIndex *index, uint64_t id)

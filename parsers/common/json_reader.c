@@ -344,21 +344,40 @@ void json_free(Json *json)
     g_free(json);
 }
 
+/* Most numbers are these, and need no floating point. */
+static inline bool parse_short_whole(Span text, uint64_t *value)
+{
+    enum { MAX_DIGITS = 18 };
+    if (text.length == 0 || text.length > MAX_DIGITS)
+        return false;
+    uint64_t sum = 0;
+    for (size_t i = 0; i < text.length; i++) {
+        if (!is_digit(text.data[i]))
+            return false;
+        sum = sum * 10 + (uint64_t)(text.data[i] - '0');
+    }
+    *value = sum;
+    return true;
+}
+
 double json_number(const Json *json)
 {
-    const Span text = json->value->text;
-    const bool is_negative = text.length > 0 && text.data[0] == '-';
+    Span text = json->value->text;
+    uint64_t whole = 0;
+    if (parse_short_whole(text, &whole))
+        return (double)(int64_t)whole;
+    const double sign = take_prefix(&text, "-") ? -1 : 1;
     double number = 0;
-    if (!parse_number(span_after(text, is_negative), &number))
-        return NAN;
-    return is_negative ? -number : number;
+    return parse_number(text, &number) ? sign * number : (double)NAN;
 }
 
 bool json_index(const Json *json, uint64_t *index)
 {
+    if (parse_short_whole(json->value->text, index))
+        return true;
     const double number = json_number(json);
-    if (!(number >= 0 && number <= 0x1p53))
-        return false;
-    *index = (uint64_t)(int64_t)number;
-    return (double)(int64_t)number == number;
+    const bool is_index = number >= 0 && number < 0x1p53 && number == trunc(number);
+    if (is_index)
+        *index = (uint64_t)number;
+    return is_index;
 }

@@ -128,5 +128,5 @@ static inline void json_copy_text(const Json *json, GString *copy)
  * one that parse_number() refuses. */
 double json_number(const Json *json);
 
-/* False if the value is not a whole number from 0 up. */
+/* False, with `index` unchanged, if the value is not a whole number from 0 up. */
 bool json_index(const Json *json, uint64_t *index);

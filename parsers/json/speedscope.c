@@ -30,12 +30,13 @@ static SymbolId read_frame(Json *json, GString *name, GString *file)
             json_copy_text(json, name);
         else if (json_key_is(json, "file"))
             json_copy_text(json, file);
-        else if (json_key_is(json, "line") && !(json_index(json, &line) && line <= UINT32_MAX))
-            line = 0;
+        else if (json_key_is(json, "line"))
+            json_index(json, &line);
     }
     if (file->len == 0 && name_is_dotnet_marker(span_of_string(name)))
         return NO_SYMBOL;
-    return script_frame(json->reader, span_of_string(name), span_of_string(file), (uint32_t)line);
+    return script_frame(json->reader, span_of_string(name), span_of_string(file),
+                        line <= UINT32_MAX ? (uint32_t)line : 0);
 }
 
 static void read_shared(SpeedscopeFile *file, Json *json)

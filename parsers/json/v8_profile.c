@@ -113,30 +113,33 @@ double v8_profile_sort(V8Profile *v8, Reader *reader)
 }
 
 /* As in Chrome's DevTools, a sample lasts until the next, and the last as long as the average. */
-static Sample timed_sample(const V8Profile *v8, size_t index, double origin)
+static double length_of(const V8Profile *v8, size_t index)
 {
     const V8Sample *own = &v8->samples[index];
-    const double length =
-        index + 1 < v8->id_count
-            ? own[1].microseconds - own->microseconds
-            : round((own->microseconds - v8->samples[0].microseconds) / (double)index);
-    return (Sample){
-        .weight = length,
-        .has_time = true,
-        .seconds = (own->microseconds - origin) / 1e6,
-        .duration = length / 1e6,
-    };
+    if (index + 1 < v8->id_count)
+        return own[1].microseconds - own->microseconds;
+    return round((own->microseconds - v8->samples[0].microseconds) / (double)index);
 }
 
-static void report_strays(Reader *reader, size_t strays, size_t samples)
+/* The stack of each sample. */
+static NodeId *find_stacks(V8Profile *v8, Reader *reader)
 {
-    if (strays == samples) {
+    NodeId *stacks = g_new(NodeId, v8->id_count);
+    size_t strays = 0;
+    for (size_t i = 0; i < v8->id_count; i++) {
+        const size_t record = id_index_find(v8->tree.ids, v8->samples[i].node_id);
+        strays += record == NO_RECORD;
+        stacks[i] = record == NO_RECORD ? reader_stack(reader, NULL, 0)
+                                        : v8_tree_take_sample(&v8->tree, reader, record);
+    }
+    if (strays == v8->id_count) {
         reader_fail(reader, "none of its samples names a node that it has; get the file again");
     } else if (strays > 0) {
         profile_note(reader->profile, NOTE_DAMAGE, 0,
                      "The file lacks the stack of %s, shown as " NAME_UNKNOWN ".",
                      number_with_unit((double)strays, UNIT_SAMPLES).text);
     }
+    return stacks;
 }
 
 void v8_profile_add(V8Profile *v8, Reader *reader, NodeId root, SymbolId thread, double origin)
@@ -149,20 +152,22 @@ void v8_profile_add(V8Profile *v8, Reader *reader, NodeId root, SymbolId thread,
         profile->samples += v8_tree_add_self(&v8->tree, reader);
         return;
     }
-    size_t strays = 0;
+    g_autofree NodeId *stacks = find_stacks(v8, reader);
     for (size_t i = 0; i < v8->id_count; i++) {
-        const size_t record = id_index_find(v8->tree.ids, v8->samples[i].node_id);
-        strays += record == NO_RECORD;
-        Sample sample = has_times(v8) ? timed_sample(v8, i, origin) : (Sample){.weight = 1};
-        if (reader->options->has_window) /* --time takes a sample whole, or not at all. */
-            sample.duration = 0;
-        sample.thread = thread;
-        sample.stack = record == NO_RECORD
-                           ? reader_stack(reader, NULL, 0)
-                           : v8_tree_take_sample(&v8->tree, reader, v8_node(&v8->tree, record));
+        enum { LOOKAHEAD = 16 };
+        __builtin_prefetch(profile_node(profile, stacks[MIN(i + LOOKAHEAD, v8->id_count - 1)]));
+        const double length = has_times(v8) ? length_of(v8, i) : 1;
+        const Sample sample = {
+            .stack = stacks[i],
+            .weight = length,
+            .has_time = has_times(v8),
+            .seconds = has_times(v8) ? (v8->samples[i].microseconds - origin) / 1e6 : 0,
+            /* --time takes a sample whole, or not at all. */
+            .duration = reader->options->has_window ? 0 : length / 1e6,
+            .thread = thread,
+        };
         profile->samples += reader_add_sample(reader, sample);
     }
-    report_strays(reader, strays, v8->id_count);
 }
 
 /* Takes the next member of the outermost object, or of an envelope in it. */

@@ -62,6 +62,7 @@ void v8_tree_clear(V8Tree *tree)
     g_array_unref(tree->calls);
     g_array_unref(tree->lines);
     g_clear_pointer(&tree->ids, g_array_unref);
+    g_free(tree->stacks);
 }
 
 static uint64_t read_id(Json *json)
@@ -88,8 +89,8 @@ static void read_frame_member(NodeParser *parser, OpenNode *open)
         open->has_name = true;
     } else if (json_key_is(json, "url")) {
         open->url = store_text(parser);
-    } else if (json_key_is(json, "lineNumber") && !json_index(json, &open->line)) {
-        open->line = NO_ID;
+    } else if (json_key_is(json, "lineNumber")) {
+        json_index(json, &open->line);
     }
 }
 
@@ -110,7 +111,8 @@ static void read_line_ticks(V8Tree *tree, Json *json, V8Node *node)
             continue;
         sum += ticks;
         const LineTicks entry = {(uint32_t)line, (uint32_t)sum, NO_NODE};
-        g_array_append_val(tree->lines, entry);
+        if (g_array_append_val(tree->lines, entry)->len > 2 * MAX_NODES)
+            reader_fail(json->reader, "there are more lines than the limit of 16 million");
     }
     node->line_count = tree->lines->len - node->first_line;
 }
@@ -175,7 +177,7 @@ static void open_node(NodeParser *parser, size_t parent)
         .line = NO_ID,
         .parent_id = NO_ID,
     };
-    const V8Node node = {.id = NO_ID, .parent = parent, .symbol = NO_SYMBOL, .stack = NO_NODE};
+    const V8Node node = {.id = NO_ID, .parent = parent, .symbol = NO_SYMBOL};
     g_array_append_val(parser->open, open);
     g_array_append_val(nodes, node);
     if (nodes->len > MAX_NODES)
@@ -287,30 +289,35 @@ static void set_parents(V8Tree *tree, Reader *reader)
 }
 
 /* Enters a node and those of its callers that are not yet in the tree, with `path` as scratch. */
-static void enter_node(V8Tree *tree, Reader *reader, size_t record, NodeId root, GPtrArray *path)
+static void enter_node(V8Tree *tree, Reader *reader, size_t record, NodeId root, size_t *path)
 {
-    for (; record != NO_RECORD && v8_node(tree, record)->stack == NO_NODE;
+    size_t depth = 0;
+    for (; record != NO_RECORD && tree->stacks[record] == NO_NODE;
          record = v8_node(tree, record)->parent) {
-        if (path->len == tree->nodes->len) {
+        if (depth == tree->nodes->len) {
             reader_fail(reader, V8_DAMAGED("has a cycle among its nodes"));
             return;
         }
-        g_ptr_array_add(path, v8_node(tree, record));
+        path[depth++] = record;
     }
-    NodeId caller = record == NO_RECORD ? root : v8_node(tree, record)->stack;
-    while (path->len > 0) {
-        V8Node *node = g_ptr_array_steal_index_fast(path, path->len - 1);
-        if (node->symbol != NO_SYMBOL)
-            caller = tree_child(reader->profile->tree, caller, node->symbol);
-        node->stack = caller;
+    NodeId caller = record == NO_RECORD ? root : tree->stacks[record];
+    while (depth-- > 0) {
+        const SymbolId symbol = v8_node(tree, path[depth])->symbol;
+        if (symbol != NO_SYMBOL)
+            caller = tree_child(reader->profile->tree, caller, symbol);
+        tree->stacks[path[depth]] = caller;
     }
 }
 
 bool v8_tree_enter(V8Tree *tree, Reader *reader, NodeId root)
 {
+    const size_t count = tree->nodes->len;
     set_parents(tree, reader);
-    g_autoptr(GPtrArray) path = g_ptr_array_new();
-    for (size_t record = 0; record < tree->nodes->len && !reader_failed(reader); record++)
+    tree->stacks = g_new(NodeId, count);
+    for (size_t record = 0; record < count; record++)
+        tree->stacks[record] = NO_NODE;
+    g_autofree size_t *path = g_new(size_t, count);
+    for (size_t record = 0; record < count && !reader_failed(reader); record++)
         enter_node(tree, reader, record, root, path);
     return !reader_failed(reader);
 }
@@ -335,21 +342,22 @@ static LineTicks *next_line(V8Tree *tree, V8Node *node)
 }
 
 /* Weight belongs to a frame, so what hit V8's root is [unknown]. */
-static NodeId stack_of(const V8Node *node, Reader *reader)
+static NodeId stack_of(const V8Tree *tree, Reader *reader, size_t record)
 {
-    return node->stack == ROOT ? reader_stack(reader, NULL, 0) : node->stack;
+    return tree->stacks[record] == ROOT ? reader_stack(reader, NULL, 0) : tree->stacks[record];
 }
 
-NodeId v8_tree_take_sample(V8Tree *tree, Reader *reader, V8Node *node)
+NodeId v8_tree_take_sample(V8Tree *tree, Reader *reader, size_t record)
 {
-    if (node->line_count == 0 || node->symbol == NO_SYMBOL)
-        return stack_of(node, reader);
+    V8Node *node = v8_node(tree, record);
+    if (tree->lines->len == 0 || node->line_count == 0 || node->symbol == NO_SYMBOL)
+        return stack_of(tree, reader, record);
     LineTicks *line = next_line(tree, node);
     if (line->stack == NO_NODE) {
         Profile *profile = reader->profile;
         Frame frame = symbol_frame(profile_symbol(profile, node->symbol));
         frame.line = line->line;
-        line->stack = tree_child(profile->tree, profile_node(profile, node->stack)->parent,
+        line->stack = tree_child(profile->tree, profile_node(profile, tree->stacks[record])->parent,
                                  symbols_intern_frame(profile->symbols, &frame));
     }
     return line->stack;
@@ -361,8 +369,8 @@ double v8_tree_add_self(const V8Tree *tree, Reader *reader)
     for (size_t record = 0; record < tree->nodes->len; record++) {
         const V8Node *node = v8_node(tree, record);
         if (node->self > 0)
-            reader_add_sample(reader,
-                              (Sample){.stack = stack_of(node, reader), .weight = node->self});
+            reader_add_sample(
+                reader, (Sample){.stack = stack_of(tree, reader, record), .weight = node->self});
         sum += node->self;
     }
     return sum;

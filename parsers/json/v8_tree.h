@@ -11,7 +11,6 @@ typedef struct {
     size_t parent;   /* a record, or NO_RECORD */
     double self;     /* its hitCount, or in a heap profile its selfSize */
     SymbolId symbol; /* NO_SYMBOL for V8's "(root)" */
-    NodeId stack;    /* in the profile's tree, after v8_tree_enter() */
     uint32_t first_line;
     uint32_t line_count;
     uint32_t samples_taken;
@@ -21,7 +20,9 @@ typedef struct {
     GArray *nodes; /* V8Node */
     GArray *calls; /* those that the file states by ids */
     GArray *lines; /* how many samples hit each line of a node, if lines are asked for */
-    IdIndex *ids;  /* after v8_tree_enter() */
+    /* These are set by v8_tree_enter(). */
+    IdIndex *ids;
+    NodeId *stacks; /* in the profile's tree, for each node; kept apart, to fit in the cache */
 } V8Tree;
 
 void v8_tree_init(V8Tree *tree);
@@ -38,8 +39,8 @@ void v8_tree_append(V8Tree *tree, const V8Tree *more);
  * has failed. */
 bool v8_tree_enter(V8Tree *tree, Reader *reader, NodeId root);
 
-/* The stack of the next sample that hit `node`, which has a line where the file counts them. */
-NodeId v8_tree_take_sample(V8Tree *tree, Reader *reader, V8Node *node);
+/* The stack of the next sample that hit a node, which has a line where the file counts them. */
+NodeId v8_tree_take_sample(V8Tree *tree, Reader *reader, size_t record);
 
 /* Gives each node's stack its `self`, and returns their sum. */
 double v8_tree_add_self(const V8Tree *tree, Reader *reader);
