@@ -3,8 +3,6 @@
 
 #include "parsers/common/json_reader.h"
 
-#define ADVICE_THROUGH_SPEEDSCOPE "open it with `speedscope FILE`, press Export, and name that file"
-
 typedef enum {
     JSON_NONE,
     JSON_UNDECIDED, /* a long object, of which the text shows too little */

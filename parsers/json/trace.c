@@ -13,6 +13,7 @@ static const struct {
     [TRACE_DURATION] = {"duration", "the durations of events"},
     [TRACE_CPU_PROFILE] = {"cpu-profile", "samples of JavaScript"},
     [TRACE_GPU] = {"gpu", "the work of the GPU"},
+    [TRACE_INCLUDES] = {"includes", "the time of each included file"},
     [TRACE_CRITICAL_PATH] = {"critical-path", "the critical path"},
 };
 
@@ -58,6 +59,7 @@ TraceThread *trace_add_thread(Trace *trace, const char *pid, const char *tid)
         .tid = g_strdup(tid),
         .calls = g_array_new(false, false, sizeof(TraceCall)),
         .marks = g_array_new(false, false, sizeof(TraceMark)),
+        .sampled_until = -INFINITY,
     };
     g_ptr_array_add(trace->threads, thread);
     return thread;
@@ -319,22 +321,39 @@ static void join_chunks(GArray *chunks, Reader *reader)
     }
 }
 
+/* Leaves the profiles that have times, each with that of its first sample, and in that order. Two
+ * profilers may watch a thread at once, and only the first counts. */
+static void select_profiles(GArray *chunks, Reader *reader)
+{
+    for (guint i = 0; i < chunks->len; i++) {
+        TraceChunk *chunk = &g_array_index(chunks, TraceChunk, i);
+        chunk->profile = 0;
+        chunk->time = chunk->v8 ? v8_profile_sort(chunk->v8, reader) : (double)INFINITY;
+    }
+    g_array_sort(chunks, compare_chunks);
+    for (guint i = 0; i < chunks->len; i++) {
+        TraceChunk *chunk = &g_array_index(chunks, TraceChunk, i);
+        if (isinf(chunk->time)) {
+            g_array_set_size(chunks, i);
+        } else if (chunk->time < chunk->thread->sampled_until) {
+            clear_chunk(chunk);
+            profile_note(reader->profile, NOTE_LIMIT, 0,
+                         "Where two profiles of a thread overlap, the later is left out.");
+        } else {
+            chunk->thread->has_weight = true;
+            chunk->thread->sampled_until = chunk->v8->samples[chunk->v8->id_count - 1].microseconds;
+        }
+    }
+}
+
 static void add_cpu_profiles(const Trace *trace, Reader *reader)
 {
     join_chunks(trace->chunks, reader);
-    double origin = INFINITY;
-    for (guint i = 0; i < trace->chunks->len; i++) {
-        TraceChunk *chunk = &g_array_index(trace->chunks, TraceChunk, i);
-        const double start = chunk->v8 ? v8_profile_sort(chunk->v8, reader) : (double)INFINITY;
-        if (isinf(start))
-            clear_chunk(chunk);
-        else
-            chunk->thread->has_weight = true;
-        origin = MIN(origin, start);
-    }
+    select_profiles(trace->chunks, reader);
     name_threads(trace, reader);
     for (guint i = 0; i < trace->chunks->len; i++) {
         const TraceChunk *chunk = &g_array_index(trace->chunks, TraceChunk, i);
+        const double origin = g_array_index(trace->chunks, TraceChunk, 0).time;
         if (chunk->v8)
             v8_profile_add(chunk->v8, reader, chunk->thread->root, chunk->thread->symbol, origin);
     }

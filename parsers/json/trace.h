@@ -8,6 +8,7 @@ typedef enum {
     TRACE_DURATION,
     TRACE_CPU_PROFILE,
     TRACE_GPU,
+    TRACE_INCLUDES,
     TRACE_CRITICAL_PATH,
 } TraceMetric;
 
@@ -38,6 +39,7 @@ typedef struct {
     bool has_weight;
     NodeId root;
     SymbolId symbol;
+    double sampled_until; /* by the profiles that are kept */
 } TraceThread;
 
 /* A part of a V8 profile. */

@@ -135,23 +135,41 @@ static bool repeats_others(const Event *event)
            span_is(span_of_string(event->pid), "Traces") || is_among(event->category, categories);
 }
 
+/* Since version 19, clang writes these as asynchronous: they nest only with each other. */
+static bool is_include(const Event *event)
+{
+    return (event->phase == 'b' || event->phase == 'e') &&
+           span_is(span_of_string(event->category), "Source");
+}
+
 static TraceMetric metric_of(const Event *event)
 {
-    static const char *const gpu_categories[] = {"kernel", "gpu_memcpy", "gpu_memset", "Kernel",
-                                                 "Memcpy", "Memset",     NULL};
+    static const char *const gpu_categories[] = {
+        "kernel", "gpu_memcpy", "gpu_memset", "cuda_profiler_range",
+        "Kernel", "Memcpy",     "Memset",     NULL};
+    if (is_include(event))
+        return TRACE_INCLUDES;
     if (span_is(span_of_string(event->category), "critical path component"))
         return TRACE_CRITICAL_PATH;
     return is_among(event->category, gpu_categories) ? TRACE_GPU : TRACE_DURATION;
 }
 
+/* clang's is a mangled name, or a path such as `/usr/bin/../lib/gcc/../../include/map`. */
+static char *readable_detail(const GString *detail)
+{
+    if (detail->str[0] == '/' && strstr(detail->str, "/../"))
+        return g_canonicalize_filename(detail->str, NULL);
+    char *demangled = demangle(span_of_string(detail));
+    return demangled ? demangled : g_strdup(detail->str);
+}
+
 static SymbolId name_of(Reader *reader, Event *event)
 {
-    if (event->phase == 'E' && event->name->len == 0)
+    if (event->phase == 'e' || (event->phase == 'E' && event->name->len == 0))
         return NO_SYMBOL;
-    if (event->phase == 'X' && event->detail->len > 0) {
-        g_autofree char *readable = demangle(span_of_string(event->detail));
-        g_string_append_c(event->name, ' ');
-        g_string_append(event->name, readable ? readable : event->detail->str);
+    if ((event->phase == 'X' || event->phase == 'b') && event->detail->len > 0) {
+        g_autofree char *detail = readable_detail(event->detail);
+        g_string_append(g_string_append_c(event->name, ' '), detail);
     }
     return reader_frame(reader, span_of_string(event->name), KIND_UNSTATED, SPAN(""));
 }
@@ -168,13 +186,14 @@ static void add_call_or_mark(TraceParser *parser, Event *event)
     const double start = nanoseconds_of(parser, event);
     const TraceCall call = {start, start + round(duration * 1000), name_of(reader, event),
                             parser->event_count++, metric_of(event)};
+    const bool is_end = g_ascii_toupper(event->phase) == 'E';
     TraceThread *thread = thread_of(parser, event);
     if (event->phase == 'X')
         g_array_append_val(thread->calls, call);
     else
-        g_array_append_vals(thread->marks, &(TraceMark){call, event->phase == 'E'}, 1);
+        g_array_append_vals(thread->marks, &(TraceMark){call, is_end}, 1);
     trace->end = MAX(trace->end, call.end);
-    trace->has_metric[call.metric] |= event->phase == 'B' || call.end > call.start;
+    trace->has_metric[call.metric] |= event->phase == 'X' ? call.end > call.start : !is_end;
     if (parser->event_count > MAX_EVENTS)
         reader_fail(reader, "there are more events than the limit of 50 million");
 }
@@ -218,7 +237,8 @@ static void add_chunk(TraceParser *parser, Event *event)
 static void add_event(TraceParser *parser, Event *event)
 {
     const char phase = event->phase;
-    if ((phase == 'X' || phase == 'B' || phase == 'E') && !repeats_others(event))
+    if ((phase == 'X' || phase == 'B' || phase == 'E' || is_include(event)) &&
+        !repeats_others(event))
         add_call_or_mark(parser, event);
     else if (phase == 'M')
         add_metadata(parser, event);

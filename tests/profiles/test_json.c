@@ -65,6 +65,23 @@ static void damage_is_told_with_its_line(void **state)
     assert_json_refused("[" CALL "]\n[" CALL "]", "more than one");
 }
 
+static void a_cut_file_is_an_error_or_a_warning(void **state)
+{
+    static const char *const fixtures[] = {
+        "benchmark/hyperfine.json", "cpuprofile/nested.cpuprofile", "heapprofile/node.heapprofile",
+        "speedscope/evented.json", "trace-event/samples.json"};
+    for (size_t i = 0; i < G_N_ELEMENTS(fixtures); i++) {
+        g_autofree char *path = g_build_filename(SOURCE_ROOT, "tests/fixtures", fixtures[i], NULL);
+        g_autofree char *text = NULL;
+        assert_true(g_file_get_contents(path, &text, NULL, NULL));
+        for (Span cut = span_of(g_strchomp(text)); cut.length-- > 0;) {
+            g_autoptr(Profile) profile =
+                read_profile_from_memory(cut, "input", &(ReadOptions){0}, NULL);
+            assert_true(!profile || find_note(profile, NOTE_DAMAGE, ""));
+        }
+    }
+}
+
 static void nesting_has_a_limit(void **state)
 {
     g_autoptr(GString) text = repeat(g_string_new("{'traceEvents':["), "[", 300000);
@@ -79,6 +96,7 @@ int main(void)
         cmocka_unit_test(values_are_the_same_wherever_the_text_is_split),
         cmocka_unit_test(a_long_string_keeps_its_key),
         cmocka_unit_test(damage_is_told_with_its_line),
+        cmocka_unit_test(a_cut_file_is_an_error_or_a_warning),
         cmocka_unit_test(nesting_has_a_limit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -92,6 +92,17 @@ static void clang_says_what_it_worked_on_and_its_totals_are_no_calls(void **stat
                  "OptFunction work(int) 5\nTotal recall 1\n", NULL);
 }
 
+static void newer_clang_has_its_includes_apart(void **state)
+{
+    g_autoptr(Profile) profile = read_json(
+        "[" EVENT("b", "Source", 2, IN("Source") ",'args':{'detail':'/usr/bin/../include/b.h'}")
+            EVENT("e", "Source", 5, IN("Source"))
+                EVENT("b", "Source", 1, IN("Source") ",'args':{'detail':'a.h'}")
+                    EVENT("e", "Source", 9, IN("Source")) CALL("Frontend", 0, 20),
+        (ReadOptions){.metric = "includes"});
+    assert_folded(profile, "Source a.h 5\nSource a.h;Source /usr/include/b.h 3\n");
+}
+
 static void what_covers_the_same_time_again_is_another_metric(void **state)
 {
     const char *text = "[" CALL_WITH("PyTorch Profiler (0)", 0, 99, ON('Spans', 'PyTorch Profiler'))
@@ -126,6 +137,19 @@ static void chunks_make_a_profile_of_the_thread_that_started_it(void **state)
     assert_near(profile->samples, 5, 0);
 }
 
+#define WHOLE_PROFILE(name, deltas)                                                                \
+    EVENT("I", "CpuProfile", 9,                                                                    \
+          ",'args':{'data':{'cpuProfile':{'nodes':[" NODE(1, name, "") "],'samples':[1,1],"        \
+                                                                       "'timeDeltas':[" deltas     \
+                                                                       "]}}}")
+
+static void two_profilers_of_one_thread_do_not_count_its_time_twice(void **state)
+{
+    assert_trace("[" WHOLE_PROFILE("b", "12,10") WHOLE_PROFILE("a", "10,10")
+                     WHOLE_PROFILE("c", "50,1"),
+                 "a 20\nc 2\n", NULL);
+}
+
 /* Whatever the calls are, each microsecond that one of them covers is counted once. */
 static void weight_is_the_time_that_calls_cover(void **state)
 {
@@ -158,8 +182,10 @@ int main(void)
         cmocka_unit_test(time_counts_from_the_earliest_call_and_clips),
         cmocka_unit_test(faults_are_warnings_and_lose_no_time),
         cmocka_unit_test(clang_says_what_it_worked_on_and_its_totals_are_no_calls),
+        cmocka_unit_test(newer_clang_has_its_includes_apart),
         cmocka_unit_test(what_covers_the_same_time_again_is_another_metric),
         cmocka_unit_test(chunks_make_a_profile_of_the_thread_that_started_it),
+        cmocka_unit_test(two_profilers_of_one_thread_do_not_count_its_time_twice),
         cmocka_unit_test(weight_is_the_time_that_calls_cover),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
