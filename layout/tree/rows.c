@@ -92,8 +92,8 @@ static void count_left_out(Builder *builder, const Matches *matches)
     }
 }
 
-Outline outline_new(const ChartRequest *request, const Matches *matches, double least,
-                    Budget budget)
+Outline tree_outline_new(const ChartRequest *request, const Matches *matches, double least,
+                         Budget budget)
 {
     const Profile *profile = request->input.profiles[0];
     g_auto(Calls) calls = calls_rank(&request->input, matches, least);
@@ -107,7 +107,7 @@ Outline outline_new(const ChartRequest *request, const Matches *matches, double 
     return builder.outline;
 }
 
-void outline_clear(Outline *outline)
+void tree_outline_clear(Outline *outline)
 {
     g_clear_pointer(&outline->rows, g_array_unref);
 }

@@ -27,10 +27,10 @@ typedef struct {
 } Outline;
 
 /* `matches` may be NULL. Calls under `least` are shown only for a highlight. */
-Outline outline_new(const ChartRequest *request, const Matches *matches, double least,
-                    Budget budget);
-void outline_clear(Outline *outline);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Outline, outline_clear)
+Outline tree_outline_new(const ChartRequest *request, const Matches *matches, double least,
+                         Budget budget);
+void tree_outline_clear(Outline *outline);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Outline, tree_outline_clear)
 
 static inline const Row *outline_row(const Outline *outline, size_t index)
 {

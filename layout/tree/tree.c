@@ -50,7 +50,7 @@ static Outline outline_for(const Sheet *sheet, const Matches *matches, double sh
                              : share * tree_total(sheet->profile->tree) / 100;
     const Budget budget = {rows_in_parts(sheet, parts), branches_most_forks(request), compacting};
     /* A call of just the share that was asked for must not be lost to rounding. */
-    return outline_new(request, matches, least * (1 - 1e-9), budget);
+    return tree_outline_new(request, matches, least * (1 - 1e-9), budget);
 }
 
 /* As many as the calls that tell something need, with some room over. Chains unfold to fill the

@@ -26,7 +26,7 @@ static Outline outline_of(const Profile *profile, Wish wish)
     g_autoptr(Matches) matches = matches_find(profile, patterns, 0);
     const ChartRequest request = {.input = {&profile, 1, wish.comparison},
                                   .options = {.order = wish.order}};
-    return outline_new(&request, matches, wish.least, (Budget){wish.rows, 8, wish.compacting});
+    return tree_outline_new(&request, matches, wish.least, (Budget){wish.rows, 8, wish.compacting});
 }
 
 /* A row is a dot for each level, `first-last`, and `+weight` for what is summed on it. */
