@@ -38,6 +38,7 @@ foreach name : [
   'fontconfig',
   'freetype2',
   'glib-2.0',
+  'gsl',
   'json-c',
   'libarchive',
   'libpng',

@@ -1,9 +1,14 @@
 #include "analysis/comparison.h"
 
+#include "analysis/judgement.h"
+#include "analysis/merge.h"
 #include "analysis/pairing.h"
+#include "analysis/projection.h"
 #include "model/error.h"
 
 #include <math.h>
+
+#define DEFAULT_THRESHOLD 5
 
 static bool check_comparable(const Profile *before, const Profile *after, bool normalize,
                              GError **error)
@@ -18,7 +23,7 @@ static bool check_comparable(const Profile *before, const Profile *after, bool n
                     "%s counts %s and %s counts %s; compare their shares with --normalize",
                     before->name, before->metric, after->name, after->metric);
     }
-    if (!before->table != !after->table) {
+    if (profile_has_rows(before) != profile_has_rows(after)) {
         return fail(error, ERROR_INPUT,
                     "one of %s and %s is a table and the other has stacks; compare two of a kind",
                     before->name, after->name);
@@ -51,6 +56,8 @@ static int compare_gone(gconstpointer left, gconstpointer right, gpointer data)
 Comparison *comparison_new(const Profile *before, const Profile *after, bool normalize,
                            GError **error)
 {
+    if (before->symbols != after->symbols)
+        profiles_align((Profile *[]){(Profile *)after, (Profile *)before}, 2, PROJECT_FUNCTIONS);
     if (!check_comparable(before, after, normalize, error))
         return NULL;
     Comparison *comparison = g_new(Comparison, 1);
@@ -67,11 +74,15 @@ Comparison *comparison_new(const Profile *before, const Profile *after, bool nor
             g_array_append_val(comparison->gone, id);
     }
     g_array_sort_with_data(comparison->gone, compare_gone, before->tree->nodes);
+    judgement_make(comparison);
+    comparison_judge(comparison, DEFAULT_THRESHOLD);
     return comparison;
 }
 
 void comparison_free(Comparison *comparison)
 {
+    judgement_free(comparison->judgement);
+    g_array_unref(comparison->causes);
     g_array_unref(comparison->gone);
     g_free(comparison->node_before);
     g_free(comparison);
@@ -89,6 +100,12 @@ double comparison_change(const Comparison *comparison, double before, double aft
 {
     const Profile *whole = comparison->normalized ? comparison->after : comparison->before;
     return profile_share(whole, comparison_difference(comparison, before, after));
+}
+
+NumberText comparison_change_text(const Comparison *comparison, Change change)
+{
+    return comparison->normalized ? number_change(change.percent)
+                                  : number_growth(change.percent, change.before, change.after);
 }
 
 double comparison_total_before(const Comparison *comparison, NodeId node)
@@ -121,10 +138,23 @@ static int compare_changes(gconstpointer left, gconstpointer right, gpointer dat
     return strcmp(a->symbol->name, b->symbol->name);
 }
 
-/* A frame that one side knows to be a command is no new or lost function of the other. */
-static bool is_command_in(const Profile *profile, const Symbol *symbol)
+/* Folded text does not tell commands from functions. A frame that the other side knows to be a
+ * command is no new or lost function. */
+static bool is_command_elsewhere(const Profile *profile, const FunctionWeight *other_weights,
+                                 SymbolId symbol)
 {
-    return symbols_find(profile->symbols, symbol_name(symbol), true) != NO_SYMBOL;
+    const SymbolId command =
+        symbols_find(profile->symbols, symbol_name(profile_symbol(profile, symbol)), true);
+    return command != NO_SYMBOL && other_weights[command].total > 0 &&
+           profile_find_frame(profile, ROOT, command) != NO_NODE &&
+           tree_find_child(profile->tree, ROOT, command) == NO_NODE;
+}
+
+static bool has_function(const Profile *profile, const FunctionWeight *weights, SymbolId symbol)
+{
+    return profile_has_rows(profile) ? table_find_row(profile->table, symbol) != NO_ROW
+                                     : weights[symbol].total > 0 &&
+                                           kind_is_function(profile_symbol(profile, symbol)->kind);
 }
 
 GArray *comparison_functions(const Comparison *comparison, Ranking ranking)
@@ -132,29 +162,16 @@ GArray *comparison_functions(const Comparison *comparison, Ranking ranking)
     const Profile *before = comparison->before;
     const Profile *after = comparison->after;
     const FunctionWeight absent = {.symbol = NO_SYMBOL};
-    g_autofree FunctionWeight *old_weights = functions_by_symbol(before);
-    g_autofree bool *paired = g_new0(bool, before->symbols->count + 1);
+    g_autofree FunctionWeight *old = functions_by_symbol(before);
+    g_autofree FunctionWeight *current = functions_by_symbol(after);
     GArray *changes = g_array_new(false, false, sizeof(FunctionChange));
-
-    g_autoptr(GArray) current = functions_rank(after, ranking);
-    for (guint i = 0; i < current->len; i++) {
-        const FunctionWeight weight = g_array_index(current, FunctionWeight, i);
-        FunctionChange change = {profile_symbol(after, weight.symbol), absent, weight};
-        const SymbolId old = symbols_find(before->symbols, symbol_name(change.symbol), false);
-        if (old != NO_SYMBOL && (old_weights[old].total > 0 || before->table)) {
-            change.before = old_weights[old];
-            paired[old] = true;
-        } else if (is_command_in(before, change.symbol) && !is_command_in(after, change.symbol)) {
-            continue;
-        }
-        g_array_append_val(changes, change);
-    }
-    g_autoptr(GArray) previous = functions_rank(before, ranking);
-    for (guint i = 0; i < previous->len; i++) {
-        const FunctionWeight weight = g_array_index(previous, FunctionWeight, i);
-        const FunctionChange change = {profile_symbol(before, weight.symbol), weight, absent};
-        if (!paired[weight.symbol] &&
-            (!is_command_in(after, change.symbol) || is_command_in(before, change.symbol)))
+    for (SymbolId id = 0; id < after->symbols->count; id++) {
+        const bool was = has_function(before, old, id);
+        const bool is = has_function(after, current, id);
+        const FunctionChange change = {profile_symbol(after, id), was ? old[id] : absent,
+                                       is ? current[id] : absent};
+        if ((was && is) || (is && !is_command_elsewhere(after, old, id)) ||
+            (was && !is_command_elsewhere(before, current, id)))
             g_array_append_val(changes, change);
     }
     Sorting sorting = {comparison, ranking};

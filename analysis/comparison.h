@@ -19,6 +19,7 @@ typedef struct {
     double percent;
     double low; /* the 95% interval of `percent`; NAN if nothing says how it varies */
     double high;
+    double adjusted; /* `percent`, had the machine been equally fast; it decides the verdict */
     bool stands_out; /* from noise; a figure leaves any other change grey */
 } Change;
 
@@ -34,7 +35,7 @@ typedef struct {
     uint32_t line;    /* or 0 */
 } Cause;
 
-typedef struct Noise Noise;
+typedef struct Judgement Judgement;
 
 typedef struct {
     const Profile *before;
@@ -48,12 +49,21 @@ typedef struct {
     Verdict verdict;
     Change total;
     GArray *causes; /* Cause: only those that stand out, the largest first */
-    Noise *noise;
+    /* Some causes grew and others shrank, and too little is unchanged to say which is the real one.
+     * Those that grew then come first. */
+    bool lacks_reference;
+    double threshold; /* in percent */
+    Judgement *judgement;
 } Comparison;
 
-/* Borrows both profiles. Fails if their units or events differ and `normalize` is not set. */
+/* Borrows both profiles, and aligns them first if they do not share their symbols. Fails if their
+ * units or events differ and `normalize` is not set. */
 Comparison *comparison_new(const Profile *before, const Profile *after, bool normalize,
                            GError **error);
+
+/* Sets the verdict anew, for a change that matters from `threshold` percent on. It starts at 5. */
+void comparison_judge(Comparison *comparison, double threshold);
+
 void comparison_free(Comparison *comparison);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Comparison, comparison_free)
 
@@ -70,6 +80,9 @@ Change comparison_of_gone(const Comparison *comparison, NodeId node);
 
 /* The change of a function's self or total weight, or of a table's row. */
 Change comparison_of_function(const Comparison *comparison, SymbolId symbol, Ranking ranking);
+
+/* "+13.4%", "39 times", or a change of share: as every chart writes it. */
+NumberText comparison_change_text(const Comparison *comparison, Change change);
 
 /* The total in the baseline of a node of `after`; 0 for a new path. */
 double comparison_total_before(const Comparison *comparison, NodeId node);

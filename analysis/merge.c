@@ -1,23 +1,20 @@
 #include "analysis/merge.h"
 
+#include "analysis/conversion.h"
 #include "analysis/functions.h"
 #include "model/error.h"
 
 #include <math.h>
 
-static NodeId find_named_child(const Profile *profile, NodeId parent, Span name, bool is_command)
+NodeId profile_find_frame(const Profile *profile, NodeId parent, SymbolId symbol)
 {
-    const SymbolId symbol = symbols_find(profile->symbols, name, is_command);
-    return symbol == NO_SYMBOL ? NO_NODE : tree_find_child(profile->tree, parent, symbol);
-}
-
-NodeId profile_find_frame(const Profile *profile, NodeId parent, const Symbol *frame)
-{
-    const bool is_command = frame->kind == KIND_COMMAND;
-    const NodeId same = find_named_child(profile, parent, symbol_name(frame), is_command);
+    const NodeId same = tree_find_child(profile->tree, parent, symbol);
     if (same != NO_NODE || parent != ROOT)
         return same;
-    return find_named_child(profile, parent, symbol_name(frame), !is_command);
+    const Symbol *frame = profile_symbol(profile, symbol);
+    const SymbolId twin =
+        symbols_find(profile->symbols, symbol_name(frame), frame->kind != KIND_COMMAND);
+    return twin == NO_SYMBOL ? NO_NODE : tree_find_child(profile->tree, ROOT, twin);
 }
 
 static bool check_addable(const Profile *sum, const Profile *other, GError **error)
@@ -34,80 +31,86 @@ static bool check_addable(const Profile *sum, const Profile *other, GError **err
                     "--metric, or draw them side by side",
                     sum->name, sum->metric, other->name, other->metric);
     }
-    if (!sum->table != !other->table) {
+    if (profile_has_rows(sum) != profile_has_rows(other)) {
         return fail(error, ERROR_INPUT,
                     "one of %s and %s is a table and the other has stacks, so they cannot be "
                     "added; draw them apart",
                     sum->name, other->name);
     }
-    if (sum->unit == unit_canonical(UNIT_PERCENT)) {
+    if (profile_has_rows(sum) && g_strcmp0(sum->metric, other->metric) != 0) {
         return fail(error, ERROR_INPUT,
-                    "%s and %s give only percentages, of unknown wholes, so they cannot be added; "
-                    "draw them side by side",
-                    sum->name, other->name);
+                    "%s counts “%s” and %s counts “%s”; choose a column of both with --metric",
+                    sum->name, sum->metric, other->name, other->metric);
     }
     return true;
 }
 
-static SymbolId *import_symbols(Profile *sum, const Profile *other)
+bool profile_make_addable(Profile *sum, Profile *other, GError **error)
 {
-    SymbolId *imported = g_new(SymbolId, other->symbols->count + 1);
-    for (SymbolId id = 0; id < other->symbols->count; id++) {
-        const Symbol *symbol = profile_symbol(other, id);
-        imported[id] = symbols_intern_like(sum->symbols, symbol_name(symbol), *symbol);
+    if (other->symbols != sum->symbols) {
+        g_autofree SymbolId *imported = g_new(SymbolId, other->symbols->count + 1);
+        for (SymbolId id = 0; id < other->symbols->count; id++) {
+            const Symbol *symbol = profile_symbol(other, id);
+            imported[id] = symbols_intern_like(sum->symbols, symbol_name(symbol), *symbol);
+        }
+        profile_map_symbols(other, sum->symbols, imported);
     }
-    return imported;
+    profiles_convert_units((Profile *[]){sum, other}, 2);
+    return check_addable(sum, other, error);
 }
 
 /* Once either side states figures, the sum has to state them for both. */
-static void merge_stated(Profile *sum, const Profile *other, const SymbolId *imported)
+static void merge_stated(Profile *sum, const Profile *other)
 {
     if (sum->stated->len == 0 && other->stated->len == 0)
         return;
     g_autofree FunctionWeight *ours = functions_by_symbol(sum);
     g_autofree FunctionWeight *theirs = functions_by_symbol(other);
-    for (SymbolId id = 0; id < other->symbols->count; id++) {
-        ours[imported[id]].self += theirs[id].self;
-        ours[imported[id]].total += theirs[id].total;
-    }
     g_array_set_size(sum->stated, 0);
-    g_array_append_vals(sum->stated, ours, sum->symbols->count);
+    for (SymbolId id = 0; id < sum->symbols->count; id++) {
+        const FunctionWeight both = {id, ours[id].self + theirs[id].self,
+                                     ours[id].total + theirs[id].total,
+                                     ours[id].calls + theirs[id].calls};
+        if (both.total > 0 || both.calls > 0)
+            g_array_append_val(sum->stated, both);
+    }
 }
 
-static void merge_stacks(Profile *sum, const Profile *other, const SymbolId *imported)
+/* Such a list is true of the sum only if both sides have one. */
+static void join_lists(GArray *sum, const GArray *other)
 {
-    g_autofree NodeId *moved_to = g_new0(NodeId, other->tree->count);
+    if (other->len == 0)
+        g_array_set_size(sum, 0);
+    if (sum->len > 0)
+        g_array_append_vals(sum, other->data, other->len);
+}
+
+void profile_add_stacks(Profile *sum, Profile *other)
+{
+    merge_stated(sum, other);
+    NodeId *moved_to = g_new0(NodeId, other->tree->count);
     for (NodeId id = 1; id < other->tree->count; id++) {
         const Node *node = profile_node(other, id);
-        moved_to[id] = node->parent == ROOT
-                           ? profile_find_frame(sum, ROOT, profile_frame(other, id))
-                           : NO_NODE;
+        moved_to[id] = profile_find_frame(sum, moved_to[node->parent], node->symbol);
         if (moved_to[id] == NO_NODE)
-            moved_to[id] = tree_child(sum->tree, moved_to[node->parent], imported[node->symbol]);
+            moved_to[id] = tree_child(sum->tree, moved_to[node->parent], node->symbol);
         tree_add(sum->tree, moved_to[id], node->self);
     }
-    if (other->waits->len == 0)
-        g_array_set_size(sum->waits, 0);
-    for (guint i = 0; sum->waits->len > 0 && i < other->waits->len; i++) {
-        WaitSite site = g_array_index(other->waits, WaitSite, i);
-        site.node = moved_to[site.node];
-        g_array_append_val(sum->waits, site);
-    }
+    profile_adopt(other, (Transformed){tree_new(), moved_to});
+    join_lists(sum->waits, other->waits);
+    join_lists(sum->calls, other->calls);
+    join_lists(sum->lines, other->lines);
+    profile_sum(sum);
 }
 
-static bool merge_rows(Profile *sum, const Profile *other, const SymbolId *imported, GError **error)
+static bool add_rows(Profile *sum, const Profile *other, GError **error)
 {
-    if (g_strcmp0(sum->metric, other->metric) != 0) {
-        return fail(error, ERROR_INPUT,
-                    "%s counts “%s” and %s counts “%s”; choose a column of both with --metric",
-                    sum->name, sum->metric, other->name, other->metric);
-    }
     if (sum->table->overlapping && isnan(sum->total)) {
         return fail(error, ERROR_INPUT, "“%s” does not add up; merge with another --metric",
                     sum->metric);
     }
     for (size_t row = 0; row < other->table->rows->len; row++) {
-        const SymbolId name = imported[table_row_at(other->table, row)->name];
+        const SymbolId name = table_row_at(other->table, row)->name;
         if (!table_add_row(sum->table, name, other->table, row)) {
             return fail(error, ERROR_INPUT,
                         "%s and %s give “%s” in different units; draw them apart", sum->name,
@@ -115,6 +118,7 @@ static bool merge_rows(Profile *sum, const Profile *other, const SymbolId *impor
         }
     }
     sum->table->overlapping |= other->table->overlapping;
+    profile_sum(sum);
     return true;
 }
 
@@ -162,10 +166,12 @@ static void merge_metric(Profile *sum, const Profile *other)
         g_clear_pointer(&sum->metric, g_free);
 }
 
-static void merge_description(Profile *sum, const Profile *other)
+void profile_merge_description(Profile *sum, const Profile *other)
 {
     sum->total += other->total;
     sum->samples = sum->samples > 0 && other->samples > 0 ? sum->samples + other->samples : 0;
+    sum->elapsed = sum->elapsed > 0 && other->elapsed > 0 ? sum->elapsed + other->elapsed : 0;
+    sum->is_exact &= other->is_exact;
     sum->samples_are_rounded |= other->samples_are_rounded;
     if (g_strcmp0(sum->title, other->title) != 0)
         g_clear_pointer(&sum->title, g_free);
@@ -177,20 +183,25 @@ static void merge_description(Profile *sum, const Profile *other)
     merge_metric(sum, other);
 }
 
-bool profile_merge(Profile *sum, const Profile *other, GError **error)
+bool profile_merge(Profile *sum, Profile *other, GError **error)
 {
-    if (!check_addable(sum, other, error))
+    if (!profile_make_addable(sum, other, error))
         return false;
-    g_autofree SymbolId *imported = import_symbols(sum, other);
-    if (sum->table) {
-        if (!merge_rows(sum, other, imported, error))
-            return false;
-    } else {
-        merge_stated(sum, other, imported);
-        merge_stacks(sum, other, imported);
+    if (g_str_equal(sum->unit, UNIT_PERCENT)) {
+        return fail(error, ERROR_INPUT,
+                    "%s and %s give only percentages, of unknown wholes, so they cannot be added; "
+                    "draw them side by side",
+                    sum->name, other->name);
     }
-    merge_description(sum, other);
-    profile_sum(sum);
+    if (!profile_has_rows(sum))
+        profile_add_stacks(sum, other);
+    else if (!add_rows(sum, other, error))
+        return false;
+    profile_merge_description(sum, other);
+    sum->summed_count = MAX(sum->summed_count, 1) + 1;
+    /* The parts share neither their runs nor a clock. */
+    g_array_set_size(sum->runs, 0);
+    g_clear_pointer(&sum->times, times_free);
     const char *limit = profile_exceeded(sum);
     return !limit || fail(error, ERROR_INPUT, "%s: %s; merge fewer inputs", other->name, limit);
 }

@@ -94,8 +94,7 @@ static void pair_callees(Pairing *pairing, NodeId caller)
     const Node *nodes = pairing->after->tree->nodes;
     for (NodeId at = nodes[caller].first_child; at != NO_NODE; at = nodes[at].next_sibling)
         pair(pairing, at,
-             profile_find_frame(pairing->before, pairing->pairs[caller],
-                                profile_frame(pairing->after, at)));
+             profile_find_frame(pairing->before, pairing->pairs[caller], nodes[at].symbol));
     list_unpaired(pairing, caller);
     if (pairing->old_frames->len == 0)
         return;

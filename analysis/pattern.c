@@ -1,5 +1,6 @@
 #include "analysis/pattern.h"
 
+#include "analysis/frame_names.h"
 #include "model/error.h"
 #include "model/text.h"
 
@@ -81,9 +82,15 @@ bool patterns_match(const GArray *patterns, const char *name)
 
 bool *patterns_match_symbols(const GArray *patterns, const Symbols *symbols)
 {
+    g_autoptr(GString) scratch = g_string_new(NULL);
     bool *matches = g_new0(bool, symbols->count + 1);
-    for (SymbolId id = 0; patterns_given(patterns) && id < symbols->count; id++)
-        matches[id] = patterns_match(patterns, symbols->items[id].name);
+    for (SymbolId id = 0; patterns_given(patterns) && id < symbols->count; id++) {
+        const Symbol *symbol = &symbols->items[id];
+        const Span function = frame_of_function(symbol, scratch).name;
+        g_autofree char *name = function.length < symbol->length ? span_copy(function) : NULL;
+        matches[id] =
+            patterns_match(patterns, symbol->name) || (name && patterns_match(patterns, name));
+    }
     return matches;
 }
 

@@ -28,7 +28,7 @@ static inline bool patterns_given(const GArray *patterns)
 }
 bool patterns_match(const GArray *patterns, const char *name);
 
-/* For each SymbolId, whether it matches. Free with g_free(). */
+/* For each SymbolId, whether its name or its function's matches. Free with g_free(). */
 bool *patterns_match_symbols(const GArray *patterns, const Symbols *symbols);
 
 /* `name` after each rename in turn. */

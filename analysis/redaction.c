@@ -2,13 +2,20 @@
 
 #include "analysis/pattern.h"
 
-static void rename_modules(Symbols *symbols, const GArray *patterns)
+static void rename_path(const char **path, const GArray *patterns)
+{
+    if (!*path || !patterns_match(patterns, *path))
+        return;
+    g_autofree char *renamed = patterns_rename(patterns, *path);
+    *path = *renamed ? g_intern_string(renamed) : NULL;
+}
+
+static void rename_paths(Symbols *symbols, const GArray *patterns)
 {
     for (Symbol *symbol = symbols->items; symbol < symbols->items + symbols->count; symbol++) {
-        if (!symbol->module || !patterns_match(patterns, symbol->module))
-            continue;
-        g_autofree char *module = patterns_rename(patterns, symbol->module);
-        symbol->module = *module ? g_intern_string(module) : NULL;
+        rename_path(&symbol->module, patterns);
+        rename_path(&symbol->file, patterns);
+        rename_path(&symbol->line_file, patterns);
     }
 }
 
@@ -32,7 +39,7 @@ static void redact_notes(GArray *notes, const GArray *patterns)
 
 void redact_description(Profile *profile, const GArray *patterns)
 {
-    rename_modules(profile->symbols, patterns);
+    rename_paths(profile->symbols, patterns);
     if (profile->title && patterns_match(patterns, profile->title))
         g_clear_pointer(&profile->title, g_free);
     for (guint i = profile->facts->len; i-- > 0;) {

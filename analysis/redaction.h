@@ -3,7 +3,7 @@
 
 #include "model/profile.h"
 
-/* Modules are renamed by `patterns` (Pattern) as frames are. A title, a fact or a quotation in a
- * note that matches is left out instead: a rename that merges threads by dropping their numbers
- * would turn a date or a version into a wrong one. */
+/* Modules and files are renamed by `patterns` (Pattern) as frames are. A title, a fact or a
+ * quotation in a note that matches is left out instead: a rename that merges threads by dropping
+ * their numbers would turn a date or a version into a wrong one. */
 void redact_description(Profile *profile, const GArray *patterns);

@@ -3,7 +3,17 @@
 
 #include "analysis/functions.h"
 
-/* The mean of `runs` (Profile *), which it uses up. Fails if they cannot be added. */
+/* How many samples a profile rests on, or 0 if that is not known. */
+double profile_sample_count(const Profile *profile);
+
+/* The same, summed over its runs. */
+double profile_samples_of_all_runs(const Profile *profile);
+
+/* How many runs a profile is the mean of: a folder's, or the most that any of its rows states. */
+size_t profile_runs_behind(const Profile *profile);
+
+/* The mean of `runs` (Profile *). It is taken out of the array, and the rest are good only for
+ * freeing. Fails if they cannot be added. */
 Profile *runs_mean(GPtrArray *runs, GError **error);
 
 /* A margin is half the width of the 95% interval of a mean, or NAN where there is no spread. */

@@ -1,5 +1,6 @@
 #include "analysis/selection.h"
 
+#include "analysis/libraries.h"
 #include "analysis/redaction.h"
 #include "model/error.h"
 #include "model/transform.h"
@@ -50,7 +51,7 @@ static void apply_filter(Profile *profile, Filter filter, const GArray *patterns
     if (!patterns_given(patterns))
         return;
     g_autofree bool *matches = patterns_match_symbols(patterns, profile->symbols);
-    if (profile->table)
+    if (profile_has_rows(profile))
         filter_rows(profile, matches, filter == FOCUS || filter == START_AT);
     else if (filter == HIDE)
         profile_adopt(profile, transform_hide(profile->tree, matches));
@@ -60,24 +61,88 @@ static void apply_filter(Profile *profile, Filter filter, const GArray *patterns
         profile_adopt(profile, transform_filter(profile->tree, matches, filter == FOCUS));
 
     g_autofree char *described = patterns_describe(patterns);
-    const char *action = wording[filter][profile->table != NULL];
+    const char *action = wording[filter][profile_has_rows(profile)];
     const double kept = profile_share(profile, tree_total(profile->tree));
-    if (isnan(kept) || (profile->table && profile->table->overlapping))
+    if (isnan(kept) || (profile_has_rows(profile) && profile->table->overlapping))
         profile_note(profile, NOTE_SELECTION, 0, "%s %s.", action, described);
     else
         profile_note(profile, NOTE_SELECTION, 0, "%s %s: %s of the total.", action, described,
                      number_percent(kept).text);
 }
 
-static bool selects(const Selection *selection)
+/* A frame with no symbol in a file that is no library is likely the program's. */
+static bool is_foreign(const Symbol *symbol)
 {
-    return patterns_given(selection->rename) || patterns_given(selection->focus) ||
-           patterns_given(selection->ignore) || patterns_given(selection->hide) ||
-           patterns_given(selection->root) || selection->collapse_recursion || selection->reverse;
+    if (symbol->kind == KIND_NO_SYMBOL)
+        return !symbol->module || strstr(symbol->module, ".so") ||
+               strstr(symbol->module, "kernel") || strstr(symbol->module, "vdso");
+    return kind_is_function(symbol->kind) && !symbol_is_own_code(symbol);
 }
 
-static void reshape(const Selection *selection, Profile *profile)
+static void keep_own_code(Profile *profile)
 {
+    g_autofree bool *foreign = g_new(bool, profile->symbols->count + 1);
+    bool has_foreign = false;
+    for (SymbolId id = 0; id < profile->symbols->count; id++)
+        has_foreign |= foreign[id] = is_foreign(profile_symbol(profile, id));
+    if (!has_foreign || profile_has_rows(profile)) {
+        profile_note(profile, NOTE_SELECTION, 0, "The input tells no libraries from its own code.");
+        return;
+    }
+    const double before = tree_total(profile->tree);
+    profile_adopt(profile, transform_hide(profile->tree, foreign));
+    profile_note(profile, NOTE_SELECTION, 0,
+                 "Libraries and the kernel count toward their callers.");
+    const double lost = profile_share(profile, before - tree_total(profile->tree));
+    if (lost >= 0.05)
+        profile_note(profile, NOTE_SELECTION, 0,
+                     "%s of the total has no own code, and is left out.",
+                     number_percent(lost).text);
+}
+
+/* Stated figures are of the whole input, and so no longer hold. */
+static void drop_stated(Profile *profile)
+{
+    if (profile->stated->len > 0 && profile_has_calls(profile)) {
+        profile_note(profile, NOTE_SELECTION, 0,
+                     "Figures for functions are summed from the %s stacks.",
+                     profile_has_estimated_stacks(profile) ? "estimated" : "listed");
+    }
+    g_array_set_size(profile->stated, 0);
+    g_array_set_size(profile->calls, 0);
+}
+
+static bool check_limits(const Profile *profile, GError **error)
+{
+    const char *limit = profile_exceeded(profile);
+    return !limit || fail(error, ERROR_INPUT, "%s: %s; select less", profile->name, limit);
+}
+
+bool selection_filter(const Selection *selection, Profile *profile, GError **error)
+{
+    const bool renames = patterns_given(selection->rename);
+    const bool filters = patterns_given(selection->focus) || patterns_given(selection->ignore) ||
+                         patterns_given(selection->hide) || patterns_given(selection->root) ||
+                         selection->own_code;
+    if (renames && !rename_frames(profile, selection->rename, error))
+        return false;
+    apply_filter(profile, FOCUS, selection->focus);
+    apply_filter(profile, IGNORE, selection->ignore);
+    apply_filter(profile, HIDE, selection->hide);
+    if (selection->own_code)
+        keep_own_code(profile);
+    apply_filter(profile, START_AT, selection->root);
+    if (filters)
+        g_array_set_size(profile->lines, 0);
+    if (renames || filters)
+        drop_stated(profile);
+    return check_limits(profile, error);
+}
+
+bool selection_reshape(const Selection *selection, Profile *profile, GError **error)
+{
+    if (profile_has_rows(profile))
+        return check_limits(profile, error);
     if (selection->collapse_recursion) {
         profile_adopt(profile,
                       transform_collapse_recursion(profile->tree, profile->symbols->count));
@@ -90,27 +155,9 @@ static void reshape(const Selection *selection, Profile *profile)
                      "Reversed: stacks start where the weight was spent, and lead to the callers.");
         g_array_index(profile->notes, Note, profile->notes->len - 1).tells_reversal = true;
     }
-}
-
-bool selection_apply(const Selection *selection, Profile *profile, GError **error)
-{
-    if (!selects(selection))
-        return true;
-    if (patterns_given(selection->rename) && !rename_frames(profile, selection->rename, error))
-        return false;
-    apply_filter(profile, FOCUS, selection->focus);
-    apply_filter(profile, IGNORE, selection->ignore);
-    apply_filter(profile, HIDE, selection->hide);
-    apply_filter(profile, START_AT, selection->root);
-    if (!profile->table)
-        reshape(selection, profile);
-    if (profile->stated->len > 0 && profile_has_calls(profile)) {
-        profile_note(profile, NOTE_SELECTION, 0,
-                     "Figures for functions are summed from the listed stacks.");
-    }
-    g_array_set_size(profile->stated, 0);
-    const char *limit = profile_exceeded(profile);
-    return !limit || fail(error, ERROR_INPUT, "%s: %s; select less", profile->name, limit);
+    if (selection->collapse_recursion || selection->reverse)
+        drop_stated(profile);
+    return check_limits(profile, error);
 }
 
 void selection_prune(Profile *profile, double percent)

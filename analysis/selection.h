@@ -16,9 +16,13 @@ typedef struct {
     bool reverse;
 } Selection;
 
-/* The total stays, so shares remain shares of the whole. The result may hold nothing, which is the
- * caller's to judge: one side of a comparison may well be empty. */
-bool selection_apply(const Selection *selection, Profile *profile, GError **error);
+/* The steps as far as `root`, which match frames as the input names them. The total stays, so
+ * shares remain shares of the whole. The result may hold nothing, which is the caller's to judge.
+ */
+bool selection_filter(const Selection *selection, Profile *profile, GError **error);
+
+/* The last two, which are about functions and so follow the projection. */
+bool selection_reshape(const Selection *selection, Profile *profile, GError **error);
 
 /* Sums the paths under `percent` of the total as NAME_NOT_LISTED. */
 void selection_prune(Profile *profile, double percent);

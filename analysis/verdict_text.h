@@ -2,12 +2,19 @@
 #pragma once
 
 #include "analysis/comparison.h"
+#include "analysis/sentence_name.h"
 
 /* "grew", "shrank", "same" or "unclear". */
 const char *verdict_name(Verdict verdict);
 
+/* The largest cause that goes the verdict's way, which is the one to call out; or NULL. */
+const Cause *verdict_cause(const Comparison *comparison);
+
 /* Could be the title of the bug: "18% more CPU time: match now calls regexp.MustCompile". */
 char *verdict_headline(const Comparison *comparison);
+
+/* What the weights are of: "CPU time", "waiting", "cycles". */
+const char *profile_quantity(const Profile *profile);
 
 /* What it rests on: "6 runs against 6 · 5,086 samples against 6,007 · 95% interval +12 to +24%". */
 char *verdict_evidence(const Comparison *comparison);
@@ -17,6 +24,3 @@ char *verdict_advice(const Comparison *comparison);
 
 /* "hash_key, called from post_entry, takes 3.1 times as long". */
 char *cause_sentence(const Comparison *comparison, const Cause *cause);
-
-/* The shortest form of a name that no other function of `symbols` shares, for a sentence. */
-char *sentence_name(const Symbols *symbols, SymbolId symbol);

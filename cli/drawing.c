@@ -1,5 +1,6 @@
 #include "cli/drawing.h"
 
+#include "cli/messages.h"
 #include "export/dot.h"
 #include "layout/figure.h"
 #include "layout/report/report.h"
@@ -112,5 +113,8 @@ bool drawing_run(const Settings *settings, Fonts *fonts, ChartInput input, GArra
         if (!fill_output(&layouts, fonts, &g_array_index(outputs, Output, i), error))
             return false;
     }
+    g_autofree char *missing = fonts_missing_warning(fonts);
+    if (missing)
+        warn("%s", missing);
     return true;
 }

@@ -1,6 +1,8 @@
 #include "cli/inputs.h"
 
+#include "analysis/frame_names.h"
 #include "analysis/merge.h"
+#include "analysis/runs.h"
 #include "cli/messages.h"
 #include "model/error.h"
 #include "model/text.h"
@@ -8,72 +10,140 @@
 
 #include <unistd.h>
 
-static void warn(Inputs *inputs, const Settings *settings, const char *place, const char *text)
+static int compare_paths(gconstpointer left, gconstpointer right)
 {
-    inputs->warning_count++;
-    if (!settings->quiet || settings->strict)
-        complain("%s: %s", place, text);
+    return strverscmp(*(const char *const *)left, *(const char *const *)right);
 }
 
-static Profile *read_input(Inputs *inputs, const Settings *settings, const char *path,
-                           GError **error)
+/* `perf record --threads` writes one recording as a folder, with its header in `data`. */
+static bool is_perf_folder(const char *path)
+{
+    g_autofree char *header = g_build_filename(path, "data", NULL);
+    g_autofree char *first = g_build_filename(path, "data.0", NULL);
+    g_autofree char *kcore = g_build_filename(path, "kcore_dir", NULL);
+    return g_file_test(header, G_FILE_TEST_IS_REGULAR) &&
+           (g_file_test(first, G_FILE_TEST_EXISTS) || g_file_test(kcore, G_FILE_TEST_IS_DIR));
+}
+
+GPtrArray *inputs_in_folder(const char *path)
+{
+    g_autoptr(GDir) folder =
+        g_str_equal(path, "-") || is_perf_folder(path) ? NULL : g_dir_open(path, 0, NULL);
+    if (!folder)
+        return NULL;
+    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+    for (const char *name; (name = g_dir_read_name(folder));) {
+        g_autofree char *inner = g_build_filename(path, name, NULL);
+        if (name[0] != '.' && (g_file_test(inner, G_FILE_TEST_IS_REGULAR) || is_perf_folder(inner)))
+            g_ptr_array_add(paths, g_steal_pointer(&inner));
+    }
+    g_ptr_array_sort(paths, compare_paths);
+    return paths;
+}
+
+static bool needs_lines(const Settings *settings)
+{
+    const GroupBy group_by = settings->chart_options.group_by;
+    return settings->lines || group_by == GROUP_BY_LINE || group_by == GROUP_BY_FILE;
+}
+
+static ReadOptions read_options(const Settings *settings)
+{
+    const ChartOptions *chart = &settings->chart_options;
+    ReadOptions options = settings->read;
+    options.keeps_times = (settings->chart && settings->chart->needs_times) ||
+                          chart->order == ORDER_TIME || chart->step > 0 ||
+                          chart->group_by == GROUP_BY_THREAD || settings->command == COMMAND_REPORT;
+    options.keeps_lines = needs_lines(settings) || chart->group_by == GROUP_BY_FUNCTION ||
+                          settings->command & (COMMAND_REPORT | COMMAND_CHECK);
+    options.progress = !settings->quiet && isatty(STDERR_FILENO) ? progress_show : NULL;
+    return options;
+}
+
+static Profile *read_file(const Settings *settings, const char *path, GError **error)
 {
     if (g_str_equal(path, "-") && isatty(STDIN_FILENO)) {
         fail(error, ERROR_USAGE, "no input; name a file or pipe one in, or see flamepress --help");
         return NULL;
     }
-    ReadOptions options = settings->read;
-    const ChartOptions *chart = &settings->chart_options;
-    options.keeps_times = (settings->chart && settings->chart->needs_times) ||
-                          chart->order == ORDER_TIME || chart->step > 0 ||
-                          chart->group_by == GROUP_BY_THREAD || settings->command == COMMAND_REPORT;
-    options.keeps_lines = settings->lines || chart->group_by == GROUP_BY_LINE ||
-                          chart->group_by == GROUP_BY_FILE || settings->command == COMMAND_REPORT;
-    options.progress = !settings->quiet && isatty(STDERR_FILENO) ? progress_show : NULL;
+    const ReadOptions options = read_options(settings);
     Profile *profile = read_profile(path, &options, error);
     progress_clear();
     for (guint i = 0; profile && i < profile->notes->len; i++) {
         const Note *note = &g_array_index(profile->notes, Note, i);
-        const char *name = input_display_name(path);
-        g_autofree char *place =
-            note->line ? g_strdup_printf("%s:%zu", name, note->line) : g_strdup(name);
-        if (note->kind == NOTE_DAMAGE)
-            warn(inputs, settings, place, note->text);
+        if (note->kind == NOTE_DAMAGE && note->line > 0)
+            warn("%s:%zu: %s", input_display_name(path), note->line, note->text);
+        else if (note->kind == NOTE_DAMAGE)
+            warn("%s: %s", input_display_name(path), note->text);
     }
     return profile;
 }
 
-static void rename_profile(Profile *profile, const char *name)
+static void rename_profile(Profile *profile, Span name)
 {
     g_autofree char *old = profile->name;
-    profile->name = text_clean(span_of(name));
+    profile->name = text_clean(name);
 }
 
-static bool read_all(Inputs *inputs, const Settings *settings, GError **error)
+/* The last `count` components of a path, which may end in a slash. */
+static Span name_for_path(const char *path, unsigned count)
+{
+    Span name = span_of(input_display_name(path));
+    while (name.length > 1 && span_ends_with(name, "/"))
+        name.length--;
+    return path_tail(name, count);
+}
+
+static Profile *read_input(const Settings *settings, const char *path, GError **error)
+{
+    g_autoptr(GPtrArray) paths = inputs_in_folder(path);
+    if (!paths)
+        return read_file(settings, path, error);
+    if (paths->len == 0) {
+        fail(error, ERROR_INPUT,
+             "%s: is a folder with no files; a folder stands for repeated runs, a file for each",
+             path);
+        return NULL;
+    }
+    g_autoptr(GPtrArray) runs = g_ptr_array_new_with_free_func((GDestroyNotify)profile_free);
+    for (guint i = 0; i < paths->len; i++) {
+        Profile *run = read_file(settings, paths->pdata[i], error);
+        if (!run)
+            return NULL;
+        g_ptr_array_add(runs, run);
+    }
+    Profile *mean = runs_mean(runs, error);
+    if (mean)
+        rename_profile(mean, name_for_path(path, 1));
+    else
+        g_prefix_error(error, "%s: a folder stands for repeated runs of one thing, but ", path);
+    return mean;
+}
+
+static bool read_all(Analysis *analysis, const Settings *settings, GError **error)
 {
     const bool merges = settings->merge || settings->command == COMMAND_FOLD;
     if (settings->baseline &&
-        !(inputs->baseline = read_input(inputs, settings, settings->baseline, error)))
+        !(analysis->baseline = read_input(settings, settings->baseline, error)))
         return false;
     for (guint i = 0; i < settings->inputs->len; i++) {
-        g_autoptr(Profile) profile =
-            read_input(inputs, settings, settings->inputs->pdata[i], error);
+        g_autoptr(Profile) profile = read_input(settings, settings->inputs->pdata[i], error);
         if (!profile)
             return false;
         if (profile->baseline) {
-            inputs->baseline = g_steal_pointer(&profile->baseline);
-            rename_profile(profile, "after");
+            analysis->baseline = g_steal_pointer(&profile->baseline);
+            rename_profile(profile, SPAN("after"));
         }
         if (!merges || i == 0)
-            g_ptr_array_add(inputs->profiles, g_steal_pointer(&profile));
-        else if (!profile_merge(inputs->profiles->pdata[0], profile, error))
+            g_ptr_array_add(analysis->profiles, g_steal_pointer(&profile));
+        else if (!profile_merge(analysis->profiles->pdata[0], profile, error))
             return false;
     }
     if (merges && settings->inputs->len > 1) {
-        Profile *sum = inputs->profiles->pdata[0];
+        Profile *sum = analysis->profiles->pdata[0];
         g_autofree char *name =
             g_strdup_printf("%s and %u more, merged", sum->name, settings->inputs->len - 1);
-        rename_profile(sum, name);
+        rename_profile(sum, span_of(name));
     }
     return true;
 }
@@ -84,14 +154,6 @@ static bool names_differ(const GPtrArray *sides)
     for (guint i = 0; i < sides->len; i++)
         g_hash_table_add(names, ((Profile *)sides->pdata[i])->name);
     return g_hash_table_size(names) == sides->len;
-}
-
-static const char *last_components(const char *path, unsigned count)
-{
-    const char *start = path + strlen(path);
-    while (start > path && (start[-1] != '/' || --count > 0))
-        start--;
-    return start;
 }
 
 /* `perf.data` against `perf.data` says nothing, so equal names get as many folders as it takes. */
@@ -105,97 +167,55 @@ static void tell_apart(const GPtrArray *sides, const Settings *settings)
         for (guint i = 0; i < sides->len; i++) {
             const char *path =
                 i < first_input ? settings->baseline : settings->inputs->pdata[i - first_input];
-            rename_profile(sides->pdata[i], last_components(input_display_name(path), count));
+            rename_profile(sides->pdata[i], name_for_path(path, count));
         }
     }
 }
 
-static void name_sides(const GPtrArray *sides, const Settings *settings)
+static void name_sides(const Analysis *analysis, const Settings *settings)
 {
+    g_autoptr(GPtrArray) sides = g_ptr_array_new();
+    if (analysis->baseline)
+        g_ptr_array_add(sides, analysis->baseline);
+    g_ptr_array_extend(sides, analysis->profiles, NULL, NULL);
     if (settings->labels->len == 0)
         tell_apart(sides, settings);
     for (guint i = 0; i < settings->labels->len; i++) {
         Profile *profile = sides->pdata[i];
-        rename_profile(profile, settings->labels->pdata[i]);
+        rename_profile(profile, span_of(settings->labels->pdata[i]));
         g_clear_pointer(&profile->title, g_free);
     }
 }
 
-static bool select_sides(const Inputs *inputs, const GPtrArray *sides, const Settings *settings,
-                         GError **error)
+static AnalysisOptions analysis_options(const Settings *settings)
 {
-    for (guint i = 0; i < sides->len; i++) {
-        Profile *profile = sides->pdata[i];
-        if (!selection_apply(&settings->selection, profile, error))
-            return false;
-        if (profile != inputs->baseline && !(tree_total(profile->tree) > 0)) {
-            return fail(error, ERROR_INPUT,
-                        "%s: the selection keeps nothing; `flamepress table` lists the names",
-                        profile->name);
-        }
-    }
+    /* With no column for a module or a file, text has a row for each name as the input spells it.
+     */
+    const bool lists_names = settings->command & (COMMAND_FOLD | COMMAND_INFO) ||
+                             (settings->command == COMMAND_TABLE &&
+                              settings->chart_options.group_by == GROUP_BY_NOTHING);
+    const Projection projection = lists_names ? PROJECT_NAMES : PROJECT_FUNCTIONS;
+    return (AnalysisOptions){
+        .selection = settings->selection,
+        .projection = needs_lines(settings) ? PROJECT_LINES : projection,
+        .joins_namesakes = lists_names,
+        .operations = settings->operations,
+        .highlight = settings->highlight,
+        .normalize = settings->chart_options.normalize,
+        .threshold = settings->threshold,
+    };
+}
+
+bool inputs_load(Analysis *analysis, const Settings *settings, GError **error)
+{
+    analysis_init(analysis);
+    if (!read_all(analysis, settings, error))
+        return false;
+    name_sides(analysis, settings);
+    const AnalysisOptions options = analysis_options(settings);
+    if (!analysis_run(analysis, &options, error))
+        return false;
+    for (guint i = 0; i < analysis->warnings->len; i++)
+        warn("%s", (const char *)analysis->warnings->pdata[i]);
     return true;
-}
-
-static bool has_match(const Pattern *pattern, const Profile *profile)
-{
-    g_autofree bool *is_used = g_new0(bool, profile->symbols->count + 1);
-    for (NodeId node = 1; node < profile->tree->count; node++)
-        is_used[profile_node(profile, node)->symbol] = true;
-    for (guint i = 0; i < profile->stated->len; i++)
-        is_used[g_array_index(profile->stated, FunctionWeight, i).symbol] = true;
-    for (SymbolId id = 0; id < profile->symbols->count; id++) {
-        if (is_used[id] &&
-            g_regex_match(pattern->regex, profile_symbol(profile, id)->name, 0, NULL))
-            return true;
-    }
-    return false;
-}
-
-static void check_highlights(Inputs *inputs, const GPtrArray *sides, const Settings *settings)
-{
-    for (guint p = 0; p < settings->highlight->len; p++) {
-        const Pattern *pattern = &g_array_index(settings->highlight, Pattern, p);
-        bool matches = false;
-        for (guint i = 0; i < sides->len && !matches; i++)
-            matches = has_match(pattern, sides->pdata[i]);
-        g_autofree char *place = g_strconcat("--highlight ", pattern->source, NULL);
-        if (!matches)
-            warn(inputs, settings, place, "matches nothing; `flamepress table` lists the names");
-    }
-}
-
-bool inputs_load(Inputs *inputs, const Settings *settings, GError **error)
-{
-    *inputs = (Inputs){.profiles = g_ptr_array_new_with_free_func((GDestroyNotify)profile_free)};
-    if (!read_all(inputs, settings, error))
-        return false;
-    g_autoptr(GPtrArray) sides = g_ptr_array_new();
-    if (inputs->baseline)
-        g_ptr_array_add(sides, inputs->baseline);
-    g_ptr_array_extend(sides, inputs->profiles, NULL, NULL);
-    name_sides(sides, settings);
-    if (!select_sides(inputs, sides, settings, error))
-        return false;
-    check_highlights(inputs, sides, settings);
-    if (settings->strict && inputs->warning_count > 0)
-        return fail(error, ERROR_INPUT, "nothing was written, because of --strict");
-    if (inputs->baseline) {
-        inputs->comparison = comparison_new(inputs->baseline, inputs->profiles->pdata[0],
-                                            settings->chart_options.normalize, error);
-    }
-    return !inputs->baseline || inputs->comparison;
-}
-
-void inputs_clear(Inputs *inputs)
-{
-    g_clear_pointer(&inputs->comparison, comparison_free);
-    g_clear_pointer(&inputs->baseline, profile_free);
-    g_clear_pointer(&inputs->profiles, g_ptr_array_unref);
-}
-
-ChartInput inputs_for_chart(const Inputs *inputs)
-{
-    return (ChartInput){(const Profile *const *)inputs->profiles->pdata, inputs->profiles->len,
-                        inputs->comparison};
 }

@@ -1,18 +1,11 @@
-/* The inputs of a run: read, merged, selected, named and compared. */
+/* The inputs of a run: files and folders read, added up and named, and then analysed. */
 #pragma once
 
+#include "analysis/pipeline.h"
 #include "cli/settings.h"
 
-typedef struct {
-    GPtrArray *profiles; /* Profile * */
-    Profile *baseline;
-    Comparison *comparison;
-    size_t warning_count;
-} Inputs;
+/* Prints the warnings. `analysis` needs clearing either way. */
+bool inputs_load(Analysis *analysis, const Settings *settings, GError **error);
 
-/* Prints the warnings, which with --strict fail it. `inputs` needs clearing either way. */
-bool inputs_load(Inputs *inputs, const Settings *settings, GError **error);
-void inputs_clear(Inputs *inputs);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Inputs, inputs_clear)
-
-ChartInput inputs_for_chart(const Inputs *inputs);
+/* The paths (char *) of the runs in a folder, sorted; NULL if `path` is one input. */
+GPtrArray *inputs_in_folder(const char *path);

@@ -10,17 +10,19 @@
 
 #include <stdlib.h>
 
-enum { EXIT_DONE, EXIT_FAILED, EXIT_USAGE };
+enum { EXIT_DONE, EXIT_FAILED, EXIT_USAGE, EXIT_GREW };
 
-static void write_text(const Settings *settings, const Inputs *inputs, GString *out)
+static void write_text(const Settings *settings, const Analysis *analysis, GString *out)
 {
     const ChartOptions *options = &settings->chart_options;
-    const Profile *profile = inputs->profiles->pdata[0];
+    const Profile *profile = analysis->profiles->pdata[0];
     if (settings->command == COMMAND_FOLD)
         export_folded(profile, settings->header, out);
     else if (settings->command == COMMAND_TABLE)
-        export_table(profile, inputs->comparison,
+        export_table(profile, analysis->comparison,
                      (TableOptions){settings->json, options->top, options->min_share}, out);
+    else if (settings->command == COMMAND_CHECK)
+        export_check(analysis->comparison, settings->json, out);
     else
         export_info(profile, settings->json, out);
 }
@@ -36,25 +38,37 @@ static bool prepare_folding(const Settings *settings, Profile *profile, GError *
                 profile->name);
 }
 
-static bool run_command(const Settings *settings, GError **error)
+static bool fill_outputs(const Settings *settings, const Analysis *analysis, Fonts *fonts,
+                         GArray *outputs, GError **error)
+{
+    const ChartInput input = {(const Profile *const *)analysis->profiles->pdata,
+                              analysis->profiles->len, analysis->comparison};
+    if (fonts)
+        return drawing_run(settings, fonts, input, outputs, error);
+    if (settings->command == COMMAND_FOLD &&
+        !prepare_folding(settings, analysis->profiles->pdata[0], error))
+        return false;
+    for (guint i = 0; i < outputs->len; i++)
+        write_text(settings, analysis, g_array_index(outputs, Output, i).bytes);
+    return true;
+}
+
+static bool run_command(const Settings *settings, bool *has_grown, GError **error)
 {
     const bool draws = settings->command & (COMMAND_FIGURE | COMMAND_REPORT);
+    if (settings->quiet && !settings->strict)
+        warnings_silence();
     g_autoptr(GArray) outputs = outputs_plan(settings, error);
     if (!outputs)
         return false;
     g_autoptr(Fonts) fonts = draws ? drawing_open_fonts(settings, error) : NULL;
-    g_auto(Inputs) inputs = {0};
-    if ((draws && !fonts) || !inputs_load(&inputs, settings, error))
+    g_auto(Analysis) analysis = {0};
+    if ((draws && !fonts) || !inputs_load(&analysis, settings, error) ||
+        !fill_outputs(settings, &analysis, fonts, outputs, error))
         return false;
-    if (draws)
-        return drawing_run(settings, fonts, inputs_for_chart(&inputs), outputs, error) &&
-               safe_write(outputs, error);
-
-    if (settings->command == COMMAND_FOLD &&
-        !prepare_folding(settings, inputs.profiles->pdata[0], error))
-        return false;
-    for (guint i = 0; i < outputs->len; i++)
-        write_text(settings, &inputs, g_array_index(outputs, Output, i).bytes);
+    if (settings->strict && warnings_occurred())
+        return fail(error, ERROR_INPUT, "nothing was written, because of --strict");
+    *has_grown = settings->command == COMMAND_CHECK && analysis.comparison->verdict == VERDICT_GREW;
     return safe_write(outputs, error);
 }
 
@@ -83,9 +97,11 @@ int main(int argc, char **argv)
     fonts_ignore_locale();
     g_autoptr(GError) error = NULL;
     g_auto(Settings) settings;
+    bool has_grown = false;
     if (settings_parse(&settings, argc, argv, &error) &&
-        (settings.help || settings.version ? print_about : run_command)(&settings, &error))
-        return EXIT_DONE;
+        (settings.help || settings.version ? print_about(&settings, &error)
+                                           : run_command(&settings, &has_grown, &error)))
+        return has_grown ? EXIT_GREW : EXIT_DONE;
     complain("%s", error->message);
     return error->code == ERROR_USAGE ? EXIT_USAGE : EXIT_FAILED;
 }

@@ -9,16 +9,43 @@
 
 static gint64 next_showing; /* in microseconds; 0 before reading starts */
 static bool is_showing;
+static bool has_warned;
+static bool is_silent;
+
+G_GNUC_PRINTF(1, 0) static void print_message(const char *format, va_list arguments)
+{
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    g_autofree char *clean = text_clean(span_of(message));
+    progress_clear();
+    fprintf(stderr, "flamepress: %s\n", clean);
+}
 
 void complain(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    print_message(format, arguments);
     va_end(arguments);
-    g_autofree char *clean = text_clean(span_of(message));
-    progress_clear();
-    fprintf(stderr, "flamepress: %s\n", clean);
+}
+
+void warn(const char *format, ...)
+{
+    has_warned = true;
+    va_list arguments;
+    va_start(arguments, format);
+    if (!is_silent)
+        print_message(format, arguments);
+    va_end(arguments);
+}
+
+void warnings_silence(void)
+{
+    is_silent = true;
+}
+
+bool warnings_occurred(void)
+{
+    return has_warned;
 }
 
 void complain_of_memory(const char *detail)

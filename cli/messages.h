@@ -2,10 +2,16 @@
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 /* Prints `flamepress: ` and the message, made safe for a terminal. */
 void complain(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+/* The same for a fault that does not end the run. It is counted, and printed unless silenced. */
+void warn(const char *format, ...) G_GNUC_PRINTF(1, 2);
+void warnings_silence(void);
+bool warnings_occurred(void);
 
 /* Says that memory ran out, and allocates none to do so. */
 void complain_of_memory(const char *detail);

@@ -1,5 +1,6 @@
 #include "cli/outputs.h"
 
+#include "cli/inputs.h"
 #include "model/error.h"
 
 #include <errno.h>
@@ -61,14 +62,23 @@ static bool is_file(const char *input, const struct stat *file)
     return status.st_dev == file->st_dev && status.st_ino == file->st_ino;
 }
 
+static bool is_among_runs(const char *input, const struct stat *file)
+{
+    g_autoptr(GPtrArray) runs = input ? inputs_in_folder(input) : NULL;
+    bool is_run = false;
+    for (guint i = 0; runs && i < runs->len; i++)
+        is_run = is_run || is_file(runs->pdata[i], file);
+    return is_run || is_file(input, file);
+}
+
 static bool check_not_input(const Settings *settings, const char *path, GError **error)
 {
     struct stat file;
     if ((path ? stat(path, &file) : fstat(STDOUT_FILENO, &file)) != 0 || !S_ISREG(file.st_mode))
         return true;
-    bool is_input = is_file(settings->baseline, &file);
+    bool is_input = is_among_runs(settings->baseline, &file);
     for (guint i = 0; i < settings->inputs->len; i++)
-        is_input = is_input || is_file(settings->inputs->pdata[i], &file);
+        is_input = is_input || is_among_runs(settings->inputs->pdata[i], &file);
     return !is_input ||
            fail(error, ERROR_USAGE, "%s is an input, and would be lost; write to another file",
                 path ? path : "standard output");

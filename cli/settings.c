@@ -5,6 +5,7 @@
 #include "model/text.h"
 
 const CommandName COMMANDS[] = {
+    {"check", COMMAND_CHECK, "whether the input costs more than --baseline, and why"},
     {"report", COMMAND_REPORT, "one PDF with all that the input supports"},
     {"fold", COMMAND_FOLD, "folded stacks; several inputs are added up"},
     {"table", COMMAND_TABLE, "functions or rows as TSV, largest first"},
@@ -147,6 +148,15 @@ static bool check_misplaced_commands(const Settings *settings, GError **error)
     return true;
 }
 
+static bool check_one_each(const char *option, guint given, guint inputs, bool compares,
+                           GError **error)
+{
+    return given == 0 || given == inputs ||
+           fail(error, ERROR_USAGE, "there are %u --%s for %u %s; give one for each%s", given,
+                option, inputs, inputs == 1 ? "input" : "inputs",
+                compares ? ", the baseline first" : "");
+}
+
 static bool check_inputs(const Settings *settings, GError **error)
 {
     const bool is_paired = g_strcmp0(settings->read.format, "folded-diff") == 0;
@@ -163,20 +173,23 @@ static bool check_inputs(const Settings *settings, GError **error)
     if (is_paired && (settings->baseline || settings->inputs->len > 1))
         return fail(error, ERROR_USAGE,
                     "folded-diff holds both sides; give one input and no --baseline");
-    if (drawn > 1 && (compares || settings->command & (COMMAND_TABLE | COMMAND_INFO))) {
-        return fail(error, ERROR_USAGE, "%s takes one input; add several up with --merge",
-                    compares ? "a comparison" : settings->command_name);
+    if (drawn > 1 && compares) {
+        return fail(
+            error, ERROR_USAGE,
+            "a comparison takes one input, and --baseline one more; put repeated runs in two "
+            "folders, as in --baseline before/ after/, or add the later inputs up with --merge");
+    }
+    if (drawn > 1 && settings->command == COMMAND_INFO)
+        return fail(error, ERROR_USAGE, "info takes one input; add several up with --merge");
+    if (!compares && (settings->command == COMMAND_CHECK || settings->threshold > 0)) {
+        return fail(error, ERROR_USAGE, "%s needs something to compare; add --baseline FILE",
+                    settings->command == COMMAND_CHECK ? "check" : "--threshold");
     }
     if (settings->chart_options.normalize && !compares && drawn == 1)
         return fail(error, ERROR_USAGE,
                     "--normalize needs something to compare; add --baseline FILE");
-    if (settings->labels->len > 0 && settings->labels->len != drawn + compares) {
-        return fail(error, ERROR_USAGE, "there are %u --label for %u %s; give one for each%s",
-                    settings->labels->len, drawn + compares,
-                    drawn + compares == 1 ? "input" : "inputs",
-                    compares ? ", the baseline first" : "");
-    }
-    return true;
+    return check_one_each("label", settings->labels->len, drawn + compares, compares, error) &&
+           check_one_each("per", settings->operations->len, drawn + compares, compares, error);
 }
 
 bool settings_check_chart(const Settings *settings, const Chart *chart, GError **error)

@@ -11,6 +11,7 @@ typedef enum {
     COMMAND_FOLD = 1 << 2,
     COMMAND_TABLE = 1 << 3,
     COMMAND_INFO = 1 << 4,
+    COMMAND_CHECK = 1 << 5,
 } Command;
 
 typedef enum {
@@ -32,6 +33,7 @@ typedef struct {
     const char *baseline;
     bool merge;
     bool lines;
+    double threshold;
     GArray *operations;        /* double */
     GPtrArray *symbol_folders; /* what `read` borrows */
     Selection selection;

@@ -185,6 +185,18 @@ bool set_min_share(Settings *settings, const Option *option, const char *value, 
                 "--min-share cannot be “%s”; it takes a percentage from 0 to 100", value);
 }
 
+bool set_threshold(Settings *settings, const Option *option, const char *value, GError **error)
+{
+    Span number = span_of(value);
+    take_suffix(&number, "%");
+    const bool is_number = parse_number(number, &settings->threshold);
+    /* To the analysis 0 means its default, but here it asks for any change. */
+    settings->threshold = fmax(settings->threshold, 1e-200);
+    return is_number ||
+           fail(error, ERROR_USAGE,
+                "--threshold cannot be “%s”; it takes a percentage, such as 2.5", value);
+}
+
 bool set_size(Settings *settings, const Option *option, const char *value, GError **error)
 {
     settings->size = size_named(value);

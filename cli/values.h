@@ -26,6 +26,7 @@ ApplyValue set_window;
 ApplyValue set_jobs;
 ApplyValue set_top;
 ApplyValue set_min_share;
+ApplyValue set_threshold;
 ApplyValue set_size;
 ApplyValue set_font_size;
 ApplyValue set_theme;

@@ -20,5 +20,8 @@ typedef struct {
 void export_table(const Profile *profile, const Comparison *comparison, TableOptions options,
                   GString *out);
 
+/* The verdict and its causes, as Markdown or JSON. */
+void export_check(const Comparison *comparison, bool json, GString *out);
+
 /* What was read. */
 void export_info(const Profile *profile, bool json, GString *out);

@@ -5,7 +5,7 @@
 
 static const char *kind_of(const Profile *profile)
 {
-    return profile->table ? "table" : "stacks";
+    return profile_has_rows(profile) ? "table" : "stacks";
 }
 
 static const char *note_text(const Profile *profile, guint index)
@@ -22,6 +22,7 @@ static void write_json(const Profile *profile, GString *out)
     json_append_number(g_string_append(out, ",\n  \"total\": "), profile->total);
     json_append_number(g_string_append(out, ",\n  \"samples\": "),
                        profile->samples > 0 ? profile->samples : (double)NAN);
+    json_append_number(g_string_append(out, ",\n  \"runs\": "), (double)profile_run_count(profile));
     json_append_string(g_string_append(out, ",\n  \"metric\": "), profile->metric);
     g_string_append(out, ",\n  \"metrics\": [");
     for (guint i = 0; i < profile->metrics->len; i++)
@@ -29,7 +30,13 @@ static void write_json(const Profile *profile, GString *out)
     g_string_append(out, "],\n  \"notes\": [");
     for (guint i = 0; i < profile->notes->len; i++)
         json_append_string(g_string_append(out, i ? ", " : ""), note_text(profile, i));
-    g_string_append(out, "]\n}\n");
+    g_string_append(out, "],\n  \"facts\": {");
+    for (guint i = 0; i < profile->facts->len; i++) {
+        const Fact *fact = &g_array_index(profile->facts, Fact, i);
+        json_append_string(g_string_append(out, i ? ", " : ""), fact->label);
+        json_append_string(g_string_append(out, ": "), fact->value);
+    }
+    g_string_append(out, "}\n}\n");
 }
 
 static void write_line(GString *out, const char *label, const char *value)
@@ -59,7 +66,9 @@ static void write_text(const Profile *profile, GString *out)
         write_line(out, "total", number_grouped(profile->total).text);
     if (profile->samples > 0)
         write_line(out, "samples", number_grouped(profile->samples).text);
-    if (profile->table)
+    if (profile->runs->len > 1)
+        write_line(out, "runs", number_grouped(profile->runs->len).text);
+    if (profile_has_rows(profile))
         write_line(out, "rows", number_grouped(profile->table->rows->len).text);
     else
         write_line(out, "call paths", number_grouped(profile->tree->count - 1).text);

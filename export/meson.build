@@ -1,4 +1,5 @@
 sources += files(
+  'check.c',
   'dot.c',
   'folded.c',
   'info.c',

@@ -80,22 +80,32 @@ static ChartRequest request_for(const Figure *figure)
     };
 }
 
+static char *subtitle_of(const Figure *figure, bool has_own_title)
+{
+    const Caption *caption = &figure->caption;
+    if (!caption->subtitle && !caption->is_bare)
+        return wording_subtitle(&figure->input, has_own_title);
+    GString *line = g_string_new(caption->subtitle);
+    if (figure->input.comparison)
+        wording_append(line, wording_change_meaning(figure->input.comparison));
+    return g_string_free(line, false);
+}
+
 static Plot *draw_chart_block(const Figure *figure, const char *own_title)
 {
     const Caption *caption = &figure->caption;
     const bool has_own_title =
         !caption->title && !caption->is_bare && !figure->style->size.is_captioned;
-    const bool has_own_subtitle = !caption->subtitle && !caption->is_bare;
-    g_autofree char *own_subtitle = wording_subtitle(&figure->input, has_own_title);
+    g_autofree char *subtitle = subtitle_of(figure, has_own_title);
     g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) remarks = g_ptr_array_new_with_free_func(g_free);
     ChartBlock block = {
         .chart = figure->chart,
         .request = request_for(figure),
         .title = has_own_title ? own_title : caption->title,
-        .subtitle = has_own_subtitle ? own_subtitle : caption->subtitle,
+        .subtitle = subtitle,
         .title_scale = figure->style->size.is_captioned ? 1.2 : 1.55,
-        .shows_detail = has_own_subtitle,
+        .shows_detail = !caption->is_bare,
         .is_bare = caption->is_bare,
         .warnings = warnings,
         .remarks = remarks,
@@ -147,8 +157,11 @@ Scene *figure_layout(const Figure *figure, CallGraph **shown, GError **error)
     if (!plot) {
         fail(error, ERROR_USAGE,
              "the figure is too small for its %g pt type%s; give a larger --size, --width or "
-             "--height, or a smaller --font-size",
-             figure->style->font_size, figure->input.count > 1 ? " and this many inputs" : "");
+             "--height, or a smaller --font-size%s",
+             figure->style->font_size, figure->input.count > 1 ? " and this many inputs" : "",
+             figure->input.count > 1 && figure->chart != &bars_chart
+                 ? ", or draw a bar for each input with `breakdown`"
+                 : "");
         return NULL;
     }
     if (shown)

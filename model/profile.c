@@ -148,6 +148,26 @@ const char *profile_exceeded(const Profile *profile)
     return profile->symbols->exceeded ? profile->symbols->exceeded : profile->tree->exceeded;
 }
 
+bool *profile_used_symbols(const Profile *profile)
+{
+    bool *is_used = g_new(bool, profile->symbols->count + 1);
+    for (SymbolId id = 0; id < profile->symbols->count; id++)
+        is_used[id] = profile_symbol(profile, id)->kind == KIND_COMMAND;
+    for (NodeId node = 1; node < profile->tree->count; node++)
+        is_used[profile_node(profile, node)->symbol] = true;
+    for (guint i = 0; profile_has_rows(profile) && i < profile->table->rows->len; i++)
+        is_used[table_row_at(profile->table, i)->name] = true;
+    for (guint i = 0; i < profile->stated->len; i++)
+        is_used[g_array_index(profile->stated, FunctionWeight, i).symbol] = true;
+    for (guint i = 0; i < profile->lines->len; i++)
+        is_used[g_array_index(profile->lines, FunctionWeight, i).symbol] = true;
+    for (guint i = 0; i < profile->calls->len; i++) {
+        is_used[g_array_index(profile->calls, CallWeight, i).caller] = true;
+        is_used[g_array_index(profile->calls, CallWeight, i).callee] = true;
+    }
+    return is_used;
+}
+
 bool profile_has_calls(const Profile *profile)
 {
     for (NodeId node = 1; node < profile->tree->count; node++) {

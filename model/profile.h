@@ -148,6 +148,10 @@ void profile_sum(Profile *profile);
 /* The limit that a part of the profile has passed, or NULL. */
 const char *profile_exceeded(const Profile *profile);
 
+/* For each SymbolId, whether the profile refers to it. Commands always count, since only the times
+ * may refer to a thread. Free with g_free(). */
+bool *profile_used_symbols(const Profile *profile);
+
 /* What a profile has. Charts and exports ask these, never its format. */
 
 static inline bool profile_has_rows(const Profile *profile)

@@ -252,6 +252,11 @@ void symbols_describe(Symbols *symbols, SymbolId id, FrameKind kind, Span module
         symbol->module = store_path(symbols, storable(module));
 }
 
+void symbols_qualify(Symbols *symbols, SymbolId id, Span qualifier)
+{
+    symbols->items[id].qualifier = store_path(symbols, storable(qualifier));
+}
+
 Frame symbol_frame(const Symbol *symbol)
 {
     return (Frame){
@@ -271,8 +276,8 @@ SymbolId symbols_intern_like(Symbols *symbols, Span name, Symbol like)
     frame.name = name;
     const SymbolId id = symbols_intern_frame(symbols, &frame);
     symbols_describe(symbols, id, like.kind, SPAN(""));
-    symbols->items[id].qualifier =
-        store_path(symbols, storable(span_of(like.qualifier ? like.qualifier : "")));
+    if (like.qualifier)
+        symbols_qualify(symbols, id, span_of(like.qualifier));
     return id;
 }
 

@@ -99,6 +99,8 @@ void symbols_find_quickly(const Symbols *symbols, const Span *names, size_t coun
 /* Gives a symbol the kind and the module (which may be empty) that it does not have yet. */
 void symbols_describe(Symbols *symbols, SymbolId id, FrameKind kind, Span module);
 
+void symbols_qualify(Symbols *symbols, SymbolId id, Span qualifier);
+
 /* Interns `name` with the attributes of `like`, which may belong to any table. */
 SymbolId symbols_intern_like(Symbols *symbols, Span name, Symbol like);
 

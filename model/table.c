@@ -11,6 +11,7 @@ Table *table_new(void)
     table->columns = g_ptr_array_new_with_free_func(g_free);
     table->cells = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     table->spreads = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    table->column_units = g_ptr_array_new();
     table->row_of_symbol = g_array_new(false, true, sizeof(guint));
     table->column_of_name = g_hash_table_new(g_str_hash, g_str_equal);
     return table;
@@ -21,6 +22,7 @@ void table_free(Table *table)
     g_hash_table_unref(table->column_of_name);
     g_array_unref(table->row_of_symbol);
     g_ptr_array_unref(table->spreads);
+    g_ptr_array_unref(table->column_units);
     g_ptr_array_unref(table->cells);
     g_ptr_array_unref(table->columns);
     g_array_unref(table->rows);
@@ -41,8 +43,19 @@ size_t table_column(Table *table, const char *name)
     g_ptr_array_add(table->columns, copy);
     g_ptr_array_add(table->cells, g_array_new(false, false, sizeof(double)));
     g_ptr_array_add(table->spreads, g_array_new(false, false, sizeof(Spread)));
+    g_ptr_array_add(table->column_units, NULL);
     g_hash_table_insert(table->column_of_name, copy, GSIZE_TO_POINTER(column));
     return column;
+}
+
+void table_set_column_unit(Table *table, size_t column, const char *unit)
+{
+    table->column_units->pdata[column] = (gpointer)unit;
+}
+
+const char *table_column_unit(const Table *table, size_t column)
+{
+    return table->column_units->pdata[column];
 }
 
 size_t table_row(Table *table, SymbolId name)
@@ -135,7 +148,8 @@ Table *table_new_like(const Table *table)
     like->overlapping = table->overlapping;
     like->kind = table->kind;
     for (guint column = 0; column < table->columns->len; column++)
-        table_column(like, table->columns->pdata[column]);
+        table_set_column_unit(like, table_column(like, table->columns->pdata[column]),
+                              table_column_unit(table, column));
     return like;
 }
 

@@ -29,8 +29,9 @@ typedef struct {
     RowKind kind;
     const char *exceeded;
 
-    GPtrArray *cells;   /* a GArray of double for each column */
-    GPtrArray *spreads; /* a GArray of Spread for each column, as long as is needed */
+    GPtrArray *cells;        /* a GArray of double for each column */
+    GPtrArray *spreads;      /* a GArray of Spread for each column, as long as is needed */
+    GPtrArray *column_units; /* const char *, interned by GLib */
     size_t cell_count;
     GArray *row_of_symbol;
     GHashTable *column_of_name;
@@ -43,6 +44,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Table, table_free)
 /* The index of a column or a row, which is added if it is new. */
 size_t table_column(Table *table, const char *name);
 size_t table_row(Table *table, SymbolId name);
+
+/* The unit of a column other than the chosen one, which has the profile's; NULL if not known. */
+void table_set_column_unit(Table *table, size_t column, const char *unit);
+const char *table_column_unit(const Table *table, size_t column);
 
 #define NO_ROW SIZE_MAX
 size_t table_find_row(const Table *table, SymbolId name);

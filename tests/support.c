@@ -1,5 +1,6 @@
 #include "tests/support.h"
 
+#include "analysis/projection.h"
 #include "export/export.h"
 
 static Profile *checked(Profile *profile, const GError *error)
@@ -52,10 +53,24 @@ Profile *read_source_file(const char *path, ReadOptions options)
     return checked(profile, error);
 }
 
+Comparison *compare_profiles(Profile *before, Profile *after, bool normalize)
+{
+    profiles_align((Profile *[]){after, before}, before == after ? 1 : 2, PROJECT_FUNCTIONS);
+    return comparison_new(before, after, normalize, NULL);
+}
+
+bool selection_apply(const Selection *selection, Profile *profile, GError **error)
+{
+    return selection_filter(selection, profile, error) &&
+           selection_reshape(selection, profile, error);
+}
+
 char *folded_text(const Profile *profile)
 {
     GString *text = g_string_new(NULL);
-    export_folded(profile, false, text);
+    g_autoptr(Profile) named = profile_copy(profile);
+    profiles_align(&named, 1, PROJECT_NAMES);
+    export_folded(named, false, text);
     return g_string_free(text, false);
 }
 

@@ -1,7 +1,9 @@
 /* What most tests need. Include this in place of cmocka.h. */
 #pragma once
 
-#include "analysis/functions.h"
+#include "analysis/comparison.h"
+#include "analysis/projection.h"
+#include "analysis/selection.h"
 #include "parsers/read.h"
 
 #include <setjmp.h>
@@ -46,6 +48,12 @@ ReadOptions window(double from, double to);
 
 /* `path` is relative to the top of the source tree. */
 Profile *read_source_file(const char *path, ReadOptions options);
+
+/* Aligns the two, as the program does, and compares them. NULL if they cannot be compared. */
+Comparison *compare_profiles(Profile *before, Profile *after, bool normalize);
+
+/* Both halves of a selection, with no projection between them. */
+bool selection_apply(const Selection *selection, Profile *profile, GError **error);
 
 char *folded_text(const Profile *profile);
 void assert_folded(const Profile *profile, const char *expected);

@@ -59,14 +59,14 @@ Drawing *heading_draw(const Style *style, const Heading *heading, double width)
     if (has_text(heading->title)) {
         const Pen pen = {style->theme->ink, FACE_BOLD,
                          .size = heading->title_scale * style->font_size};
-        const Box box = {0, 0, width, 2 * paragraph_line_height(style, pen)};
+        const Box box = {0, 0, width, 3 * paragraph_line_height(style, pen)};
         y += draw_paragraph(drawing, style, box, pen, heading->title);
     }
     const double subtitle_top = y;
     double subtitle_width = 0;
     if (has_text(heading->subtitle)) {
         const Pen pen = {.color = style->theme->muted};
-        y += draw_paragraph(drawing, style, (Box){0, y, width, 3 * style->line}, pen,
+        y += draw_paragraph(drawing, style, (Box){0, y, width, 6 * style->line}, pen,
                             heading->subtitle);
         subtitle_width = pen_width(style, pen, heading->subtitle) + 2 * style->font_size;
     }

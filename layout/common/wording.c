@@ -1,5 +1,8 @@
 #include "layout/common/wording.h"
 
+#include "analysis/runs.h"
+#include "analysis/verdict_text.h"
+
 #include <math.h>
 
 /* A count of this size is written with a prefix such as M or G. */
@@ -37,42 +40,18 @@ void wording_append(GString *line, const char *part)
 
 const char *wording_quantity(const Profile *profile)
 {
-    if (profile->waits->len > 0 && unit_seconds(profile->unit) > 0)
-        return "waiting";
-    if (profile->metric && g_str_has_prefix(profile->metric, "cpu") &&
-        unit_seconds(profile->unit) > 0)
-        return "CPU time";
-    return unit_seconds(profile->unit) > 0 ? "time" : profile->unit;
-}
-
-static char *comparison_title(const Comparison *comparison)
-{
-    const Profile *before = comparison->before;
-    const Profile *after = comparison->after;
-    GString *title = g_string_new(NULL);
-    g_string_printf(title, "%s against %s", after->name, before->name);
-    const double change = profile_share(before, after->total - before->total);
-    if (before->unit != after->unit || isnan(change) || g_str_equal(after->unit, UNIT_PERCENT))
-        return g_string_free(title, false);
-    const char *quantity = wording_quantity(after);
-    const char *less = g_str_has_suffix(quantity, "s") ? "fewer" : "less";
-    if (change == 0)
-        g_string_append(title, ": the same total");
-    else
-        g_string_append_printf(title, ": %s %s %s", number_percent(fabs(change)).text,
-                               change > 0 ? "more" : less, quantity);
-    return g_string_free(title, false);
+    return profile_quantity(profile);
 }
 
 char *wording_title(const ChartInput *input)
 {
     if (input->comparison)
-        return comparison_title(input->comparison);
+        return verdict_headline(input->comparison);
     const Profile *first = input->profiles[0];
     if (input->count == 1 && first->title)
         return g_strdup(first->title);
     if (input->count == 1 && g_str_equal(first->name, PROFILE_STANDARD_INPUT))
-        return g_strdup(first->table ? "Counts" : "Profile");
+        return g_strdup(profile_has_rows(first) ? "Counts" : "Profile");
     if (input->count > 3)
         return g_strdup_printf("%s and %zu others", first->name, input->count - 1);
     GString *title = g_string_new(first->name);
@@ -86,7 +65,8 @@ static void append_metric(GString *line, const Profile *profile)
 {
     const bool says_more =
         profile->metric && g_ascii_strcasecmp(profile->metric, profile->unit) != 0;
-    if (says_more && (!profile->table || g_ascii_strcasecmp(profile->metric, "count") != 0))
+    if (says_more &&
+        (!profile_has_rows(profile) || g_ascii_strcasecmp(profile->metric, "count") != 0))
         wording_append(line, profile->metric);
 }
 
@@ -102,38 +82,71 @@ static void append_samples(GString *line, const Profile *profile)
     g_string_append(line, " samples");
 }
 
+static void append_runs(GString *line, size_t runs, const char *ending)
+{
+    if (runs < 2)
+        return;
+    wording_append(line, "mean of ");
+    g_string_append_printf(line, "%zu runs%s", runs, ending);
+}
+
 char *wording_measured(const Profile *profile)
 {
     GString *line = g_string_new(NULL);
     append_metric(line, profile);
+    append_runs(line, profile_runs_behind(profile), "");
     append_samples(line, profile);
-    if (profile->total > 0 && !g_str_equal(profile->unit, UNIT_PERCENT))
+    if (profile->total > 0 && !g_str_equal(profile->unit, UNIT_PERCENT)) {
         wording_append(line, number_with_unit(profile->total, profile->unit).text);
+        g_string_append(line, profile->operations > 0 ? " per operation" : "");
+    }
+    if (profile->elapsed > 0 && profile_has_rows(profile)) {
+        wording_append(line, number_with_unit(profile->elapsed, UNIT_SECONDS).text);
+        g_string_append(line, " elapsed");
+    }
     return g_string_free(line, false);
+}
+
+static void append_side(GString *line, const Profile *profile)
+{
+    g_string_append(line, profile->name);
+    if (profile->total > 0 && !g_str_equal(profile->unit, UNIT_PERCENT))
+        g_string_append_printf(line, " (%s)", number_with_unit(profile->total, profile->unit).text);
+    else if (profile->elapsed > 0)
+        g_string_append_printf(line, " (%s elapsed)",
+                               number_with_unit(profile->elapsed, UNIT_SECONDS).text);
+}
+
+const char *wording_change_meaning(const Comparison *comparison)
+{
+    if (comparison->normalized)
+        return "change of share, in points";
+    return comparison->before->total > 0 ? "change in % of the total before"
+                                         : "change in % of each row";
 }
 
 static char *comparison_subtitle(const Comparison *comparison, bool has_title)
 {
-    const Profile *before = comparison->before;
-    const Profile *after = comparison->after;
+    g_autofree char *headline = has_title ? NULL : verdict_headline(comparison);
+    g_autofree char *evidence = verdict_evidence(comparison);
+    GString *line = g_string_new(headline);
+    g_string_append(line, headline ? " · " : "");
+    append_side(line, comparison->after);
+    append_side(g_string_append(line, " against "), comparison->before);
+    append_metric(line, comparison->after);
+    wording_append(line, evidence);
+    wording_append(line, wording_change_meaning(comparison));
+    return g_string_free(line, false);
+}
+
+/* Only what holds for all of them. */
+static char *several_subtitle(const ChartInput *input)
+{
+    size_t runs = profile_runs_behind(input->profiles[0]);
+    for (size_t i = 1; i < input->count; i++)
+        runs = profile_runs_behind(input->profiles[i]) == runs ? runs : 0;
     GString *line = g_string_new(NULL);
-    if (!has_title) {
-        g_autofree char *title = comparison_title(comparison);
-        wording_append(line, title);
-    }
-    append_metric(line, after);
-    if (before->total > 0 && after->total > 0 && !g_str_equal(after->unit, UNIT_PERCENT)) {
-        wording_append(line, number_with_unit(before->total, before->unit).text);
-        const bool repeats_unit = before->unit == after->unit && after->total < MIN_ABBREVIATED &&
-                                  before->total < MIN_ABBREVIATED;
-        g_string_append_printf(
-            line, " before, %s after",
-            (repeats_unit ? number_in_column : number_with_unit)(after->total, after->unit).text);
-    }
-    if (comparison->normalized)
-        wording_append(line, "change of share, in points");
-    else if (before->total > 0)
-        wording_append(line, "change in % of the total before");
+    append_runs(line, runs, " each");
     return g_string_free(line, false);
 }
 
@@ -141,7 +154,7 @@ char *wording_subtitle(const ChartInput *input, bool has_title)
 {
     if (input->comparison)
         return comparison_subtitle(input->comparison, has_title);
-    return input->count == 1 ? wording_measured(input->profiles[0]) : g_strdup("");
+    return input->count == 1 ? wording_measured(input->profiles[0]) : several_subtitle(input);
 }
 
 bool wording_has_selection(const Profile *profile)

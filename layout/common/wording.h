@@ -3,8 +3,7 @@
 
 #include "layout/chart.h"
 
-/* The input's own title, else its name; for a comparison, which is which and how the total moved.
- */
+/* The input's own title, else its name; for a comparison, the verdict. */
 char *wording_title(const ChartInput *input);
 
 /* What the weights are of: "CPU time", "waiting", "cycles". */
@@ -13,8 +12,11 @@ const char *wording_quantity(const Profile *profile);
 /* `cpu-clock · 2,357 samples · 1.18 s` */
 char *wording_measured(const Profile *profile);
 
-/* The same for a input, with how to read a comparison. Empty for several inputs. */
+/* The same for all that is drawn; of a comparison, its evidence and how to read it. */
 char *wording_subtitle(const ChartInput *input, bool has_title);
+
+/* How to read a comparison's figures. No option leaves these words out. */
+const char *wording_change_meaning(const Comparison *comparison);
 
 /* Appends ` · part`, or just `part` to an empty line. A NULL or empty part adds nothing. */
 void wording_append(GString *line, const char *part);

@@ -18,7 +18,7 @@ static Profile *recording(const char *event)
     return read_text(text);
 }
 
-static void assert_not_addable(Profile *sum, const Profile *other, const char *part)
+static void assert_not_addable(Profile *sum, Profile *other, const char *part)
 {
     g_autoptr(GError) error = NULL;
     assert_false(profile_merge(sum, other, &error));
@@ -57,8 +57,8 @@ static void events_that_share_only_their_unit_are_not_added_or_compared(void **s
     g_autoptr(Profile) switches = recording("sched:sched_switch");
     g_autoptr(Profile) wakeups = recording("sched:sched_wakeup");
     assert_not_addable(switches, wakeups, "counts sched:sched_switch and input counts sched:");
-    assert_null(comparison_new(switches, wakeups, false, NULL));
-    g_autoptr(Comparison) shares = comparison_new(switches, wakeups, true, NULL);
+    assert_null(compare_profiles(switches, wakeups, false));
+    g_autoptr(Comparison) shares = compare_profiles(switches, wakeups, true);
     assert_non_null(shares);
 
     g_autoptr(Profile) sum = read_text("# unit: events\nsh;work 1\n");
@@ -126,7 +126,7 @@ static void a_change_includes_callees_and_is_of_the_total_before(void **state)
 {
     g_autoptr(Profile) before = read_text("m;fault;zero 20\nm;send;tcp 32\nm;log 2\nm;idle 146\n");
     g_autoptr(Profile) after = read_text("m;fault;zero 80\nm;idle 146\nm;copy 174\n");
-    g_autoptr(Comparison) comparison = comparison_new(before, after, false, NULL);
+    g_autoptr(Comparison) comparison = compare_profiles(before, after, false);
     const NodeId fault = tree_find_child(after->tree, 1, weight_of(after, "fault").symbol);
     const NodeId copy = tree_find_child(after->tree, 1, weight_of(after, "copy").symbol);
     assert_near(comparison_total_before(comparison, fault), 20, 0);
@@ -142,7 +142,7 @@ static void a_change_includes_callees_and_is_of_the_total_before(void **state)
         assert_string_equal(g_array_index(changes, FunctionChange, i).symbol->name,
                             largest_first[i]);
 
-    g_autoptr(Comparison) shares = comparison_new(before, after, true, NULL);
+    g_autoptr(Comparison) shares = compare_profiles(before, after, true);
     assert_near(comparison_change(shares, 20, 80), 10, 1e-12);
     assert_near(comparison_difference(shares, 20, 80), 40, 1e-12);
 }
@@ -151,7 +151,7 @@ static void equal_shares_of_different_totals_have_not_changed(void **state)
 {
     g_autoptr(Profile) before = read_text("m;a 0.1\nm;b 0.2\n");
     g_autoptr(Profile) after = read_text("m;a 7\nm;b 14\n");
-    g_autoptr(Comparison) comparison = comparison_new(before, after, true, NULL);
+    g_autoptr(Comparison) comparison = compare_profiles(before, after, true);
     assert_near(comparison_difference(comparison, 0.1, 7), 0, 0);
 }
 
@@ -159,7 +159,7 @@ static void a_command_matches_the_outermost_frame_of_its_folded_text(void **stat
 {
     g_autoptr(Profile) before = read_text("# unit: ns\nsh;work 3\n");
     g_autoptr(Profile) after = recording("cpu-clock");
-    g_autoptr(Comparison) comparison = comparison_new(before, after, false, NULL);
+    g_autoptr(Comparison) comparison = compare_profiles(before, after, false);
     assert_int_equal(comparison->gone->len, 0);
     g_autoptr(GArray) changes = comparison_functions(comparison, RANK_BY_SELF);
     assert_int_equal(changes->len, 1);

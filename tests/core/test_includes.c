@@ -15,6 +15,8 @@ static const Rule RULES[] = {
     {"render", "layout/scene\\.h|fonts/.*", "cairo.*|png\\.h"},
     {"export", "model/.*|analysis/.*", ""},
     {"analysis", "model/.*", "gsl/.*"},
+    {"symbolize", "model/.*",
+     "(elfutils/.*|gelf|dwarf|zlib|fcntl|unistd|pthread|sys/.*|linux/fs)\\.h"},
 };
 
 static bool is_allowed(const Rule *rule, const char *include)

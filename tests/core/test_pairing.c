@@ -6,7 +6,7 @@ static double weight_before(const char *old_text, const char *new_text)
 {
     g_autoptr(Profile) before = read_text(old_text);
     g_autoptr(Profile) after = read_text(new_text);
-    g_autoptr(Comparison) comparison = comparison_new(before, after, false, NULL);
+    g_autoptr(Comparison) comparison = compare_profiles(before, after, false);
     NodeId node = 1;
     while (!g_str_equal(profile_frame(after, node)->name, "leaf"))
         node++;

@@ -26,8 +26,8 @@ static bool apply(Profile *profile, Options options, GError **error)
     g_autoptr(GArray) ignore = patterns_of(options.ignore, false);
     g_autoptr(GArray) hide = patterns_of(options.hide, false);
     g_autoptr(GArray) root = patterns_of(options.root, false);
-    const Selection selection = {rename,           focus,          ignore, hide, root,
-                                 options.collapse, options.reverse};
+    const Selection selection = {rename, focus, ignore,           hide,
+                                 root,   false, options.collapse, options.reverse};
     return selection_apply(&selection, profile, error);
 }
 

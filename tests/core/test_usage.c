@@ -11,7 +11,7 @@ static void wrong_usage_exits_with_2_and_names_the_fault(void **state)
         {"in --bare=yes", "--bare takes no value"},
         {"in --theme sepia", "it takes light|dark|print"},
         {"in --size poster", "there is no size “poster”"},
-        {"in --from gprof", "there is no format “gprof”"},
+        {"in --from vtune", "there is no format “vtune”"},
         {"in --width 3,3in", "is no length"},
         {"in --width 0", "is no length"},
         {"in --width 20", "too small for its 9 pt type"},
@@ -54,7 +54,7 @@ static void bad_input_exits_with_1_and_names_the_file(void **state)
     write_file("prose", "Dear all,\nthe server is slow again.\n");
     write_file("rows", "event,count\nread,3\nwrite,4\n");
     assert_fails("flamepress absent", 1, "absent: cannot be opened");
-    assert_fails("flamepress .", 1, ".: cannot be read");
+    assert_fails("mkdir none && flamepress none", 1, "none: is a folder with no files");
     assert_fails("flamepress", 1, "standard input: is empty");
     assert_fails("flamepress prose", 1, "prose: is in no format");
     assert_fails("flamepress in --metric cycles", 1, "in: has no metric “cycles”");
@@ -115,7 +115,7 @@ static void inputs_of_one_name_are_told_apart_by_their_folders(void **state)
 {
     assert_prints("mkdir -p old/run new/run && cp in old/run && cp in new/run", "");
     g_auto(Run) run = run_shell("flamepress --svg-text --baseline old/run/in new/run/in");
-    assert_contains(run.out, "new/run/in against old/run/in");
+    assert_contains(run.out, "new/run/in (7 samples) against old/run/in");
     g_auto(Run) labelled =
         run_shell("flamepress --svg-text --baseline old/run/in in --label 6.1 --label 6.2");
     assert_contains(labelled.out, "6.2 against 6.1");

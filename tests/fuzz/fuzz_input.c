@@ -80,8 +80,11 @@ static void lay_out(ChartInput input, GRand *dice)
 
 static Profile *read_selected(Span bytes, const Selection *selection)
 {
-    Profile *profile =
-        read_profile_from_memory(bytes, "input", &(ReadOptions){.format = format}, NULL);
+    Profile *profile = read_profile_from_memory(
+        bytes, "input",
+        &(ReadOptions){
+            .format = format, .reads_input_only = true, .keeps_times = true, .keeps_lines = true},
+        NULL);
     if (profile && !selection_apply(selection, profile, NULL))
         g_clear_pointer(&profile, profile_free);
     return profile;

@@ -1,0 +1,149 @@
+#include "analysis/frame_names.h"
+
+static Span last_run_of(Span text, const char *characters)
+{
+    const char *start = span_end(text);
+    while (start > text.data && start[-1] && strchr(characters, start[-1]))
+        start--;
+    return span_between(start, span_end(text));
+}
+
+/* Takes `:14` off the end. */
+static bool take_line_number(Span *text, uint32_t *line)
+{
+    const Span digits = last_run_of(*text, "0123456789");
+    if (digits.length == 0 || digits.length > 9 || digits.length + 2 > text->length ||
+        digits.data[-1] != ':')
+        return false;
+    *line = 0;
+    for (size_t i = 0; i < digits.length; i++)
+        *line = *line * 10 + (uint32_t)(digits.data[i] - '0');
+    text->length -= digits.length + 1;
+    return true;
+}
+
+static bool is_file_name(Span text)
+{
+    const Span extension = last_run_of(text, "abcdefghijklmnopqrstuvwxyz");
+    return (span_starts_with(text, "<") && span_ends_with(text, ">")) ||
+           (extension.length > 0 && extension.length <= 5 && extension.length + 2 <= text.length &&
+            extension.data[-1] == '.');
+}
+
+static bool is_library_name(Span text)
+{
+    return span_ends_with(text, ".so") || span_contains(text, ".so.");
+}
+
+/* py-spy's `work (app.py:6)`, which is also what --lines writes. */
+static bool take_place_in_parentheses(Frame *frame)
+{
+    const Span name = frame->name;
+    const char *open = span_ends_with(name, ")") ? memrchr(name.data, '(', name.length) : NULL;
+    if (!open || open < name.data + 2 || open[-1] != ' ')
+        return false;
+    Span place = span_between(open + 1, span_end(name) - 1);
+    uint32_t line = 0;
+    take_line_number(&place, &line);
+    if (is_library_name(place)) {
+        frame->module = place;
+    } else if (is_file_name(place)) {
+        frame->file = place;
+        frame->line = line;
+    } else {
+        return false;
+    }
+    frame->name = span_between(name.data, open - 1);
+    return true;
+}
+
+/* rbspy's `work - app.rb:6`. */
+static bool take_place_after_dash(Frame *frame)
+{
+    Span text = frame->name;
+    uint32_t line = 0;
+    const char *dash = take_line_number(&text, &line) ? span_find(text, " - ") : NULL;
+    if (!dash || dash == text.data || !is_file_name(text))
+        return false;
+    frame->name = span_between(text.data, dash);
+    frame->file = span_between(dash + strlen(" - "), span_end(text));
+    frame->line = line;
+    return true;
+}
+
+/* `JS:*work /srv/app.js:6:13` in V8's map for perf. The mark is the compiler's tier, and the line
+ * is the function's first, which is all that tells anonymous functions apart. */
+static bool take_place_of_v8(Frame *frame)
+{
+    static const char *const prefixes[] = {
+        "JS:", "LazyCompile:", "Function:", "InterpretedFunction:"};
+    for (size_t i = 0; i < G_N_ELEMENTS(prefixes); i++) {
+        if (!span_starts_with(frame->name, prefixes[i]))
+            continue;
+        Span text = span_after(frame->name, strlen(prefixes[i]));
+        text = span_after(text, text.length > 0 && strchr("*~^+", text.data[0]));
+        const char *space = memrchr(text.data, ' ', text.length);
+        Span file = space ? span_between(space + 1, span_end(text)) : text;
+        const Span place = path_tail(file, 1);
+        uint32_t line = 0;
+        if (!space || !take_line_number(&file, &line))
+            return false;
+        take_line_number(&file, &line);
+        frame->name = space > text.data ? span_between(text.data, space) : place;
+        frame->file = file;
+        return true;
+    }
+    return false;
+}
+
+/* The JVM names a hidden class by a counter and its address: `App$$Lambda$12/0x0800c01.run`. */
+static Span without_class_address(Span name, GString *scratch)
+{
+    const char *lambda = span_find(name, "$$Lambda");
+    const char *form = lambda ? NULL : span_find(name, "LambdaForm$");
+    if (!lambda && !form)
+        return name;
+    const char *start = lambda ? lambda + strlen("$$Lambda") : form + strcspn(form, "./+");
+    const char *end = start + (*start == '$' ? strspn(start, "$0123456789") : 0);
+    if (*end && strchr("./+_", *end) && g_ascii_isdigit(end[1]))
+        end += 1 + strspn(end + 1, "0123456789abcdefx");
+    span_append(g_string_truncate(scratch, 0), span_between(name.data, start));
+    return span_of_string(g_string_append(scratch, end));
+}
+
+Frame frame_of_function(const Symbol *symbol, GString *scratch)
+{
+    Frame frame = symbol_frame(symbol);
+    if (!kind_is_function(symbol->kind) || !strpbrk(symbol->name, " $"))
+        return frame;
+    if (!take_place_in_parentheses(&frame) && !take_place_after_dash(&frame) &&
+        !take_place_of_v8(&frame))
+        frame.name = without_class_address(frame.name, scratch);
+    return frame;
+}
+
+Span name_without_build_suffix(Span name)
+{
+    static const char *const suffixes[] = {".isra.",     ".constprop.", ".part.", ".llvm.",
+                                           ".lto_priv.", ".__uniq.",    ".cold."};
+    const Span hash = last_run_of(name, "0123456789abcdef");
+    if (hash.length == 16 && span_ends_with(span_between(name.data, hash.data), "::h"))
+        return span_between(name.data, hash.data - strlen("::h"));
+    for (size_t i = 0; i < G_N_ELEMENTS(suffixes); i++) {
+        const char *at = span_find(name, suffixes[i]);
+        if (at && at > name.data &&
+            span_leading_digits(span_after(span_between(at, span_end(name)), strlen(suffixes[i])))
+                    .length > 0)
+            name = span_between(name.data, at);
+    }
+    const char *clone = span_find(name, " [clone .");
+    return clone && clone > name.data ? span_between(name.data, clone) : name;
+}
+
+Span path_tail(Span path, unsigned count)
+{
+    const char *start = span_end(path);
+    while (start > path.data && ((start[-1] != '/' && start[-1] != '\\') || --count > 0))
+        start--;
+    return span_between(start, span_end(path));
+}

@@ -1,0 +1,11 @@
+/* Tells the program's own code from libraries, where no module does: in Python, Ruby, JavaScript,
+ * Go and Java, and in the standard templates of C++ and Rust. */
+#pragma once
+
+#include "model/profile.h"
+
+/* Sets the kinds of the profile's frames, as far as their names and files tell. */
+void libraries_mark(Profile *profile);
+
+/* A function that is not known to be a library's, a runtime's or the kernel's. */
+bool symbol_is_own_code(const Symbol *symbol);

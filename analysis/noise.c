@@ -1,0 +1,283 @@
+#include "analysis/noise.h"
+
+#include "analysis/runs.h"
+
+#include <math.h>
+
+/* Standard deviations of one run, as fractions of a weight. DRIFT is the speed of a busy machine,
+ * and JITTER that of one function against the rest, as caches and code layout have it. */
+#define DRIFT 0.12
+#define JITTER 0.05
+#define MAX_DRIFT 0.29 /* as a logarithm: a third */
+
+/* The expected variance counts for as much as this many runs. With no runs to show the real one,
+ * its uncertainty is that of SINGLE_FREEDOM. */
+enum { PRIOR_FREEDOM = 6, SINGLE_FREEDOM = 30 };
+
+static int compare_doubles(gconstpointer left, gconstpointer right)
+{
+    const double a = *(const double *)left;
+    const double b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+/* Folded text may give periods as if they were samples, and traces count none. The light stacks of
+ * a recording are single samples. */
+static double weight_of_sample(const Profile *profile)
+{
+    enum { MAX_CREDIBLE = 10000000, MIN_ASSUMED = 200, MAX_ASSUMED = 10000 };
+    const double samples = profile_sample_count(profile);
+    if (samples > 0 && samples < MAX_CREDIBLE)
+        return profile->total / samples;
+    g_autoptr(GArray) weights = g_array_new(false, false, sizeof(double));
+    for (NodeId node = 1; node < profile->tree->count; node++) {
+        if (profile_node(profile, node)->self > 0)
+            g_array_append_val(weights, profile_node(profile, node)->self);
+    }
+    g_array_sort(weights, compare_doubles);
+    const double light = weights->len > 0 ? g_array_index(weights, double, weights->len / 4) : 0;
+    return CLAMP(light * (double)profile_run_count(profile), profile->total / MAX_ASSUMED,
+                 profile->total / MIN_ASSUMED);
+}
+
+/* A function with few samples cannot stand out, and so raises no false alarm. */
+static size_t count_testable(const JointRuns *joint, const NoiseModel *model)
+{
+    enum { MIN_SAMPLES = 10 };
+    g_autofree double *by_node = joint_node_totals(joint, joint->self);
+    g_autofree double *totals = joint_function_weights(joint, by_node, RANK_BY_TOTAL);
+    size_t count = 0;
+    for (SymbolId id = 0; id < joint->symbols->count; id++) {
+        double samples = 0;
+        for (Side side = BEFORE; side < SIDE_COUNT; side++) {
+            samples += joint_mean(joint, totals + id * joint->run_count, side) *
+                       (double)joint_run_count(joint, side) / model->sample_weight[side];
+        }
+        count += samples >= MIN_SAMPLES;
+    }
+    return count;
+}
+
+NoiseModel noise_model(const JointRuns *joint, const Profile *before, const Profile *after,
+                       double scale)
+{
+    NoiseModel model = {.is_exact = before->is_exact && after->is_exact, .level = NOISE_LEVEL};
+    if (model.is_exact)
+        return model;
+    model.sample_weight[BEFORE] = weight_of_sample(before) * scale;
+    model.sample_weight[AFTER] = weight_of_sample(after);
+    model.level /= (double)MAX(count_testable(joint, &model), 1);
+    return model;
+}
+
+static Evidence measure(const JointRuns *joint, const double *runs)
+{
+    const double before = joint_mean(joint, runs, BEFORE);
+    const double after = joint_mean(joint, runs, AFTER);
+    return (Evidence){
+        .before = before, .after = after, .adjusted = after - before, .low = NAN, .high = NAN};
+}
+
+static Evidence judge_exactly(Evidence evidence)
+{
+    evidence.low = evidence.high = evidence.adjusted;
+    evidence.is_real = fabs(evidence.adjusted) > 1e-9 * evidence.before;
+    return evidence;
+}
+
+static Evidence conclude(Evidence evidence, Estimate difference, double level)
+{
+    const double margin = estimate_margin(difference);
+    evidence.low = fmax(difference.value - margin, -evidence.before);
+    evidence.high = difference.value + margin;
+    evidence.is_real = estimate_p_value(difference) < level;
+    return evidence;
+}
+
+/* A side with a single run is taken to vary as the other does, or else as a busy machine. */
+static Estimate difference_of_means(Estimate sides[SIDE_COUNT], const double run_counts[SIDE_COUNT],
+                                    const double floors[SIDE_COUNT])
+{
+    const Estimate given[SIDE_COUNT] = {sides[BEFORE], sides[AFTER]};
+    for (Side side = BEFORE; side < SIDE_COUNT; side++) {
+        const Estimate other = given[AFTER - side];
+        if (isnan(given[side].variance) && !isnan(other.variance)) {
+            sides[side].variance = other.variance * run_counts[AFTER - side];
+            sides[side].freedom = other.freedom;
+        } else if (isnan(given[side].variance)) {
+            sides[side].variance = pow(DRIFT * sides[side].value, 2) + floors[side];
+            sides[side].freedom = SINGLE_FREEDOM;
+        }
+        sides[side].variance = fmax(sides[side].variance, floors[side] / run_counts[side]);
+    }
+    return estimate_difference(sides[BEFORE], sides[AFTER]);
+}
+
+Evidence noise_judge_weight(const NoiseModel *model, const JointRuns *joint, const double *runs,
+                            double level)
+{
+    Evidence evidence = measure(joint, runs);
+    if (model->is_exact)
+        return judge_exactly(evidence);
+    Estimate sides[SIDE_COUNT];
+    double run_counts[SIDE_COUNT];
+    double floors[SIDE_COUNT];
+    for (Side side = BEFORE; side < SIDE_COUNT; side++) {
+        sides[side] = estimate_mean(runs + joint->first_run[side], joint_run_count(joint, side));
+        run_counts[side] = (double)joint_run_count(joint, side);
+        floors[side] = sides[side].value * model->sample_weight[side];
+    }
+    evidence = conclude(evidence, difference_of_means(sides, run_counts, floors), level);
+    evidence.is_real &= joint->run_count > SIDE_COUNT;
+    return evidence;
+}
+
+Evidence noise_judge_row(const double means[SIDE_COUNT], const Spread spreads[SIDE_COUNT],
+                         bool is_count, double level)
+{
+    Estimate sides[SIDE_COUNT];
+    double run_counts[SIDE_COUNT];
+    double floors[SIDE_COUNT];
+    for (Side side = BEFORE; side < SIDE_COUNT; side++) {
+        const Spread spread = spreads[side];
+        run_counts[side] = fmax(spread.runs, 1);
+        sides[side] =
+            (Estimate){means[side], spread.deviation * spread.deviation / run_counts[side],
+                       spread.runs > 1 ? spread.runs - 1 : PRIOR_FREEDOM};
+        floors[side] = is_count && isnan(spread.deviation) ? means[side] : 0;
+    }
+    const Evidence evidence = {
+        .before = means[BEFORE], .after = means[AFTER], .adjusted = means[AFTER] - means[BEFORE]};
+    return conclude(evidence, difference_of_means(sides, run_counts, floors), level);
+}
+
+typedef struct {
+    double share;      /* the mean over the runs that have any weight */
+    double runs;       /* how many those are */
+    double per_sample; /* the mean of one over their sample counts */
+    double squares;    /* of their shares' deviations */
+} Shares;
+
+static Shares shares_of(const NoiseModel *model, const JointRuns *joint, Side side,
+                        const double *part, const double *rest)
+{
+    Shares shares = {0};
+    for (size_t run = joint->first_run[side]; run < joint->first_run[side + 1]; run++) {
+        const double whole = part[run] + rest[run];
+        if (!(whole > 0))
+            continue;
+        const double offset = part[run] / whole - shares.share;
+        shares.runs++;
+        shares.share += offset / shares.runs;
+        shares.squares += offset * (part[run] / whole - shares.share);
+        shares.per_sample += (model->sample_weight[side] / whole - shares.per_sample) / shares.runs;
+    }
+    return shares;
+}
+
+/* Of one run's share, if that is truly `share`. */
+static double expected_variance(const Shares *shares, double share)
+{
+    const double binomial = share * (1 - share);
+    return binomial * shares->per_sample + pow(JITTER * binomial, 2);
+}
+
+/* A share of none or of all still varies by about a sample. */
+static double observed_variance(const Shares *shares)
+{
+    return fmax(expected_variance(shares, shares->share),
+                pow(shares->per_sample, 2) / shares->runs);
+}
+
+/* How much more than expected the runs vary. They never vary less than their counts must. */
+static Estimate dispersion_of(const Shares sides[SIDE_COUNT])
+{
+    const double freedom = sides[BEFORE].runs + sides[AFTER].runs - SIDE_COUNT;
+    double squares = PRIOR_FREEDOM;
+    double least = 1;
+    for (Side side = BEFORE; side < SIDE_COUNT; side++) {
+        const Shares *shares = &sides[side];
+        squares += shares->squares / observed_variance(shares);
+        least = fmin(least, 1 - pow(JITTER * shares->share * (1 - shares->share), 2) /
+                                    observed_variance(shares));
+    }
+    return (Estimate){.value = fmax(squares / (PRIOR_FREEDOM + freedom), least),
+                      .freedom = freedom > 0 ? PRIOR_FREEDOM + 2 * freedom : SINGLE_FREEDOM};
+}
+
+/* With five runs a side, chance does this to one function in five hundred at most. */
+static bool is_on_one_side_only(const JointRuns *joint, const double *part)
+{
+    enum { MIN_RUNS = 5 };
+    const bool is_new = part[joint->first_run[AFTER]] > 0;
+    for (size_t run = 0; run < joint->run_count; run++) {
+        if ((part[run] > 0) != (is_new == (run >= joint->first_run[AFTER])))
+            return false;
+    }
+    return MIN(joint_run_count(joint, BEFORE), joint_run_count(joint, AFTER)) >= MIN_RUNS;
+}
+
+/* Half a sample on each side keeps it finite. */
+static double shift_of(const NoiseModel *model, const JointRuns *joint, const double *runs)
+{
+    const double half =
+        fmax(model->sample_weight[BEFORE], model->sample_weight[AFTER]) / (double)joint->run_count;
+    return log((joint_mean(joint, runs, AFTER) + half) / (joint_mean(joint, runs, BEFORE) + half));
+}
+
+/* The change at which the part has that share beside the baseline's rest. */
+static double change_at_share(double share, double part_before, double rest_before)
+{
+    return rest_before * fmax(share, 0) / (1 - share) - part_before;
+}
+
+static void adjust_for_speed(Evidence *evidence, double rest_before, double share_before,
+                             Estimate difference)
+{
+    const double share = share_before + difference.value;
+    const double margin = estimate_margin(difference);
+    if (fabs(evidence->rest_shift) > MAX_DRIFT || share + margin > 0.9)
+        return;
+    const double measured = evidence->after - evidence->before;
+    const double offset = change_at_share(share_before, evidence->before, rest_before);
+    evidence->adjusted = change_at_share(share, evidence->before, rest_before) - offset;
+    evidence->low =
+        fmin(change_at_share(share - margin, evidence->before, rest_before) - offset, measured);
+    evidence->high =
+        fmax(change_at_share(share + margin, evidence->before, rest_before) - offset, measured);
+}
+
+Evidence noise_judge_part(const NoiseModel *model, const JointRuns *joint, const double *part,
+                          const double *rest)
+{
+    Evidence evidence = noise_judge_weight(model, joint, part, model->level);
+    if (model->is_exact)
+        return evidence;
+    const Shares sides[SIDE_COUNT] = {shares_of(model, joint, BEFORE, part, rest),
+                                      shares_of(model, joint, AFTER, part, rest)};
+    evidence.own_shift = shift_of(model, joint, part);
+    evidence.rest_shift = shift_of(model, joint, rest);
+    evidence.is_real = false;
+    if (sides[BEFORE].runs == 0 || sides[AFTER].runs == 0)
+        return evidence;
+
+    const Estimate dispersion = dispersion_of(sides);
+    const double samples[SIDE_COUNT] = {sides[BEFORE].runs / sides[BEFORE].per_sample,
+                                        sides[AFTER].runs / sides[AFTER].per_sample};
+    const double pooled =
+        (sides[BEFORE].share * samples[BEFORE] + sides[AFTER].share * samples[AFTER]) /
+        (samples[BEFORE] + samples[AFTER]);
+    Estimate if_same = {sides[AFTER].share - sides[BEFORE].share, 0, dispersion.freedom};
+    Estimate observed = if_same;
+    for (Side side = BEFORE; side < SIDE_COUNT; side++) {
+        if_same.variance +=
+            dispersion.value * expected_variance(&sides[side], pooled) / sides[side].runs;
+        observed.variance += dispersion.value * observed_variance(&sides[side]) / sides[side].runs;
+    }
+    adjust_for_speed(&evidence, joint_mean(joint, rest, BEFORE), sides[BEFORE].share, observed);
+    /* A share also grows when the rest shrinks. The part itself has to have moved that way. */
+    const bool has_moved = evidence.own_shift / (evidence.own_shift - evidence.rest_shift) >= 0.2;
+    evidence.is_real =
+        has_moved && (estimate_p_value(if_same) < model->level || is_on_one_side_only(joint, part));
+    return evidence;
+}

@@ -1,0 +1,47 @@
+/* Tells a change from noise.
+ *
+ * A busy machine slows all code alike, which leaves shares as they are. So a part is judged by its
+ * share of itself and the unchanged rest, in a two-sample t test whose variance is moderated toward
+ * that of counting samples. Only totals are judged by weight, with Welch's test. */
+#pragma once
+
+#include "analysis/joint_runs.h"
+#include "analysis/statistics.h"
+
+/* The chance of a false alarm is split evenly between the total and all functions together. */
+#define NOISE_LEVEL 0.025
+
+typedef struct {
+    double sample_weight[SIDE_COUNT]; /* 0 where weights are exact */
+    bool is_exact;
+    double level; /* of one function's test, after Bonferroni's correction */
+} NoiseModel;
+
+/* The baseline's weights are multiplied by `scale`, as in `joint`. */
+NoiseModel noise_model(const JointRuns *joint, const Profile *before, const Profile *after,
+                       double scale);
+
+/* What the runs say of one weight. All figures are weights, with the baseline's scaled. */
+typedef struct {
+    double before; /* as measured */
+    double after;
+    double adjusted; /* the change, had the machine been equally fast; else as measured */
+    double low;      /* 95% intervals of both lie within these two; NAN if there is none */
+    double high;
+    double own_shift; /* the logarithms of its ratio, and of the rest's */
+    double rest_shift;
+    bool is_real;
+} Evidence;
+
+/* `part` and `rest` hold a weight for each run, and do not overlap. */
+Evidence noise_judge_part(const NoiseModel *model, const JointRuns *joint, const double *part,
+                          const double *rest);
+
+/* By weight alone, at `level`. It takes repeated runs, or exact weights, to find it real. */
+Evidence noise_judge_weight(const NoiseModel *model, const JointRuns *joint, const double *runs,
+                            double level);
+
+/* The same for a row of a table, from its mean and spread on each side. `is_count` says that the
+ * values count events, and so vary at least as counts do. */
+Evidence noise_judge_row(const double means[SIDE_COUNT], const Spread spreads[SIDE_COUNT],
+                         bool is_count, double level);

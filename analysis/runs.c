@@ -1,0 +1,208 @@
+#include "analysis/runs.h"
+
+#include "analysis/merge.h"
+#include "analysis/statistics.h"
+#include "model/error.h"
+
+#include <math.h>
+
+double profile_sample_count(const Profile *profile)
+{
+    const bool counts_samples = g_str_equal(profile->unit, UNIT_SAMPLES) &&
+                                !profile_has_rows(profile) && profile->total > 0;
+    return profile->samples > 0 || !counts_samples ? profile->samples : profile->total;
+}
+
+double profile_samples_of_all_runs(const Profile *profile)
+{
+    double samples = 0;
+    for (guint i = 0; i < profile->runs->len; i++)
+        samples += g_array_index(profile->runs, RunWeights, i).samples;
+    return samples > 0 ? samples : profile_sample_count(profile);
+}
+
+size_t profile_runs_behind(const Profile *profile)
+{
+    double runs = (double)profile_run_count(profile);
+    for (guint row = 0; profile_has_rows(profile) && row < profile->table->rows->len; row++)
+        runs = fmax(runs, table_spread(profile->table, row, profile->table->chosen).runs);
+    return (size_t)runs;
+}
+
+static void add_run(Profile *profile)
+{
+    const RunWeights run = {g_array_new(false, false, sizeof(StackWeight)), profile->total,
+                            profile_sample_count(profile)};
+    for (NodeId node = 1; node < profile->tree->count; node++) {
+        const StackWeight stack = {node, profile_node(profile, node)->self};
+        if (stack.self > 0)
+            g_array_append_val(run.stacks, stack);
+    }
+    g_array_append_val(profile->runs, run);
+}
+
+static bool average_stacks(Profile *mean, Profile *const *runs, size_t count, GError **error)
+{
+    g_autoptr(GArray) weights = g_array_new(false, false, sizeof(RunWeights));
+    add_run(mean);
+    for (size_t i = 1; i < count; i++) {
+        if (!profile_make_addable(mean, runs[i], error))
+            return false;
+        add_run(runs[i]);
+        profile_add_stacks(mean, runs[i]);
+        g_array_append_vals(mean->runs, runs[i]->runs->data, 1);
+        g_array_ref(g_array_index(runs[i]->runs, RunWeights, 0).stacks);
+        profile_merge_description(mean, runs[i]);
+    }
+    /* The runs keep their own weights. */
+    GArray *kept = g_steal_pointer(&mean->runs);
+    mean->runs = weights;
+    profile_scale(mean, 1 / (double)count);
+    mean->runs = kept;
+    for (guint i = 0; i < mean->stated->len; i++)
+        g_array_index(mean->stated, FunctionWeight, i).calls /= (double)count;
+    for (guint i = 0; i < mean->calls->len; i++)
+        g_array_index(mean->calls, CallWeight, i).count /= (double)count;
+    for (guint i = 0; i < mean->waits->len; i++) {
+        g_array_index(mean->waits, WaitSite, i).count /= (double)count;
+        g_array_index(mean->waits, WaitSite, i).total /= (double)count;
+    }
+    return true;
+}
+
+/* Where rows add up to a total they are counts, and one that a run lacks did not occur in it. */
+static void add_rows_as_run(Table *mean, const Profile *run)
+{
+    const Table *table = run->table;
+    for (guint column = 0; column < table->columns->len; column++) {
+        const size_t mean_column = table_column(mean, table->columns->pdata[column]);
+        for (guint row = 0; row < mean->rows->len; row++) {
+            const size_t own = table_find_row(table, table_row_at(mean, row)->name);
+            if (own != NO_ROW || run->total > 0)
+                table_add_run(mean, row, mean_column,
+                              own == NO_ROW ? 0 : table_value(table, own, column));
+        }
+    }
+}
+
+static bool list_rows(Table *all, const Profile *run, GError **error)
+{
+    for (guint row = 0; row < run->table->rows->len; row++) {
+        const TableRow *named = table_row_at(run->table, row);
+        const guint known = all->rows->len;
+        const size_t place = table_row(all, named->name);
+        if (place < known && table_row_at(all, place)->unit != named->unit) {
+            return fail(error, ERROR_INPUT,
+                        "%s gives “%s” in another unit than the other runs; draw it apart",
+                        run->name, profile_symbol(run, named->name)->name);
+        }
+        table_row_at(all, place)->unit = named->unit;
+    }
+    return true;
+}
+
+static bool average_rows(Profile *mean, Profile *const *runs, size_t count, GError **error)
+{
+    g_autoptr(Table) table = table_new_like(mean->table);
+    for (size_t i = 0; i < count; i++) {
+        if ((i > 0 && !profile_make_addable(mean, runs[i], error)) ||
+            !list_rows(table, runs[i], error))
+            return false;
+    }
+    for (size_t i = 0; i < count; i++) {
+        add_rows_as_run(table, runs[i]);
+        const RunWeights run = {g_array_new(false, false, sizeof(StackWeight)), runs[i]->total,
+                                runs[i]->samples};
+        g_array_append_val(mean->runs, run);
+        if (i > 0)
+            profile_merge_description(mean, runs[i]);
+    }
+    mean->total /= (double)count;
+    table_free(mean->table);
+    mean->table = g_steal_pointer(&table);
+    profile_sum(mean);
+    return true;
+}
+
+Profile *runs_mean(GPtrArray *runs, GError **error)
+{
+    Profile *mean = runs->pdata[0];
+    const size_t count = runs->len;
+    if (count > 1) {
+        if (!(profile_has_rows(mean) ? average_rows : average_stacks)(mean, (Profile **)runs->pdata,
+                                                                      count, error))
+            return NULL;
+        mean->samples = round(mean->samples / (double)count);
+        mean->elapsed /= (double)count;
+        /* The runs did not happen on one clock. */
+        g_clear_pointer(&mean->times, times_free);
+    }
+    const char *limit = profile_exceeded(mean);
+    if (limit) {
+        fail(error, ERROR_INPUT, "%s; give fewer runs", limit);
+        return NULL;
+    }
+    return g_ptr_array_steal_index(runs, 0);
+}
+
+double margin_of_spread(Spread spread)
+{
+    if (spread.runs < 2)
+        return spread.deviation;
+    return estimate_margin(
+        (Estimate){0, spread.deviation * spread.deviation / spread.runs, spread.runs - 1});
+}
+
+double margin_of_total(const Profile *profile)
+{
+    g_autofree double *totals = g_new0(double, profile->runs->len + 1);
+    /* After a selection it is the kept part that is drawn. */
+    const bool is_whole = profile_has_rows(profile);
+    for (guint i = 0; i < profile->runs->len; i++) {
+        const RunWeights *run = &g_array_index(profile->runs, RunWeights, i);
+        totals[i] = is_whole ? run->total : 0;
+        for (guint stack = 0; stack < run->stacks->len; stack++)
+            totals[i] += g_array_index(run->stacks, StackWeight, stack).self;
+    }
+    return estimate_margin(estimate_mean(totals, profile->runs->len));
+}
+
+/* The weight of each symbol in each run, at [symbol * runs + run]. */
+static double *weigh_runs(const Profile *profile, Ranking ranking)
+{
+    const size_t runs = profile->runs->len;
+    double *weights = g_new(double, profile->symbols->count *runs + 1);
+    g_autoptr(Profile) single = profile_copy(profile);
+    g_array_set_size(single->stated, 0);
+    for (size_t run = 0; run < runs; run++) {
+        const GArray *stacks = g_array_index(profile->runs, RunWeights, run).stacks;
+        for (NodeId node = ROOT; node < single->tree->count; node++)
+            single->tree->nodes[node].self = 0;
+        for (guint i = 0; i < stacks->len; i++)
+            tree_add(single->tree, g_array_index(stacks, StackWeight, i).node,
+                     g_array_index(stacks, StackWeight, i).self);
+        tree_sum(single->tree);
+        g_autofree FunctionWeight *functions = functions_by_symbol(single);
+        for (SymbolId id = 0; id < profile->symbols->count; id++)
+            weights[id * runs + run] =
+                ranking == RANK_BY_SELF ? functions[id].self : functions[id].total;
+    }
+    return weights;
+}
+
+double *margins_by_symbol(const Profile *profile, Ranking ranking)
+{
+    const size_t runs = profile->runs->len;
+    double *margins = g_new(double, profile->symbols->count + 1);
+    g_autofree double *weights =
+        runs > 1 && !profile_has_rows(profile) ? weigh_runs(profile, ranking) : NULL;
+    const double quantile = estimate_margin((Estimate){0, 1, (double)runs - 1});
+    for (SymbolId id = 0; id < profile->symbols->count; id++)
+        margins[id] = weights ? quantile * sqrt(estimate_mean(weights + id * runs, runs).variance)
+                              : (double)NAN;
+    const Table *table = profile->table;
+    for (guint row = 0; profile_has_rows(profile) && row < table->rows->len; row++)
+        margins[table_row_at(table, row)->name] =
+            margin_of_spread(table_spread(table, row, table->chosen));
+    return margins;
+}

@@ -1,0 +1,186 @@
+#include "analysis/frame_names.h"
+#include "analysis/runs.h"
+#include "analysis/verdict_text.h"
+#include "export/export.h"
+#include "export/json.h"
+
+#include <math.h>
+
+static const char *name_of(const Comparison *comparison, SymbolId symbol)
+{
+    return symbol != NO_SYMBOL ? profile_symbol(comparison->after, symbol)->name : NULL;
+}
+
+static void append_pair(GString *out, const char *key, double before, double after)
+{
+    g_string_append_printf(out, ",\n  \"%s\": [", key);
+    json_append_number(out, before > 0 ? before : (double)NAN);
+    json_append_number(g_string_append(out, ", "), after > 0 ? after : (double)NAN);
+    g_string_append_c(out, ']');
+}
+
+static void append_json_cause(GString *out, const Comparison *comparison, const Cause *cause)
+{
+    json_append_string(g_string_append(out, "{\"name\": "), name_of(comparison, cause->function));
+    json_append_string(g_string_append(out, ", \"caller\": "), name_of(comparison, cause->caller));
+    json_append_number(g_string_append(out, ", \"change\": "), cause->change.percent);
+    json_append_number(g_string_append(out, ", \"low\": "), cause->change.low);
+    json_append_number(g_string_append(out, ", \"high\": "), cause->change.high);
+    g_string_append_printf(out, ", \"is_new\": %s", cause->is_new ? "true" : "false");
+    if (cause->file)
+        json_append_string(g_string_append(out, ", \"file\": "), cause->file);
+    if (cause->line > 0)
+        json_append_number(g_string_append(out, ", \"line\": "), cause->line);
+    g_string_append_c(out, '}');
+}
+
+static void write_json(const Comparison *comparison, GString *out)
+{
+    json_append_string(g_string_append(out, "{\n  \"verdict\": "),
+                       verdict_name(comparison->verdict));
+    json_append_number(g_string_append(out, ",\n  \"change\": "), comparison->total.percent);
+    json_append_number(g_string_append(out, ",\n  \"low\": "), comparison->total.low);
+    json_append_number(g_string_append(out, ",\n  \"high\": "), comparison->total.high);
+    append_pair(out, "runs", (double)profile_runs_behind(comparison->before),
+                (double)profile_runs_behind(comparison->after));
+    append_pair(out, "samples", profile_samples_of_all_runs(comparison->before),
+                profile_samples_of_all_runs(comparison->after));
+    g_string_append(out, ",\n  \"causes\": [");
+    for (guint i = 0; i < comparison->causes->len; i++) {
+        g_string_append(out, i ? ",\n    " : "\n    ");
+        append_json_cause(out, comparison, &g_array_index(comparison->causes, Cause, i));
+    }
+    g_string_append(out, comparison->causes->len ? "\n  ]\n}\n" : "]\n}\n");
+}
+
+/* CommonMark lets a backslash escape any punctuation. An underscore within a word is no markup. */
+static GString *append_text(GString *out, const char *text)
+{
+    for (const char *at = text; *at; at++) {
+        const bool is_inside_word = at > text && g_ascii_isalnum(at[-1]) && g_ascii_isalnum(at[1]);
+        if (strchr("\\`*[]<>|&~$#!", *at) || (*at == '_' && !is_inside_word))
+            g_string_append_c(out, '\\');
+        g_string_append_c(out, *at);
+        /* No escape keeps a forge from notifying the user of that name. */
+        if (*at == '@')
+            g_string_append(out, "&#8203;");
+    }
+    return out;
+}
+
+static void append_name(GString *out, const Comparison *comparison, SymbolId symbol)
+{
+    g_autofree char *name =
+        symbol != NO_SYMBOL ? sentence_name(comparison->after->symbols, symbol) : NULL;
+    append_text(out, name ? name : "");
+}
+
+static const char *unit_of(const Profile *profile, SymbolId symbol)
+{
+    const size_t row = profile_has_rows(profile) ? table_find_row(profile->table, symbol) : NO_ROW;
+    return row != NO_ROW && table_row_at(profile->table, row)->unit
+               ? table_row_at(profile->table, row)->unit
+               : profile->unit;
+}
+
+static void append_cause(GString *out, const Comparison *comparison, const Cause *cause)
+{
+    const Change change = cause->change;
+    append_name(g_string_append(out, "| "), comparison, cause->function);
+    g_string_append(out, cause->is_new ? " (new) | " : cause->is_gone ? " (gone) | " : " | ");
+    if (!profile_has_rows(comparison->after)) {
+        append_name(out, comparison, cause->caller);
+        g_string_append(out, " | ");
+    }
+    append_text(out,
+                number_in_column(change.before, unit_of(comparison->before, cause->function)).text);
+    append_text(g_string_append(out, " | "),
+                number_in_column(change.after, unit_of(comparison->after, cause->function)).text);
+    g_string_append_printf(out, " | %s | %s |", comparison_change_text(comparison, change).text,
+                           change.low < change.high ? number_interval(change.low, change.high).text
+                                                    : "");
+    if (cause->file && cause->line > 0)
+        g_string_append_printf(
+            append_text(g_string_append_c(out, ' '), path_tail(span_of(cause->file), 1).data),
+            ":%u", cause->line);
+}
+
+static bool any_has_line(const GArray *causes)
+{
+    bool has_line = false;
+    for (guint i = 0; i < causes->len; i++)
+        has_line |= g_array_index(causes, Cause, i).line > 0;
+    return has_line;
+}
+
+static void append_causes(GString *out, const Comparison *comparison)
+{
+    enum { MAX_ROWS = 10 };
+    const GArray *causes = comparison->causes;
+    const bool has_callers = !profile_has_rows(comparison->after);
+    const bool has_lines = any_has_line(causes);
+    g_string_append_printf(out, "\n| cause |%s before | after | change | 95%% interval |%s\n",
+                           has_callers ? " called from |" : "", has_lines ? " line |" : "");
+    g_string_append_printf(out, "| --- |%s ---: | ---: | ---: | ---: |%s\n",
+                           has_callers ? " --- |" : "", has_lines ? " --- |" : "");
+    for (guint i = 0; i < MIN(causes->len, MAX_ROWS); i++) {
+        append_cause(out, comparison, &g_array_index(causes, Cause, i));
+        g_string_append(out, has_lines ? " |\n" : "\n");
+    }
+    g_string_append_printf(out, "\nChanges are %s.",
+                           comparison->normalized          ? "of share, in points"
+                           : comparison->before->total > 0 ? "in percent of the total before"
+                                                           : "in percent of each row");
+    if (causes->len > MAX_ROWS)
+        g_string_append_printf(out, " %u smaller ones stand out too.", causes->len - MAX_ROWS);
+    g_string_append_c(out, '\n');
+}
+
+static void append_side(GString *out, const Profile *profile, double weight)
+{
+    append_text(out, profile->name);
+    if (!isnan(weight))
+        append_text(g_string_append(out, ", "), number_with_unit(weight, profile->unit).text);
+}
+
+/* Whoever reads the summary does not see the warnings. */
+static void append_notes(GString *out, const Comparison *comparison)
+{
+    enum { MAX_NOTES = 4 };
+    const Profile *const sides[] = {comparison->after, comparison->before};
+    size_t count = 0;
+    for (size_t side = 0; side < G_N_ELEMENTS(sides); side++) {
+        for (guint i = 0; i < sides[side]->notes->len && count < MAX_NOTES; i++) {
+            const Note *note = &g_array_index(sides[side]->notes, Note, i);
+            if (note->kind == NOTE_LIMIT || (side > 0 && profile_has_note(sides[0], note->text)))
+                continue;
+            g_string_append(out, count++ ? "- " : "\n- ");
+            if (!profile_has_note(sides[1 - side], note->text))
+                g_string_append(append_text(out, sides[side]->name), ": ");
+            g_string_append_c(append_text(out, note->text), '\n');
+        }
+    }
+}
+
+static void write_markdown(const Comparison *comparison, GString *out)
+{
+    g_autofree char *headline = verdict_headline(comparison);
+    g_autofree char *evidence = verdict_evidence(comparison);
+    g_autofree char *advice = verdict_advice(comparison);
+    append_text(g_string_append(out, "### "), headline);
+    g_string_append_printf(out, "\n\nVerdict: **%s**. Before: ", verdict_name(comparison->verdict));
+    append_side(out, comparison->before,
+                comparison->normalized ? comparison->before->total : comparison->total.before);
+    append_side(g_string_append(out, ". After: "), comparison->after, comparison->total.after);
+    g_string_append_printf(out, ".\n\n%s\n", evidence);
+    if (comparison->causes->len > 0)
+        append_causes(out, comparison);
+    if (advice)
+        g_string_append_printf(out, "\n%s\n", advice);
+    append_notes(out, comparison);
+}
+
+void export_check(const Comparison *comparison, bool json, GString *out)
+{
+    (json ? write_json : write_markdown)(comparison, out);
+}
