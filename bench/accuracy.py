@@ -1,149 +1,87 @@
 #!/usr/bin/env python3
-"""Measures how well flamepress rebuilds call paths from the text of `perf report`.
+"""Compares what flamepress reads from a perf.data with what it reads from `perf script` of it.
 
-Each recording is printed in each style and read back. The truth is its `perf script`.
-The result is the table in docs/perf-report.md.
+The result is the table in docs/perf-data.md, and each function whose total differs by over 1%.
 """
 
 import argparse
-import json
-import re
-import statistics
 import subprocess
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+import sys
+from collections import Counter
 from pathlib import Path
-from typing import NamedTuple
 
-CallPath = tuple[str, ...]
-Stack = tuple[CallPath, float]
-Shares = dict[CallPath, float]
+from native_recordings import SUBJECTS, record
 
-STYLES = [
-    "",
-    "-g graph,0",
-    "-g graph,callee",
-    "-g fractal",
-    "-g fractal,callee",
-    "-g flat",
-    "-g folded",
-    "--no-children -g folded,0,caller,period",
-    "--no-children -g graph,0,caller",
-    "--no-children -g flat,0,caller",
-    "--no-children -g fractal,callee",
-    "--no-children -g fractal,caller",
-    "--no-children -g graph,callee",
-    "--no-children -g graph,caller",
-]
-LEAST_SHARE = 2.0
-CLOSE_ENOUGH = 0.1
-PLACEHOLDERS = {"[truncated]", "[not listed]"}
-LONGEST_NAME = 1023  # that perf prints in a chain
-FAILED_UNWIND = "0xffffffffffffffff"  # no frame, and only some styles print it
+Stacks = Counter[tuple[str, ...]]
+NOTED_POINTS = 1.0
 
 
-class Truth(NamedTuple):
-    shares: Shares
-    unmapped: set[str]  # addresses in no file, which both outputs spell alike
+def output_of(*command: str | Path, stdin: bytes = b"") -> bytes:
+    return subprocess.run(command, input=stdin, capture_output=True, check=True).stdout
 
 
-class Accuracy(NamedTuple):
-    errors: list[float]  # in points, of each true call path of LEAST_SHARE or more
-    overstated: float  # the most by which any call path, true or not, is drawn too wide
-    marked: float  # the share of the stacks that have a placeholder
+def stacks_of(folded: bytes) -> Stacks:
+    lines = (line.rsplit(" ", 1) for line in folded.decode().splitlines())
+    return Counter({tuple(frames.split(";")): int(weight) for frames, weight in lines})
 
 
-def output_of(*command: str | Path, stdin: str = "") -> str:
-    return subprocess.run(
-        command, input=stdin, capture_output=True, check=True, encoding="utf-8", errors="replace"
-    ).stdout
+def function_totals(stacks: Stacks) -> Counter[str]:
+    totals: Counter[str] = Counter()
+    for frames, weight in stacks.items():
+        totals.update(dict.fromkeys(frames, weight))
+    return totals
 
 
-def comparable(name: str, unmapped: set[str]) -> str:
-    """`perf script` gives an address within its file, which shares only the offset in a page."""
-    if re.fullmatch(r"0x[0-9a-f]+", name) and name not in unmapped:
-        return f"?{int(name, 16) % 4096:03x}"
-    return name.removesuffix(" (inlined)")[:LONGEST_NAME].replace(";", ":").strip()
+def with_only(stacks: Stacks, names: set[str]) -> Stacks:
+    kept: Stacks = Counter()
+    for frames, weight in stacks.items():
+        kept[tuple(name for name in frames if name in names)] += weight
+    return kept
 
 
-def call_path(names: Iterable[str], unmapped: set[str]) -> CallPath:
-    return tuple(comparable(name, unmapped) for name in names if name != FAILED_UNWIND)
-
-
-def read_truth(recording: Path) -> Truth:
-    text = output_of("perf", "script", "-i", recording, "-F", "comm,period,ip,sym,dso")
-    unmapped = {f"0x{address}" for address in re.findall(r"(\w+) \[unknown] \(\[unknown]", text)}
-    stacks = []
-    for sample in text.strip().split("\n\n"):
-        command, period = sample.strip().split("\n")[0].rsplit(maxsplit=1)
-        frames = reversed(re.findall(r"(?m)^\t *(\w+) (.*) \(.*\)$", sample))
-        names = [f"0x{address}" if name == "[unknown]" else name for address, name in frames]
-        stacks.append((call_path([command, *names], unmapped), float(period)))
-    return Truth(shares_of(stacks, sum(weight for _, weight in stacks)), unmapped)
-
-
-def rebuilt_stacks(program: Path, report: str, unmapped: set[str]) -> Iterator[Stack]:
-    for line in output_of(program, "fold", stdin=report).splitlines():
-        frames, weight = line.rsplit(" ", 1)
-        yield call_path(frames.split(";"), unmapped), float(weight)
-
-
-def shares_of(stacks: Iterable[Stack], total: float) -> Shares:
-    """The inclusive percentage of every call path."""
-    shares: Shares = defaultdict(float)
-    for frames, weight in stacks:
-        for depth in range(len(frames)):
-            shares[frames[: depth + 1]] += 100 * weight / total
-    return shares
-
-
-def measure(program: Path, report: str, truth: Truth) -> Accuracy:
-    total = json.loads(output_of(program, "info", "--json", stdin=report))["total"]
-    stacks = list(rebuilt_stacks(program, report, truth.unmapped))
-    drawn = shares_of(stacks, total)
-    claimed = [path for path in drawn if PLACEHOLDERS.isdisjoint(path)]
-    marked = sum(weight for frames, weight in stacks if not PLACEHOLDERS.isdisjoint(frames))
-    return Accuracy(
-        errors=[
-            abs(drawn.get(path, 0) - share)
-            for path, share in truth.shares.items()
-            if share >= LEAST_SHARE and len(path) > 1
-        ],
-        overstated=max([0, *(drawn[path] - truth.shares.get(path, 0) for path in claimed)]),
-        marked=100 * marked / total,
-    )
-
-
-def table_row(label: str, results: list[Accuracy]) -> str:
-    errors = [error for result in results for error in result.errors] or [0]
-    overstated = max(result.overstated for result in results)
-    marked = statistics.mean(result.marked for result in results)
-    close = sum(error <= CLOSE_ENOUGH for error in errors)
-    return (
-        f"| {label} | {close} of {len(errors)} | {max(errors):.2f} "
-        f"| {overstated:.2f} | {marked:.0f}% |"
-    )
+def compare(name: str, ours: Stacks, perfs: Stacks) -> tuple[str, list[str]]:
+    """A row of the table, and a line for each function that differs."""
+    percent = 100 / perfs.total()
+    our_totals, perf_totals = function_totals(ours), function_totals(perfs)
+    shared = our_totals.keys() & perf_totals.keys()
+    same = (ours & perfs).total()
+    alike = (with_only(ours, shared) & with_only(perfs, shared)).total()
+    total = "exact" if ours.total() == perfs.total() else "WRONG"
+    differences = [
+        f"{our_totals[function] * percent:6.1f} {perf_totals[function] * percent:6.1f}"
+        f"  {function[:100]}"
+        for function, _ in (our_totals | perf_totals).most_common()
+        if abs(our_totals[function] - perf_totals[function]) * percent > NOTED_POINTS
+    ]
+    return f"| {name} | {total} | {same * percent:.1f}% | {alike * percent:.1f}% |", differences
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("program", type=Path, help="a built flamepress")
-    parser.add_argument("recordings", type=Path, nargs="+", help="of one event, with -g")
-    parser.add_argument("--each", action="store_true", help="add a row for each recording")
-    options = parser.parse_args()
+    parser.add_argument("program", type=Path, help="recordings are kept beside it")
+    parser.add_argument("subjects", nargs="*", help=f"of: {'; '.join(SUBJECTS)}")
+    parser.add_argument("--seconds", type=float, default=1, help="how long each program runs")
+    options = parser.parse_intermixed_args()
+    if unknown := set(options.subjects) - set(SUBJECTS):
+        parser.error(f"there is no subject {min(unknown)}")
     program = options.program.resolve()
-    truths = {recording: read_truth(recording) for recording in options.recordings}
+    folder = program.parent / "workloads"
+    folder.mkdir(exist_ok=True)
 
-    print("| options | within 0.1 | worst error | overstated | marked |")
-    print("| --- | ---: | ---: | ---: | ---: |")
-    for style in STYLES:
-        results = []
-        for recording, truth in truths.items():
-            report = output_of("perf", "report", "--stdio", "-i", recording, *style.split())
-            results.append(measure(program, report, truth))
-            if options.each:
-                print(table_row(recording.name, results[-1:]))
-        print(table_row(f"`{style}`" if style else "none", results), flush=True)
+    rows = []
+    for name in options.subjects or SUBJECTS:
+        if not SUBJECTS[name].is_possible():
+            print(f"{name}: left out, since its tools are not installed\n")
+            continue
+        recording = record(folder, name, SUBJECTS[name], options.seconds)
+        script = output_of("perf", "script", "--max-stack=1024", "-i", recording)
+        ours = stacks_of(output_of(program, "fold", recording))
+        row, differences = compare(name, ours, stacks_of(output_of(program, "fold", stdin=script)))
+        rows.append(row)
+        print(f"{name}: percent here, and through perf", *differences, "", sep="\n", flush=True)
+    print("| program | total | same stacks | same in the names that both have |")
+    print("| --- | --- | ---: | ---: |", *rows, sep="\n")
+    sys.exit(any("WRONG" in row for row in rows))
 
 
 if __name__ == "__main__":

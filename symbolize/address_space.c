@@ -34,8 +34,7 @@ void address_space_map(AddressSpace *space, Mapping mapping)
         pieces[count] = old[first];
         pieces[count++].end = mapping.start;
     }
-    if (mapping.binary)
-        pieces[count++] = mapping;
+    pieces[count++] = mapping;
     if (first < after && old[after - 1].end > mapping.end) {
         pieces[count] = old[after - 1];
         pieces[count++].start = mapping.end;

@@ -22,7 +22,7 @@ typedef GArray AddressSpace;
 
 AddressSpace *address_space_new(void);
 
-/* Replaces whatever was at these addresses; with nothing, if the mapping has no binary. */
+/* Replaces whatever was at these addresses. */
 void address_space_map(AddressSpace *space, Mapping mapping);
 
 /* Valid until the space changes; NULL if nothing is there. */

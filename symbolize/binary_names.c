@@ -7,13 +7,14 @@
 
 struct BinaryNames {
     const BinaryIdentity *binary;
+    bool drops_suffixes;
     BinaryFiles files;
     FunctionTable functions;
     DebugInfo *debug_info; /* or NULL */
     uint64_t shift;        /* from a recorded address of the kernel to one of `functions` */
 };
 
-static void read_elf(BinaryNames *names, const SymbolSearch *search, bool wants_lines)
+static void read_elf(BinaryNames *names, const SymbolSearch *search)
 {
     names->files = search_binary(search, names->binary);
     ElfFile *const files[] = {names->files.debug, names->files.code};
@@ -22,7 +23,7 @@ static void read_elf(BinaryNames *names, const SymbolSearch *search, bool wants_
             continue;
         elf_symbols_read(files[i], &names->functions);
         if (!names->debug_info && elf_file_has_dwarf(files[i], "info"))
-            names->debug_info = debug_info_new(search, files[i], wants_lines);
+            names->debug_info = debug_info_new(search, files[i]);
     }
 }
 
@@ -43,15 +44,16 @@ static void read_kernel(BinaryNames *names, const SymbolSearch *search)
     names->files = (BinaryFiles){SEARCH_FOUND, g_steal_pointer(image), NULL};
 }
 
-BinaryNames *binary_names_read(const SymbolSearch *search, const BinaryIdentity *binary,
-                               bool wants_lines)
+BinaryNames *binary_names_read(const SymbolSearch *search, const BinaryIdentity *binary)
 {
     BinaryNames *names = g_new(BinaryNames, 1);
-    *names = (BinaryNames){.binary = binary, .functions = function_table_new()};
+    *names = (BinaryNames){.binary = binary,
+                           .drops_suffixes = search->drops_suffixes,
+                           .functions = function_table_new()};
     switch (binary->kind) {
     case BINARY_ELF:
     case BINARY_VDSO:
-        read_elf(names, search, wants_lines);
+        read_elf(names, search);
         break;
     case BINARY_JIT:
         names->files.result = jit_map_read(search, binary, &names->functions);
@@ -116,6 +118,12 @@ static const FunctionName *find_function(BinaryNames *names, CodePlace place, GA
     return function;
 }
 
+static bool is_clone_of(Span symbol, Span function)
+{
+    return function.length > 0 && span_equals(span_head(symbol, function.length), function) &&
+           span_starts_with(span_after(symbol, function.length), ".");
+}
+
 void binary_names_frames(BinaryNames *names, CodePlace place, GArray *frames)
 {
     g_array_set_size(frames, 0);
@@ -123,8 +131,9 @@ void binary_names_frames(BinaryNames *names, CodePlace place, GArray *frames)
     if (frames->len == 0)
         g_array_append_vals(frames, &(Frame){0}, 1);
     /* The symbol is the name that users know: `malloc`, where DWARF has `__GI___libc_malloc`. */
-    if (function)
-        g_array_index(frames, Frame, 0).name = function->name;
+    Span *name = &g_array_index(frames, Frame, 0).name;
+    if (function && !(names->drops_suffixes && is_clone_of(function->name, *name)))
+        *name = function->name;
     for (guint i = 0; i < frames->len; i++) {
         Frame *frame = &g_array_index(frames, Frame, i);
         frame->name = frame->name.length > 0 ? frame->name : SPAN(NAME_UNKNOWN);

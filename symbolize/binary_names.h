@@ -8,8 +8,7 @@ typedef struct BinaryNames BinaryNames;
 
 /* Finds and reads the files of `binary`, which it borrows. The result is for one thread at a time,
  * and shares nothing with any other. */
-BinaryNames *binary_names_read(const SymbolSearch *search, const BinaryIdentity *binary,
-                               bool wants_lines);
+BinaryNames *binary_names_read(const SymbolSearch *search, const BinaryIdentity *binary);
 void binary_names_free(BinaryNames *names);
 
 SearchResult binary_names_result(const BinaryNames *names);

@@ -92,7 +92,7 @@ static uint64_t number_attribute(Dwarf_Die *die, unsigned name)
 {
     Dwarf_Attribute attribute;
     Dwarf_Word number = 0;
-    return dwarf_formudata(dwarf_attr(die, name, &attribute), &number) == 0 ? number : 0;
+    return dwarf_formudata(dwarf_attr_integrate(die, name, &attribute), &number) == 0 ? number : 0;
 }
 
 static char *path_in_unit(Dwarf_Die *unit, const char *name)
@@ -164,6 +164,17 @@ static void set_running_line(DebugInfo *info, Dwarf_Die *unit, uint64_t address,
         set_line(info, unit, dwarf_linesrc(row, NULL, NULL), (uint64_t)line, frame);
 }
 
+/* GCC splits a function in two and may inline the rest again. That looks like recursion, but the
+ * call stands at the function's own name. */
+static bool is_rest_of(Scope *call, Span caller)
+{
+    return span_equals(scope_name(call), caller) &&
+           number_attribute(&call->die, DW_AT_call_line) ==
+               number_attribute(&call->die, DW_AT_decl_line) &&
+           number_attribute(&call->die, DW_AT_call_column) ==
+               number_attribute(&call->die, DW_AT_decl_column);
+}
+
 void debug_info_frames(DebugInfo *info, uint64_t address, GArray *frames)
 {
     uint32_t scope = ranges_find(info->units, address);
@@ -174,6 +185,8 @@ void debug_info_frames(DebugInfo *info, uint64_t address, GArray *frames)
     Frame frame = {.name = scope == NO_RANGE ? SPAN("") : scope_name(scope_at(info, scope))};
     while (scope != NO_RANGE &&
            (scope = inner_scope(info, scope, DW_TAG_inlined_subroutine, address)) != NO_RANGE) {
+        if (is_rest_of(scope_at(info, scope), frame.name))
+            continue;
         if (info->wants_lines)
             set_calling_line(info, &unit, &scope_at(info, scope)->die, &frame);
         g_array_append_val(frames, frame);
@@ -184,12 +197,12 @@ void debug_info_frames(DebugInfo *info, uint64_t address, GArray *frames)
     g_array_append_val(frames, frame);
 }
 
-DebugInfo *debug_info_new(const SymbolSearch *search, ElfFile *file, bool wants_lines)
+DebugInfo *debug_info_new(const SymbolSearch *search, ElfFile *file)
 {
     const char *const sections[] = {
         "info",     "abbrev",      "str",
         "line_str", "str_offsets", "addr",
-        "ranges",   "rnglists",    wants_lines ? "line" : NULL,
+        "ranges",   "rnglists",    search->wants_lines ? "line" : NULL,
         NULL,
     };
     g_autoptr(ElfFile) supplement = search_supplement(search, file);
@@ -202,7 +215,7 @@ DebugInfo *debug_info_new(const SymbolSearch *search, ElfFile *file, bool wants_
     DebugInfo *info = g_new(DebugInfo, 1);
     *info = (DebugInfo){
         .supplement = g_steal_pointer(&supplement),
-        .wants_lines = wants_lines,
+        .wants_lines = search->wants_lines,
         .units = ranges_new(),
         .scopes = g_array_new(false, false, sizeof(Scope)),
         .paths = g_hash_table_new_full(NULL, NULL, NULL, g_free),

@@ -7,7 +7,7 @@
 typedef struct DebugInfo DebugInfo;
 
 /* Borrows `file`. NULL if its DWARF cannot be read. */
-DebugInfo *debug_info_new(const SymbolSearch *search, ElfFile *file, bool wants_lines);
+DebugInfo *debug_info_new(const SymbolSearch *search, ElfFile *file);
 void debug_info_free(DebugInfo *info);
 
 /* Appends to `frames` (of Frame) the function at `address` and then each call that is inlined

@@ -62,6 +62,10 @@ typedef struct {
     const GPtrArray *folders;   /* char *: the user's, which come first; may be NULL */
     const char *kernel_release; /* of the recorded machine, or NULL */
     int64_t recorded_before;    /* in seconds since 1970, or 0 */
+    bool wants_lines;
+    /* `fill` for the symbol `fill.constprop.0` where DWARF says so, as perf has it in the stacks
+     * that it unwinds. */
+    bool drops_suffixes;
 } SymbolSearch;
 
 typedef enum {

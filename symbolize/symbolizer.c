@@ -24,7 +24,6 @@ typedef struct {
 
 struct Symbolizer {
     const SymbolSearch *search;
-    bool wants_lines;
     GPtrArray *tasks;     /* Task or NULL, by the binary's number */
     GPtrArray *locations; /* Location, by id */
     guint submitted_count;
@@ -55,8 +54,7 @@ static gboolean locations_equal(gconstpointer a, gconstpointer b)
 static void name_locations(const Symbolizer *symbolizer, Task *task, const GPtrArray *locations)
 {
     if (!task->names) {
-        task->names =
-            binary_names_read(symbolizer->search, &task->binary->identity, symbolizer->wants_lines);
+        task->names = binary_names_read(symbolizer->search, &task->binary->identity);
     }
     for (guint i = 0; i < locations->len; i++) {
         Location *location = locations->pdata[i];
@@ -193,12 +191,11 @@ static void free_location(gpointer location)
     g_free(location);
 }
 
-Symbolizer *symbolizer_new(const SymbolSearch *search, bool wants_lines, unsigned jobs)
+Symbolizer *symbolizer_new(const SymbolSearch *search, unsigned jobs)
 {
     Symbolizer *symbolizer = g_new(Symbolizer, 1);
     *symbolizer = (Symbolizer){
         .search = search,
-        .wants_lines = wants_lines,
         .tasks = g_ptr_array_new_with_free_func(free_task),
         .locations = g_ptr_array_new_with_free_func(free_location),
         .max_helpers = MIN((jobs > 0 ? jobs : g_get_num_processors()) - 1, MAX_HELPERS),

@@ -11,7 +11,7 @@ typedef struct Symbolizer Symbolizer;
 typedef uint32_t LocationId;
 
 /* Borrows `search`. */
-Symbolizer *symbolizer_new(const SymbolSearch *search, bool wants_lines, unsigned jobs);
+Symbolizer *symbolizer_new(const SymbolSearch *search, unsigned jobs);
 void symbolizer_free(Symbolizer *symbolizer);
 
 /* `mapping` holds `address`, and its binary must outlive the symbolizer. A return address stands

@@ -30,6 +30,16 @@ static const char *machine_of(const Recording *recording, struct utsname *own)
     return uname(own) != 0 || recording->machine ? recording->machine : own->machine;
 }
 
+static bool has_registers(const Recording *recording)
+{
+    for (guint i = 0; i < recording->events->len; i++) {
+        const Event *event = recording->events->pdata[i];
+        if (event->attributes.sample_type & PERF_SAMPLE_REGS_USER)
+            return true;
+    }
+    return false;
+}
+
 const char *direct_obstacle(const Recording *recording)
 {
     struct utsname own;
@@ -38,12 +48,7 @@ const char *direct_obstacle(const Recording *recording)
         return recording->needs_perf;
     if (g_strcmp0(machine, "aarch64") != 0)
         return "another processor's code";
-    for (guint i = 0; i < recording->events->len; i++) {
-        const Event *event = recording->events->pdata[i];
-        if (event->attributes.sample_type & PERF_SAMPLE_REGS_USER)
-            return "another processor's stacks to unwind";
-    }
-    return NULL;
+    return has_registers(recording) ? "another processor's stacks to unwind" : NULL;
 }
 
 /* An event is offered with its first sample, as it is in the text of `perf script`. */
@@ -164,6 +169,8 @@ void direct_read(Reader *reader, const Recording *recording, bool is_mapped)
         .folders = reader->options->symbol_folders,
         .kernel_release = recording->kernel_release,
         .recorded_before = reader->path && stat(reader->path, &status) == 0 ? status.st_mtime : 0,
+        .wants_lines = reader->options->keeps_lines,
+        .drops_suffixes = has_registers(recording),
     };
     g_autoptr(Processes) processes = processes_new(recording);
     g_autoptr(Unwinder) unwinder = unwinder_new(&search);

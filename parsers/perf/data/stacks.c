@@ -251,7 +251,7 @@ StackCounter *stack_counter_new(Reader *reader, const SymbolSearch *search, cons
     *counter = (StackCounter){
         .reader = reader,
         .kernel = kernel,
-        .symbolizer = symbolizer_new(search, reader->options->keeps_lines, reader->options->jobs),
+        .symbolizer = symbolizer_new(search, reader->options->jobs),
         .slots = g_new0(Slot, 2 * MAX_STACKS),
         .stacks = g_array_new(false, false, sizeof(Stack)),
         .addresses = g_array_new(false, false, sizeof(uint64_t)),

@@ -198,5 +198,5 @@ void read_through_perf(Reader *reader, int input, bool is_piped, const char *rea
         pass_on_complaint(reader, complaint_of(perf));
     /* Lines of perf's output are not lines of the user's file. */
     reader->failure_line = 0;
-    reader->first_unreadable = 0;
+    reader->lines.unreadable.first = 0;
 }
