@@ -81,9 +81,10 @@ static void name_thread(const Trace *trace, Reader *reader, TraceThread *thread,
     thread->root = tree_child(reader->profile->tree, ROOT, thread->symbol);
 
     /* Threads of one name share a root, but each has a lane of its own. */
+    g_autofree char *numbered = g_strdup_printf("thread %s ", thread->tid);
     if (with_process && (process || thread->name))
         g_string_append_printf(name, " %s/%s", thread->pid, thread->tid);
-    else if (thread->name && !strstr(thread->name, thread->tid))
+    else if (thread->name && !g_str_has_prefix(thread->name, numbered))
         g_string_append_printf(name, " %s", thread->tid);
     thread->symbol = reader_frame(reader, span_of_string(name), KIND_COMMAND, SPAN(""));
 }

@@ -321,6 +321,9 @@ void trace_event_read(Json *json)
                             "read; convert a Hermes profile with `react-native profile-hermes`");
     else if (has_samples)
         profile_note(reader->profile, NOTE_DAMAGE, 0, "The trace's list of “samples” is not read.");
+    if (trace.async_count > 0 && parser.event_count == 0 && trace.chunks->len == 0)
+        reader_fail(reader, "has only asynchronous events, which form no stacks; record events "
+                            "with the phases X, or B and E");
     if (!reader_failed(reader))
         trace_to_profile(&trace, reader);
 }

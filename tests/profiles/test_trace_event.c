@@ -82,6 +82,7 @@ static void faults_are_warnings_and_lose_no_time(void **state)
     assert_trace("[" CALL("a", 0, 1) "{'ph':'X','name':'b','ts':2,'dur':12", "a 1\n", "cut off");
     assert_trace("{'traceEvents':[" CALL("a", 0, 1), "a 1\n", "trace is cut off");
     assert_json_refused("{'traceEvents':[],'samples':[{'sf':1}]}", "Hermes");
+    assert_json_refused("[" EVENT("b", "fetch", 0, "") EVENT("e", "fetch", 9, ""), "asynchronous");
 }
 
 static void clang_says_what_it_worked_on_and_its_totals_are_no_calls(void **state)
