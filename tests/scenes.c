@@ -36,7 +36,7 @@ Box text_box(const TextItem *text)
                  1.05 * text->size};
 }
 
-static bool overlap(Box a, Box b)
+bool boxes_overlap(Box a, Box b)
 {
     return fmin(a.x + a.width, b.x + b.width) - fmax(a.x, b.x) > 0.01 &&
            fmin(a.y + a.height, b.y + b.height) - fmax(a.y, b.y) > 0.01;
@@ -58,7 +58,7 @@ static Color color_under(const Scene *scene, const Drawing *page, ItemId text)
     for (ItemId id = text; id-- > 0;) {
         const Item *item = drawing_item(page, id);
         if (item->kind == ITEM_RECT && fmin(item->rect.width, item->rect.height) > 2 &&
-            overlap(item->rect, middle))
+            boxes_overlap(item->rect, middle))
             return item->color;
     }
     return scene->background;
@@ -75,7 +75,7 @@ static void assert_sound_text(const Scene *scene, const Drawing *page, ItemId id
         assert_string_equal(text->text, "a text with enough contrast");
     for (ItemId other = 0; other < id; other++) {
         const Item *earlier = drawing_item(page, other);
-        if (earlier->kind == ITEM_TEXT && overlap(text_box(text), text_box(&earlier->text))) {
+        if (earlier->kind == ITEM_TEXT && boxes_overlap(text_box(text), text_box(&earlier->text))) {
             print_error("“%s” overlaps “%s”\n", text->text, earlier->text.text);
             _fail(__FILE__, __LINE__);
         }

@@ -24,6 +24,9 @@ const TextItem *find_text(const Scene *scene, const char *part);
 /* The first tooltip on any page for that name, which must exist. */
 const Tooltip *tooltip_of(const Scene *scene, const char *name);
 
+/* By more than rounding. */
+bool boxes_overlap(Box a, Box b);
+
 /* What a line of text covers. */
 Box text_box(const TextItem *text);
 

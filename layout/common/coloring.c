@@ -4,6 +4,9 @@
  */
 enum { SHADE_COUNT = 6 };
 
+/* The part of a theme's range that names use. With more, a shade would pass for a strength. */
+#define SHADE_RANGE 0.45
+
 static bool tells_kinds(const Profile *profile)
 {
     for (SymbolId id = 0; id < profile->symbols->count; id++) {
@@ -101,8 +104,9 @@ static Shades module_shades(const Theme *theme, size_t slot)
 Paint coloring_paint(Coloring *coloring, const Symbol *symbol)
 {
     const Theme *theme = coloring->theme;
-    const double amount =
+    const double hashed =
         (double)(name_stable_hash(symbol->name) % SHADE_COUNT) / (SHADE_COUNT - 1);
+    const double amount = 0.5 + (hashed - 0.5) * SHADE_RANGE;
     if (coloring->color_by == COLOR_BY_NAME && kind_is_function(symbol->kind))
         return shade(coloring, theme->warm, amount);
     if (coloring->color_by == COLOR_BY_MODULE && symbol->kind < KIND_COMMAND) {

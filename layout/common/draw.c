@@ -82,13 +82,14 @@ void draw_hatching(Drawing *drawing, const Style *style, Box box, Paint paint)
     if (paint.hatch == HATCH_NONE)
         return;
     g_autoptr(GArray) steps = g_array_new(false, false, sizeof(PathStep));
-    const double spacing = 0.5 * style->font_size;
+    const double spacing = (style->theme->is_grey ? 0.4 : 0.5) * style->font_size;
     if (paint.hatch != HATCH_FALLING)
         add_hatch_lines(steps, box, spacing, true);
     if (paint.hatch != HATCH_RISING)
         add_hatch_lines(steps, box, spacing, false);
     /* Faint enough to read a label through. */
-    const Color color = color_mix(paint.fill, style->theme->ink, style->theme->is_grey ? 0.3 : 0.2);
+    const Color color =
+        color_mix(paint.fill, style->theme->ink, style->theme->is_grey ? 0.36 : 0.2);
     if (steps->len > 0) {
         drawing_add_path(drawing, &g_array_index(steps, PathStep, 0), steps->len,
                          (Stroke){.width = 0.05 * style->font_size}, color);

@@ -8,10 +8,22 @@
 
 enum { MAX_PATHS = 8 };
 
-static double share_of_gone(const Comparison *comparison, guint index)
+static double share_of(const Comparison *comparison, NodeId node)
 {
-    const NodeId node = g_array_index(comparison->gone, NodeId, index);
     return profile_share(comparison->before, profile_node(comparison->before, node)->total);
+}
+
+/* NodeId of the baseline, heaviest first. A path of a few samples is missing from most runs. */
+static GArray *gone_beyond_noise(const Comparison *comparison)
+{
+    GArray *paths = g_array_new(false, false, sizeof(NodeId));
+    for (guint i = 0; i < comparison->gone->len; i++) {
+        const NodeId node = g_array_index(comparison->gone, NodeId, i);
+        if (share_of(comparison, node) >= MIN_SHARE &&
+            comparison_of_gone(comparison, node).stands_out)
+            g_array_append_val(paths, node);
+    }
+    return paths;
 }
 
 /* The function that took most of a path's weight, which is what a reader knows the path by. */
@@ -56,45 +68,43 @@ static char *describe_path(const ChartRequest *request, NodeId node, double widt
     return g_string_free(path, false);
 }
 
-static void draw_path(Drawing *drawing, const ChartRequest *request, guint index, double scale)
+/* `scale` is in points for each percent, and the bars end before `left`. */
+static void draw_path(Drawing *drawing, const ChartRequest *request, NodeId node, double scale,
+                      double left)
 {
     const Style *style = request->style;
-    const Comparison *comparison = request->input.comparison;
-    const double share = share_of_gone(comparison, index);
+    const double share = share_of(request->input.comparison, node);
     const double middle = drawing->height + style->row / 2;
     const Box bar = {0, middle - 0.5 * style->font_size, fmax(share * scale, style->hairline),
                      style->font_size};
     draw_area(drawing, style, bar, theme_change_paint(style->theme, -100, 100));
 
     g_autofree char *figure = g_strdup_printf("was %s", number_percent(share).text);
-    const double left = share_of_gone(comparison, 0) * scale + style->font_size / 2;
     const double figure_width = text_width(style, "was 88.8%", FACE_REGULAR);
     draw_text(drawing, style, (Point){left + figure_width, middle},
               (Pen){style->theme->muted, .align = ALIGN_RIGHT}, figure);
     const double path_left = left + figure_width + 0.8 * style->font_size;
-    g_autofree char *path = describe_path(request, g_array_index(comparison->gone, NodeId, index),
-                                          request->width - path_left);
+    g_autofree char *path = describe_path(request, node, request->width - path_left);
     draw_text(drawing, style, (Point){path_left, middle}, (Pen){.color = style->theme->ink}, path);
     drawing->height += style->row;
 }
 
-static void draw_caption(Drawing *drawing, const ChartRequest *request, guint shown)
+static void draw_caption(Drawing *drawing, const ChartRequest *request, const GArray *paths,
+                         guint shown)
 {
     const Style *style = request->style;
-    const Comparison *comparison = request->input.comparison;
     const Point at = {0, drawing->height + style->row / 2};
     const ItemId title =
         draw_text(drawing, style, at, (Pen){style->theme->ink, .face = FACE_BOLD}, "Gone");
     drawing->height += style->row;
     double sum = 0;
-    for (guint i = 0; i < comparison->gone->len; i++)
-        sum += share_of_gone(comparison, i);
-    g_autofree char *rest = g_strdup_printf(
-        "%s paths that held %s; the largest:", number_grouped(comparison->gone->len).text,
-        number_percent(sum).text);
+    for (guint i = 0; i < paths->len; i++)
+        sum += share_of(request->input.comparison, g_array_index(paths, NodeId, i));
+    g_autofree char *rest =
+        g_strdup_printf("%s paths that held %s; the largest:", number_grouped(paths->len).text,
+                        number_percent(sum).text);
     const double left = text_right(drawing, title) + 0.8 * style->font_size;
-    if (shown < comparison->gone->len &&
-        left + text_width(style, rest, FACE_REGULAR) <= request->width)
+    if (shown < paths->len && left + text_width(style, rest, FACE_REGULAR) <= request->width)
         draw_text(drawing, style, (Point){left, at.y}, (Pen){.color = style->theme->muted}, rest);
 }
 
@@ -103,31 +113,34 @@ Drawing *gone_draw(const ChartRequest *request, double height)
     const Style *style = request->style;
     const Comparison *comparison = request->input.comparison;
     const double gap = style_snap(style, 0.6 * style->font_size);
+    g_autoptr(GArray) paths = gone_beyond_noise(comparison);
+    const NodeId *nodes = &g_array_index(paths, NodeId, 0);
     Drawing *drawing = drawing_new();
     guint count = 0;
-    while (count < MIN(comparison->gone->len, MAX_PATHS) &&
-           gap + (count + 2) * style->row <= height &&
-           share_of_gone(comparison, count) >= fmax(MIN_SHARE, share_of_gone(comparison, 0) / 20))
+    while (count < MIN(paths->len, MAX_PATHS) && gap + (count + 2) * style->row <= height &&
+           share_of(comparison, nodes[count]) >= share_of(comparison, nodes[0]) / 20)
         count++;
     if (count == 0)
         return drawing;
 
     drawing->height = gap;
-    draw_caption(drawing, request, count);
+    draw_caption(drawing, request, paths, count);
     /* On the scale of a flame graph above, unless that would leave no room for the names. */
-    const double scale = request->width / fmax(100, share_of_gone(comparison, 0) / 0.2);
+    const double largest = share_of(comparison, nodes[0]);
+    const double scale = request->width / fmax(100, largest / 0.2);
     for (guint i = 0; i < count; i++)
-        draw_path(drawing, request, i, scale);
+        draw_path(drawing, request, nodes[i], scale, largest * scale + style->font_size / 2);
     return drawing;
 }
 
 void gone_add_note(const Comparison *comparison, Plot *plot)
 {
+    g_autoptr(GArray) paths = gone_beyond_noise(comparison);
     double unnamed = 0;
-    for (guint i = 0; i < comparison->gone->len; i++) {
-        const NodeId node = g_array_index(comparison->gone, NodeId, i);
+    for (guint i = 0; i < paths->len; i++) {
+        const NodeId node = g_array_index(paths, NodeId, i);
         if (profile_frame(comparison->before, node)->kind == KIND_NO_SYMBOL)
-            unnamed += share_of_gone(comparison, i);
+            unnamed += share_of(comparison, node);
     }
     if (unnamed >= MIN_UNNAMED_SHARE)
         plot_note(plot, "Frames with no symbol differ between the inputs, so the same code under "

@@ -181,6 +181,16 @@ static Label try_label(Fitting *fitting, const char *text)
     return measured_label(fitting, lines);
 }
 
+/* `regex.Pattern.split` is neither the whole of `java.util.regex.Pattern.split` nor what people
+ * say for short. */
+static bool has_part_of_path(const Forms *forms, guint index)
+{
+    char **all = (char **)forms->all->pdata;
+    return index > forms->written && index < forms->telling && index + 2 < forms->all->len &&
+           g_str_has_suffix(all[index - 1], all[index]) && !strchr(all[index - 1], '/') &&
+           g_str_has_suffix(all[index], all[index + 2]);
+}
+
 /* The longest form that fits in one line, else the shortest that is free, in several. */
 static Label try_forms(Fitting *fitting)
 {
@@ -189,7 +199,7 @@ static Label try_forms(Fitting *fitting)
     Label label = {0};
     fitting->limits.max_lines = 1;
     for (guint i = forms->written; i <= forms->telling && !label.text && !fitting->rival; i++)
-        label = try_label(fitting, form_at(fitting, i));
+        label = has_part_of_path(forms, i) ? label : try_label(fitting, form_at(fitting, i));
     fitting->limits.max_lines = max_lines;
     for (guint i = forms->telling + 1; i-- > 0 && !label.text && (max_lines > 1 || fitting->rival);)
         label = try_label(fitting, form_at(fitting, i));

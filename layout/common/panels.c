@@ -1,6 +1,7 @@
 #include "layout/common/panels.h"
 
 #include "layout/common/gone.h"
+#include "layout/common/scale.h"
 #include "layout/common/wording.h"
 
 #include <math.h>
@@ -99,8 +100,11 @@ static void draw_panels(const Chart *chart, const ChartRequest *whole, Plot *plo
         const double top = i > 0 ? drawing->height + panel_gap(style) : 0;
         const double left_to_draw = (double)(whole->input.count - i);
         request.input = (ChartInput){&whole->input.profiles[i], 1, NULL};
-        request.height =
-            (whole->height - top + panel_gap(style)) / left_to_draw - panel_gap(style) - style->row;
+        /* The last panel may hold an axis for all. */
+        const double kept =
+            left_to_draw > 1 && request.options.axis_max > 0 ? scale_axis_height(style) : 0;
+        const double share = (whole->height - kept - top + panel_gap(style)) / left_to_draw;
+        request.height = fmax(share - panel_gap(style) - style->row, least_chart_height(style));
         Plot *panel = plot_new();
         g_ptr_array_add(panels, panel);
         chart->draw(&request, panel);

@@ -5,7 +5,7 @@
 const Size SIZES[] = {
     {"screen", 900, 900, .font_size = 9, .dpi = 96, .margin = 12},
     {"wiki", 675, 675, .font_size = 9, .dpi = 192, .margin = 12},
-    {"column", 240, 240, .font_size = 7, .dpi = 300, .is_captioned = true, .is_compacted = true},
+    {"column", 240, 240, .font_size = 7, .dpi = 300, .is_captioned = true},
     {"page", 504, 360, .font_size = 8, .dpi = 300, .is_captioned = true},
     {"slide", 960, 540, .font_size = 14, .dpi = 144, .margin = 30, .has_fixed_height = true},
     {"a4", 595.28, 841.89, .font_size = 8, .dpi = 300, .margin = 43.2, .has_fixed_height = true,

@@ -15,7 +15,6 @@ typedef struct {
     bool has_fixed_height;
     bool is_paginated; /* long charts go on to further pages */
     bool is_captioned; /* it has no title of its own */
-    bool is_compacted; /* flame graphs are compacted unless the user says no */
 } Size;
 
 /* Ends with a NULL name. The first is the default. */

@@ -1,104 +1,16 @@
-/* Flame graphs and icicles: decides how much is shown, and calls the stages in turn. */
-#include "layout/common/axis.h"
+/* Flame graphs and icicles: calls the steps in turn, and adds the axis and the notes. */
+#include "layout/common/scale.h"
 #include "layout/common/wording.h"
 #include "layout/flame/callouts.h"
-#include "layout/flame/captions.h"
 #include "layout/flame/frames.h"
+#include "layout/flame/heights.h"
+#include "layout/flame/over_time.h"
+#include "layout/flame/paint.h"
 #include "model/error.h"
 
 #include <math.h>
 
-enum { MAX_CALLOUTS = 6 };
-
-/* A frame of this many ems would surely have a label. */
-#define LABELLED_WIDTH 6
-
-/* Tried in turn until the rows suffice. The last is only for reaching a highlight. */
-static const Compaction COMPACTIONS[] = {
-    {.kept = 2},    {.kept = 0.97, .keeps_kinds = true},     {.kept = 0.96},
-    {.kept = 0.88}, {.kept = 0.88, .reaches_matches = true},
-};
-
-typedef struct {
-    bool labels;
-    bool matches;
-} Hidden;
-
-static Hidden hidden_above(const Stage *stage)
-{
-    Hidden hidden = {0};
-    for (guint i = 0; i < stage->cells->len; i++) {
-        const Cell *cell = stage_cell(stage, i);
-        if (cell->row < stage->row_count || cell_is_pale(cell))
-            continue;
-        hidden.labels |=
-            cell->weight * stage->scale >= LABELLED_WIDTH * stage->request->style->font_size;
-        hidden.matches |= stage->matches && stage->matches->is_essential[cell->first];
-    }
-    return hidden;
-}
-
-static double least_weight(const Stage *stage)
-{
-    const ChartRequest *request = stage->request;
-    const double thinnest = (request->style->theme->is_grey ? 3 : 2) * request->style->hairline;
-    return fmax(thinnest / stage->scale, stage->profile->total * request->options.min_share / 100);
-}
-
-/* Builds one row more than can be shown, which tells what a cut would hide. */
-static void choose_cells(Stage *stage)
-{
-    const ChartRequest *request = stage->request;
-    const Compacting compacting = request->options.compacting;
-    CellPlan plan = {stage->profile,
-                     stage->matches,
-                     request->options.order,
-                     least_weight(stage),
-                     LABELLED_WIDTH * request->style->font_size / stage->scale,
-                     .row_count = stage->row_count + 1};
-    size_t level = compacting == COMPACT_ALWAYS ||
-                           (compacting == COMPACT_AS_NEEDED && request->style->size.is_compacted)
-                       ? 2
-                       : 0;
-    for (;; level++) {
-        plan.compaction = COMPACTIONS[level];
-        g_clear_pointer(&stage->cells, g_array_unref);
-        stage->cells = cells_build(&plan);
-        if (level + 1 == G_N_ELEMENTS(COMPACTIONS) || compacting == COMPACT_NEVER)
-            return;
-        const Hidden hidden = hidden_above(stage);
-        if (!hidden.matches && (!hidden.labels || COMPACTIONS[level + 1].reaches_matches))
-            return;
-    }
-}
-
-/* Towers with nothing to read in them stop a few rows above the last label or highlight. */
-static uint32_t rows_worth_showing(const Stage *stage)
-{
-    uint32_t all = 1;
-    uint32_t telling = 1;
-    for (guint i = 0; i < stage->cells->len; i++) {
-        const Cell *cell = stage_cell(stage, i);
-        if (!cell_is_pale(cell) || cell->weight >= least_weight(stage))
-            all = MAX(all, cell->row + 1);
-        if (stage->texts[i].label || stage_is_match(stage, cell))
-            telling = MAX(telling, cell->row + 1);
-    }
-    /* In a paper, every row costs a line of text. */
-    const Size *size = &stage->request->style->size;
-    const uint32_t spare = size->is_compacted ? 1 : size->is_captioned ? 2 : 3;
-    const bool is_cut = all > telling + spare + 1 && !stage->request->fills;
-    return MIN(is_cut ? telling + spare : all, stage->row_count);
-}
-
-static double frames_top(const Stage *stage)
-{
-    for (guint i = 0; i < stage->cells->len; i++) {
-        if (stage_is_cut(stage, i))
-            return stage->row_count + CUT_MARK_ROWS;
-    }
-    return stage->row_count;
-}
+enum { MAX_CALLOUTS = 6, MIN_ROWS_FOR_A_CALLOUT = 4 };
 
 static double axis_span(const ChartRequest *request)
 {
@@ -109,123 +21,117 @@ static double axis_span(const ChartRequest *request)
     return request->options.axis_max > 0 ? request->options.axis_max : span;
 }
 
-static void draw_scale(const Stage *stage, Drawing *drawing, double top)
+static Scale scale_of(const ChartRequest *request)
 {
-    const ChartRequest *request = stage->request;
-    const Box box = {0, top, request->width, 0};
-    const double share = profile_share(stage->profile, axis_span(request));
+    const Profile *profile = request->input.profiles[0];
     if (request->options.axis_max > 0)
-        draw_axis(drawing, request->style, box, request->options.axis_max, stage->profile->unit,
-                  stage->hangs);
-    else
-        draw_axis(drawing, request->style, box, fabs(share - 100) < 1 ? 100 : share, UNIT_PERCENT,
-                  stage->hangs);
+        return (Scale){0, request->options.axis_max, profile->unit, .length = request->width};
+    const double share = profile_share(profile, axis_span(request));
+    return (Scale){0, fabs(share - 100) < 1 ? 100 : share, UNIT_PERCENT, .length = request->width,
+                   .labels_end = true};
 }
 
-/* Explains the count in a label only where there is one to be seen. */
-static void note_runs(const Stage *stage, Plot *plot)
+/* Panels on one scale share an axis under the last. */
+static bool has_axis(const ChartRequest *request)
 {
-    const char *note = NULL;
-    for (guint i = 0; i < stage->cells->len; i++) {
-        const Cell *cell = stage_cell(stage, i);
-        const char *label = stage->texts[i].label;
-        if (cell->row >= stage->row_count || cell_is_pale(cell) || cell->count == 1)
-            continue;
-        if (label && !strstr(label, " › "))
-            note = "3›\u00A0skips three frames.";
-        else if (!note)
-            note = "Runs of callers share a row.";
+    const ChartInput *panels = request->panels;
+    return !panels || request->options.axis_max == 0 ||
+           request->input.profiles == &panels->profiles[panels->count - 1];
+}
+
+static bool shows_all_matches(const FlameLayout *layout)
+{
+    for (FrameId id = 0; id < layout->frames->len; id++) {
+        const FlameFrame *frame = flame_frame(layout, id);
+        NodeId callee =
+            frame->is_cut ? profile_node(layout->profile, frame->node)->first_child : NO_NODE;
+        for (; callee != NO_NODE; callee = profile_node(layout->profile, callee)->next_sibling) {
+            if (layout->matches->is_essential[callee])
+                return false;
+        }
     }
-    if (note)
-        plot_note(plot, "%s", note);
+    return true;
 }
 
-static void add_notes(const Stage *stage, size_t callout_count, Plot *plot)
+static void add_notes(const FlameLayout *layout, size_t callout_count, Plot *plot)
 {
-    const Profile *profile = stage->profile;
-    const ChartRequest *request = stage->request;
+    const Profile *profile = layout->profile;
+    const Matches *matches = layout->matches;
+    const double min_share = layout->request->options.min_share;
     const double shown = profile_share(profile, tree_total(profile->tree));
     if (shown < 98 && !wording_has_selection(profile))
         plot_note(plot, "These stacks are %s of the total.", number_percent(shown).text);
-    if (request->options.min_share > 0.001)
+    if (min_share > 0.001)
         plot_note(plot, "Frames under %s%% are summed in pale blocks.",
-                  number_grouped(request->options.min_share).text);
-    if (stage->matches && stage->matches->functions->len > callout_count) {
-        plot_note(plot, "%s functions are highlighted; stacks through them are %s.",
-                  number_grouped(stage->matches->functions->len).text,
-                  number_percent(profile_share(profile, stage->matches->total)).text);
+                  number_grouped(min_share).text);
+    if (matches && matches->functions->len > callout_count) {
+        plot_note(plot, "%s %s highlighted; stacks through %s are %s.",
+                  number_grouped(matches->functions->len).text,
+                  matches->functions->len == 1 ? "function is" : "functions are",
+                  matches->functions->len == 1 ? "it" : "them",
+                  number_percent(profile_share(profile, matches->total)).text);
     }
-    if (hidden_above(stage).matches)
+    if (matches && !shows_all_matches(layout))
         plot_note(plot, "Some highlighted frames lie past the last row.");
-    note_runs(stage, plot);
 }
 
-static void draw_stage(Stage *stage, size_t callout_count, Plot *plot)
+/* Callouts use free space where there is some; else the frames give way, a row at a time. Returns
+ * them, and sets `height` to what frames and callouts take. */
+static GArray *fit_frames(FlameLayout *layout, size_t callout_count, double room, double *height)
 {
-    const ChartRequest *request = stage->request;
-    const Style *style = request->style;
-    g_autoptr(GArray) callouts = callouts_place(stage, callout_count);
-    const double top = fmax(frames_top(stage), callouts_top(callouts));
-    const double room = request->height - axis_height(style);
+    const double row = layout->style->row;
+    for (int rows = 0;; rows++) {
+        const double frames_top = heights_assign(layout, room - rows * row, layout->request->fills);
+        g_autoptr(GArray) callouts = callouts_place(layout, callout_count);
+        *height = fmax(frames_top, callouts_top(callouts));
+        if (*height <= room + 0.01 || room - (rows + 1) * row < row)
+            return g_steal_pointer(&callouts);
+    }
+}
+
+static void draw_by_weight(FlameLayout *layout, double points_per_weight, Plot *plot)
+{
+    const ChartRequest *request = layout->request;
+    const Style *style = layout->style;
+    const double axis = has_axis(request) ? scale_axis_height(style) : 0;
+    const bool axis_is_above = layout->is_icicle && !request->panels;
+    const double clearance = axis_is_above ? 0 : style_snap(style, 0.25 * style->font_size);
+    const double room = request->height - axis - clearance;
+    const double max_callouts = CLAMP(room / style->row / MIN_ROWS_FOR_A_CALLOUT, 1, MAX_CALLOUTS);
+    const size_t callout_count =
+        layout->matches ? MIN(layout->matches->functions->len, (size_t)max_callouts) : 0;
+    frames_from_tree(layout, points_per_weight);
+    double height = 0;
+    g_autoptr(GArray) callouts = fit_frames(layout, callout_count, room, &height);
     const double pixel = style_snap(style, 0);
-    if (request->fills)
-        stage->row_height = CLAMP(floor(room / top / pixel) * pixel, style->row,
-                                  style_snap(style, 1.6 * style->row));
-    const double height =
-        fmin(request->fills ? room : ceil(top * stage->row_height / pixel - 0.01) * pixel, room);
-    stage->base = stage->hangs ? axis_height(style) : height;
+    height = clearance + (request->fills ? room : fmin(ceil(height / pixel - 0.01) * pixel, room));
+    layout->root_y = axis_is_above ? axis : layout->is_icicle ? 0 : height;
 
     Drawing *drawing = plot_add_part(plot);
-    drawing->height = height + axis_height(style);
-    add_notes(stage, callout_count, plot);
-    frames_draw(stage, drawing, plot);
-    callouts_draw(stage, callouts, drawing);
-    draw_scale(stage, drawing, stage->hangs ? 0 : height);
+    drawing->height = height + axis;
+    add_notes(layout, callout_count, plot);
+    chart_begin_tooltips(drawing, layout->is_icicle ? "icicle" : "flame", layout->profile);
+    paint_frames(layout, drawing, plot);
+    callouts_draw(layout, callouts, drawing);
+    const Scale scale = scale_of(request);
+    if (axis > 0)
+        scale_draw_axis(&scale, drawing, style, axis_is_above ? axis : height,
+                        axis_is_above ? AXIS_BEFORE : AXIS_AFTER);
 }
 
-static bool hides_matches_under(Stage *stage, double rows, size_t callout_count)
+static void draw_chart(const ChartRequest *request, bool is_icicle, Plot *plot)
 {
-    stage->row_count = (uint32_t)fmax(rows - (double)callout_count * CALLOUT_ROWS, 1);
-    choose_cells(stage);
-    return hidden_above(stage).matches;
-}
-
-/* Shares the rows between frames and callouts, and returns the number of callouts. All but one give
- * way if that keeps a highlighted frame from being cut. */
-static size_t share_rows(Stage *stage, double rows)
-{
-    const size_t wanted =
-        stage->matches ? MIN(stage->matches->functions->len, (size_t)fmin(rows / 3.5, MAX_CALLOUTS))
-                       : 0;
-    for (size_t count = wanted; count > 0; count--) {
-        if (!hides_matches_under(stage, rows, count))
-            return count;
-    }
-    hides_matches_under(stage, rows, MIN(wanted, 2));
-    return MIN(wanted, 2);
-}
-
-static void draw_rows(const ChartRequest *request, bool hangs, Plot *plot)
-{
-    const Style *style = request->style;
-    g_autoptr(GStringChunk) strings = g_string_chunk_new(4096);
-    Stage stage = {request,
-                   request->input.profiles[0],
-                   .hangs = hangs,
-                   .scale = request->width / axis_span(request),
-                   .strings = strings,
-                   .row_height = style->row};
+    const double points_per_weight = request->width / axis_span(request);
     g_autoptr(Matches) matches =
-        matches_find(stage.profile, request->options.highlight, least_weight(&stage));
-    stage.matches = matches;
-
-    const double rows = (request->height - axis_height(style)) / style->row - CUT_MARK_ROWS;
-    const size_t callout_count = share_rows(&stage, rows);
-    captions_choose(&stage);
-    stage.row_count = rows_worth_showing(&stage);
-    draw_stage(&stage, callout_count, plot);
-    g_array_unref(stage.cells);
-    g_free(stage.texts);
+        matches_find(request->input.profiles[0], request->options.highlight,
+                     frames_min_width(request->style) / points_per_weight);
+    g_autoptr(FlameLayout) layout = flame_layout_new(request, matches, is_icicle);
+    if (layout->is_over_time) {
+        over_time_draw(layout, plot);
+        add_notes(layout, 0, plot);
+    } else {
+        draw_by_weight(layout, points_per_weight, plot);
+    }
 }
 
 static bool check_flame(const ChartInput *input, const ChartOptions *options, GError **error)
@@ -235,6 +141,8 @@ static bool check_flame(const ChartInput *input, const ChartOptions *options, GE
     if (input->comparison && options->color_by != COLOR_BY_DEFAULT)
         return fail(error, ERROR_USAGE,
                     "in a comparison colour shows the change; leave out --color-by");
+    if (options->order == ORDER_TIME)
+        return over_time_check(input, options, error);
     for (size_t i = 0; i < input->count && options->axis_max > 0; i++) {
         const Profile *profile = input->profiles[i];
         if (tree_total(profile->tree) > options->axis_max * (1 + 1e-9)) {
@@ -248,15 +156,17 @@ static bool check_flame(const ChartInput *input, const ChartOptions *options, GE
 
 static void draw_flame(const ChartRequest *request, Plot *plot)
 {
-    draw_rows(request, false, plot);
+    draw_chart(request, false, plot);
 }
 
 static void draw_icicle(const ChartRequest *request, Plot *plot)
 {
-    draw_rows(request, true, plot);
+    draw_chart(request, true, plot);
 }
 
-#define FLAME_OPTIONS (SUPPORTS_COLOR_BY | SUPPORTS_SORT | SUPPORTS_COMPACT | SUPPORTS_AXIS_MAX)
+#define FLAME_OPTIONS                                                                              \
+    (SUPPORTS_COLOR_BY | SUPPORTS_SORT | SUPPORTS_COMPACT | SUPPORTS_AXIS_MAX |                    \
+     SUPPORTS_SORT_TIME | SUPPORTS_CATEGORY)
 
 const Chart flame_chart = {
     .name = "flame",

@@ -1,208 +1,296 @@
 #include "layout/flame/frames.h"
 
-#include "layout/common/coloring.h"
+#include "analysis/display_names.h"
+#include "analysis/verdict_text.h"
 
 #include <math.h>
 
+/* A tower too narrow for any label ends here. */
+enum { MAX_NARROW_DEPTH = 200 };
+
+#define NO_MEMBER UINT32_MAX
+
+/* One of the nodes that a frame stands for. Joining them on the way down, in place of making a
+ * second tree, costs nothing for the many nodes that are too thin to draw. */
 typedef struct {
-    const Stage *stage;
-    const Style *style;
-    const Comparison *comparison;
-    Drawing *drawing;
-    Plot *plot;
-    Coloring coloring;
-    double largest_change;
-} Painting;
+    NodeId node;
+    uint32_t next;
+} Member;
 
-/* The whole of a cell's place, gaps included. */
-static Box place_of(const Stage *stage, const Cell *cell)
+/* A frame whose callees have not been visited. */
+typedef struct {
+    FlameFrame frame;
+    SymbolId key;
+    uint32_t first_member;
+    bool is_essential;
+} Group;
+
+typedef struct {
+    FlameLayout *layout;
+    const Node *nodes;
+    double scale;
+    double min_weight;
+    const SymbolId *keys;   /* by SymbolId: siblings with one key are one frame */
+    uint32_t *group_of_key; /* an index in `callees`, valid if the group there has that key */
+    GArray *members;        /* Member */
+    GArray *callees;        /* Group, of the frame that is being visited */
+    GArray *pending;        /* Group, the leftmost last */
+} Builder;
+
+FlameLayout *flame_layout_new(const ChartRequest *request, const Matches *matches, bool is_icicle)
 {
-    return (Box){cell->start * stage->scale, stage_y(stage, cell->row + !stage->hangs),
-                 cell->weight * stage->scale, stage->row_height};
+    FlameLayout *layout = g_new(FlameLayout, 1);
+    *layout = (FlameLayout){
+        .request = request,
+        .style = request->style,
+        .profile = request->input.profiles[0],
+        .comparison = request->input.comparison,
+        .matches = matches,
+        .is_icicle = is_icicle,
+        .is_over_time = request->options.order == ORDER_TIME,
+        .frames = g_array_new(false, false, sizeof(FlameFrame)),
+        .symbols = g_ptr_array_new_with_free_func(g_free),
+        .strings = g_string_chunk_new(4096),
+    };
+    return layout;
 }
 
-/* Outlines overlap their neighbours' where a grey theme has them; otherwise gaps part the frames.
- */
-static Box body_of(const Painting *painting, Box place)
+void flame_layout_free(FlameLayout *layout)
 {
-    const double line = painting->style->hairline;
-    const bool is_outlined = painting->style->theme->is_grey;
-    const bool is_last = place.x + place.width > painting->stage->request->width - line;
-    place.width = fmax(place.width + (is_last ? 0 : is_outlined ? line : -line), line);
-    place.x = fmin(place.x, painting->stage->request->width - place.width);
-    if (painting->stage->hangs)
-        return (Box){place.x, place.y + (is_outlined ? -line : line), place.width,
-                     place.height + (is_outlined ? line : -line)};
-    return (Box){place.x, place.y, place.width, place.height + (is_outlined ? line : -line)};
+    g_array_unref(layout->frames);
+    g_ptr_array_unref(layout->symbols);
+    g_string_chunk_free(layout->strings);
+    g_free(layout);
 }
 
-static double change_of(const Painting *painting, const Cell *cell)
+double frames_min_width(const Style *style)
 {
-    const Comparison *comparison = painting->comparison;
-    return comparison_change(comparison, comparison_total_before(comparison, cell->last),
-                             cell->weight);
+    return (style->theme->is_grey ? 3 : 2) * style->hairline;
 }
 
-static Paint paint_of(Painting *painting, const Cell *cell)
+static Member *member_at(const Builder *builder, uint32_t index)
 {
-    const Theme *theme = painting->style->theme;
-    if (cell_is_pale(cell))
-        return (Paint){theme->pale, HATCH_NONE};
-    if (stage_is_match(painting->stage, cell))
-        return (Paint){theme->highlight, HATCH_NONE};
-    if (!painting->comparison)
-        return coloring_paint(&painting->coloring,
-                              profile_frame(painting->stage->profile, cell->last));
-    Paint paint = theme_change_paint(theme, change_of(painting, cell), painting->largest_change);
-    if (comparison_total_before(painting->comparison, cell->last) == 0) {
-        paint.hatch = HATCH_RISING;
-        plot_add_legend(painting->plot, "new",
-                        (Paint){theme_change_paint(theme, 40, 100).fill, HATCH_RISING});
+    return &g_array_index(builder->members, Member, index);
+}
+
+static uint32_t add_member(Builder *builder, NodeId node, uint32_t next)
+{
+    g_array_append_vals(builder->members, &(Member){node, next}, 1);
+    return builder->members->len - 1;
+}
+
+static void add_callee(Builder *builder, NodeId id, SymbolId key)
+{
+    GArray *callees = builder->callees;
+    uint32_t *index = &builder->group_of_key[key];
+    if (*index >= callees->len || g_array_index(callees, Group, *index).key != key) {
+        *index = callees->len;
+        g_array_append_vals(callees, &(Group){{.node = id}, key, NO_MEMBER, false}, 1);
     }
-    return paint;
+    Group *group = &g_array_index(callees, Group, *index);
+    const Matches *matches = builder->layout->matches;
+    group->first_member = add_member(builder, id, group->first_member);
+    group->is_essential |= matches && matches->is_essential[id];
+    group->frame.weight += builder->nodes[id].total;
+    if (builder->nodes[id].total > builder->nodes[group->frame.node].total)
+        group->frame.node = id;
 }
 
-static ItemId draw_cell_text(const Painting *painting, size_t index, Box body, Color fill)
+/* A callee that continues a run of frames with no symbol becomes a member of its caller. */
+static void gather_callees(Builder *builder, Group *caller, bool joins_runs)
 {
-    const Stage *stage = painting->stage;
-    const CellText *text = &stage->texts[index];
-    const Theme *theme = painting->style->theme;
-    const Cell *cell = stage_cell(stage, index);
-    const Box place = place_of(stage, cell);
-    const double middle = body.y + body.height / 2;
-    const Color ink = cell_is_pale(cell) ? theme->muted : theme_ink_on(theme, fill);
-    if (text->figure) {
-        const Color softer = color_mix(ink, fill, 0.22);
-        const Point end = {place.x + place.width - painting->style->hairline - stage_padding(stage),
-                           middle};
-        draw_text(painting->drawing, painting->style, end,
-                  (Pen){color_contrast(softer, fill) >= 4.6 ? softer : ink, .align = ALIGN_RIGHT},
-                  text->figure);
-    }
-    if (!text->label)
-        return NO_ITEM;
-    const Pen pen = {ink, .face = stage_is_match(stage, cell) ? FACE_BOLD : FACE_REGULAR};
-    return draw_text(painting->drawing, painting->style, (Point){place.x + text->inset, middle},
-                     pen, text->label);
-}
-
-/* The frames of a run before its last, so that a reader of the SVG can restore them. */
-static void add_run_datum(const Painting *painting, const Cell *cell)
-{
-    const Profile *profile = painting->stage->profile;
-    g_autoptr(GArray) path = g_array_new(false, false, sizeof(NodeId));
-    tree_path(profile->tree, cell->last, path);
-    g_autoptr(GString) lines = g_string_new(NULL);
-    for (guint i = path->len - cell->count; i + 1 < path->len; i++) {
-        const NodeId node = g_array_index(path, NodeId, i);
-        g_string_append_printf(lines, "%s%s\t%s\t%s", lines->len > 0 ? "\n" : "",
-                               number_plain(profile_node(profile, node)->total).text,
-                               kind_name(profile_frame(profile, node)->kind),
-                               profile_frame(profile, node)->name);
-    }
-    drawing_add_datum(painting->drawing, "through", lines->str);
-}
-
-static void add_tooltip(const Painting *painting, size_t index, ItemId label)
-{
-    const Stage *stage = painting->stage;
-    const Cell *cell = stage_cell(stage, index);
-    const Symbol *frame = cell_is_pale(cell) ? NULL : profile_frame(stage->profile, cell->last);
-    Drawing *drawing = painting->drawing;
-    draw_tooltip(drawing, stage->profile, frame ? frame->name : "[smaller]", cell->weight,
-                 place_of(stage, cell), label);
-    drawing_add_datum(drawing, "depth", number_plain(cell->row).text);
-    drawing_add_datum(drawing, "weight", number_plain(cell->weight).text);
-    if (!frame) {
-        drawing_add_datum(drawing, "pale", number_plain(cell->count).text);
-        return;
-    }
-    if (frame->kind != KIND_UNSTATED)
-        drawing_add_datum(drawing, "kind", kind_name(frame->kind));
-    if (cell->count > 1)
-        add_run_datum(painting, cell);
-    if (stage_is_cut(stage, index)) {
-        drawing_add_datum(drawing, "cut", "1");
-        drawing_add_datum(drawing, "self",
-                          number_plain(profile_node(stage->profile, cell->last)->self).text);
+    const Node *nodes = builder->nodes;
+    g_array_set_size(builder->callees, 0);
+    for (uint32_t at = caller->first_member; at != NO_MEMBER; at = member_at(builder, at)->next) {
+        const Node *member = &nodes[member_at(builder, at)->node];
+        caller->frame.self += member->self;
+        for (NodeId id = member->first_child; id != NO_NODE; id = nodes[id].next_sibling) {
+            const SymbolId key = builder->keys ? builder->keys[nodes[id].symbol] : nodes[id].symbol;
+            if (nodes[id].total > 0 && joins_runs && key == caller->key) {
+                const uint32_t added = add_member(builder, id, member_at(builder, at)->next);
+                member_at(builder, at)->next = added;
+                caller->frame.is_joined = true;
+            } else if (nodes[id].total > 0) {
+                add_callee(builder, id, key);
+            }
+        }
     }
 }
 
-/* What the callers in a run have beyond its last frame, so that the row still adds up. */
-static void draw_run_remainder(const Painting *painting, const Cell *cell)
+static const Symbol *joined_symbol(FlameLayout *layout, const Symbol *like, guint count)
 {
-    const Stage *stage = painting->stage;
-    const Cell rest = {.row = cell->row,
-                       .start = cell->start + cell->weight,
-                       .weight = profile_node(stage->profile, cell->first)->total - cell->weight};
-    if (rest.weight * stage->scale >= 2 * painting->style->hairline) {
-        draw_area(painting->drawing, painting->style, body_of(painting, place_of(stage, &rest)),
-                  (Paint){painting->style->theme->pale, HATCH_NONE});
+    Symbol *symbol = g_new0(Symbol, 1);
+    g_ptr_array_add(layout->symbols, symbol);
+    g_autofree char *name = display_joined_name(like, count);
+    *symbol = (Symbol){g_string_chunk_insert(layout->strings, name), (uint32_t)strlen(name),
+                       like->kind == KIND_NO_SYMBOL ? KIND_NO_SYMBOL : KIND_COMMAND,
+                       .module = like->module};
+    return symbol;
+}
+
+static void name_frame(const Builder *builder, Group *group)
+{
+    FlameLayout *layout = builder->layout;
+    FlameFrame *frame = &group->frame;
+    if (builder->keys &&
+        (frame->is_joined || member_at(builder, group->first_member)->next != NO_MEMBER)) {
+        g_autoptr(GHashTable) symbols = g_hash_table_new(NULL, NULL);
+        for (uint32_t at = group->first_member; at != NO_MEMBER; at = member_at(builder, at)->next)
+            g_hash_table_add(
+                symbols, (gpointer)profile_frame(layout->profile, member_at(builder, at)->node));
+        if (g_hash_table_size(symbols) > 1) {
+            frame->symbol = joined_symbol(layout, frame->symbol, g_hash_table_size(symbols));
+            frame->is_joined = true;
+        }
     }
 }
 
-static void draw_cut_mark(const Painting *painting, Box body)
+static int compare_groups(gconstpointer left, gconstpointer right, gpointer order)
 {
-    const Stage *stage = painting->stage;
-    const double line = painting->style->hairline;
-    const double thickness = style_snap(painting->style, 0.11 * painting->style->font_size);
-    const double y = stage->hangs ? body.y + body.height + line : body.y - line - thickness;
-    drawing_add_rect(painting->drawing, (Box){body.x, y, body.width, thickness},
-                     painting->style->theme->muted);
-    plot_note(painting->plot, "Stacks continue past the dashes.");
+    const FlameFrame *a = &((const Group *)left)->frame;
+    const FlameFrame *b = &((const Group *)right)->frame;
+    const SiblingOrder by = *(const SiblingOrder *)order;
+    if (by == ORDER_WEIGHT && a->weight != b->weight)
+        return a->weight < b->weight ? 1 : -1;
+    const int by_name = by <= ORDER_NAME ? strcmp(a->symbol->name, b->symbol->name) : 0;
+    return by_name ? by_name : (a->node > b->node) - (a->node < b->node);
 }
 
-static void draw_cell(Painting *painting, size_t index)
+/* Sorts the callees that can be seen, and puts a pale block for the others after them. */
+static void choose_callees(Builder *builder)
 {
-    const Stage *stage = painting->stage;
-    const Cell *cell = stage_cell(stage, index);
-    const Box place = place_of(stage, cell);
-    const Box body = body_of(painting, place);
-    const Paint paint = paint_of(painting, cell);
-    if (!cell_is_pale(cell) || place.width >= 2 * painting->style->hairline)
-        draw_area(painting->drawing, painting->style, body, paint);
-    if (!cell_is_pale(cell) && cell->count > 1)
-        draw_run_remainder(painting, cell);
-    if (stage_is_cut(stage, index))
-        draw_cut_mark(painting, body);
-    add_tooltip(painting, index, draw_cell_text(painting, index, body, paint.fill));
+    const FlameLayout *layout = builder->layout;
+    GArray *callees = builder->callees;
+    Group pale = {{.node = NO_NODE}, NO_SYMBOL, NO_MEMBER, false};
+    guint count = 0;
+    for (guint i = 0; i < callees->len; i++) {
+        Group group = g_array_index(callees, Group, i);
+        if (group.frame.weight < builder->min_weight && !group.is_essential) {
+            pale.frame.weight += group.frame.weight;
+            pale.frame.thin_count++;
+            continue;
+        }
+        const SymbolId symbol = builder->nodes[group.frame.node].symbol;
+        group.frame.symbol = profile_symbol(layout->profile, symbol);
+        group.frame.is_match = layout->matches && layout->matches->is_match[symbol];
+        g_array_index(callees, Group, count++) = group;
+    }
+    SiblingOrder order = layout->request->options.order;
+    g_array_sort_with_data(g_array_set_size(callees, count), compare_groups, &order);
+    if (pale.frame.thin_count > 0)
+        g_array_append_val(callees, pale);
 }
 
-/* A thin match lies under the gap of its neighbour, so it is painted again, a little wider. */
-static void redraw_thin_match(const Painting *painting, const Cell *cell)
+static void push_callees(Builder *builder, FrameId parent, uint32_t depth, double x)
 {
-    const double least = 2 * painting->style->hairline;
-    Box body = body_of(painting, place_of(painting->stage, cell));
-    if (body.width >= 2 * least)
-        return;
-    body.width = fmax(body.width, least);
-    body.x = fmin(body.x, painting->stage->request->width - body.width);
-    drawing_add_rect(painting->drawing, body, painting->style->theme->highlight);
+    GArray *callees = builder->callees;
+    choose_callees(builder);
+    for (guint i = 0; i < callees->len; i++) {
+        FlameFrame *frame = &g_array_index(callees, Group, i).frame;
+        frame->parent = parent;
+        frame->depth = depth;
+        frame->x = x;
+        frame->width = frame->weight * builder->scale;
+        x += frame->width;
+    }
+    for (guint i = callees->len; i-- > 0;)
+        g_array_append_vals(builder->pending, &g_array_index(callees, Group, i), 1);
 }
 
-void frames_draw(const Stage *stage, Drawing *drawing, Plot *plot)
+static void visit(Builder *builder, Group group)
 {
-    const ChartRequest *request = stage->request;
-    Painting painting = {
-        stage, request->style, request->input.comparison, drawing, plot, coloring_new(request), 0};
-    painting.coloring.is_muted = stage->matches != NULL;
-    for (guint i = 0; painting.comparison && i < stage->cells->len; i++) {
-        if (!cell_is_pale(stage_cell(stage, i)))
-            painting.largest_change =
-                fmax(painting.largest_change, fabs(change_of(&painting, stage_cell(stage, i))));
+    FlameLayout *layout = builder->layout;
+    FlameFrame *frame = &group.frame;
+    if (frame->symbol) {
+        gather_callees(builder, &group,
+                       builder->keys && frame->symbol->kind == KIND_NO_SYMBOL && !frame->is_match);
+        name_frame(builder, &group);
+        frame->is_cut = builder->callees->len > 0 && frame->depth >= MAX_NARROW_DEPTH &&
+                        frame->width < flame_ems(layout, 1) && !group.is_essential;
+        if (!frame->is_cut)
+            push_callees(builder, layout->frames->len, frame->depth + 1, frame->x);
     }
-    if (painting.comparison)
-        plot_add_change_legend(plot, request->style->theme);
+    g_array_append_vals(layout->frames, frame, 1);
+}
 
-    chart_begin_tooltips(drawing, stage->hangs ? "icicle" : "flame", stage->profile);
-    for (guint i = 0; i < stage->cells->len; i++) {
-        if (stage_cell(stage, i)->row < stage->row_count)
-            draw_cell(&painting, i);
+void frames_from_tree(FlameLayout *layout, double scale)
+{
+    const Profile *profile = layout->profile;
+    const ChartOptions *options = &layout->request->options;
+    /* A comparison knows the change and the noise of single paths only. */
+    const bool joins = options->compacting != COMPACT_NEVER && !layout->comparison;
+    g_autofree SymbolId *keys =
+        joins ? display_keys(profile, layout->matches ? layout->matches->is_match : NULL) : NULL;
+    g_autofree uint32_t *group_of_key = g_new0(uint32_t, profile->symbols->count);
+    g_autoptr(GArray) members = g_array_new(false, false, sizeof(Member));
+    g_autoptr(GArray) callees = g_array_new(false, false, sizeof(Group));
+    g_autoptr(GArray) pending = g_array_new(false, false, sizeof(Group));
+    const double min_weight =
+        fmax(frames_min_width(layout->style) / scale, profile->total * options->min_share / 100);
+    Builder builder = {layout, profile->tree->nodes, scale,   min_weight,
+                       keys,   group_of_key,         members, callees,
+                       pending};
+
+    gather_callees(&builder, &(Group){.first_member = add_member(&builder, ROOT, NO_MEMBER)},
+                   false);
+    push_callees(&builder, NO_FRAME, 0, 0);
+    while (pending->len > 0) {
+        const Group group = g_array_index(pending, Group, pending->len - 1);
+        g_array_set_size(pending, pending->len - 1);
+        visit(&builder, group);
     }
-    for (guint i = 0; i < stage->cells->len; i++) {
-        if (stage_cell(stage, i)->row < stage->row_count &&
-            stage_is_match(stage, stage_cell(stage, i)))
-            redraw_thin_match(&painting, stage_cell(stage, i));
+    frames_link(layout);
+}
+
+void frames_link(FlameLayout *layout)
+{
+    for (FrameId id = 0; id < layout->frames->len; id++)
+        flame_frame(layout, id)->end = id + 1;
+    for (FrameId id = layout->frames->len; id-- > 0;) {
+        const FlameFrame *frame = flame_frame(layout, id);
+        if (frame->parent != NO_FRAME) {
+            FlameFrame *parent = flame_frame(layout, frame->parent);
+            parent->end = MAX(parent->end, frame->end);
+        }
     }
-    coloring_add_legend(&painting.coloring, plot);
+}
+
+void frames_cut(FlameLayout *layout, uint32_t depth)
+{
+    g_autofree FrameId *moved_to = g_new(FrameId, layout->frames->len + 1);
+    FrameId count = 0;
+    for (FrameId id = 0; id < layout->frames->len; id++) {
+        FlameFrame frame = *flame_frame(layout, id);
+        if (frame.depth >= depth)
+            continue;
+        frame.is_cut |= frame.depth + 1 == depth && frame.end > id + 1;
+        frame.parent = frame.parent == NO_FRAME ? NO_FRAME : moved_to[frame.parent];
+        moved_to[id] = count;
+        *flame_frame(layout, count++) = frame;
+    }
+    g_array_set_size(layout->frames, count);
+    frames_link(layout);
+}
+
+double frames_skyline(const FlameLayout *layout, double left, double right)
+{
+    double level = 0;
+    for (FrameId id = 0; id < layout->frames->len;) {
+        const FlameFrame *frame = flame_frame(layout, id);
+        const bool is_between = frame->x < right && frame->x + frame->width > left;
+        if (is_between)
+            level = fmax(level, frame_top(frame) + (frame->is_cut ? cut_mark_height(layout) : 0));
+        id = is_between ? id + 1 : frame->end;
+    }
+    return level;
+}
+
+FrameId frames_find_cause(const FlameLayout *layout)
+{
+    const Cause *cause = layout->comparison ? verdict_cause(layout->comparison) : NULL;
+    for (FrameId id = 0; cause && !cause->is_gone && id < layout->frames->len; id++) {
+        if (flame_frame(layout, id)->symbol && flame_frame(layout, id)->node == cause->node)
+            return id;
+    }
+    return NO_FRAME;
 }

@@ -1,6 +1,27 @@
-/* Paints the cells of a flame graph, with their text, tooltips, legend and notes. */
+/* The frames of a flame graph with their widths, before any has a height or a label. */
 #pragma once
 
-#include "layout/flame/stage.h"
+#include "layout/flame/flame_layout.h"
 
-void frames_draw(const Stage *stage, Drawing *drawing, Plot *plot);
+/* A layout with no frames yet. It borrows `matches`, which may be NULL. */
+FlameLayout *flame_layout_new(const ChartRequest *request, const Matches *matches, bool is_icicle);
+void flame_layout_free(FlameLayout *layout);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FlameLayout, flame_layout_free)
+
+/* The width under which a frame cannot be seen. */
+double frames_min_width(const Style *style);
+
+/* Fills `layout->frames` from the call tree. `scale` is in points for each unit of weight. */
+void frames_from_tree(FlameLayout *layout, double scale);
+
+/* Sets `end` in all frames, from their parents. */
+void frames_link(FlameLayout *layout);
+
+/* Drops the frames at `depth` and beyond, and marks their callers. */
+void frames_cut(FlameLayout *layout, uint32_t depth);
+
+/* The highest level that frames reach between two places. */
+double frames_skyline(const FlameLayout *layout, double left, double right);
+
+/* The frame of the first cause of a comparison, or NO_FRAME. */
+FrameId frames_find_cause(const FlameLayout *layout);

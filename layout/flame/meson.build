@@ -1,7 +1,10 @@
 sources += files(
   'callouts.c',
-  'captions.c',
-  'cells.c',
   'flame.c',
+  'frame_text.c',
   'frames.c',
+  'heights.c',
+  'over_time.c',
+  'paint.c',
+  'ranking.c',
 )

@@ -16,8 +16,10 @@ typedef enum {
 typedef struct {
     Reader *reader;
     const SvgDocument *document;
+    CallTree *tree;  /* whose weights include callees until all frames are in */
     GArray *callers; /* NodeId: the last frame at each depth */
     bool is_reversed;
+    bool has_joined_frames;
     unsigned losses; /* Loss */
 } Panel;
 
@@ -36,20 +38,18 @@ static Span attribute_text(const SvgDocument *document, size_t index, const char
     return span_of(value ? value : "");
 }
 
-static NodeId add_frame(const Panel *panel, NodeId parent, Span name, FrameKind kind, double weight)
+static NodeId add_frame(const Panel *panel, NodeId parent, Frame frame, double weight)
 {
-    CallTree *tree = panel->reader->profile->tree;
-    const NodeId node = tree_child(tree, parent, reader_frame(panel->reader, name, kind, SPAN("")));
-    tree_add(tree, node, weight);
+    const NodeId node = tree_child(panel->tree, parent, reader_source_frame(panel->reader, &frame));
+    tree_add(panel->tree, node, weight);
     return node;
 }
 
 /* What was not drawn beyond a frame: its callees, or in a reversed picture its callers. */
 static NodeId add_undrawn(const Panel *panel, NodeId parent, double weight)
 {
-    return add_frame(panel, parent,
-                     panel->is_reversed ? SPAN(NAME_TRUNCATED) : SPAN(NAME_NOT_LISTED),
-                     KIND_PLACEHOLDER, weight);
+    const Span name = panel->is_reversed ? SPAN(NAME_TRUNCATED) : SPAN(NAME_NOT_LISTED);
+    return add_frame(panel, parent, (Frame){name, .kind = KIND_PLACEHOLDER}, weight);
 }
 
 /* WEIGHT, KIND and NAME, with tabs between. Leaves the name in `line`. */
@@ -74,7 +74,8 @@ static void add_side_branches(Panel *panel, NodeId frame, double weight, double 
     }
 }
 
-/* The frames that a compacted row stands for before its own. NO_NODE if they cannot be read. */
+/* Version 0.1 drew a run of callers as one row. This adds the frames before the row's own, and
+ * returns NO_NODE if they cannot be read. */
 static NodeId add_compacted(Panel *panel, NodeId parent, Span lines, double row_weight)
 {
     double parent_weight = 0;
@@ -84,7 +85,7 @@ static NodeId add_compacted(Panel *panel, NodeId parent, Span lines, double row_
         if (!take_run_figures(&line, &weight, &kind))
             return NO_NODE;
         add_side_branches(panel, parent, parent_weight, weight);
-        parent = add_frame(panel, parent, line, kind, weight);
+        parent = add_frame(panel, parent, (Frame){line, .kind = kind}, weight);
         parent_weight = weight;
     }
     add_side_branches(panel, parent, parent_weight, row_weight);
@@ -120,8 +121,10 @@ static NodeId add_group(Panel *panel, size_t group, NodeId parent)
     parent = add_compacted(panel, parent, attribute_text(document, group, "data-through"), weight);
     if (parent == NO_NODE)
         return NO_NODE;
-    const NodeId node = add_frame(panel, parent, name,
-                                  kind_named(attribute_text(document, group, "data-kind")), weight);
+    const Frame frame = {name, attribute_text(document, group, "data-in"),
+                         .kind = kind_named(attribute_text(document, group, "data-kind"))};
+    const NodeId node = add_frame(panel, parent, frame, weight);
+    panel->has_joined_frames |= svg_attribute(document, group, "data-joined") != NULL;
     const double self = svg_number(document, group, "data-self");
     if (svg_attribute(document, group, "data-cut") && self >= 0 && self < weight) {
         panel->losses |= LOST_TOWER_TOPS;
@@ -176,20 +179,18 @@ static void note_losses(const Panel *panel)
         profile_note(panel->reader->profile, NOTE_LIMIT, 0, "The picture left out %s: see %s.",
                      lost->str, panel->is_reversed ? NAME_TRUNCATED : NAME_NOT_LISTED);
     }
-}
-
-static void restore_order(Profile *profile)
-{
-    g_auto(Transformed) restored = transform_reverse(profile->tree, 0);
-    tree_free(profile->tree);
-    profile->tree = g_steal_pointer(&restored.tree);
+    if (panel->has_joined_frames) {
+        profile_note(panel->reader->profile, NOTE_LIMIT, 0,
+                     "The picture joined numbered threads or frames with no symbol.");
+    }
 }
 
 static void read_panel(Reader *reader, const SvgDocument *document, size_t layer)
 {
     Profile *profile = reader->profile;
     g_autoptr(GArray) callers = g_array_new(false, false, sizeof(NodeId));
-    Panel panel = {reader, document, callers,
+    g_autoptr(CallTree) tree = tree_new();
+    Panel panel = {reader, document, tree, callers,
                    .is_reversed = svg_attribute(document, layer, "data-reversed") != NULL};
     read_facts(profile, document, layer);
     bool is_sound = true;
@@ -200,14 +201,15 @@ static void read_panel(Reader *reader, const SvgDocument *document, size_t layer
     }
     if (reader_failed(reader))
         return;
-    if (tree_subtract_callees(profile->tree, 0) > 0 || !is_sound)
+    if (tree_subtract_callees(tree, 0) > 0 || !is_sound)
         profile_note(profile, NOTE_DAMAGE, 0, "Some frames of the picture are damaged.");
     note_losses(&panel);
-    profile_sum(profile);
-    if (profile->total < tree_total(profile->tree))
+    tree_sum(tree);
+    if (profile->total < tree_total(tree))
         profile->total = NAN;
-    if (panel.is_reversed)
-        restore_order(profile);
+    g_auto(Transformed) restored =
+        panel.is_reversed ? transform_reverse(tree, 0) : (Transformed){0};
+    reader_add_tree(reader, panel.is_reversed ? restored.tree : tree);
 }
 
 /* The indices of the layers, one for each panel. */

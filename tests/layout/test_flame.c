@@ -1,5 +1,4 @@
 #include "analysis/selection.h"
-#include "layout/common/axis.h"
 #include "tests/scenes.h"
 
 static const char *datum_of(const Drawing *page, const Tooltip *tooltip, const char *key)
@@ -12,8 +11,27 @@ static const char *datum_of(const Drawing *page, const Tooltip *tooltip, const c
     return NULL;
 }
 
+static bool lies_within(Box inner, Box outer)
+{
+    return inner.x >= outer.x - 1e-6 && inner.x + inner.width <= outer.x + outer.width + 1e-6 &&
+           inner.y >= outer.y - 1e-6 && inner.y + inner.height <= outer.y + outer.height + 1e-6;
+}
+
+/* A label lies inside its frame, or else level with it and on no frame at all. */
+static void assert_label_placed(const Drawing *page, const Tooltip *frame)
+{
+    for (ItemId id = frame->label; id < drawing_text_end(page, frame->label); id++) {
+        const Box line = text_box(&drawing_item(page, id)->text);
+        if (lies_within(line, frame->box))
+            continue;
+        assert_true(lies_within((Box){frame->box.x, line.y, 0, line.height}, frame->box));
+        for (guint i = 1; i < page->tooltips->len; i++)
+            assert_false(boxes_overlap(line, g_array_index(page->tooltips, Tooltip, i).box));
+    }
+}
+
 /* Frames come depth first, so the last one seen at each depth is the caller or the left sibling. */
-static void assert_nested(const Scene *scene, double points_per_weight)
+static void assert_nested(const Scene *scene, double points_per_weight, bool is_icicle)
 {
     const Drawing *page = scene->pages->pdata[0];
     Box last[200] = {0};
@@ -27,17 +45,24 @@ static void assert_nested(const Scene *scene, double points_per_weight)
         assert_true(box.x >= last[depth].x + last[depth].width - 1e-6);
         if (depth > 0) {
             const Box caller = last[depth - 1];
-            assert_true(box.x >= caller.x - 1e-6 &&
-                        box.x + box.width <= caller.x + caller.width + 1e-6);
-            assert_near(fabs(box.y - caller.y), box.height, 1e-6);
+            assert_true(lies_within((Box){box.x, caller.y, box.width, 0}, caller));
+            assert_near(box.y, is_icicle ? caller.y + caller.height : caller.y - box.height, 1e-6);
         }
-        if (frame->label != NO_ITEM) {
-            const TextItem *label = &drawing_item(page, frame->label)->text;
-            assert_true(label->origin.x >= box.x &&
-                        label->origin.x + label->width <= box.x + box.width);
-        }
+        if (frame->label != NO_ITEM)
+            assert_label_placed(page, frame);
         last[depth] = box;
     }
+}
+
+/* The lines of the label of the frame called `name`, with a bar after each. */
+static void assert_label(const Scene *scene, const char *name, const char *expected)
+{
+    const Drawing *page = scene->pages->pdata[0];
+    const ItemId first = tooltip_of(scene, name)->label;
+    g_autoptr(GString) lines = g_string_new(NULL);
+    for (ItemId id = first; first != NO_ITEM && id < drawing_text_end(page, first); id++)
+        g_string_append_printf(lines, "%s|", drawing_item(page, id)->text.text);
+    assert_string_equal(lines->str, expected);
 }
 
 static void frames_nest_and_follow_weight(void **state)
@@ -49,12 +74,14 @@ static void frames_nest_and_follow_weight(void **state)
         assert_true(patterns_add(highlight, "3", NULL));
         for (const Size *size = SIZES; size->name; size++) {
             const ChartOptions options = {.highlight = seed % 3 == 0 ? highlight : NULL,
-                                          .order = seed % 4 == 0 ? ORDER_NAME : ORDER_WEIGHT};
+                                          .order = seed % 4 == 0 ? ORDER_NAME : ORDER_WEIGHT,
+                                          .compacting =
+                                              seed % 5 == 0 ? COMPACT_NEVER : COMPACT_AS_NEEDED};
             g_autoptr(Scene) scene = layout_simply(seed % 2 ? &flame_chart : &icicle_chart, profile,
                                                    size->name, options);
             assert_near(scene->width, size->width, 0);
             assert_true(scene->height <= size->height);
-            assert_nested(scene, (size->width - 2 * size->margin) / profile->total);
+            assert_nested(scene, (size->width - 2 * size->margin) / profile->total, seed % 2 == 0);
         }
     }
 }
@@ -81,23 +108,89 @@ static Profile *profile_with_tower(int height, int weight)
     return read_text(text->str);
 }
 
-static void thin_towers_are_cut_with_a_note(void **state)
+static void a_thin_tower_is_stripes_and_costs_little_height(void **state)
 {
     g_autoptr(Profile) profile = profile_with_tower(40, 5);
     g_autoptr(Scene) scene = layout_simply(&flame_chart, profile, "screen", (ChartOptions){0});
     assert_true(scene->height < 200);
+    assert_near(tooltip_of(scene, "summit")->box.height, 1.5, 0.76);
+    assert_null(find_text(scene, "past the dashes"));
+}
+
+static void a_long_chain_keeps_every_frame_and_names_its_ends(void **state)
+{
+    g_autoptr(Profile) profile = profile_with_tower(500, 3000);
+    g_autoptr(Scene) scene = layout_simply(&flame_chart, profile, "column", (ChartOptions){0});
+    assert_label(scene, "storey_0", "storey_0|");
+    assert_label(scene, "storey_250", "");
+    assert_label(scene, "summit", "summit|");
+    assert_near(tooltip_of(scene, "storey_250")->box.width, 180, 1e-9);
+}
+
+static void equal_rows_on_request_are_cut_with_a_note(void **state)
+{
+    g_autoptr(Profile) profile = profile_with_tower(500, 3000);
+    g_autoptr(Scene) scene =
+        layout_simply(&flame_chart, profile, "screen", (ChartOptions){.compacting = COMPACT_NEVER});
+    assert_null(find_text(scene, "summit"));
     assert_non_null(find_text(scene, "past the dashes"));
 }
 
-static void wide_chains_are_compacted_to_fit(void **state)
+static void rows_are_equal_where_that_names_what_matters(void **state)
 {
-    g_autoptr(Profile) profile = profile_with_tower(500, 3000);
-    g_autoptr(Scene) scene = layout_simply(&flame_chart, profile, "screen", (ChartOptions){0});
-    assert_non_null(find_text(scene, "storey_0 ›499› summit"));
-    g_autoptr(Scene) whole =
-        layout_simply(&flame_chart, profile, "screen", (ChartOptions){.compacting = COMPACT_NEVER});
-    assert_null(find_text(whole, "summit"));
-    assert_non_null(find_text(whole, "past the dashes"));
+    g_autoptr(Profile) profile =
+        read_text("main;load;parse 60\nmain;send 39\nmain;rarely_called 1\n");
+    g_autoptr(Scene) scene = layout_simply(&flame_chart, profile, "column", (ChartOptions){0});
+    const double row = tooltip_of(scene, "main")->box.height;
+    assert_near(tooltip_of(scene, "rarely_called")->box.height, row, 0);
+    g_autoptr(Scene) compact = layout_simply(&flame_chart, profile, "column",
+                                             (ChartOptions){.compacting = COMPACT_ALWAYS});
+    assert_true(tooltip_of(compact, "rarely_called")->box.height < row / 4);
+}
+
+static void a_name_wraps_else_stands_beside_else_upright(void **state)
+{
+    g_autoptr(Profile) profile = read_text("a;b;c;d;e;f;g;h;i;j;k;l 70\n"
+                                           "a;read_next_record 15\n"
+                                           "a;decompression 8\n"
+                                           "a;checksumming 7\n");
+    g_autoptr(Scene) scene = layout_simply(&flame_chart, profile, "column", (ChartOptions){0});
+    assert_label(scene, "read_next_record", "read_|next_|record|");
+    assert_true(find_text(scene, "decompression")->is_upright);
+
+    g_autoptr(Profile) lone = read_text("a 93\na;b;decompression 7\n");
+    g_autoptr(Scene) beside = layout_simply(&flame_chart, lone, "column", (ChartOptions){0});
+    assert_false(find_text(beside, "decompression")->is_upright);
+    assert_true(find_text(beside, "decompression")->origin.x > 0.07 * 240);
+}
+
+static void the_last_of_the_programs_own_frames_is_named(void **state)
+{
+    g_autoptr(GString) text = g_string_new("app 1 1.000000: 10 cycles:\n");
+    for (int i = 0; i < 30; i++)
+        g_string_append_printf(text, "\tffffffff81000000 kernel_%d+0x1 ([kernel.kallsyms])\n", i);
+    for (int i = 0; i < 30; i++)
+        g_string_append_printf(text, "\t1000 own_%d+0x1 (/bin/app)\n", i);
+    g_autoptr(Profile) profile = read_text(text->str);
+    g_autoptr(Scene) scene = layout_simply(&flame_chart, profile, "column", (ChartOptions){0});
+    assert_label(scene, "own_0", "own_0|");
+    assert_label(scene, "kernel_0", "kernel_0|");
+    assert_label(scene, "kernel_5", "");
+}
+
+static void numbered_threads_and_addresses_are_joined(void **state)
+{
+    g_autoptr(Profile) profile = read_text("worker-1;0x7f0000001000;0x7f0000002000;submit 30\n"
+                                           "worker-2;0x7f0000003000;submit 30\n"
+                                           "step1;other 20\nstep2;other 20\n");
+    g_autoptr(Scene) scene = layout_simply(&flame_chart, profile, "column", (ChartOptions){0});
+    assert_near(tooltip_of(scene, "2 worker threads")->box.width, 144, 1e-9);
+    assert_near(tooltip_of(scene, "[unknown]")->box.width, 144, 1e-9);
+    assert_near(tooltip_of(scene, "submit")->box.width, 144, 1e-9);
+    assert_near(tooltip_of(scene, "step2")->box.width, 48, 1e-9);
+    g_autoptr(Scene) apart =
+        layout_simply(&flame_chart, profile, "column", (ChartOptions){.compacting = COMPACT_NEVER});
+    assert_near(tooltip_of(apart, "worker-2")->box.width, 72, 1e-9);
 }
 
 static void a_highlight_is_never_lost(void **state)
@@ -111,20 +204,12 @@ static void a_highlight_is_never_lost(void **state)
     assert_int_equal(find_text(scene, "summit")->face, FACE_BOLD);
 }
 
-static void compacting_keeps_the_leaves_of_reversed_stacks(void **state)
+static void reversed_stacks_name_their_leaves(void **state)
 {
-    g_autoptr(Profile) profile = read_text("main;serve;parse;lex 1\n");
+    g_autoptr(Profile) profile = profile_with_tower(100, 30000);
     assert_true(selection_apply(&(Selection){.reverse = true}, profile, NULL));
     g_autoptr(Scene) scene = layout_simply(&icicle_chart, profile, "column", (ChartOptions){0});
-    assert_near(tooltip_of(scene, "lex")->box.width, 240, 1e-9);
-    assert_non_null(find_text(scene, "parse ›1› main"));
-}
-
-static void a_narrow_tower_is_named_by_its_foot(void **state)
-{
-    g_autoptr(Profile) profile = read_text("main;wide 88\nmain;submit;syscall;transmit 12\n");
-    g_autoptr(Scene) scene = layout_simply(&flame_chart, profile, "column", (ChartOptions){0});
-    assert_int_not_equal(tooltip_of(scene, "submit")->label, NO_ITEM);
+    assert_label(scene, "summit", "summit|");
 }
 
 static void thin_siblings_become_one_block(void **state)
@@ -166,6 +251,27 @@ static Color fill_at(const Scene *scene, Box box)
     return 0;
 }
 
+static void own_weight_strengthens_the_colour(void **state)
+{
+    g_autoptr(Profile) cold = read_text("work;leaf 10\n");
+    g_autoptr(Profile) hot = read_text("work 10\n");
+    g_autoptr(Scene) pale = layout_simply(&flame_chart, cold, "page", (ChartOptions){0});
+    g_autoptr(Scene) vivid = layout_simply(&flame_chart, hot, "page", (ChartOptions){0});
+    assert_true(color_contrast(fill_at(vivid, tooltip_of(vivid, "work")->box), 0xFFFFFF) >
+                1.3 * color_contrast(fill_at(pale, tooltip_of(pale, "work")->box), 0xFFFFFF));
+}
+
+static void five_panels_on_a_page_name_their_hot_spots(void **state)
+{
+    g_autoptr(Profile) profile = profile_with_tower(30, 3000);
+    const Profile *const profiles[] = {profile, profile, profile, profile, profile};
+    const Style style = fixed_style("page", THEMES[0]);
+    g_autoptr(Scene) scene =
+        layout_checked((Figure){&style, &flame_chart, .input = {profiles, 5, NULL}});
+    g_autofree char *text = scene_text(scene);
+    assert_true(g_regex_match_simple("(summit.*wide.*){5}", text, 0, 0));
+}
+
 static void a_colour_means_one_thing_in_all_panels(void **state)
 {
     g_autoptr(Profile) kinds = read_text("main;clear_[k] 10\n");
@@ -193,11 +299,12 @@ static void paths_gone_without_a_symbol_are_doubted(void **state)
 {
     g_autoptr(Profile) before = read_text("main;[libz.so.1];work 50\nmain;rare 0.01\n");
     g_autoptr(Profile) after = read_text("main;[libz.so.2];work 50\n");
-    g_autoptr(Comparison) comparison = comparison_new(before, after, false, NULL);
+    g_autoptr(Comparison) comparison = compare_profiles(before, after, false);
     const Style style = fixed_style("page", THEMES[0]);
     g_autoptr(Scene) scene = layout_checked(
         (Figure){&style, &flame_chart, .input = {&comparison->after, 1, comparison}});
-    assert_non_null(find_text(scene, "2 paths that held 100%"));
+    assert_non_null(find_text(scene, "was 100%"));
+    assert_null(find_text(scene, "rare"));
     assert_non_null(find_text(scene, "Frames with no symbol differ"));
 }
 
@@ -214,12 +321,6 @@ static void nested_highlights_share_a_leader(void **state)
         if (item->kind == ITEM_TEXT && item->text.face == FACE_BOLD)
             assert_true(item->text.origin.x > 200);
     }
-}
-
-static void ticks_have_no_idle_zeros(void **state)
-{
-    assert_string_equal(axis_label(2500, UNIT_MILLISECONDS).text, "2.5 s");
-    assert_string_equal(axis_label(250, UNIT_MILLISECONDS).text, "250 ms");
 }
 
 static void different_events_share_no_scale(void **state)
@@ -247,15 +348,32 @@ static void a_comparison_counts_callees_and_lists_what_went(void **state)
 {
     g_autoptr(Profile) before = read_text("main;fault;zero 20\nmain;send 32\nmain;idle 148\n");
     g_autoptr(Profile) after = read_text("main;fault;zero 80\nmain;idle 148\nmain;spin 26\n");
-    g_autoptr(Comparison) comparison = comparison_new(before, after, false, NULL);
+    g_autoptr(Comparison) comparison = compare_profiles(before, after, false);
     const Style style = fixed_style("page", THEMES[0]);
     g_autoptr(Scene) scene = layout_checked(
         (Figure){&style, &flame_chart, .input = {&comparison->after, 1, comparison}});
     g_autofree char *text = scene_text(scene);
     assert_contains(text, "27.0% more samples");
-    assert_contains(text, "+30.0 fault");
+    assert_contains(text, "fault +30.0%");
     assert_contains(text, "was 16.0% main › send");
     assert_contains(text, "new");
+}
+
+static void a_comparison_calls_out_its_cause_and_leaves_noise_grey(void **state)
+{
+    g_autoptr(Profile) before = read_text("main;scan 3000\nmain;sort 3000\nmain;emit 3000\n"
+                                          "main;match;step 1000\nmain;rare 2\n");
+    g_autoptr(Profile) after = read_text("main;scan 3030\nmain;sort 2990\nmain;emit 3000\n"
+                                         "main;match;step 1000\nmain;match;compile;parse 2500\n");
+    g_autoptr(Comparison) comparison = compare_profiles(before, after, false);
+    const Style style = fixed_style("page", THEMES[0]);
+    g_autoptr(Scene) scene = layout_checked(
+        (Figure){&style, &flame_chart, .input = {&comparison->after, 1, comparison}});
+    g_autofree char *text = scene_text(scene);
+    assert_contains(text, "compile +25.0%, a new call");
+    assert_int_equal(fill_at(scene, tooltip_of(scene, "scan")->box), THEMES[0]->same);
+    assert_null(strstr(text, "+0.3%"));
+    assert_null(strstr(text, "Gone"));
 }
 
 int main(void)
@@ -263,21 +381,27 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(frames_nest_and_follow_weight),
         cmocka_unit_test(siblings_go_by_weight_or_name),
-        cmocka_unit_test(thin_towers_are_cut_with_a_note),
-        cmocka_unit_test(wide_chains_are_compacted_to_fit),
+        cmocka_unit_test(a_thin_tower_is_stripes_and_costs_little_height),
+        cmocka_unit_test(a_long_chain_keeps_every_frame_and_names_its_ends),
+        cmocka_unit_test(equal_rows_on_request_are_cut_with_a_note),
+        cmocka_unit_test(rows_are_equal_where_that_names_what_matters),
+        cmocka_unit_test(a_name_wraps_else_stands_beside_else_upright),
+        cmocka_unit_test(the_last_of_the_programs_own_frames_is_named),
+        cmocka_unit_test(numbered_threads_and_addresses_are_joined),
         cmocka_unit_test(a_highlight_is_never_lost),
-        cmocka_unit_test(compacting_keeps_the_leaves_of_reversed_stacks),
-        cmocka_unit_test(a_narrow_tower_is_named_by_its_foot),
+        cmocka_unit_test(reversed_stacks_name_their_leaves),
         cmocka_unit_test(thin_siblings_become_one_block),
         cmocka_unit_test(panels_share_a_scale),
-        cmocka_unit_test(nested_highlights_share_a_leader),
-        cmocka_unit_test(ticks_have_no_idle_zeros),
+        cmocka_unit_test(own_weight_strengthens_the_colour),
+        cmocka_unit_test(five_panels_on_a_page_name_their_hot_spots),
         cmocka_unit_test(a_colour_means_one_thing_in_all_panels),
         cmocka_unit_test(callouts_give_way_to_highlighted_frames),
         cmocka_unit_test(paths_gone_without_a_symbol_are_doubted),
+        cmocka_unit_test(nested_highlights_share_a_leader),
         cmocka_unit_test(different_events_share_no_scale),
         cmocka_unit_test(a_narrow_frame_gives_up_padding_for_its_label),
         cmocka_unit_test(a_comparison_counts_callees_and_lists_what_went),
+        cmocka_unit_test(a_comparison_calls_out_its_cause_and_leaves_noise_grey),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

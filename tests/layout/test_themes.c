@@ -32,7 +32,7 @@ static void every_chart_is_legible_in_every_theme(void **state)
     g_autofree char *new_text = random_folded(7, 90);
     g_autoptr(Profile) before = read_text(old_text);
     g_autoptr(Profile) after = read_text(new_text);
-    g_autoptr(Comparison) comparison = comparison_new(before, after, false, NULL);
+    g_autoptr(Comparison) comparison = compare_profiles(before, after, false);
     const Profile *profile = after;
     g_autoptr(GArray) highlight = patterns_new();
     assert_true(patterns_add(highlight, "1", NULL));

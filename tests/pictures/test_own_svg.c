@@ -94,6 +94,21 @@ static void a_large_one_keeps_its_total_and_gains_no_weight(void **state)
     }
 }
 
+static void stripes_come_back_too(void **state)
+{
+    g_autoptr(GString) folded = repeat(g_string_new("main"), ";walk;visit", 150);
+    g_string_append(folded, " 7\n");
+    g_autoptr(Profile) profile = drawn_and_read(folded->str, "flame --size column");
+    assert_folded(profile, folded->str);
+}
+
+static void joined_threads_come_back_as_one_with_a_note(void **state)
+{
+    g_autoptr(Profile) profile = drawn_and_read("pool-1;run 1\npool-2;run 2\n", "flame");
+    assert_folded(profile, "2 pool threads;run 3\n");
+    assert_non_null(find_note(profile, NOTE_LIMIT, "joined numbered threads"));
+}
+
 static void caveats_outlive_a_redrawing(void **state)
 {
     g_autoptr(Profile) profile = drawn_and_read("a;b 1\na;c x2\na;d 3\n", "--quiet --ignore =d");
@@ -106,6 +121,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(losses_become_placeholders),
         cmocka_unit_test(panels_are_metrics),
+        cmocka_unit_test(stripes_come_back_too),
+        cmocka_unit_test(joined_threads_come_back_as_one_with_a_note),
         cmocka_unit_test(caveats_outlive_a_redrawing),
         cmocka_unit_test(other_charts_are_refused),
         cmocka_unit_test(a_small_profile_comes_back_whole),

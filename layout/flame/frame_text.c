@@ -1,0 +1,166 @@
+#include "layout/flame/frame_text.h"
+
+#include <math.h>
+
+/* In ems. */
+#define FIGURE_GAP 0.6
+#define MIN_PADDING 0.12
+#define MIN_CUT_LENGTH 9
+#define MAX_SIDE_LENGTH 16
+#define MAX_UPRIGHT_LENGTH 15
+/* A name that has this much room gives up some of it to the share. */
+#define AMPLE_LENGTH 20
+
+/* A figure within this part of its caller's is left out. */
+#define MIN_NEWS 0.04
+
+static double room_in(const FlameLayout *layout, const FlameFrame *frame, double padding)
+{
+    return frame->width - layout->style->hairline - 2 * flame_ems(layout, padding);
+}
+
+/* NULL where there is no change to speak of. */
+static const char *figure_of(const FlameLayout *layout, const FlameFrame *frame)
+{
+    if (layout->is_over_time || (layout->comparison && !frame->symbol))
+        return NULL;
+    if (!layout->comparison) {
+        const NumberText share = number_percent(profile_share(layout->profile, frame->weight));
+        return g_string_chunk_insert_const(layout->strings, share.text);
+    }
+    const Change change = comparison_of_node(layout->comparison, frame->node);
+    const NumberText text = comparison_change_text(layout->comparison, change);
+    return change.stands_out ? g_string_chunk_insert_const(layout->strings, text.text) : NULL;
+}
+
+static double figure_room(const FlameLayout *layout, const char *figure)
+{
+    return figure ? text_width(layout->style, figure, FACE_REGULAR) + flame_ems(layout, FIGURE_GAP)
+                  : 0;
+}
+
+static bool figure_fits(const FlameLayout *layout, const FlameFrame *frame, const char *figure)
+{
+    return frame->label.last_width + figure_room(layout, figure) <=
+           room_in(layout, frame, TEXT_PADDING) + 1e-6;
+}
+
+static Label whole_label(const FlameLayout *layout, const FlameFrame *frame, double width,
+                         unsigned max_lines)
+{
+    if (frame->symbol)
+        return label_whole(layout->request->labeler, frame->symbol, frame_face(frame), width,
+                           max_lines);
+    g_autofree char *text =
+        layout->is_over_time
+            ? g_strdup("short calls")
+            : g_strdup_printf("%s smaller", number_grouped(frame->thin_count).text);
+    const double needed = text_width(layout->style, text, FACE_REGULAR);
+    return needed <= width
+               ? (Label){g_string_chunk_insert_const(layout->strings, text), 1, needed, needed}
+               : (Label){0};
+}
+
+static bool set_inside(const FlameLayout *layout, FlameFrame *frame, Label label)
+{
+    if (label.text) {
+        frame->place = LABEL_INSIDE;
+        frame->label = label;
+        frame->figure_has_line = false;
+        frame->text_height = layout->style->row + label_extra_height(layout->style, label);
+    }
+    return label.text != NULL;
+}
+
+bool text_set_level(const FlameLayout *layout, FlameFrame *frame, unsigned max_lines,
+                    bool needs_figure)
+{
+    const double room = room_in(layout, frame, TEXT_PADDING);
+    const char *figure = room > flame_ems(layout, 2) ? figure_of(layout, frame) : NULL;
+    const double shared = room - figure_room(layout, figure);
+    Label label = {0};
+    if (figure && (needs_figure || layout->comparison || shared >= flame_ems(layout, AMPLE_LENGTH)))
+        label = whole_label(layout, frame, shared, 1);
+    label = label.text ? label : whole_label(layout, frame, room, max_lines);
+    /* Little space around a name is better than a further line, or than none. */
+    if (label.line_count != 1) {
+        const Label tight =
+            whole_label(layout, frame, room_in(layout, frame, MIN_PADDING), max_lines);
+        label = tight.text && (!label.text || tight.line_count < label.line_count) ? tight : label;
+    }
+    if (!set_inside(layout, frame, label))
+        return false;
+    frame->figure_has_line = needs_figure && figure && label.line_count < max_lines &&
+                             !figure_fits(layout, frame, figure) &&
+                             text_width(layout->style, figure, FACE_REGULAR) <= room;
+    frame->text_height += frame->figure_has_line ? layout->style->label_line : 0;
+    return true;
+}
+
+bool text_set_upright(const FlameLayout *layout, FlameFrame *frame, double max_height)
+{
+    const Style *style = layout->style;
+    const double lines = floor(room_in(layout, frame, 0) / style->label_line);
+    const double margins = 2 * flame_ems(layout, TEXT_PADDING) + style->hairline;
+    const double max_length = fmin(max_height - margins, flame_ems(layout, MAX_UPRIGHT_LENGTH));
+    if (lines < 1 || !whole_label(layout, frame, max_length, (unsigned)fmin(lines, 2)).text)
+        return false;
+    Label label = {0};
+    for (int ems = 4; !label.text; ems++)
+        label = whole_label(layout, frame, fmin(flame_ems(layout, ems), max_length),
+                            (unsigned)fmin(lines, 2));
+    frame->place = LABEL_UPRIGHT;
+    frame->label = label;
+    frame->text_height = fmax(style_snap(style, label.width + margins), style->row);
+    return true;
+}
+
+bool text_set_beside(const FlameLayout *layout, FlameFrame *frame)
+{
+    Label label = {0};
+    for (int ems = MAX_SIDE_LENGTH / 4; ems <= MAX_SIDE_LENGTH && !label.text; ems += 2)
+        label = whole_label(layout, frame, flame_ems(layout, ems), 1);
+    if (!set_inside(layout, frame, label))
+        return false;
+    frame->place = LABEL_AT_RIGHT;
+    return true;
+}
+
+bool text_set_cut(const FlameLayout *layout, FlameFrame *frame, unsigned max_lines)
+{
+    const double room = room_in(layout, frame, TEXT_PADDING);
+    if (!frame->symbol || room * max_lines < flame_ems(layout, MIN_CUT_LENGTH) ||
+        room < flame_ems(layout, MIN_CUT_LENGTH) / 2)
+        return false;
+    return set_inside(
+        layout, frame,
+        label_wrapped(layout->request->labeler, frame->symbol, frame_face(frame), room, max_lines));
+}
+
+/* What the figure of a frame counts. */
+static double figure_value(const FlameLayout *layout, const FlameFrame *frame)
+{
+    return layout->comparison ? comparison_of_node(layout->comparison, frame->node).percent
+                              : frame->weight;
+}
+
+void text_add_figures(const FlameLayout *layout)
+{
+    /* By FrameId, the value of the last figure on the way from the root. */
+    g_autofree double *shown = g_new0(double, layout->frames->len + 1);
+    for (FrameId id = 0; id < layout->frames->len; id++) {
+        FlameFrame *frame = flame_frame(layout, id);
+        const char *figure = frame->place == LABEL_INSIDE ? figure_of(layout, frame) : NULL;
+        shown[id] = frame->parent == NO_FRAME ? 0 : shown[frame->parent];
+        frame->figure = NULL;
+        if (!figure)
+            continue;
+        const double value = figure_value(layout, frame);
+        const bool is_news = fabs(value - shown[id]) > MIN_NEWS * fabs(value) || frame->is_match ||
+                             frame->self > frame->weight / 2;
+        if (frame->figure_has_line || (is_news && figure_fits(layout, frame, figure))) {
+            frame->figure = figure;
+            shown[id] = value;
+        }
+    }
+}
