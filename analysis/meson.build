@@ -4,6 +4,7 @@ sources += files(
   'causes.c',
   'comparison.c',
   'conversion.c',
+  'display_names.c',
   'frame_names.c',
   'functions.c',
   'groups.c',

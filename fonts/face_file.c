@@ -21,6 +21,8 @@ static bool is_family(const FcPattern *match, const char *family)
 
 static bool ask_fontconfig(const char *family, Face face, FaceFile *file)
 {
+    if (!FcInit())
+        return false;
     g_autoptr(FcPattern) pattern =
         FcPatternBuild(NULL, FC_FAMILY, FcTypeString, family, FC_WEIGHT, FcTypeInteger,
                        face == FACE_BOLD ? FC_WEIGHT_BOLD : FC_WEIGHT_REGULAR, FC_SCALABLE,

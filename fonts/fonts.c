@@ -48,15 +48,34 @@ cairo_font_options_t *fonts_options_new(void)
     return options;
 }
 
+static void close_library(void *library)
+{
+    FT_Done_FreeType(library);
+}
+
+/* Through FreeType, since Cairo opens a file only from a Fontconfig pattern, and Fontconfig 2.18
+ * warns unless its configuration was loaded first. Cairo's caches may outlive `Fonts`, so it is
+ * Cairo that closes the face. */
+static cairo_font_face_t *open_file(const FaceFile *file)
+{
+    static const cairo_user_data_key_t key;
+    FT_Library library = NULL;
+    FT_Face face = NULL;
+    if (FT_Init_FreeType(&library) != 0 ||
+        FT_New_Face(library, file->path, file->index, &face) != 0) {
+        FT_Done_FreeType(library);
+        return NULL;
+    }
+    cairo_font_face_t *opened = cairo_ft_font_face_create_for_ft_face(face, 0);
+    cairo_font_face_set_user_data(opened, &key, library, close_library);
+    return opened;
+}
+
 static bool open_face(OpenFace *open, const char *family, Face face)
 {
-    if (!face_file_find(family, face, &open->file))
+    open->face = face_file_find(family, face, &open->file) ? open_file(&open->file) : NULL;
+    if (!open->face)
         return false;
-    FcPattern *pattern = FcPatternBuild(NULL, FC_FILE, FcTypeString, open->file.path, FC_INDEX,
-                                        FcTypeInteger, open->file.index, (char *)NULL);
-    open->face = cairo_ft_font_face_create_for_pattern(pattern);
-    FcPatternDestroy(pattern);
-
     cairo_matrix_t identity;
     cairo_matrix_init_identity(&identity);
     cairo_font_options_t *options = fonts_options_new();

@@ -43,16 +43,22 @@ static void free_mask(gpointer mask)
     g_free(mask);
 }
 
+cairo_t *outliner_new(void)
+{
+    cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_A8, 1, 1);
+    cairo_t *outliner = cairo_create(surface);
+    cairo_surface_destroy(surface);
+    cairo_font_options_t *options = fonts_options_new();
+    cairo_set_font_options(outliner, options);
+    cairo_font_options_destroy(options);
+    return outliner;
+}
+
 GlyphMasks *glyph_masks_new(void)
 {
     GlyphMasks *masks = g_new(GlyphMasks, 1);
     masks->masks = g_hash_table_new_full(hash_mask, is_same_mask, free_mask, NULL);
-    cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_A8, 1, 1);
-    masks->outliner = cairo_create(surface);
-    cairo_surface_destroy(surface);
-    cairo_font_options_t *options = fonts_options_new();
-    cairo_set_font_options(masks->outliner, options);
-    cairo_font_options_destroy(options);
+    masks->outliner = outliner_new();
     return masks;
 }
 

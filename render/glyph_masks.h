@@ -4,6 +4,9 @@
 
 #include "render/glyph_run.h"
 
+/* A context that serves only to get the unhinted outlines of glyphs. */
+cairo_t *outliner_new(void);
+
 typedef struct GlyphMasks GlyphMasks;
 
 GlyphMasks *glyph_masks_new(void);

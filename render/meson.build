@@ -4,4 +4,5 @@ sources += files(
   'pdf.c',
   'png.c',
   'svg.c',
+  'svg_picture.c',
 )

@@ -57,7 +57,7 @@ static void paint_path(const Painter *painter, const Drawing *page, const PathIt
         add_step(cairo, &g_array_index(page->steps, PathStep, path->first_step + i));
     const double width = path->stroke.width;
     if (width > 0) {
-        const double dots[] = {fmax(width, 1), fmax(0.8 * width, 1.6)};
+        const double dots[] = {dot_length(path->stroke), dot_gap(path->stroke)};
         cairo_set_dash(cairo, dots, path->stroke.is_dotted ? 2 : 0, 0);
         cairo_set_line_width(cairo, width);
         cairo_set_line_join(cairo, CAIRO_LINE_JOIN_ROUND);
@@ -98,9 +98,10 @@ static void paint_text(const Painter *painter, const TextItem *text)
                       (GlyphRun){origin, text->size * scale, text->is_upright});
 }
 
-static bool continues_fill(const Drawing *page, ItemId id)
+bool continues_fill(const Drawing *page, ItemId id)
 {
-    return id < page->items->len && drawing_item(page, id)->kind == ITEM_RECT &&
+    return id > 0 && id < page->items->len && drawing_item(page, id)->kind == ITEM_RECT &&
+           drawing_item(page, id - 1)->kind == ITEM_RECT &&
            drawing_item(page, id)->color == drawing_item(page, id - 1)->color;
 }
 
@@ -123,16 +124,10 @@ void paint_page(const Painter *painter, const Scene *scene, const Drawing *page)
                 cairo_fill(cairo);
         } else if (item->kind == ITEM_PATH) {
             paint_path(painter, page, &item->path);
-        } else if (painter->fonts) {
+        } else {
             paint_text(painter, &item->text);
         }
     }
-}
-
-cairo_status_t write_to_string(void *string, const unsigned char *bytes, unsigned int length)
-{
-    g_string_append_len(string, (const char *)bytes, length);
-    return CAIRO_STATUS_SUCCESS;
 }
 
 const char *finish_painting(cairo_t *cairo)

@@ -1,4 +1,4 @@
-/* The one painter of scenes, for every kind of Cairo surface. */
+/* Paints scenes with Cairo, for PDF and PNG. */
 #pragma once
 
 #include "render/glyph_masks.h"
@@ -6,7 +6,7 @@
 
 typedef struct {
     cairo_t *cairo;
-    Fonts *fonts; /* NULL leaves the text out */
+    Fonts *fonts;
 
     /* For a surface of pixels; else 0 and NULL. */
     double pixels_per_point;
@@ -15,8 +15,18 @@ typedef struct {
 
 void paint_page(const Painter *painter, const Scene *scene, const Drawing *page);
 
-/* A cairo_write_func_t whose closure is a GString. */
-cairo_status_t write_to_string(void *string, const unsigned char *bytes, unsigned int length);
+/* Whether an item is a rectangle that can be filled together with the one before it. */
+bool continues_fill(const Drawing *page, ItemId id);
+
+static inline double dot_length(Stroke stroke)
+{
+    return MAX(stroke.width, 1);
+}
+
+static inline double dot_gap(Stroke stroke)
+{
+    return MAX(0.8 * stroke.width, 1.6);
+}
 
 /* Finishes and destroys a context and its surface. Returns NULL, or what went wrong with either. */
 const char *finish_painting(cairo_t *cairo);

@@ -75,19 +75,26 @@ static void add_outline(cairo_surface_t *surface, const Scene *scene)
  * figures share a page. Spaces keep the file's offsets as they are. */
 static void blank_page_groups(GString *pdf)
 {
-    static const char group[] = "/Group <<\n      /Type /Group\n      /S /Transparency\n      /I "
-                                "true\n      /CS /DeviceRGB\n   >>";
     const char *end = pdf->str + pdf->len;
-    for (char *at = pdf->str; (at = memmem(at, (size_t)(end - at), group, strlen(group)));)
-        memset(at, ' ', strlen(group));
+    for (char *at = pdf->str; (at = memmem(at, (size_t)(end - at), "/Group <<\n", 10)); at++) {
+        const char *close = strstr(at, ">>");
+        if (close && g_strstr_len(at, close - at, "/S /Transparency"))
+            memset(at, ' ', (size_t)(close + 2 - at));
+    }
+}
+
+static cairo_status_t write_to_string(void *string, const unsigned char *bytes, unsigned int length)
+{
+    g_string_append_len(string, (const char *)bytes, length);
+    return CAIRO_STATUS_SUCCESS;
 }
 
 const char *render_pdf(const Scene *scene, Fonts *fonts, const RenderOptions *options, GString *out)
 {
     cairo_surface_t *surface =
         cairo_pdf_surface_create_for_stream(write_to_string, out, scene->width, scene->height);
-    /* pdflatex warns of a figure in any later version. */
-    cairo_pdf_surface_restrict_to_version(surface, CAIRO_PDF_VERSION_1_5);
+    /* From 1.5 on, Cairo 1.18 compresses the pages' dictionaries, which hides their groups. */
+    cairo_pdf_surface_restrict_to_version(surface, CAIRO_PDF_VERSION_1_4);
     cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_TITLE, scene->title);
     cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_CREATOR, "flamepress " VERSION);
     cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_CREATE_DATE,

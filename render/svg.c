@@ -1,13 +1,14 @@
-/* Cairo's SVG has only outlines. A transparent layer over it gives tooltips and text to search. */
-#include "render/painter.h"
+/* The picture has only outlines. A transparent layer over it gives tooltips and text to search. */
+#include "render/svg_picture.h"
 
-#include <cairo-svg.h>
+#include <math.h>
 #include <string.h>
 
 typedef struct {
     GString *out;
     const Drawing *page;
     bool shows_text;
+    double font_size; /* of a text that states none */
 } Layer;
 
 static void append_escaped(GString *out, const char *text)
@@ -27,11 +28,12 @@ static void append_escaped(GString *out, const char *text)
 static void append_place(const Layer *layer, const TextItem *line)
 {
     const Point at = line->is_upright ? (Point){-line->origin.y, line->origin.x} : line->origin;
-    g_string_append_printf(layer->out, " x=\"%.2f\" y=\"%.2f\"", at.x, at.y);
+    svg_append_number(layer->out, " x=\"", at.x);
+    svg_append_number(layer->out, "\" y=\"", at.y);
     /* A match is then marked over the outlines, whatever font the browser has. */
     if (!layer->shows_text)
-        g_string_append_printf(layer->out, " textLength=\"%.2f\"", line->width);
-    append_escaped(g_string_append_c(layer->out, '>'), line->text);
+        svg_append_number(layer->out, "\" textLength=\"", line->width);
+    append_escaped(g_string_append(layer->out, "\">"), line->text);
 }
 
 static void append_text(const Layer *layer, ItemId first)
@@ -39,9 +41,11 @@ static void append_text(const Layer *layer, ItemId first)
     const Item *item = drawing_item(layer->page, first);
     const TextItem *text = &item->text;
     const ItemId end = drawing_text_end(layer->page, first);
-    g_string_append_printf(layer->out, "<text font-size=\"%.4g\"%s%s", text->size,
+    g_string_append_printf(layer->out, "<text%s%s",
                            text->face == FACE_BOLD ? " font-weight=\"bold\"" : "",
                            text->is_upright ? " transform=\"rotate(-90)\"" : "");
+    if (text->size != layer->font_size)
+        g_string_append_printf(layer->out, " font-size=\"%.4g\"", text->size);
     if (layer->shows_text)
         g_string_append_printf(layer->out, " fill=\"#%06x\"", item->color);
     g_string_append(layer->out, end > first + 1 ? ">" : "");
@@ -70,9 +74,11 @@ static void append_tooltip(const Layer *layer, const Tooltip *tooltip)
     const Box box = tooltip->box;
     open_group(layer, tooltip);
     append_escaped(g_string_append(layer->out, "<title>"), tooltip->title);
-    g_string_append_printf(
-        layer->out, "</title><rect x=\"%.2f\" y=\"%.2f\" width=\"%.2f\" height=\"%.2f\"%s/>", box.x,
-        box.y, box.width, box.height, layer->shows_text ? " fill-opacity=\"0\"" : "");
+    svg_append_number(layer->out, "</title><rect x=\"", box.x);
+    svg_append_number(layer->out, "\" y=\"", box.y);
+    svg_append_number(layer->out, "\" width=\"", box.width);
+    svg_append_number(layer->out, "\" height=\"", box.height);
+    g_string_append(layer->out, layer->shows_text ? "\" fill-opacity=\"0\"/>" : "\"/>");
     if (tooltip->label != NO_ITEM)
         append_text(layer, tooltip->label);
     g_string_append(layer->out, "</g>\n");
@@ -117,48 +123,27 @@ static void append_layer(const Layer *layer, const char *family)
 {
     g_autofree char *unquoted = g_strdelimit(g_strdup(family), "'\\", ' ');
     append_escaped(g_string_append(layer->out, "<g font-family=\"'"), unquoted);
-    g_string_append(layer->out, "', 'Arial Narrow', sans-serif\" xml:space=\"preserve\"");
+    g_string_append_printf(
+        layer->out, "', 'Arial Narrow', sans-serif\" font-size=\"%.4g\" xml:space=\"preserve\"",
+        layer->font_size);
     g_string_append(layer->out, layer->shows_text ? ">\n" : " fill-opacity=\"0\">\n");
     append_other_text(layer);
     append_tooltips(layer);
     g_string_append(layer->out, "</g>\n");
 }
 
-/* Appends `text` up to `mark`, and returns what follows the mark; NULL if it has none. */
-static const char *append_until(GString *out, const char *text, const char *mark)
+static double smallest_type(const Drawing *page)
 {
-    const char *found = strstr(text, mark);
-    g_string_append_len(out, text, found ? found - text : -1);
-    return found ? found + strlen(mark) : NULL;
-}
-
-/* Cairo's ids would clash between two figures inlined in one page, and its surface's number counts
- * every surface of the process. Ids made from the content are safe from both. */
-static void append_with_own_ids(GString *out, const char *picture)
-{
-    g_autoptr(GString) plain = g_string_new(NULL);
-    const char *rest = append_until(plain, picture, " id=\"surface");
-    g_string_append(plain, rest ? strchr(rest, '"') + 1 : "");
-
-    g_autofree char *prefix = g_strdup_printf("g%08x-", g_string_hash(plain));
-    for (rest = plain->str; (rest = append_until(out, rest, "glyph"));)
-        g_string_append(out, prefix);
+    double size = INFINITY;
+    for (ItemId id = 0; id < page->items->len; id++) {
+        if (drawing_item(page, id)->kind == ITEM_TEXT)
+            size = fmin(size, drawing_item(page, id)->text.size);
+    }
+    return isfinite(size) ? size : 0;
 }
 
 const char *render_svg(const Scene *scene, Fonts *fonts, const RenderOptions *options, GString *out)
 {
-    g_autoptr(GString) painted = g_string_new(NULL);
-    cairo_surface_t *surface =
-        cairo_svg_surface_create_for_stream(write_to_string, painted, scene->width, scene->height);
-    const Painter painter = {cairo_create(surface), .fonts = options->svg_text ? NULL : fonts};
-    paint_page(&painter, scene, scene->pages->pdata[0]);
-    const char *fault = finish_painting(painter.cairo);
-    const char *root = strstr(painted->str, "<svg");
-    char *end = g_strrstr(painted->str, "</svg>");
-    if (fault || !root || !end)
-        return fault ? fault : "Cairo wrote no SVG";
-    *end = '\0';
-
     g_string_append_printf(
         out,
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
@@ -167,9 +152,10 @@ const char *render_svg(const Scene *scene, Fonts *fonts, const RenderOptions *op
         "height=\"%gpt\" viewBox=\"0 0 %g %g\" data-flamepress=\"1\" aria-label=\"",
         scene->width, scene->height, scene->width, scene->height);
     append_escaped(out, scene->title);
-    g_string_append(out, "\">");
-    append_with_own_ids(out, strchr(root, '>') + 1);
-    append_layer(&(Layer){out, scene->pages->pdata[0], options->svg_text}, fonts_family(fonts));
+    g_string_append(out, "\">\n");
+    svg_append_picture(out, scene, options->svg_text ? NULL : fonts);
+    const Drawing *page = scene->pages->pdata[0];
+    append_layer(&(Layer){out, page, options->svg_text, smallest_type(page)}, fonts_family(fonts));
     g_string_append(out, "</svg>\n");
     return NULL;
 }
