@@ -232,7 +232,7 @@ NumberText number_times(double ratio)
 
 NumberText number_growth(double percent, double before, double after)
 {
-    if (percent <= 100)
+    if (percent <= (before > 0 ? 100 : 200))
         return number_printf("%s%%", number_change(percent).text);
     if (before > 0)
         return number_times(after / before);

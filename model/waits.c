@@ -132,12 +132,12 @@ static uint64_t naming_cost(const Pair *pair, const char *name)
 static NodeId best_caller(const Namer *namer, const NamedWait *wait)
 {
     NodeId best = ROOT;
-    uint64_t least = UINT64_MAX;
+    uint64_t lowest = UINT64_MAX;
     for (NodeId node = wait->site.node; (node = caller_of(namer->profile, node)) != ROOT;) {
         const char *name = profile_frame(namer->profile, node)->name;
         const uint64_t cost = naming_cost(pair_of(namer, wait, node), name);
-        if (cost < least || (cost == least && is_system_call(name))) {
-            least = cost;
+        if (cost < lowest || (cost == lowest && is_system_call(name))) {
+            lowest = cost;
             best = node;
         }
     }
@@ -194,33 +194,45 @@ GArray *waits_rank(const Profile *profile, WaitOrder order)
 
 char *wait_label(const Profile *profile, const NamedWait *wait)
 {
-    const char *leaf = profile_symbol(profile, wait->leaf)->name;
-    return wait->caller ? g_strconcat(leaf, FROM, wait->caller, NULL) : g_strdup(leaf);
+    return wait_label_join(profile_symbol(profile, wait->leaf)->name, wait->caller);
 }
 
-const char *wait_label_caller(const char *label)
+char *wait_label_join(const char *leaf, const char *caller)
+{
+    return caller ? g_strconcat(leaf, FROM, caller, NULL) : g_strdup(leaf);
+}
+
+size_t wait_label_split(const char *label, const char **caller)
 {
     const char *from = strstr(label, FROM);
-    return from ? from : label + strlen(label);
+    *caller = from ? from + strlen(FROM) : NULL;
+    return from ? (size_t)(from - label) : strlen(label);
 }
 
-WaitSite waits_add(Profile *all, const Profile *profile, WaitSite site)
+Profile *waits_join(const Profile *const *profiles, size_t count)
 {
+    Profile *all = profile_new("");
+    symbols_free(all->symbols);
+    all->symbols = symbols_share(profiles[0]->symbols);
     g_autoptr(GArray) path = g_array_new(false, false, sizeof(NodeId));
-    tree_path(profile->tree, site.node, path);
-    site.node = ROOT;
-    for (guint i = 0; i < path->len; i++) {
-        const Symbol *frame = profile_frame(profile, g_array_index(path, NodeId, i));
-        site.node = tree_child(all->tree, site.node,
-                               symbols_intern_like(all->symbols, symbol_name(frame), *frame));
+    for (const Profile *const *each = profiles; each < profiles + count; each++) {
+        for (guint i = 0; i < (*each)->waits->len; i++) {
+            WaitSite site = g_array_index((*each)->waits, WaitSite, i);
+            tree_path((*each)->tree, site.node, path);
+            site.node = ROOT;
+            for (guint depth = 0; depth < path->len; depth++) {
+                const Node *frame = profile_node(*each, g_array_index(path, NodeId, depth));
+                site.node = tree_child(all->tree, site.node, frame->symbol);
+            }
+            g_array_append_val(all->waits, site);
+        }
     }
-    g_array_append_val(all->waits, site);
-    return site;
+    return all;
 }
 
 bool waits_are_rows(const Profile *profile)
 {
-    return profile->table && profile->table->kind == ROWS_OF_WAITS;
+    return profile_has_rows(profile) && profile->table->kind == ROWS_OF_WAITS;
 }
 
 static double value_named(const Table *table, size_t row, const char *name)

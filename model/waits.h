@@ -22,16 +22,15 @@ typedef struct {
  * depend on `order`. Unreferencing the array frees them. */
 GArray *waits_rank(const Profile *profile, WaitOrder order);
 
-/* "leaf from caller". */
+/* "leaf from caller". `caller` may be NULL. */
 char *wait_label(const Profile *profile, const NamedWait *wait);
+char *wait_label_join(const char *leaf, const char *caller);
 
-/* Where " from caller" starts in such a label, or its end. */
-const char *wait_label_caller(const char *label);
+/* The length of such a label's leaf. Sets `caller` to the rest, or to NULL. */
+size_t wait_label_split(const char *label, const char **caller);
 
-/* Adds the stack of `site`, which is one of `profile`'s, to `all`, and returns the site as it is
- * there. The name of a site depends on the others, so inputs are matched and named in one profile.
- */
-WaitSite waits_add(Profile *all, const Profile *profile, WaitSite site);
+/* A profile with only the wait sites of `profiles`, which share their symbols, in their order. */
+Profile *waits_join(const Profile *const *profiles, size_t count);
 
 /* Longest waits do not add up, so an input that is weighed by them is a table of labels. */
 bool waits_are_rows(const Profile *profile);

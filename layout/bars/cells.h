@@ -1,9 +1,8 @@
-/* What a column says of an entry. */
+/* The columns of a bar chart, and the numbers in them. */
 #pragma once
 
-#include "layout/bars/columns.h"
+#include "layout/bars/layout.h"
 
-/* Empty where there is nothing to say. */
-NumberText cell_text(const Column *column, const Roster *roster, const Entry *entry);
-
-Color cell_ink(const Column *column, const Roster *roster, const Entry *entry, const Theme *theme);
+/* Sets the layout's columns to all that a wide figure would have, filled but not placed. The one
+ * for the names has no width yet. */
+void bars_add_columns(BarLayout *layout);

@@ -1,189 +1,368 @@
 #include "layout/bars/marks.h"
 
-#include "layout/bars/paints.h"
-#include "layout/bars/scales.h"
+#include "model/waits.h"
 
 #include <math.h>
 
-/* One entry being drawn. */
 typedef struct {
-    const Board *board;
+    double min;
+    double min_positive;
+    double max;
+    bool has_fractions;
+} Extent;
+
+static void extend(Extent *extent, double value)
+{
+    if (!isfinite(value))
+        return;
+    extent->min = fmin(extent->min, value);
+    extent->min_positive = fmin(extent->min_positive, value > 0 ? value : HUGE_VAL);
+    extent->max = fmax(extent->max, value);
+    extent->has_fractions |= value != trunc(value);
+}
+
+/* A weight of a series in the unit of the layout's scale. */
+static double measure(const BarLayout *layout, size_t series, double weight)
+{
+    return layout->marks_shares ? profile_share(layout->data->series[series], weight) : weight;
+}
+
+/* The sum of many small rows would dwarf the rows that are the subject. */
+static bool has_marks(const BarLayout *layout, const BarRow *row)
+{
+    return row != &layout->data->sums[SUM_OTHERS];
+}
+
+static void extend_by_row(Extent *extent, const BarLayout *layout, const BarRow *row)
+{
+    if (layout->marks == MARKS_CHANGES) {
+        const Change change = bar_change(layout->data, row);
+        extend(extent, change.percent);
+        extend(extent, change.low);
+        extend(extent, change.high);
+        return;
+    }
+    for (size_t i = 0; i < layout->data->series_count; i++) {
+        extend(extent, measure(layout, i, row->values[i].value));
+        extend(extent, measure(layout, i, row->values[i].value + row->values[i].margin));
+    }
+    if (layout->data->has_totals)
+        extend(extent, measure(layout, 0, row->values[0].total));
+}
+
+static Scale log_scale(Extent extent, const char *unit)
+{
+    const double min = fmin(extent.min_positive, extent.max);
+    return scale_logarithmic(min > 0 ? min : 1, extent.max, unit);
+}
+
+static Scale change_scale(const BarLayout *layout, Extent extent)
+{
+    const BarData *data = layout->data;
+    const double fixed = profile_share(data->series[BEFORE], layout->request->options.axis_max);
+    Scale scale = {extent.min, extent.max, data->is_normalized ? "points" : UNIT_PERCENT,
+                   .is_signed = true};
+    if (fixed > 0 || scale.high - scale.low < 1e-6) {
+        scale.high = fixed > 0 ? fixed : 1;
+        scale.low = -scale.high;
+    }
+    return scale;
+}
+
+static Scale value_scale(const BarLayout *layout, Extent extent)
+{
+    const char *unit = layout->marks_shares ? UNIT_PERCENT : layout->data->series[0]->unit;
+    const double fixed = measure(layout, 0, layout->request->options.axis_max);
+    extent.max = fixed > 0 ? fixed : extent.max;
+    if (layout->marks == MARKS_DOTS)
+        return log_scale(extent, unit);
+    return (Scale){0, extent.max > 0 ? extent.max : 1, unit, .is_whole = !extent.has_fractions};
+}
+
+static Marks marks_for(const BarData *data, const ChartOptions *options)
+{
+    if (options->log && !data->has_mixed_units)
+        return MARKS_DOTS;
+    if (data->comparison)
+        return MARKS_CHANGES;
+    return data->has_mixed_units ? MARKS_ROW_BARS : MARKS_BARS;
+}
+
+void bars_choose_scales(BarLayout *layout)
+{
+    const BarData *data = layout->data;
+    const ChartOptions *options = &layout->request->options;
+    layout->marks = marks_for(data, options);
+    layout->marks_shares =
+        data->is_normalized || (data->kind == BARS_OF_FUNCTIONS && data->series_count == 1 &&
+                                data->has_shares && !data->has_margins && options->axis_max == 0);
+    Extent values = {.min_positive = INFINITY};
+    Extent waits = values;
+    for (guint i = 0; i < layout->visible.rows->len; i++) {
+        const BarRow *row = visible_row(&layout->visible, i);
+        if (!has_marks(layout, row))
+            continue;
+        extend_by_row(&values, layout, row);
+        extend(&waits, row->waits.total / row->waits.count);
+        extend(&waits, row->waits.longest);
+    }
+    layout->scale =
+        layout->marks == MARKS_CHANGES ? change_scale(layout, values) : value_scale(layout, values);
+    layout->wait_scale = log_scale(waits, UNIT_MICROSECONDS);
+}
+
+/* One row being drawn. */
+typedef struct {
+    const BarLayout *layout;
+    const BarData *data;
     const Style *style;
+    Plot *plot;
     Drawing *drawing;
-    const Entry *entry;
-    Ruler ruler;
+    const BarRow *row;
+    Scale scale;
     ItemId label;
-} Marker;
+} RowPainter;
 
 static double middle_of(Box box)
 {
     return box.y + box.height / 2;
 }
 
+/* Greys tell series apart, so they cannot also fade. */
+static Paint faded_unless_match(const RowPainter *painter, Paint paint)
+{
+    const Theme *theme = painter->style->theme;
+    if (painter->row->is_match || !painter->data->has_matches)
+        return paint;
+    if (!theme->is_grey)
+        return theme_muted(theme, paint);
+    if (painter->data->series_count == 1)
+        paint.fill = color_mix(paint.fill, theme->background, 0.45);
+    return paint;
+}
+
 /* A break near the end of a bar that is longer than its axis. */
-static void draw_break(const Marker *marker, Box bar, bool at_right)
+static void draw_break(const RowPainter *painter, Box bar, bool at_right)
 {
     const double depth = fmin(bar.height / 2, bar.width) * (at_right ? -1 : 1);
     const double end = (at_right ? bar.x + bar.width : bar.x) + depth;
     const PathStep steps[] = {{STEP_MOVE, .to = {end + depth, bar.y}},
                               {STEP_LINE, .to = {end, middle_of(bar)}},
                               {STEP_LINE, .to = {end + depth, bar.y + bar.height}}};
-    drawing_add_path(marker->drawing, steps, G_N_ELEMENTS(steps),
-                     (Stroke){.width = 0.15 * marker->style->font_size},
-                     marker->style->theme->background);
+    drawing_add_path(painter->drawing, steps, G_N_ELEMENTS(steps),
+                     (Stroke){.width = 0.15 * painter->style->font_size},
+                     painter->style->theme->background);
+    plot_note(painter->plot, "A broken bar is longer than the axis.");
 }
 
 /* Returns its exact box. What is more than nothing is drawn at least as a hairline. */
-static Box draw_bar(const Marker *marker, Box lane, double value, Paint paint)
+static Box draw_bar(const RowPainter *painter, Box lane, double value, Paint paint)
 {
-    const Ruler *ruler = &marker->ruler;
-    const double zero = ruler_x(ruler, 0);
-    const double end = isnan(value) ? zero : ruler_x(ruler, value);
+    const double zero = scale_position(&painter->scale, 0);
+    const double end = isfinite(value) ? scale_position(&painter->scale, value) : zero;
     const Box bar = {fmin(zero, end), lane.y, fabs(end - zero), lane.height};
-    if (value > 0 || (value < 0 && ruler->is_signed)) {
-        const double width = fmax(bar.width, marker->style->hairline);
-        draw_area(marker->drawing, marker->style,
-                  (Box){value > 0 ? zero : zero - width, bar.y, width, bar.height}, paint);
-    }
-    if (fabs(value) > ruler->high * (1 + 1e-9) && (value > 0 || value < ruler->low * (1 + 1e-9)))
-        draw_break(marker, bar, value > 0);
+    if (!isfinite(value) || !(value > 0 || (value < 0 && painter->scale.is_signed)))
+        return bar;
+    const double width = fmax(bar.width, painter->style->hairline);
+    draw_area(painter->drawing, painter->style,
+              (Box){value > 0 ? zero : zero - width, bar.y, width, bar.height},
+              faded_unless_match(painter, paint));
+    if (!scale_contains(&painter->scale, value))
+        draw_break(painter, bar, value > 0);
     return bar;
 }
 
-static Box draw_point(const Marker *marker, Box lane, double value, Paint paint)
+static Box draw_point(const RowPainter *painter, Box lane, double value, Paint paint)
 {
-    const Style *style = marker->style;
-    const double radius = fmin(scales_dot_radius(style), lane.height / 2 + style->hairline);
-    const Point center = {ruler_x(&marker->ruler, value), middle_of(lane)};
-    if (value > 0 && value <= marker->ruler.high * (1 + 1e-9)) {
+    const Style *style = painter->style;
+    const double radius = fmin(DOT_RADIUS * style->font_size, lane.height / 2 + style->hairline);
+    const Point center = {scale_position(&painter->scale, value), middle_of(lane)};
+    plot_note(painter->plot, "The axis is logarithmic.");
+    if (value <= 0) {
+        plot_note(painter->plot, "Zero has no dot.");
+    } else if (value > painter->scale.high * (1 + 1e-9)) {
+        plot_note(painter->plot, "What lies past the axis has no dot.");
+    } else if (value > 0) {
         if (style->theme->is_grey)
-            draw_dot(marker->drawing, center, radius + style->hairline, style->theme->ink);
-        draw_dot(marker->drawing, center, radius, paint.fill);
+            draw_dot(painter->drawing, center, radius + style->hairline, style->theme->ink);
+        draw_dot(painter->drawing, center, radius, faded_unless_match(painter, paint).fill);
     }
     return (Box){center.x - radius, lane.y, 2 * radius, lane.height};
 }
 
-static void add_tooltip(const Marker *marker, size_t series, Part part, Box box)
+static void add_tooltip(const RowPainter *painter, size_t series, double weight, const char *suffix,
+                        Box box)
 {
-    const Roster *roster = marker->board->roster;
-    const Reading reading = marker->entry->readings[series];
-    const double weight = part == PART_OWN ? reading.value : reading.total;
-    const bool is_labelled = part == PART_OWN && (series == 0 || roster->comparison);
-    g_autofree char *name = g_strconcat(roster_symbol(roster, marker->entry)->name,
-                                        part == PART_OWN ? "" : " with callees", NULL);
-    if (isnan(weight)) {
-        g_autofree char *title = g_strconcat(name, " (not counted)", NULL);
-        drawing_add_tooltip(marker->drawing, title, box, is_labelled ? marker->label : NO_ITEM);
-        return;
-    }
-    draw_tooltip_in_unit(marker->drawing, name, weight, roster_unit(roster, marker->entry, series),
-                         profile_share(roster->series[series], weight), box,
-                         is_labelled ? marker->label : NO_ITEM);
-}
-
-static void draw_value(const Marker *marker, Box lane, size_t series, Part part)
-{
-    const Board *board = marker->board;
-    const Reading reading = marker->entry->readings[series];
-    const double value =
-        scales_measure(board, series, part == PART_OWN ? reading.value : reading.total);
-    const Paint paint = paint_of_value(board, marker->entry, series, part);
-    add_tooltip(marker, series, part,
-                board->marks == MARKS_DOTS ? draw_point(marker, lane, value, paint)
-                                           : draw_bar(marker, lane, value, paint));
-}
-
-/* A box of `height` in the middle of `box`, on the pixel grid if `box` is. */
-static Box narrowed(const Style *style, Box box, double height)
-{
-    const double pixel = style_snap(style, 0);
-    const double above = fmax(floor((box.height - height) / 2 / pixel + 0.51), 0) * pixel;
-    return (Box){box.x, box.y + above, box.width, height};
-}
-
-/* Leads the eye from a name to its dots. It runs the whole way, since a length would mislead. */
-static void draw_guide(const Marker *marker, double y)
-{
-    const Column *column = board_column(marker->board, COLUMN_BARS);
-    draw_horizontal_rule(marker->drawing, marker->style, column->left, column->left + column->width,
-                         y, marker->style->theme->grid);
-}
-
-static void draw_series(const Marker *marker, Box band)
-{
-    const Roster *roster = marker->board->roster;
-    const double count = (double)roster->series_count;
-    const double pixel = style_snap(marker->style, 0);
-    const double exact = band.height / count;
-    const double each = exact >= pixel ? floor(exact / pixel + 0.01) * pixel : exact;
-    Box lane = narrowed(marker->style, band, each * count);
-    lane.height = each;
-    if (marker->board->marks == MARKS_DOTS && roster->series_count == 1)
-        draw_guide(marker, middle_of(band));
-    if (roster->has_totals && !roster->comparison &&
-        marker->entry->readings[0].total > marker->entry->readings[0].value)
-        draw_value(marker, lane, 0, PART_WITH_CALLEES);
-    for (size_t i = 0; i < roster->series_count; i++, lane.y += each) {
-        if (marker->entry->readings[i].is_listed)
-            draw_value(marker, lane, i, PART_OWN);
-    }
-}
-
-/* Self may change by more than the total, or the other way, so its bar is thinner and hides none.
- */
-static void draw_change(const Marker *marker, Box band)
-{
-    const Board *board = marker->board;
-    const Entry *entry = marker->entry;
-    if (board->roster->has_totals) {
-        const double change = roster_total_change(board->roster, entry);
-        const Paint paint = paint_of_change(board, entry, change, PART_WITH_CALLEES);
-        add_tooltip(marker, AFTER, PART_WITH_CALLEES, draw_bar(marker, band, change, paint));
-        band = narrowed(marker->style, band,
-                        band.height - 2 * style_snap(marker->style, band.height / 4));
-    }
-    const double change = roster_change(board->roster, entry);
-    add_tooltip(marker, AFTER, PART_OWN,
-                draw_bar(marker, band, change, paint_of_change(board, entry, change, PART_OWN)));
-}
-
-static void draw_range(const Marker *marker, double y)
-{
-    const Style *style = marker->style;
-    const WaitSite *waits = &marker->entry->waits;
-    if (!(waits->longest > 0))
-        return;
-    const double mean = ruler_x(&marker->board->wait_ruler, waits->total / waits->count);
-    const double longest = ruler_x(&marker->board->wait_ruler, waits->longest);
-    const Color color = paint_of_range(marker->board, marker->entry);
-    const double line = style_snap(style, 0.12 * style->font_size);
-    const double radius = 0.85 * scales_dot_radius(style);
-    drawing_add_rect(marker->drawing, (Box){mean, y - line / 2, fmax(longest - mean, 0), line},
-                     color);
-    drawing_add_rect(marker->drawing,
-                     (Box){longest - line / 2, y - 1.4 * radius, line, 2.8 * radius}, color);
-    draw_dot(marker->drawing, (Point){mean, y}, radius, color);
-}
-
-static Ruler ruler_of_row(const Board *board, const Entry *entry)
-{
-    Ruler ruler = board->ruler;
-    ruler.high = 0;
-    for (size_t i = 0; i < board->roster->series_count; i++)
-        ruler.high = fmax(ruler.high, entry->readings[i].value);
-    return ruler;
-}
-
-void marks_draw(const Board *board, Drawing *drawing, const Entry *entry, Box band, ItemId label)
-{
-    const Ruler ruler = board->marks == MARKS_ROW_BARS ? ruler_of_row(board, entry) : board->ruler;
-    const Marker marker = {board, board->request->style, drawing, entry, ruler, label};
-    if (!board_column(board, COLUMN_BARS))
-        add_tooltip(&marker, board->roster->comparison ? AFTER : 0, PART_OWN, band);
-    else if (board->marks == MARKS_CHANGES)
-        draw_change(&marker, band);
+    const BarData *data = painter->data;
+    const BarRow *row = painter->row;
+    const bool is_labelled = !*suffix && (series == 0 || data->comparison);
+    const ItemId label = is_labelled ? painter->label : NO_ITEM;
+    g_autofree char *own =
+        data->kind == BARS_OF_WAITS ? wait_label_join(row->name, row->caller) : g_strdup(row->name);
+    g_autofree char *name = g_strconcat(own, isnan(weight) ? " (not counted)" : suffix, NULL);
+    if (isnan(weight))
+        drawing_add_tooltip(painter->drawing, name, box, label);
     else
-        draw_series(&marker, band);
-    if (board_column(board, COLUMN_RANGE))
-        draw_range(&marker, middle_of(band));
+        draw_tooltip_in_unit(painter->drawing, name, weight, bar_unit(data, row, series),
+                             profile_share(data->series[series], weight), box, label);
+}
+
+static Box draw_weight(const RowPainter *painter, Box lane, size_t series, double weight,
+                       Paint paint)
+{
+    const double value = measure(painter->layout, series, weight);
+    return (painter->layout->marks == MARKS_DOTS ? draw_point : draw_bar)(painter, lane, value,
+                                                                          paint);
+}
+
+static Paint grey_paint(const Theme *theme)
+{
+    return (Paint){.fill = theme->is_grey ? theme->same : theme->kinds[KIND_COMMAND].from};
+}
+
+static Paint value_paint(const RowPainter *painter, size_t series)
+{
+    const Theme *theme = painter->style->theme;
+    if (painter->data->series_count > 1)
+        return theme->series[series];
+    if (painter->row->is_sum)
+        return grey_paint(theme);
+    if (painter->row->is_match)
+        return (Paint){.fill = theme->highlight};
+    return painter->data->kind == BARS_OF_FUNCTIONS ? (Paint){.fill = theme->self}
+                                                    : theme->series[0];
+}
+
+/* A legend ignores a label that it has, so inputs of one name get their numbers. */
+static void add_series_legend(const RowPainter *painter, size_t series)
+{
+    const BarData *data = painter->data;
+    const Profile *profile = data->series[series];
+    g_autoptr(GString) label = g_string_new(profile->name);
+    for (size_t other = 0; other < series; other++) {
+        if (g_str_equal(data->series[other]->name, profile->name))
+            g_string_printf(label, "%s #%zu", profile->name, series + 1);
+    }
+    if (data->has_shares && !data->comparison && !g_str_equal(profile->unit, UNIT_PERCENT))
+        g_string_append_printf(label, " (%s)",
+                               number_with_unit(profile->total, profile->unit).text);
+    plot_add_legend(painter->plot, label->str, painter->style->theme->series[series]);
+}
+
+static void draw_value(const RowPainter *painter, Box lane, size_t series)
+{
+    const SeriesValue value = painter->row->values[series];
+    const Theme *theme = painter->style->theme;
+    if (painter->data->series_count > 1)
+        add_series_legend(painter, series);
+    if (!value.is_listed)
+        return;
+    if (painter->data->has_totals && value.total > value.value) {
+        const Paint paint = {.fill = theme->total};
+        add_tooltip(painter, series, value.total, " with callees",
+                    draw_weight(painter, lane, series, value.total, paint));
+        plot_add_legend(painter->plot, "self", (Paint){.fill = theme->self});
+        plot_add_legend(painter->plot, "total, with callees", paint);
+    }
+    add_tooltip(painter, series, value.value, "",
+                draw_weight(painter, lane, series, value.value, value_paint(painter, series)));
+    if (value.margin > 0) {
+        scale_draw_interval(&painter->scale, painter->drawing, painter->style, middle_of(lane),
+                            measure(painter->layout, series, value.value - value.margin),
+                            measure(painter->layout, series, value.value + value.margin));
+    }
+}
+
+/* Each series has a lane, on the pixel grid if `band` is. */
+static void draw_values(const RowPainter *painter, Box band)
+{
+    const Style *style = painter->style;
+    const size_t count = painter->data->series_count;
+    const double pixel = style_snap(style, 0);
+    const double exact = band.height / (double)count;
+    Box lane = band;
+    lane.height = exact >= pixel ? floor(exact / pixel + 0.01) * pixel : exact;
+    lane.y +=
+        fmax(floor((band.height - (double)count * lane.height) / 2 / pixel + 0.51), 0) * pixel;
+    /* This leads the eye to a dot. It runs the whole way, since a length would mislead. */
+    const Column *column = painter->layout->bars;
+    if (painter->layout->marks == MARKS_DOTS && count == 1)
+        draw_horizontal_rule(painter->drawing, style, column->left, column->left + column->width,
+                             middle_of(band), style->theme->grid);
+    for (size_t i = 0; i < count; i++, lane.y += lane.height)
+        draw_value(painter, lane, i);
+}
+
+static const char *change_legend(const BarData *data, bool is_colored, bool grew)
+{
+    if (!bar_data_has_causes(data))
+        return !is_colored ? "no clear change" : grew ? "grew" : "shrank";
+    if (is_colored)
+        return grew ? "cause that grew" : "cause that shrank";
+    return "change of self";
+}
+
+/* Length gives the size of a change, so colour gives only its direction. */
+static void draw_change(const RowPainter *painter, Box band)
+{
+    const Theme *theme = painter->style->theme;
+    const Change change = bar_change(painter->data, painter->row);
+    const bool is_colored = bars_colors_change(painter->data, painter->row, change);
+    const Paint paint = is_colored ? theme_change_paint(theme, change.percent > 0 ? 100 : -100, 100)
+                                   : grey_paint(theme);
+    add_tooltip(painter, AFTER, change.after, "", draw_bar(painter, band, change.percent, paint));
+    if (fabs(change.percent) > 0)
+        plot_add_legend(painter->plot, change_legend(painter->data, is_colored, change.percent > 0),
+                        paint);
+    if (change.low < change.high) {
+        scale_draw_interval(&painter->scale, painter->drawing, painter->style, middle_of(band),
+                            change.low, change.high);
+        plot_note(painter->plot, "Lines are 95%% intervals.");
+    }
+}
+
+static void draw_wait_range(const RowPainter *painter, double y)
+{
+    const Style *style = painter->style;
+    const WaitSite *waits = &painter->row->waits;
+    const double mean = scale_position(&painter->layout->wait_scale, waits->total / waits->count);
+    const double longest = scale_position(&painter->layout->wait_scale, waits->longest);
+    const Color color = faded_unless_match(painter, (Paint){.fill = style->theme->self}).fill;
+    const double line = style_snap(style, 0.12 * style->font_size);
+    const double radius = 0.85 * DOT_RADIUS * style->font_size;
+    drawing_add_rect(painter->drawing, (Box){mean, y - line / 2, fmax(longest - mean, 0), line},
+                     color);
+    drawing_add_rect(painter->drawing,
+                     (Box){longest - line / 2, y - 1.4 * radius, line, 2.8 * radius}, color);
+    draw_dot(painter->drawing, (Point){mean, y}, radius, color);
+    plot_note(painter->plot, "Lines run from the mean wait (dot) to the longest, on a log axis.");
+}
+
+static Scale scale_of_row(const BarLayout *layout, const BarRow *row)
+{
+    Scale scale = {.start = layout->bars->left, .length = layout->bars->width};
+    for (size_t i = 0; i < layout->data->series_count; i++)
+        scale.high = fmax(scale.high, row->values[i].value + row->values[i].margin);
+    return scale;
+}
+
+void bars_draw_marks(const BarLayout *layout, Plot *plot, Drawing *drawing, const BarRow *row,
+                     Box band, ItemId label)
+{
+    if (!has_marks(layout, row))
+        return;
+    RowPainter painter = {layout,  layout->data, layout->style, plot,
+                          drawing, row,          layout->scale, label};
+    if (!column_is_shown(layout->bars)) {
+        const size_t series = layout->data->comparison ? AFTER : 0;
+        add_tooltip(&painter, series, row->values[series].value, "", band);
+    } else if (layout->marks == MARKS_CHANGES) {
+        draw_change(&painter, band);
+    } else {
+        if (layout->marks == MARKS_ROW_BARS)
+            painter.scale = scale_of_row(layout, row);
+        draw_values(&painter, band);
+    }
+    if (column_is_shown(layout->wait_range) && row->waits.longest > 0)
+        draw_wait_range(&painter, middle_of(band));
 }

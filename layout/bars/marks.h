@@ -1,7 +1,20 @@
-/* Draws bars, dots and ranges, with their tooltips. */
+/* The bars, dots and lines of a bar chart, with their scales, colours and legend. */
 #pragma once
 
-#include "layout/bars/board.h"
+#include "layout/bars/layout.h"
 
-/* `band` is the height that the marks of an entry have, across the board. */
-void marks_draw(const Board *board, Drawing *drawing, const Entry *entry, Box band, ItemId label);
+#define DOT_RADIUS 0.3 /* in ems */
+
+/* Sets the layout's marks, and the ends of its scales, for the visible rows. */
+void bars_choose_scales(BarLayout *layout);
+
+/* Whether a change gets a colour. Where causes are ranked, only they do. */
+static inline bool bars_colors_change(const BarData *data, const BarRow *row, Change change)
+{
+    return bar_data_has_causes(data) ? row->cause != NULL : change.stands_out;
+}
+
+/* Within the height of `band`. Adds the row's tooltips, of which `label` names the first, and
+ * explains each kind of mark in the legend or the notes. */
+void bars_draw_marks(const BarLayout *layout, Plot *plot, Drawing *drawing, const BarRow *row,
+                     Box band, ItemId label);

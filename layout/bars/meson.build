@@ -1,16 +1,7 @@
 sources += files(
   'bars.c',
-  'board.c',
   'cells.c',
-  'columns.c',
-  'gather.c',
+  'data.c',
   'marks.c',
-  'paints.c',
-  'picks.c',
-  'remarks.c',
-  'roster.c',
-  'rows.c',
-  'ruler.c',
-  'scales.c',
-  'tags.c',
+  'notes.c',
 )

@@ -89,7 +89,7 @@ static double linear_step(const Scale *scale, const Style *style)
 {
     const double span = scale->high - scale->low;
     const bool is_nearly_all = g_str_equal(scale->unit, UNIT_PERCENT) && span > 80 && span < 105;
-    const double max_steps = CLAMP(scale->length / number_pitch(scale, style), 2.5, 8);
+    const double max_steps = CLAMP(scale->length / number_pitch(scale, style), 3, 8);
     const double step =
         scale_round_step(span, scale->unit, fmin(max_steps, is_nearly_all ? 4.2 : 8));
     return fmax(step, scale->is_whole ? 1 : 0);
@@ -167,10 +167,11 @@ static Ticks ticks_of(const Scale *scale, const Style *style)
     const bool ends_round = ticks.count > 0 && ticks.items[ticks.count - 1].value >=
                                                    scale->high - fabs(scale->high) * 1e-6;
     if (scale->labels_end && !ends_round) {
+        const bool is_rounded =
+            g_str_equal(scale->unit, UNIT_PERCENT) && fabs(remainder(scale->high, 0.5)) > 1e-6;
         ticks.items[ticks.count++] =
-            (Tick){scale->high, g_str_equal(scale->unit, UNIT_PERCENT)
-                                    ? number_percent(scale->high)
-                                    : number_tick(scale->high, scale->unit)};
+            (Tick){scale->high, is_rounded ? number_percent(scale->high)
+                                           : number_tick(scale->high, scale->unit)};
     }
     if (scale->noun && ticks.count > 0) {
         NumberText *last = &ticks.items[ticks.count - 1].label;

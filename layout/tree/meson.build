@@ -1,10 +1,5 @@
 sources += files(
-  'branches.c',
-  'calls.c',
-  'chain.c',
-  'choice.c',
-  'figures.c',
-  'gauge.c',
+  'cells.c',
   'names.c',
   'rows.c',
   'tree.c',

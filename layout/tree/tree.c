@@ -1,7 +1,6 @@
-/* The call tree: decides how many rows there can be, and sets them in parts. */
-#include "layout/tree/branches.h"
-#include "layout/tree/figures.h"
-#include "layout/tree/gauge.h"
+/* The call tree: decides how many rows there can be, and sets them on pages. */
+#include "analysis/verdict_text.h"
+#include "layout/tree/cells.h"
 #include "layout/tree/names.h"
 
 #include <math.h>
@@ -12,187 +11,200 @@
 #define MIN_CONTINUED_SHARE 0.5
 
 /* Without --min-share, and with it or for highlights. */
-enum { USUAL_PARTS = 4, MAX_PARTS = 100 };
+enum { USUAL_PAGES = 4, MAX_PAGES = 100 };
 
-typedef struct {
-    Figures figures;
-    Gauge gauge;
-    Branches branches;
-} Columns;
-
-static double head_height(const Sheet *sheet)
+static double head_height(const Style *style)
 {
-    return sheet->style->line + style_snap(sheet->style, 0.3 * sheet->style->font_size);
+    return style->line + style_snap(style, 0.3 * style->font_size);
 }
 
-static size_t rows_in(const Sheet *sheet, double height)
+/* For rows. A continued page gives one line to the path. */
+static double page_room(const TreeLayout *layout, size_t page)
 {
-    return (size_t)fmax((height - head_height(sheet)) / sheet->row_height + 1e-6, 1);
+    const ChartRequest *request = layout->request;
+    const double height =
+        page == 0 ? request->height : request->continued_height - layout->line_height;
+    return height - head_height(layout->style);
 }
 
-/* A continued part gives one row to the path. */
-static size_t continued_rows(const Sheet *sheet)
+static size_t lines_in_pages(const TreeLayout *layout, size_t pages)
 {
-    return rows_in(sheet, sheet->request->continued_height - sheet->row_height);
+    size_t lines = 0;
+    for (size_t page = 0; page < pages; page++)
+        lines += (size_t)fmax(page_room(layout, page) / layout->line_height + 1e-6, 1);
+    return lines;
 }
 
-static size_t rows_in_parts(const Sheet *sheet, size_t parts)
+static RowLimits limits_for(const TreeLayout *layout, size_t pages)
 {
-    return rows_in(sheet, sheet->request->height) + (parts - 1) * continued_rows(sheet);
-}
-
-static Outline outline_for(const Sheet *sheet, const Matches *matches, double share, size_t parts,
-                           Compacting compacting)
-{
-    const ChartRequest *request = sheet->request;
-    const double least = request->options.min_share > 0
-                             ? request->options.min_share * sheet->profile->total / 100
-                             : share * tree_total(sheet->profile->tree) / 100;
-    const Budget budget = {rows_in_parts(sheet, parts), branches_most_forks(request), compacting};
+    const ChartOptions *options = &layout->request->options;
+    const double share = pages > 1 ? MIN_CONTINUED_SHARE : MIN_SHARE;
+    const double min = options->min_share > 0 ? options->min_share * layout->profile->total / 100
+                                              : share * tree_total(layout->profile->tree) / 100;
     /* A call of just the share that was asked for must not be lost to rounding. */
-    return tree_outline_new(request, matches, least * (1 - 1e-9), budget);
+    return (RowLimits){lines_in_pages(layout, pages), tree_max_forks(layout->request),
+                       min * (1 - 1e-9), options->compacting};
 }
 
-/* As many as the calls that tell something need, with some room over. Chains unfold to fill the
- * last part, but never ask for another. */
-static size_t count_parts(const Sheet *sheet, const Matches *matches)
+/* As many as the rows need with every chain folded, and some room over. Chains unfold to fill the
+ * last page, but never ask for another. */
+static size_t count_pages(const TreeLayout *layout)
 {
-    const ChartOptions *options = &sheet->request->options;
-    if (sheet->request->continued_height == 0)
+    const ChartOptions *options = &layout->request->options;
+    if (layout->request->continued_height == 0)
         return 1;
-    const Compacting tightest =
-        options->compacting == COMPACT_NEVER ? COMPACT_NEVER : COMPACT_ALWAYS;
-    g_auto(Outline) outline = outline_for(sheet, matches, MIN_CONTINUED_SHARE, MAX_PARTS, tightest);
-    const double rows =
-        outline.rows->len / (options->compacting == COMPACT_AS_NEEDED ? TELLING_PART : 1);
-    const size_t most = options->min_share > 0 || matches ? MAX_PARTS : USUAL_PARTS;
-    size_t parts = 1;
-    while (parts < most && (double)rows_in_parts(sheet, parts) < rows)
-        parts++;
-    return parts;
-}
-
-static Outline choose_outline(const Sheet *sheet, const Matches *matches)
-{
-    const size_t parts = count_parts(sheet, matches);
-    return outline_for(sheet, matches, parts > 1 ? MIN_CONTINUED_SHARE : MIN_SHARE, parts,
-                       sheet->request->options.compacting);
-}
-
-static void draw_head(const Sheet *sheet, const Columns *columns, Drawing *drawing, double bottom)
-{
-    const Style *style = sheet->style;
-    const Line line = {drawing, NULL, style->line / 2};
-    const double rule = style->line + style->hairline;
-    gauge_draw_scale(&columns->gauge, sheet, line, rule, bottom);
-    figures_draw_heads(&columns->figures, sheet, line);
-    const double left = branches_text_left(&columns->branches, sheet, &(Row){0});
-    const char *head = sheet->profile->is_reversed ? "function, then its callers" : "call path";
-    if (left + text_width(style, head, FACE_REGULAR) <= sheet->request->width)
-        draw_text(drawing, style, (Point){left, line.middle}, (Pen){.color = style->theme->muted},
-                  head);
-    draw_horizontal_rule(drawing, style, 0, sheet->request->width, rule - style->hairline / 2,
-                         style->theme->rule);
-}
-
-static Line line_at(const Sheet *sheet, Drawing *drawing, size_t index, double top)
-{
-    return (Line){drawing, outline_row(&sheet->outline, index), top + sheet->row_height / 2};
-}
-
-static void draw_row(const Sheet *sheet, Columns *columns, Line line)
-{
-    const Theme *theme = sheet->style->theme;
-    if (line.row->is_match) {
-        const Box band = {0, line.middle - sheet->row_height / 2, sheet->request->width,
-                          sheet->row_height};
-        drawing_add_rect(line.drawing, band,
-                         color_mix(theme->background, theme->total, theme->is_grey ? 0.45 : 0.22));
-    }
-    if (line.row->caller == NO_ROW && line.row != outline_row(&sheet->outline, 0) &&
-        line.row[-1].caller != NO_ROW)
-        draw_horizontal_rule(line.drawing, sheet->style, 0, sheet->request->width,
-                             line.middle - (sheet->row_height - sheet->style->hairline) / 2,
-                             theme->grid);
-    figures_draw(&columns->figures, sheet, line);
-    gauge_draw(&columns->gauge, sheet, line);
-    names_draw(sheet, line, branches_text_left(&columns->branches, sheet, line.row));
-}
-
-static void draw_part(const Sheet *sheet, Columns *columns, size_t first, size_t end,
-                      Drawing *drawing)
-{
-    const bool has_path = first > 0 && outline_row(&sheet->outline, first)->caller != NO_ROW;
-    const double top = head_height(sheet) + (has_path ? sheet->row_height : 0);
-    drawing->height = top + (double)(end - first) * sheet->row_height;
-    chart_begin_tooltips(drawing, tree_chart.name, sheet->profile);
-    draw_head(sheet, columns, drawing, drawing->height);
-    if (has_path)
-        names_draw_path(sheet, line_at(sheet, drawing, first, head_height(sheet)),
-                        columns->branches.left);
-    for (size_t i = first; i < end; i++)
-        draw_row(sheet, columns,
-                 line_at(sheet, drawing, i, top + (double)(i - first) * sheet->row_height));
-    branches_draw(&columns->branches, sheet, drawing, first, end, top);
-}
-
-static void draw_parts(const Sheet *sheet, Plot *plot)
-{
-    g_auto(Figures) figures = figures_new(sheet);
-    const double gap = sheet_gap(sheet);
-    Columns columns = {figures, .gauge = gauge_new(sheet, figures.right + gap)};
-    columns.branches = branches_new(sheet, columns.gauge.left + columns.gauge.width + 1.2 * gap);
-    const size_t count = sheet->outline.rows->len;
-    size_t first = 0;
-    size_t end = MIN(rows_in(sheet, sheet->request->height), count);
-    do {
-        draw_part(sheet, &columns, first, end, plot_add_part(plot));
-        first = end;
-        end = MIN(end + continued_rows(sheet), count);
-    } while (first < count);
-    gauge_add_legend(&columns.gauge, sheet, plot);
-}
-
-static void note_summing(const Sheet *sheet, Plot *plot)
-{
-    const bool is_reversed = sheet->profile->is_reversed;
-    const double share = profile_share(sheet->profile, sheet->outline.heaviest_left_out);
-    const double asked = sheet->request->options.min_share;
-    g_autofree char *size =
-        share < asked  ? g_strdup_printf("under %s%%", number_grouped(asked).text)
-        : share < 0.05 ? g_strdup("under 0.1%")
-                       : g_strdup_printf("of %s or less", number_percent(share).text);
-    plot_note(plot, "%s %s%s are summed after their %s.", is_reversed ? "Callers" : "Calls", size,
-              sheet->comparison ? " on both sides" : "", is_reversed ? "callee" : "caller");
-}
-
-static void add_notes(const Sheet *sheet, Plot *plot)
-{
-    const Outline *outline = &sheet->outline;
-    if (outline->rows->len == 0)
-        plot_note(plot, "There are no stacks.");
-    if (outline->matches_left_out > 0)
-        plot_note(plot, "No room for %s more highlighted %s.",
-                  number_grouped((double)outline->matches_left_out).text,
-                  outline->matches_left_out == 1 ? "call" : "calls");
-    if (outline->heaviest_left_out > 0)
-        note_summing(sheet, plot);
-    if (sheet->profile->stated->len > 0 && !sheet->profile->is_reversed)
-        plot_note(plot, "Self includes calls that the input does not list.");
-    for (guint i = 0; i < outline->rows->len; i++) {
-        if (outline_row(outline, i)->frame_count > 1)
-            plot_note(plot, "Figures are for a row’s last name.");
-    }
+    RowLimits limits = limits_for(layout, MAX_PAGES);
+    limits.compacting = options->compacting == COMPACT_NEVER ? COMPACT_NEVER : COMPACT_ALWAYS;
+    g_auto(TreeRows) rows = tree_rows_new(layout->request, layout->matches, limits);
+    const double wanted =
+        (double)rows.count / (options->compacting == COMPACT_AS_NEEDED ? FOLDED_PART : 1);
+    const size_t max = options->min_share > 0 || layout->matches ? MAX_PAGES : USUAL_PAGES;
+    size_t pages = 1;
+    while (pages < max && (double)lines_in_pages(layout, pages) < wanted)
+        pages++;
+    return pages;
 }
 
 /* Spreads a few rows over a height that is there anyway. */
-static double filling_row_height(const Sheet *sheet)
+static double filling_line_height(const TreeLayout *layout, size_t lines)
 {
-    const double pixel = style_snap(sheet->style, 0);
-    const double each =
-        (sheet->request->height - head_height(sheet)) / MAX(sheet->outline.rows->len, 1);
-    return CLAMP(floor(each / pixel) * pixel, sheet->row_height,
-                 style_snap(sheet->style, 1.4 * sheet->row_height));
+    const double pixel = style_snap(layout->style, 0);
+    return CLAMP(floor(page_room(layout, 0) / (double)MAX(lines, 1) / pixel) * pixel,
+                 layout->line_height, style_snap(layout->style, 1.4 * layout->line_height));
+}
+
+static void place_columns(TreeLayout *layout)
+{
+    g_clear_pointer(&layout->columns, columns_free);
+    const double right = tree_add_columns(layout);
+    tree_place_names(layout, right + 1.2 * layout->columns->gap);
+}
+
+static size_t rows_left_over(const TreeLayout *layout, size_t pages)
+{
+    size_t end = 0;
+    for (size_t page = 0; page < pages; page++)
+        end = columns_page_end(layout->columns, end, page_room(layout, page));
+    return layout->rows.count - end;
+}
+
+/* Names that wrap take height from the rows, so there may be a few rounds, each with fewer. */
+static void lay_out(TreeLayout *layout)
+{
+    const size_t pages = count_pages(layout);
+    for (RowLimits limits = limits_for(layout, pages);;) {
+        layout->rows = tree_rows_new(layout->request, layout->matches, limits);
+        place_columns(layout);
+        const size_t left_over = rows_left_over(layout, pages);
+        if (left_over == 0)
+            break;
+        limits.max_rows = layout->rows.count - MAX(left_over / 3, 1);
+        tree_rows_clear(&layout->rows);
+    }
+    if (layout->request->fills && layout->request->continued_height == 0) {
+        const double height = columns_height(layout->columns, 0, layout->rows.count);
+        layout->line_height =
+            filling_line_height(layout, (size_t)ceil(height / layout->line_height - 1e-6));
+        place_columns(layout);
+    }
+}
+
+static bool is_first_cause(const TreeLayout *layout, const TreeRow *row)
+{
+    return row->cause && row->cause == verdict_cause(layout->comparison);
+}
+
+/* A band behind a highlight or the first cause, and a rule above each further outermost call. */
+static void draw_row_background(const TreeLayout *layout, Drawing *drawing, size_t index,
+                                double top)
+{
+    const Theme *theme = layout->style->theme;
+    const TreeRow *row = &layout->rows.items[index];
+    const Box box = {0, top, layout->request->width,
+                     columns_height(layout->columns, index, index + 1)};
+    if (row->is_match || is_first_cause(layout, row)) {
+        const Color tint = row->is_match || theme->is_grey  ? theme->total
+                           : row->cause->change.percent > 0 ? theme->grew
+                                                            : theme->shrank;
+        drawing_add_rect(drawing, box,
+                         color_mix(theme->background, tint,
+                                   theme->is_grey  ? 0.45
+                                   : row->is_match ? 0.22
+                                                   : 0.14));
+    }
+    if (row->caller == NO_ROW && index > 0 && row[-1].caller != NO_ROW)
+        drawing_add_rect(drawing, (Box){0, top, box.width, layout->style->hairline}, theme->grid);
+}
+
+static void draw_head(const TreeLayout *layout, Drawing *drawing)
+{
+    const Style *style = layout->style;
+    const Scale *scale = &layout->scale;
+    columns_draw_head(layout->columns, drawing, style->line / 2);
+    tree_draw_name_head(layout, drawing, style->line / 2);
+    const Box edge = {scale->start, style->line, style->hairline, drawing->height - style->line};
+    drawing_add_rect(drawing, edge, style->theme->grid);
+    drawing_add_rect(drawing,
+                     (Box){edge.x + scale->length - edge.width, edge.y, edge.width, edge.height},
+                     style->theme->grid);
+    drawing_add_rect(drawing, (Box){0, style->line, layout->request->width, style->hairline},
+                     style->theme->rule);
+}
+
+static void draw_page(TreeLayout *layout, Plot *plot, size_t first, size_t end)
+{
+    Drawing *drawing = plot_add_part(plot);
+    const TreeRow *rows = layout->rows.items;
+    const double half_line = layout->line_height / 2;
+    const bool has_path = first > 0 && rows[first].caller != NO_ROW;
+    const double top = head_height(layout->style) + (has_path ? layout->line_height : 0);
+    drawing->height = top + columns_height(layout->columns, first, end);
+    chart_begin_tooltips(drawing, tree_chart.name, layout->profile);
+    draw_head(layout, drawing);
+    if (has_path)
+        tree_draw_path(layout, drawing, &rows[first], top - half_line);
+    for (size_t i = first; i < end; i++) {
+        const double row_top = top + columns_height(layout->columns, first, i);
+        draw_row_background(layout, drawing, i, row_top);
+        columns_draw_row(layout->columns, drawing, i, row_top + half_line);
+        tree_draw_bar(layout, plot, drawing, &rows[i], row_top + half_line);
+        tree_draw_name(layout, drawing, &rows[i], row_top + half_line);
+    }
+    tree_draw_connectors(layout, plot, drawing, first, end, top);
+}
+
+static void note_summing(const TreeLayout *layout, Plot *plot)
+{
+    const bool is_reversed = layout->profile->is_reversed;
+    const double share = profile_share(layout->profile, layout->rows.heaviest_left_out);
+    const double asked = layout->request->options.min_share;
+    const NumberText size = share < asked ? number_printf("under %s%%", number_grouped(asked).text)
+                            : share < 0.05
+                                ? number_printf("under 0.1%%")
+                                : number_printf("of %s or less", number_percent(share).text);
+    plot_note(plot, "%s %s%s are summed after their %s.", is_reversed ? "Callers" : "Calls",
+              size.text, layout->comparison ? " on both sides" : "",
+              is_reversed ? "callee" : "caller");
+}
+
+static void add_notes(const TreeLayout *layout, Plot *plot)
+{
+    const TreeRows *rows = &layout->rows;
+    const Profile *profile = layout->profile;
+    if (rows->count == 0)
+        plot_note(plot, "There are no stacks.");
+    if (rows->matches_left_out > 0)
+        plot_note(plot, "No room for %s more highlighted %s.",
+                  number_grouped((double)rows->matches_left_out).text,
+                  rows->matches_left_out == 1 ? "call" : "calls");
+    if (rows->heaviest_left_out > 0)
+        note_summing(layout, plot);
+    if (profile->stated->len > 0 && !profile->is_reversed && !profile_has_estimated_stacks(profile))
+        plot_note(plot, "Self includes calls that the input does not list.");
+    for (size_t i = 0; i < rows->count; i++) {
+        if (rows->items[i].frame_count > 1)
+            plot_note(plot, "Figures are for a row’s last name.");
+    }
 }
 
 static void draw_tree(const ChartRequest *request, Plot *plot)
@@ -202,16 +214,26 @@ static void draw_tree(const ChartRequest *request, Plot *plot)
     g_autoptr(Matches) matches = matches_find(profile, request->options.highlight,
                                               MIN_SHARE * tree_total(profile->tree) / 100);
     const bool is_tight = style->size.is_captioned || request->fills;
-    Sheet sheet = {request,         style,
-                   profile,         request->input.comparison,
-                   matches != NULL, .row_height = is_tight ? style->line : style->row,
-                   .plot = plot};
-    g_auto(Outline) outline = choose_outline(&sheet, matches);
-    sheet.outline = outline;
-    if (request->fills && request->continued_height == 0)
-        sheet.row_height = filling_row_height(&sheet);
-    add_notes(&sheet, plot);
-    draw_parts(&sheet, plot);
+    const bool is_colored = request->options.color_by != COLOR_BY_DEFAULT;
+    TreeLayout layout = {request,
+                         style,
+                         profile,
+                         request->input.comparison,
+                         matches,
+                         .line_height = is_tight ? style->line : style->row,
+                         .coloring = is_colored ? coloring_new(request) : (Coloring){0}};
+    lay_out(&layout);
+    add_notes(&layout, plot);
+    size_t first = 0;
+    do {
+        const size_t end = columns_page_end(layout.columns, first, page_room(&layout, first > 0));
+        draw_page(&layout, plot, first, end);
+        first = end;
+    } while (first < layout.rows.count);
+    if (is_colored && !layout.comparison)
+        coloring_add_legend(&layout.coloring, plot);
+    columns_free(layout.columns);
+    tree_rows_clear(&layout.rows);
 }
 
 /* A tree takes the inputs, colours and scales that a flame graph takes. */

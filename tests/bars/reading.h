@@ -1,6 +1,7 @@
 /* Draws bars from text, and reads them as a person would. */
 #pragma once
 
+#include "analysis/projection.h"
 #include "tests/scenes.h"
 
 static inline Scene *bars_of_input(ChartInput input, const char *size_name, ChartOptions options)
@@ -20,6 +21,7 @@ static inline Scene *bars_of_pair(const char *first_text, const char *second_tex
 {
     g_autoptr(Profile) first = read_text(first_text);
     g_autoptr(Profile) second = read_text(second_text);
+    profiles_align((Profile *[]){first, second}, 2, PROJECT_FUNCTIONS);
     return bars_of_input((ChartInput){(const Profile *[]){first, second}, 2, NULL}, "screen",
                          options);
 }
@@ -28,7 +30,7 @@ static inline Scene *bars_of_change(const char *before_text, const char *after_t
 {
     g_autoptr(Profile) before = read_text(before_text);
     g_autoptr(Profile) after = read_text(after_text);
-    g_autoptr(Comparison) comparison = comparison_new(before, after, normalize, NULL);
+    g_autoptr(Comparison) comparison = compare_profiles(before, after, normalize);
     return bars_of_input((ChartInput){(const Profile *[]){after}, 1, comparison}, "screen",
                          (ChartOptions){.normalize = normalize});
 }

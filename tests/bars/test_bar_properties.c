@@ -1,5 +1,4 @@
-#include "layout/bars/gather.h"
-#include "layout/bars/picks.h"
+#include "layout/bars/data.h"
 #include "layout/common/panels.h"
 #include "tests/bars/reading.h"
 
@@ -55,6 +54,7 @@ static ChartOptions random_options(GRand *random, const GArray *highlight)
 {
     ChartOptions options = {.highlight = below(random, 3) == 0 ? highlight : NULL};
     options.group_by = below(random, 5) == 0 ? GROUP_BY_PREFIX : GROUP_BY_NOTHING;
+    options.order = below(random, 4) == 0 ? ORDER_INPUT : ORDER_WEIGHT;
     options.log = below(random, 4) == 0;
     options.normalize = below(random, 4) == 0;
     options.axis_max = below(random, 6) == 0 ? pow(10, below(random, 14)) : 0;
@@ -86,7 +86,8 @@ static void draw_at_random(GRand *random, ChartInput input, ChartOptions options
     request.width = 200 * pow(4.5, below(random, 4) == 0 ? 0 : g_rand_double(random));
     request.height = style.row * (4 + (below(random, 4) == 0 ? 0 : 40 * g_rand_double(random)));
     request.continued_height = below(random, 3) == 0 ? style.row * (4 + below(random, 30)) : 0;
-    assert_fits(&request);
+    if (bars_chart.check(&input, &options, NULL))
+        assert_fits(&request);
 }
 
 static void any_input_fits_any_room(void **state)
@@ -98,6 +99,7 @@ static void any_input_fits_any_room(void **state)
         g_autoptr(GPtrArray) inputs = g_ptr_array_new_with_free_func((GDestroyNotify)profile_free);
         for (int i = below(random, 2) == 0 ? 2 + below(random, SERIES_COUNT - 1) : 1; i > 0; i--)
             g_ptr_array_add(inputs, random_profile(random, (Shape)(seed % SHAPE_COUNT)));
+        profiles_align((Profile **)inputs->pdata, inputs->len, PROJECT_FUNCTIONS);
         const Profile *const *profiles = (const Profile *const *)inputs->pdata;
         const ChartOptions options = random_options(random, highlight);
         draw_at_random(random, (ChartInput){profiles, inputs->len, NULL}, options);
@@ -116,23 +118,23 @@ static void rows_and_rest_add_up_and_no_match_is_lost(void **state)
         g_autoptr(GRand) random = g_rand_new_with_seed(seed);
         g_autoptr(Profile) profile = random_profile(random, seed % 2 ? TABLE : WAITS);
         const ChartOptions options = random_options(random, highlight);
-        g_autoptr(Roster) roster =
-            gather_roster(&(ChartInput){(const Profile *[]){profile}, 1, NULL}, &options);
+        g_autoptr(BarData) data =
+            bar_data_new(&(ChartInput){(const Profile *[]){profile}, 1, NULL}, &options);
         const size_t room = 1 + (size_t)below(random, 30);
-        g_autoptr(Picks) picks = picks_new(roster, &options, room);
-        double sum = picks->rest.readings[0].value;
+        const VisibleRows visible = bar_data_select(data, &options, room, true);
+        g_autoptr(GPtrArray) rows = visible.rows;
+        double sum = 0;
         size_t matches = 0;
-        for (guint i = 0; i < picks->shown->len; i++) {
-            sum += picks_entry(picks, i)->readings[0].value;
-            matches += picks_entry(picks, i)->is_match;
+        for (guint i = 0; i < rows->len; i++) {
+            sum += visible_row(&visible, i)->values[0].value;
+            matches += visible_row(&visible, i)->is_match;
         }
         assert_near(sum / profile->total, 1, 1e-12);
-        assert_true(picks->shown->len <= room);
-        assert_int_equal(picks->shown->len + picks->rest.members, roster->entries->len);
-        assert_true(picks->lost_matches == 0 || matches == room);
-        for (guint i = 0; i < roster->entries->len; i++)
-            matches -= roster_entry(roster, i)->is_match;
-        assert_int_equal(matches + picks->lost_matches, 0);
+        assert_true(visible.ranked_count <= room);
+        assert_true(visible.lost_matches == 0 || matches == room);
+        for (size_t i = 0; i < data->count; i++)
+            matches -= data->rows[i].is_match;
+        assert_int_equal(matches + visible.lost_matches, 0);
     }
 }
 

@@ -82,7 +82,7 @@ static void equal_ratios_are_equally_far_apart_on_a_log_axis(void **state)
     assert_true(upper > 100);
     assert_near(tooltip_of(scene, "b")->box.x - tooltip_of(scene, "c")->box.x, upper, 1e-6);
     assert_says(scene, "1 10 100 1k 10k");
-    assert_says(scene, "zero has no dot");
+    assert_says(scene, "Zero has no dot.");
 }
 
 static void a_fixed_axis_gives_one_scale_and_breaks_longer_bars(void **state)
@@ -126,7 +126,7 @@ static void self_lies_inside_total_and_recursion_counts_once(void **state)
     assert_says(scene, "leaf 50 50.0% 50 50.0% f 30 30.0% 80 80.0% g 10 10.0% 60 60.0% "
                        "main 0 0.0% 100 100%");
     assert_near(bar_width(scene, "f") / bar_width(scene, "f with callees"), 0.375, 1e-9);
-    assert_says(scene, "Not in these rows: 10.0% with no symbol.");
+    assert_says(scene, "no symbol 10 10.0%");
 }
 
 static void stated_figures_win_over_the_tree(void **state)
@@ -138,6 +138,60 @@ static void stated_figures_win_over_the_tree(void **state)
     g_autoptr(Scene) scene = layout_simply(&bars_chart, profile, "screen", (ChartOptions){0});
     assert_says(scene, "f 45 45.0% 60 60.0% g 30 30.0%");
     assert_says(scene, "25.0% that the input does not list");
+}
+
+static void a_little_weight_with_no_symbol_is_only_noted(void **state)
+{
+    g_autoptr(Scene) scene = bars_of("main;f 98\nmain;[unknown] 2\n", (ChartOptions){0});
+    assert_says(scene, "main 0 0.0% 100 100% Not in these rows: 2.0% with no symbol.");
+}
+
+static void stacks_that_lost_all_functions_have_a_row(void **state)
+{
+    g_autoptr(Profile) profile = read_text("app 1 1.0: 100 cycles:\n\t1 parse+0x1 (/bin/app)\n\n");
+    tree_add(profile->tree, profile_node(profile, ROOT)->first_child, 300);
+    profile->total = 400;
+    profile_note(profile, NOTE_SELECTION, 0, "Some frames are hidden.");
+    profile_sum(profile);
+    g_autoptr(Scene) scene = layout_simply(&bars_chart, profile, "column", (ChartOptions){0});
+    assert_says(scene, "parse 100 25.0% no function left 300 75.0%");
+    assert_near(bar_width(scene, "no function left") / bar_width(scene, "parse"), 3, 1e-9);
+}
+
+static void counted_calls_have_a_column(void **state)
+{
+    g_autoptr(Profile) profile = read_text("f 10\ng 30\n");
+    const FunctionWeight stated = {weight_of(profile, "f").symbol, 10, 10, 12345};
+    g_array_append_val(profile->stated, stated);
+    g_autoptr(Scene) scene = layout_simply(&bars_chart, profile, "column", (ChartOptions){0});
+    assert_says(scene, "calls g 30 75.0% f 10 25.0% 12,345");
+}
+
+static void rows_can_keep_their_order_or_go_by_name(void **state)
+{
+    g_autoptr(Scene) input = bars_of(EVENTS, (ChartOptions){.order = ORDER_INPUT, .top = 3});
+    assert_says(input, "sched_wakeup 200 20.0% ext4_read 400 40.0% ext4_write 350 35.0% 2 others");
+    g_autoptr(Scene) name = bars_of(EVENTS, (ChartOptions){.order = ORDER_NAME});
+    assert_says(name, "ext4_write 350 35.0% idle 0 0.0% kfree 50 5.0% sched_wakeup");
+}
+
+static void a_long_name_wraps_and_loses_nothing(void **state)
+{
+    g_autoptr(Profile) profile =
+        read_text("a_function_whose_name_is_much_longer_than_a_column_is_wide_by_far 3\nb 1\n");
+    g_autoptr(Scene) scene = layout_simply(&bars_chart, profile, "column", (ChartOptions){0});
+    assert_says(scene, "a_function_whose_name_is_much_longer_than_a_column_is_wide_by_far 3 75.0%");
+}
+
+static void a_spread_is_an_interval_only_if_its_runs_are_known(void **state)
+{
+    g_autoptr(Profile) profile = read_text("event,count\na,100\nb,50\n");
+    table_set_spread(profile->table, 0, profile->table->chosen, (Spread){10, 4});
+    g_autoptr(Scene) runs = layout_simply(&bars_chart, profile, "screen", (ChartOptions){0});
+    assert_says(runs, "a 100 ± 16 66.7% b 50 33.3% ± is the 95% interval");
+    table_set_spread(profile->table, 0, profile->table->chosen, (Spread){10, 0});
+    g_autoptr(Scene) stated = layout_simply(&bars_chart, profile, "screen", (ChartOptions){0});
+    assert_says(stated, "a 100 ± 10 66.7% b 50 33.3% ± is the spread that the input states");
 }
 
 static void a_profile_with_no_function_shows_what_it_has(void **state)
@@ -200,6 +254,12 @@ int main(void)
         cmocka_unit_test(self_lies_inside_total_and_recursion_counts_once),
         cmocka_unit_test(stated_figures_win_over_the_tree),
         cmocka_unit_test(a_profile_with_no_function_shows_what_it_has),
+        cmocka_unit_test(a_little_weight_with_no_symbol_is_only_noted),
+        cmocka_unit_test(stacks_that_lost_all_functions_have_a_row),
+        cmocka_unit_test(counted_calls_have_a_column),
+        cmocka_unit_test(rows_can_keep_their_order_or_go_by_name),
+        cmocka_unit_test(a_long_name_wraps_and_loses_nothing),
+        cmocka_unit_test(a_spread_is_an_interval_only_if_its_runs_are_known),
         cmocka_unit_test(refusals_say_what_would_work),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

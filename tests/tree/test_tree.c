@@ -37,8 +37,9 @@ static void a_row_has_weight_total_self_and_name(void **state)
 {
     g_autoptr(Profile) profile = read_text(SHOP);
     g_autoptr(Scene) scene = layout_simply(&tree_chart, profile, "wiki", (ChartOptions){0});
-    assert_says(scene, "samples total self call path 1,000 100% · main 600 60.0% 10.0% load "
-                       "500 50.0% 50.0% parse 380 38.0% 38.0% send");
+    assert_says(scene,
+                "samples total self 0% 50% 100% call path 1,000 100% · main 600 60.0% 10.0% load "
+                "500 50.0% 50.0% parse 380 38.0% 38.0% send");
     assert_string_equal(tooltip_of(scene, "load")->title, "load (600 samples, 60.00%)");
     assert_true(find_text(scene, "parse")->origin.x > find_text(scene, "load")->origin.x);
     assert_near(find_text(scene, "send")->origin.x, find_text(scene, "load")->origin.x, 1e-9);
@@ -89,29 +90,49 @@ static void a_shared_row_names_its_frames_and_has_the_figures_of_the_last(void *
     assert_string_equal(tooltip_of(scene, "d")->title, "d (95 samples, 95.00%)");
 }
 
-static Scene *layout_comparison(bool normalize)
+static Scene *layout_comparison(ChartOptions options)
 {
-    g_autoptr(Profile) before = read_text("main;fault 20\nmain;send 32\nmain;idle 148\n");
-    g_autoptr(Profile) read = read_text("main;fault 80\nmain;copy 220\nmain;idle 100\n");
+    g_autoptr(Profile) before =
+        read_text("main;fault 1000\nmain;send 1000\nmain;idle 4000\nmain;wait 4000\n");
+    g_autoptr(Profile) read =
+        read_text("main;fault 1000\nmain;fault;copy 2000\nmain;idle 4030\nmain;wait 4000\n");
+    g_autoptr(Comparison) comparison = compare_profiles(before, read, options.normalize);
     const Profile *after = read;
-    g_autoptr(Comparison) comparison = comparison_new(before, after, normalize, NULL);
     const Style style = fixed_style("screen", THEMES[0]);
-    return layout_checked((Figure){
-        &style, &tree_chart, {&after, 1, comparison}, .options = {.normalize = normalize}});
+    return layout_checked(
+        (Figure){&style, &tree_chart, {&after, 1, comparison}, .options = options});
 }
 
-static void a_comparison_gives_changes_and_marks_what_is_new(void **state)
+static void a_comparison_calls_out_the_cause_and_leaves_noise_grey(void **state)
 {
-    g_autoptr(Scene) scene = layout_comparison(false);
-    assert_says(scene, "100% +100.0 · · main 220 55.0% +110.0 55.0% +110.0 copy new "
-                       "100 25.0% −24.0 25.0% −24.0 idle 80 20.0% +30.0 20.0% +30.0 fault ");
-    assert_says(scene, "was 16.0% main › send");
-    assert_near(bar_width(scene, "idle", THEMES[0]->shrank) /
-                    bar_width(scene, "fault", THEMES[0]->grew),
-                48.0 / 60, 1e-6);
-    g_autoptr(Scene) normalized = layout_comparison(true);
-    assert_says(normalized, "100% · · · main");
-    assert_says(normalized, "25.0% −49.0 25.0% −49.0 idle");
+    const Theme *theme = THEMES[0];
+    g_autoptr(Scene) scene = layout_comparison((ChartOptions){0});
+    assert_says(scene, "+0.3% idle");
+    assert_says(scene, "+20.0% copy new, cause");
+    assert_near(bar_width(scene, "idle", theme->grew), 0, 0);
+    assert_near(bar_width(scene, "main", theme->grew) / bar_width(scene, "copy", theme->grew),
+                0.515, 1e-6);
+    g_autoptr(Scene) normalized = layout_comparison((ChartOptions){.normalize = true});
+    assert_says(normalized, "100% · · main");
+    assert_says(normalized, "+18.1 copy");
+}
+
+static void a_cause_keeps_its_row_whatever_its_share(void **state)
+{
+    g_autoptr(Scene) scene = layout_comparison((ChartOptions){.min_share = 35});
+    assert_says(scene, "copy new, cause");
+}
+
+static void a_long_name_wraps_and_takes_its_height_from_the_rows(void **state)
+{
+    g_autoptr(GString) folded = g_string_new(NULL);
+    for (int i = 0; i < 40; i++)
+        g_string_append_printf(
+            folded, "main;job_%d_whose_name_is_longer_than_a_line_of_a_column_is %d\n", i, 99 - i);
+    g_autoptr(Profile) profile = read_text(folded->str);
+    g_autoptr(Scene) scene = layout_simply(&tree_chart, profile, "column", (ChartOptions){0});
+    assert_says(scene, "job_5_whose_name_is_longer_than_a_line_of_a_column_is");
+    assert_null(find_text(scene, "…"));
 }
 
 static void a_reversed_tree_has_callers_and_no_self(void **state)
@@ -141,7 +162,8 @@ static void a_long_tree_goes_on_under_its_header_and_path(void **state)
     g_autoptr(Profile) profile = read_text(folded->str);
     g_autoptr(Scene) scene = layout_simply(&tree_chart, profile, "a4", (ChartOptions){0});
     assert_int_equal(scene->pages->len, 3);
-    assert_says(scene, "total self call path continued main › serve › 1 0.7% 0.7% job_");
+    assert_says(scene,
+                "total self 0% 50% 100% call path continued main › serve › 1 0.7% 0.7% job_");
     for (int i = 0; i < 150; i++) {
         g_autofree char *name = g_strdup_printf("job_%03d", i);
         assert_non_null(find_text(scene, name));
@@ -193,7 +215,7 @@ static void any_tree_is_sound_in_any_room(void **state)
         g_autoptr(Profile) before = read_text(old);
         g_autoptr(Profile) read = read_text(folded);
         const Profile *profile = read;
-        g_autoptr(Comparison) comparison = comparison_new(before, profile, seed % 2, NULL);
+        g_autoptr(Comparison) comparison = compare_profiles(before, read, seed % 2);
         const Style style = fixed_style(sizes[seed % 6], THEMES[seed / 6 % 3]);
         const ChartRequest request = {
             &style,
@@ -216,7 +238,9 @@ int main(void)
         cmocka_unit_test(small_callees_are_summed_and_the_figure_says_so),
         cmocka_unit_test(a_highlight_stands_out_whatever_its_share),
         cmocka_unit_test(a_shared_row_names_its_frames_and_has_the_figures_of_the_last),
-        cmocka_unit_test(a_comparison_gives_changes_and_marks_what_is_new),
+        cmocka_unit_test(a_comparison_calls_out_the_cause_and_leaves_noise_grey),
+        cmocka_unit_test(a_cause_keeps_its_row_whatever_its_share),
+        cmocka_unit_test(a_long_name_wraps_and_takes_its_height_from_the_rows),
         cmocka_unit_test(a_reversed_tree_has_callers_and_no_self),
         cmocka_unit_test(waits_are_counted_up_the_tree),
         cmocka_unit_test(a_long_tree_goes_on_under_its_header_and_path),
