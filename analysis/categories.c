@@ -1,14 +1,14 @@
 #include "analysis/categories.h"
 
-/* For each group, its shares of the inputs added up, so that each input has the same say. */
-static double *sum_shares(const GroupMap *map, const Profile *const *profiles, size_t count)
+/* For each group, its mean share in percent, so that each input has the same say. */
+static double *mean_shares(const GroupMap *map, const Profile *const *profiles, size_t count)
 {
     double *shares = g_new0(double, map->names->count);
     for (size_t i = 0; i < count; i++) {
         const double total = tree_total(profiles[i]->tree);
         g_autofree double *weights = group_map_weigh(map, profiles[i]);
         for (SymbolId group = 0; group < map->names->count && total > 0; group++)
-            shares[group] += weights[group] / total;
+            shares[group] += weights[group] / total * 100 / (double)count;
     }
     return shares;
 }
@@ -23,12 +23,12 @@ static int compare_shares(gconstpointer left, gconstpointer right, gpointer data
 }
 
 /* A category that the user named keeps its place, and so its colour, even with no weight. */
-static GArray *rank_groups(const GroupMap *map, double *shares, bool keeps_order)
+static GArray *rank_groups(const GroupMap *map, double *shares, bool keeps_order, double min_share)
 {
     GArray *ranked = g_array_new(false, false, sizeof(SymbolId));
     for (SymbolId group = 0; group < map->names->count; group++) {
         if (!g_str_equal(map->names->items[group].name, NAME_OTHER) &&
-            (keeps_order || shares[group] > 0))
+            (keeps_order || shares[group] > 0) && shares[group] >= min_share)
             g_array_append_val(ranked, group);
     }
     if (!keeps_order || ranked->len > MAX_CATEGORIES)
@@ -36,38 +36,46 @@ static GArray *rank_groups(const GroupMap *map, double *shares, bool keeps_order
     return ranked;
 }
 
-static Categories *from_map(GroupMap *map, const Profile *const *profiles, size_t count,
-                            bool keeps_order)
+/* More threads than colours are better told apart by what they do than by their numbers. */
+static GroupMap *map_for(const Profile *const *profiles, size_t count, Grouping grouping)
 {
-    g_autofree double *shares = sum_shares(map, profiles, count);
-    g_autoptr(GArray) ranked = rank_groups(map, shares, keeps_order);
-    const CategoryId named =
-        ranked->len > MAX_CATEGORIES ? MAX_CATEGORIES - 1 : (CategoryId)ranked->len;
+    GroupMap *map = group_map_new(profiles, count, grouping);
+    if (grouping.by != GROUP_BY_THREAD || map->names->count <= MAX_CATEGORIES + 1)
+        return map;
+    group_map_free(map);
+    grouping.joins_threads = true;
+    return group_map_new(profiles, count, grouping);
+}
+
+Categories *categories_new_within(const Profile *const *profiles, size_t count, Grouping grouping,
+                                  size_t most, double min_share)
+{
+    grouping.by = grouping.by == GROUP_BY_NOTHING ? GROUP_BY_CATEGORY : grouping.by;
+    const bool are_named = grouping.by == GROUP_BY_CATEGORY && patterns_given(grouping.categories);
+    const bool are_functions = !profile_has_rows(profiles[0]) && !are_named &&
+                               (grouping.by == GROUP_BY_CATEGORY || !grouping_sums(grouping));
+    GroupMap *map = map_for(profiles, count, grouping);
+    g_autofree double *shares = mean_shares(map, profiles, count);
+    g_autoptr(GArray) ranked = rank_groups(map, shares, are_named && most == 0, min_share);
+    const size_t room = ranked->len > MAX_CATEGORIES ? MAX_CATEGORIES - 1 : ranked->len;
+    const CategoryId other = (CategoryId)(most > 0 ? MIN(most, room) : room);
+
     Categories *categories = g_new(Categories, 1);
-    *categories = (Categories){map, g_new(CategoryId, map->names->count), .count = named + 1U,
-                               .other = named};
-    memset(categories->of_group, named, map->names->count);
-    for (CategoryId i = 0; i < named; i++) {
-        const SymbolId group = g_array_index(ranked, SymbolId, i);
-        categories->of_group[group] = i;
-        categories->names[i] = map->names->items[group];
+    *categories = (Categories){map, g_new(CategoryId, map->names->count), .count = other + 1U,
+                               .other = other, .are_functions = are_functions};
+    memset(categories->of_group, other, map->names->count);
+    for (CategoryId id = 0; id < other; id++) {
+        const SymbolId group = g_array_index(ranked, SymbolId, id);
+        categories->of_group[group] = id;
+        categories->names[id] = map->names->items[group];
     }
-    categories->names[named] = (Symbol){NAME_OTHER, sizeof NAME_OTHER - 1, .kind = KIND_UNSTATED};
+    categories->names[other] = (Symbol){NAME_OTHER, sizeof NAME_OTHER - 1, .kind = KIND_UNSTATED};
     return categories;
 }
 
 Categories *categories_new(const Profile *const *profiles, size_t count, Grouping grouping)
 {
-    if (grouping.by == GROUP_BY_NOTHING)
-        grouping.by = GROUP_BY_CATEGORY;
-    GroupMap *map = group_map_new(profiles, count, grouping);
-    if (map->splits_threads && map->names->count > MAX_CATEGORIES + 1) {
-        group_map_free(map);
-        grouping.joins_threads = true;
-        map = group_map_new(profiles, count, grouping);
-    }
-    return from_map(map, profiles, count,
-                    grouping.by == GROUP_BY_CATEGORY && patterns_given(grouping.categories));
+    return categories_new_within(profiles, count, grouping, 0, 0);
 }
 
 void categories_free(Categories *categories)

@@ -1,7 +1,7 @@
 /* A split of the weight into a few parts that do not overlap, the same for all inputs. */
 #pragma once
 
-#include "analysis/groups.h"
+#include "analysis/group_map.h"
 
 enum { MAX_CATEGORIES = 8 }; /* not counting "other" */
 
@@ -13,13 +13,18 @@ typedef struct {
     /* What to call each one. A function keeps its kind and its qualifier, so that it can be
      * shortened as elsewhere. They stand in the order of --category, else heaviest first. */
     Symbol names[MAX_CATEGORIES + 1];
-    size_t count;     /* with "other" */
-    CategoryId other; /* the last one, which takes all the rest, if there is any */
+    size_t count;       /* with "other" */
+    CategoryId other;   /* the last one, which takes all the rest, if there is any */
+    bool are_functions; /* and not modules, threads, rows or names that the user gave */
 } Categories;
 
 /* The profiles share their symbols, and have passed groups_check(). With no grouping, functions are
  * chosen. Past MAX_CATEGORIES, the lightest groups join "other". */
 Categories *categories_new(const Profile *const *profiles, size_t count, Grouping grouping);
+
+/* The same, but at most `most` are named, each with `min_share` percent. Either may be 0. */
+Categories *categories_new_within(const Profile *const *profiles, size_t count, Grouping grouping,
+                                  size_t most, double min_share);
 void categories_free(Categories *categories);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Categories, categories_free)
 
@@ -40,3 +45,11 @@ typedef struct {
 } CategoryWeights;
 
 CategoryWeights categories_weigh(const Categories *categories, const Profile *profile);
+
+static inline double category_weights_sum(const CategoryWeights *weights)
+{
+    double sum = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(weights->of); i++)
+        sum += weights->of[i];
+    return sum;
+}

@@ -10,6 +10,7 @@
 #define MIN_CHOSEN 0.02
 #define MIN_LARGE 0.05
 #define MIN_REMAINDER 0.1 /* for a function to be chosen beside its callees */
+#define NEARLY_ALL 0.9
 #define MAX_WHOLE 0.5
 #define MAX_WHOLE_AMONG_FEW 0.3
 
@@ -64,6 +65,13 @@ static float *weigh_own_code(const Profile *profile)
     return weights;
 }
 
+/* As `compactor` or `run_compactor` is, in the thread "compactor". */
+static bool is_named_for_thread(const Symbols *symbols, const char *name)
+{
+    const char *rest = g_str_has_prefix(name, "run_") ? name + strlen("run_") : name;
+    return symbols_find(symbols, span_of(rest), true) != NO_SYMBOL;
+}
+
 static void add_share(Chooser *chooser, SymbolId id, double share)
 {
     Candidate *candidate = &chooser->candidates[id];
@@ -72,9 +80,8 @@ static void add_share(Chooser *chooser, SymbolId id, double share)
         return;
     const Symbol *symbol = &chooser->symbols->items[id];
     candidate->is_tracked = true;
-    candidate->has_entry_name =
-        g_regex_match(chooser->entry_names, symbol->name, 0, NULL) ||
-        symbols_find(chooser->symbols, symbol_name(symbol), true) != NO_SYMBOL;
+    candidate->has_entry_name = g_regex_match(chooser->entry_names, symbol->name, 0, NULL) ||
+                                is_named_for_thread(chooser->symbols, symbol->name);
     g_array_append_val(chooser->tracked, id);
 }
 
@@ -230,8 +237,12 @@ static size_t choose(Chooser *chooser, SymbolId *chosen, size_t most)
         SymbolId next = splits < most_splits ? find_entry(chooser) : NO_SYMBOL;
         if (next == NO_SYMBOL) {
             const double score = rate_choice(chooser, most, choice);
-            if (score > best + MIN_GAIN) {
-                best = score;
+            /* Where one function has nearly all, the name further down says more. */
+            const bool is_lopsided =
+                choice->len > 0 &&
+                chooser->candidates[g_array_index(choice, SymbolId, 0)].share > NEARLY_ALL;
+            if (score > best + (is_lopsided ? -MIN_GAIN / 10 : MIN_GAIN)) {
+                best = fmax(score, best);
                 for (count = 0; count < choice->len; count++)
                     chosen[count] = g_array_index(choice, SymbolId, count);
             }

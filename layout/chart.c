@@ -4,8 +4,18 @@
 
 #include <math.h>
 
-const Chart *const CHARTS[] = {&flame_chart, &icicle_chart, &tree_chart,
-                               &graph_chart, &bars_chart,   NULL};
+const Chart *const CHARTS[] = {&flame_chart, &icicle_chart,    &tree_chart,     &graph_chart,
+                               &bars_chart,  &breakdown_chart, &timeline_chart, NULL};
+
+GPtrArray *chart_input_sides(const ChartInput *input)
+{
+    GPtrArray *sides = g_ptr_array_new();
+    if (input->comparison)
+        g_ptr_array_add(sides, (gpointer)input->comparison->before);
+    for (size_t i = 0; i < input->count; i++)
+        g_ptr_array_add(sides, (gpointer)input->profiles[i]);
+    return sides;
+}
 
 Labeler *chart_input_labeler_new(const ChartInput *input, const Style *style)
 {
@@ -22,7 +32,7 @@ const Chart *chart_for(const ChartInput *input)
     bool has_calls = false;
     for (size_t i = 0; i < input->count; i++) {
         const Profile *profile = input->profiles[i];
-        if (profile->table || profile->waits->len > 0)
+        if (profile_has_rows(profile) || profile_has_waits(profile))
             return &bars_chart;
         has_calls = has_calls || profile_has_calls(profile);
     }
@@ -41,7 +51,7 @@ bool chart_check_stacks(const ChartInput *input, G_GNUC_UNUSED const ChartOption
                 "draw it with `bars`, or give the SVG itself",
                 profile->name);
         }
-        if (profile->table) {
+        if (profile_has_rows(profile)) {
             return fail(error, ERROR_INPUT, "%s: is a table and has no stacks; draw it with `bars`",
                         profile->name);
         }

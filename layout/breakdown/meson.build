@@ -1,2 +1,5 @@
 sources += files(
+  'bar_data.c',
+  'breakdown.c',
+  'history.c',
 )

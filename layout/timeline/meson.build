@@ -1,2 +1,6 @@
 sources += files(
+  'counters.c',
+  'lanes.c',
+  'step_area.c',
+  'timeline.c',
 )

@@ -1,23 +1,23 @@
 /* Folded stacks, TSV and JSON. */
 #include "analysis/selection.h"
 #include "export/export.h"
+#include "export/table.h"
 #include "tests/support.h"
 
-#include <json.h>
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_object, json_object_put)
-
-static char *table_of(const char *before_text, const char *text, TableOptions options)
+static char *table_of(const char *before_text, const char *text, TableRequest options)
 {
     g_autoptr(Profile) profile = read_text(text);
     g_autoptr(Profile) before = before_text ? read_text(before_text) : NULL;
-    g_autoptr(Comparison) comparison = before ? comparison_new(before, profile, false, NULL) : NULL;
+    g_autoptr(Comparison) comparison = before ? compare_profiles(before, profile, false) : NULL;
     GString *out = g_string_new(NULL);
-    export_table(profile, comparison, options, out);
+    options.profiles = (const Profile *[]){profile};
+    options.count = 1;
+    options.comparison = comparison;
+    assert_true(export_rows(&options, out, NULL));
     return g_string_free(out, false);
 }
 
-static void assert_table(const char *before, const char *text, TableOptions options,
+static void assert_table(const char *before, const char *text, TableRequest options,
                          const char *expected)
 {
     g_autofree char *table = table_of(before, text, options);
@@ -75,16 +75,16 @@ static void part_of_a_profile_does_not_claim_all_its_samples(void **state)
 static void functions_are_listed_largest_first(void **state)
 {
     static const char stacks[] = "m;a 1\nm;b;c 90\nm;b 9\n";
-    assert_table(NULL, stacks, (TableOptions){0},
+    assert_table(NULL, stacks, (TableRequest){0},
                  "name\tself\ttotal\nc\t90\t90\nb\t9\t99\na\t1\t1\nm\t0\t100\n");
-    assert_table(NULL, stacks, (TableOptions){.top = 1}, "name\tself\ttotal\nc\t90\t90\n");
-    assert_table(NULL, stacks, (TableOptions){.min_share = 95},
+    assert_table(NULL, stacks, (TableRequest){.top = 1}, "name\tself\ttotal\nc\t90\t90\n");
+    assert_table(NULL, stacks, (TableRequest){.min_share = 95},
                  "name\tself\ttotal\nb\t9\t99\nm\t0\t100\n");
 }
 
 static void a_comparison_lists_what_came_and_went(void **state)
 {
-    assert_table("m;old 5\nm;a 2\n", "m;new 4\nm;a 3\n", (TableOptions){0},
+    assert_table("m;old 5\nm;a 2\n", "m;new 4\nm;a 3\n", (TableRequest){0},
                  "name\tself\ttotal\tself_change\ttotal_change\n"
                  "new\t4\t4\t4\t4\na\t3\t3\t1\t1\nm\t0\t7\t0\t0\nold\t0\t0\t-5\t-5\n");
 }
@@ -94,14 +94,14 @@ static void the_chosen_column_comes_first(void **state)
     g_autoptr(Profile) profile = read_text_with("event,count,lost,size\nread,3,1,7\nopen,4,2,\n",
                                                 (ReadOptions){.metric = "lost"});
     g_autoptr(GString) out = g_string_new(NULL);
-    export_table(profile, NULL, (TableOptions){0}, out);
+    assert_true(export_rows(&(TableRequest){(const Profile *[]){profile}, .count = 1}, out, NULL));
     assert_string_equal(out->str, "name\tlost\tcount\tsize\nopen\t2\t4\t\nread\t1\t3\t7\n");
 }
 
 static void what_was_not_counted_has_no_change(void **state)
 {
     assert_table("event,count,change\nread,3,1\nopen,4,1\nstat,2,1\n",
-                 "event,count,change\nread,5,1\nopen,,1\n", (TableOptions){0},
+                 "event,count,change\nread,5,1\nopen,,1\n", (TableRequest){0},
                  "name\tcount\tchange_2\tchange\nread\t5\t1\t2\nopen\t\t1\t\nstat\t0\t\t-2\n");
 }
 
@@ -110,29 +110,20 @@ static const char AWKWARD[] = "m;=cmd|calc 7\nm;+1 6\nm;-[View draw] 5\nm;@SUM(A
 
 static void no_cell_is_a_formula_or_opens_a_quote(void **state)
 {
-    assert_table(NULL, AWKWARD, (TableOptions){.top = 6},
+    assert_table(NULL, AWKWARD, (TableRequest){.top = 6},
                  "name\tself\ttotal\n'=cmd|calc\t7\t7\n'+1\t6\t6\n'-[View draw]\t5\t5\n"
                  "'@SUM(A1)\t4\t4\n'\"a\\b\t3\t3\na b\t2\t2\n");
-    assert_table(NULL, "| event | @load |\n|---|---|\n| read | 3 |\n", (TableOptions){.top = 1},
+    assert_table(NULL, "| event | @load |\n|---|---|\n| read | 3 |\n", (TableRequest){.top = 1},
                  "name\t'@load\nread\t3\n");
-}
-
-static const char *member(const json_object *object, const char *key)
-{
-    json_object *value = NULL;
-    assert_true(json_object_object_get_ex(object, key, &value));
-    return value ? json_object_get_string(value) : "null";
 }
 
 static void json_has_the_exact_names(void **state)
 {
-    g_autofree char *text = table_of(NULL, AWKWARD, (TableOptions){.json = true});
-    g_autoptr(json_object) rows = json_tokener_parse(text);
-    assert_int_equal(json_object_array_length(rows), 7);
-    assert_string_equal(member(json_object_array_get_idx(rows, 0), "name"), "=cmd|calc");
-    assert_string_equal(member(json_object_array_get_idx(rows, 4), "name"), "\"a\\b");
-    assert_string_equal(member(json_object_array_get_idx(rows, 6), "total"), "27");
-    assert_table(NULL, "a;b 1\nc;d 1\n", (TableOptions){true, .min_share = 60}, "[\n]\n");
+    g_autofree char *text = table_of(NULL, AWKWARD, (TableRequest){.json = true});
+    assert_contains(text, "[\n  {\"name\": \"=cmd|calc\", \"self\": 7, \"total\": 7},\n");
+    assert_contains(text, "{\"name\": \"\\\"a\\\\b\", \"self\": 3,");
+    assert_contains(text, "{\"name\": \"m\", \"self\": 0, \"total\": 27}\n]\n");
+    assert_table(NULL, "a;b 1\nc;d 1\n", (TableRequest){.json = true, .min_share = 60}, "[\n]\n");
 }
 
 static void info_has_the_promised_keys(void **state)
@@ -142,13 +133,12 @@ static void info_has_the_promised_keys(void **state)
     profile->total = NAN;
     g_autoptr(GString) out = g_string_new(NULL);
     export_info(profile, true, out);
-    g_autoptr(json_object) info = json_tokener_parse(out->str);
-    assert_string_equal(member(info, "format"), "table");
-    assert_string_equal(member(info, "kind"), "table");
-    assert_string_equal(member(info, "unit"), "events");
-    assert_string_equal(member(info, "total"), "null");
-    assert_string_equal(member(info, "metrics"), "[ \"count\", \"lost\" ]");
-    assert_contains(member(info, "notes"), "\"A \\\"note\\\" .\"");
+    assert_contains(out->str, "\"format\": \"table\"");
+    assert_contains(out->str, "\"kind\": \"table\"");
+    assert_contains(out->str, "\"unit\": \"events\"");
+    assert_contains(out->str, "\"total\": null");
+    assert_contains(out->str, "\"metrics\": [\"count\", \"lost\"]");
+    assert_contains(out->str, "\"A \\\"note\\\" .\"");
 }
 
 static void a_semicolon_in_a_name_starts_no_frame(void **state)

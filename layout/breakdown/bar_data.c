@@ -1,0 +1,245 @@
+#include "layout/breakdown/bar_data.h"
+
+#include "analysis/runs.h"
+
+#include <math.h>
+
+/* Headings of columns that restate or describe the others, and so are no parts. */
+#define SUMMARY_HEADINGS                                                                           \
+    "(?i)(?:^|[^a-z])(?:total|sum|all|overall|mean|avg|average|median|min|max|std(?:dev)?|sd|err(" \
+    "?:or)?|"                                                                                      \
+    "ci|p\\d\\d+|cum(?:ulative)?)(?:$|[^a-z])"
+
+/* NULL if the input states none. */
+static const char *column_unit(const Profile *profile, size_t column)
+{
+    if (column != profile->table->chosen)
+        return table_column_unit(profile->table, column);
+    return profile->unit_is_stated ? profile->unit : NULL;
+}
+
+/* How many of `unit` one of the column is; 0 if they measure different things. */
+static double column_factor(const Profile *profile, size_t column, const char *unit)
+{
+    const char *own = column_unit(profile, column);
+    return own && unit ? unit_factor(own, unit) : own == unit;
+}
+
+static GArray *columns_like(const Profile *profile, const GArray *columns, size_t like)
+{
+    GArray *alike = g_array_new(false, false, sizeof(size_t));
+    for (guint i = 0; i < columns->len; i++) {
+        if (column_factor(profile, g_array_index(columns, size_t, i), column_unit(profile, like)) >
+            0)
+            g_array_append_val(alike, g_array_index(columns, size_t, i));
+    }
+    return alike;
+}
+
+/* The columns (size_t) that can be parts of one whole: those that measure what the chosen one does,
+ * or if it stands alone, what the first one does. */
+static GArray *part_columns(const Profile *profile)
+{
+    const Table *table = profile->table;
+    g_autoptr(GRegex) summary = g_regex_new(SUMMARY_HEADINGS, 0, 0, NULL);
+    g_autoptr(GArray) columns = g_array_new(false, false, sizeof(size_t));
+    for (size_t column = 0; column < table->columns->len; column++) {
+        if (!g_regex_match(summary, table->columns->pdata[column], 0, NULL))
+            g_array_append_val(columns, column);
+    }
+    g_autoptr(GArray) like_chosen = columns_like(profile, columns, table->chosen);
+    if (like_chosen->len > 1 || columns->len == 0)
+        return g_steal_pointer(&like_chosen);
+    return columns_like(profile, columns, g_array_index(columns, size_t, 0));
+}
+
+/* "parse" of "parse (ms)", whose figures may be shown in another unit. */
+static char *column_name(const Profile *profile, size_t column)
+{
+    const char *heading = profile->table->columns->pdata[column];
+    const char *bracket = strpbrk(heading, "([");
+    const bool names_unit = bracket && bracket > heading && column_unit(profile, column) &&
+                            strlen(bracket) <= strlen("(seconds)");
+    return g_strchomp(
+        g_strndup(heading, names_unit ? (size_t)(bracket - heading) : strlen(heading)));
+}
+
+bool stacks_columns(const ChartInput *input, const ChartOptions *options)
+{
+    const Profile *profile = input->profiles[0];
+    if (input->count > 1 || input->comparison || !profile_has_rows(profile) ||
+        profile->table->kind != ROWS_OF_VALUES || table_has_mixed_units(profile->table) ||
+        grouping_of(options->group_by, options->categories).by != GROUP_BY_NOTHING)
+        return false;
+    g_autoptr(GArray) columns = part_columns(profile);
+    return columns->len > 1;
+}
+
+static void gather_rows(StackedBars *bars, const ChartRequest *request)
+{
+    const Profile *profile = request->input.profiles[0];
+    const Table *table = profile->table;
+    g_autoptr(GArray) columns = part_columns(profile);
+    const size_t most =
+        request->options.top > 0 ? MIN(request->options.top, MAX_CATEGORIES) : MAX_CATEGORIES;
+    const size_t named = MIN(columns->len, most);
+    const char *unit = column_unit(profile, g_array_index(columns, size_t, 0));
+    bars->column_names = g_new0(char *, named + 2);
+    for (size_t i = 0; i < named; i++)
+        bars->column_names[i] = column_name(profile, g_array_index(columns, size_t, i));
+    bars->column_names[named] = g_strdup(NAME_OTHER);
+    bars->parts = parts_of_names(request, (const char *const *)bars->column_names, named + 1, true);
+    for (size_t row = 0; row < table->rows->len; row++) {
+        StackedBar bar = {profile_symbol(profile, table_row_at(table, row)->name)->name,
+                          unit ? unit : UNIT_PLAIN, .margin = NAN, .runs = 1};
+        for (size_t i = 0; i < columns->len; i++) {
+            const size_t column = g_array_index(columns, size_t, i);
+            const double value =
+                fmax(table_value(table, row, column) * column_factor(profile, column, unit), 0);
+            bar.weights.of[MIN(i, named)] += value;
+            bar.sum += value;
+        }
+        bar.whole = bar.sum;
+        g_array_append_val(bars->bars, bar);
+    }
+}
+
+static void gather_inputs(StackedBars *bars, const ChartRequest *request)
+{
+    bars->categories = chart_categories_new(request);
+    bars->parts = parts_of_categories(request, bars->categories);
+    g_autoptr(GPtrArray) sides = chart_input_sides(&request->input);
+    for (guint i = 0; i < sides->len; i++) {
+        const Profile *profile = sides->pdata[i];
+        StackedBar bar = {profile->name, profile->unit, categories_weigh(bars->categories, profile),
+                          .margin = margin_of_total(profile), .runs = profile_run_count(profile)};
+        for (size_t part = 0; part < bars->parts.count; part++)
+            bar.sum += bar.weights.of[part];
+        bar.whole = profile->total > 0 ? profile->total : bar.sum;
+        g_array_append_val(bars->bars, bar);
+    }
+}
+
+/* The smallest in which the largest bar has at most four digits. */
+static void choose_multiple(StackedBars *bars)
+{
+    static const char *const times[] = {UNIT_NANOSECONDS, UNIT_MICROSECONDS, UNIT_MILLISECONDS,
+                                        UNIT_SECONDS, NULL};
+    static const char *const sizes[] = {"B", "KiB", "MiB", "GiB", "TiB", NULL};
+    static const char *const prefixes[] = {"", "k", "M", "G", "T", "P", "E", NULL};
+    const char *unit = stacked_bar(bars, 0)->unit;
+    const char *const *names = unit_seconds(unit) > 0          ? times
+                               : g_str_equal(unit, UNIT_BYTES) ? sizes
+                                                               : prefixes;
+    double largest = 0;
+    for (size_t i = 0; i < bars->bars->len; i++)
+        largest = fmax(largest, stacked_bar(bars, i)->sum);
+    size_t chosen = 0;
+    for (;; chosen++) {
+        bars->multiple =
+            names == prefixes ? pow(1e3, (double)chosen) : unit_factor(names[chosen], unit);
+        if (largest / bars->multiple < 1e4 || !names[chosen + 1])
+            break;
+    }
+    bars->suffix = number_printf("%s", names[chosen]);
+    bars->noun = names != prefixes || !*unit
+                     ? bars->suffix
+                     : number_printf("%s%s%s", names[chosen], chosen > 0 ? " " : "", unit);
+}
+
+StackedBars *stacked_bars_new(const ChartRequest *request)
+{
+    StackedBars *bars = g_new0(StackedBars, 1);
+    bars->bars = g_array_new(false, false, sizeof(StackedBar));
+    bars->is_normalized = request->options.normalize;
+    bars->is_of_rows = stacks_columns(&request->input, &request->options);
+    (bars->is_of_rows ? gather_rows : gather_inputs)(bars, request);
+    choose_multiple(bars);
+    return bars;
+}
+
+void stacked_bars_free(StackedBars *bars)
+{
+    g_clear_pointer(&bars->categories, categories_free);
+    g_strfreev(bars->column_names);
+    g_array_unref(bars->bars);
+    g_free(bars);
+}
+
+double stacked_value(const StackedBars *bars, const StackedBar *bar, double weight)
+{
+    if (bars->is_normalized)
+        return bar->whole > 0 ? weight / bar->whole * 100 : 0;
+    return weight / bars->multiple;
+}
+
+Scale stacked_scale(const StackedBars *bars, const ChartOptions *options)
+{
+    double high = 0;
+    for (size_t i = 0; i < bars->bars->len; i++) {
+        const StackedBar *bar = stacked_bar(bars, i);
+        const double margin = bars->is_normalized ? 0 : fmin(fmax(bar->margin, 0), bar->sum);
+        high = fmax(high, stacked_value(bars, bar, bar->sum + margin));
+    }
+    if (bars->is_normalized)
+        return (Scale){0, high > 0 ? high : 100, .unit = UNIT_PERCENT};
+    high = fmax(high, options->axis_max / bars->multiple);
+    return (Scale){0, high > 0 ? high : 1, .unit = UNIT_PLAIN,
+                   .noun = *bars->noun.text ? bars->noun.text : NULL};
+}
+
+/* With as many digits as the longest bar has, or three. */
+static NumberText value_text(const StackedBars *bars, const Scale *scale, double value)
+{
+    if (bars->is_normalized)
+        return number_printf(scale->high < 20 ? "%.1f%%" : "%.0f%%", value);
+    const double digits = pow(10, fmax(2 - floor(log10(scale->high)), 0));
+    return number_grouped(round(value * digits) / digits);
+}
+
+/* Hatching gives way to the figure. */
+static void draw_value(Drawing *drawing, const Style *style, Box box, Paint paint, const char *text)
+{
+    const double width = text_width(style, text, FACE_REGULAR) + 0.3 * style->font_size;
+    const double height = 1.1 * style->font_size;
+    if (width + 2 * style->hairline > box.width || 1.2 * style->font_size > box.height)
+        return;
+    const Point middle = {box.x + box.width / 2, box.y + box.height / 2};
+    if (paint.hatch != HATCH_NONE)
+        drawing_add_rect(drawing, (Box){middle.x - width / 2, middle.y - height / 2, width, height},
+                         paint.fill);
+    draw_text(drawing, style, middle,
+              (Pen){theme_ink_on(style->theme, paint.fill), .align = ALIGN_CENTER}, text);
+}
+
+/* Neighbours are parted by a gap, or where they are outlined, share one line. */
+static Box part_box(const Scale *scale, const Style *style, double from, double to, Box bar)
+{
+    const double length = fabs(scale_position(scale, to) - scale_position(scale, from));
+    const double gap = length > 3 * style->hairline && !scale->is_upright ? style->hairline : 0;
+    const double drawn = style->theme->is_grey ? length + style->hairline : length - gap;
+    if (scale->is_upright)
+        return (Box){bar.x, scale_position(scale, to), bar.width, drawn};
+    return (Box){scale_position(scale, from), bar.y, drawn, bar.height};
+}
+
+void stacked_bar_draw(const StackedBars *bars, const StackedBar *bar, const Scale *scale,
+                      Drawing *drawing, const Style *style, double across, double thickness)
+{
+    double from = 0;
+    for (size_t part = 0; part < bars->parts.count; part++) {
+        const double weight = bar->weights.of[part];
+        const double value = stacked_value(bars, bar, weight);
+        if (!(weight > 0))
+            continue;
+        const Box box =
+            part_box(scale, style, from, from + value, (Box){across, across, thickness, thickness});
+        const Paint paint = bars->parts.paints[part];
+        draw_area(drawing, style, box, paint);
+        draw_value(drawing, style, box, paint, value_text(bars, scale, value).text);
+        g_autofree char *name = g_strdup_printf("%s: %s", bar->name, bars->parts.names[part]);
+        draw_tooltip_in_unit(drawing, name, weight, bar->unit, weight / bar->whole * 100, box,
+                             NO_ITEM);
+        from += value;
+    }
+}

@@ -1,0 +1,56 @@
+/* What a breakdown shows, before any of it is placed. */
+#pragma once
+
+#include "layout/common/categories.h"
+#include "layout/common/scale.h"
+
+/* Of figures that are already in the multiple. */
+#define UNIT_PLAIN ""
+
+typedef struct {
+    const char *name;
+    const char *unit;
+    CategoryWeights weights;
+    double sum;
+    double margin; /* of the sum, or NAN */
+    double whole;  /* of which its weights are shares */
+    size_t runs;
+} StackedBar;
+
+typedef struct {
+    GArray *bars; /* StackedBar: the inputs in their order, or the rows of a table */
+    Parts parts;
+    bool is_normalized;
+    bool is_of_rows;
+    /* All figures are written in one multiple of the unit, so that those inside a bar need none. */
+    double multiple;
+    NumberText suffix; /* after a total: "ms", "G", or empty */
+    NumberText noun;   /* at the axis: "ms", "G cycles", "samples" */
+
+    /* One of these holds the names of the parts, and the other is NULL. */
+    Categories *categories;
+    GStrv column_names;
+} StackedBars;
+
+/* Whether the rows of the only input are the bars, and its columns their parts. */
+bool stacks_columns(const ChartInput *input, const ChartOptions *options);
+
+StackedBars *stacked_bars_new(const ChartRequest *request);
+void stacked_bars_free(StackedBars *bars);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(StackedBars, stacked_bars_free)
+
+static inline const StackedBar *stacked_bar(const StackedBars *bars, size_t index)
+{
+    return &g_array_index(bars->bars, StackedBar, index);
+}
+
+/* A weight of the bar as the scale has it: in the multiple, or in percent. */
+double stacked_value(const StackedBars *bars, const StackedBar *bar, double weight);
+
+/* A scale that holds every bar with its interval, still to be given its place. */
+Scale stacked_scale(const StackedBars *bars, const ChartOptions *options);
+
+/* The parts of a bar, each with its value where that fits. `across` is where the bar begins on the
+ * other axis. */
+void stacked_bar_draw(const StackedBars *bars, const StackedBar *bar, const Scale *scale,
+                      Drawing *drawing, const Style *style, double across, double thickness);

@@ -1,0 +1,113 @@
+#include "tests/scenes.h"
+#include "tests/time/recording.h"
+
+static GPtrArray *inputs_new(void)
+{
+    return g_ptr_array_new_with_free_func((GDestroyNotify)profile_free);
+}
+
+static Profile *add_input(GPtrArray *inputs, const char *name, const char *lines)
+{
+    g_ptr_array_add(inputs, stacks_of(name, inputs->len ? inputs->pdata[0] : NULL, lines));
+    return inputs->pdata[inputs->len - 1];
+}
+
+static Scene *breakdown_of(const GPtrArray *inputs, const char *size, const Theme *theme,
+                           ChartOptions options)
+{
+    const Style style = fixed_style(size, theme);
+    return layout_checked((Figure){&style,
+                                   &breakdown_chart,
+                                   {(const Profile *const *)inputs->pdata, inputs->len, NULL},
+                                   .options = options});
+}
+
+static void assert_says(const Scene *scene, const char *words)
+{
+    g_autofree char *text = scene_text(scene);
+    assert_contains(text, words);
+}
+
+static void bars_keep_their_order_and_one_scale(void **state)
+{
+    g_autoptr(GPtrArray) inputs = inputs_new();
+    add_input(inputs, "small", "main;parse 0.2\nmain;send 0.3\n");
+    add_input(inputs, "large", "main;parse 0.8\nmain;send 0.4\n");
+    g_autoptr(Scene) scene = breakdown_of(inputs, "page", THEMES[0], (ChartOptions){0});
+    assert_says(scene, "small 200 300 500 ms large 800 400 1,200 ms");
+    assert_near(tooltip_of(scene, "large: parse")->box.width /
+                    tooltip_of(scene, "small: parse")->box.width,
+                4, 0.05);
+
+    g_autoptr(Scene) shares =
+        breakdown_of(inputs, "page", THEMES[0], (ChartOptions){.normalize = true});
+    assert_says(shares, "small 40% 60% 500 ms large 67% 33% 1,200 ms");
+}
+
+static void the_interval_is_that_of_the_selected_part(void **state)
+{
+    g_autoptr(GPtrArray) inputs = inputs_new();
+    Profile *profile = add_input(inputs, "runs", "f 0.5\n");
+    profile->total = 9;
+    for (int i = -1; i <= 1; i++) {
+        const RunWeights run = {g_array_new(false, false, sizeof(StackWeight)), 9, 0};
+        g_array_append_vals(run.stacks, &(StackWeight){1, 0.5 + 0.04 * i}, 1);
+        g_array_append_val(profile->runs, run);
+    }
+    g_autoptr(Scene) scene = breakdown_of(inputs, "page", THEMES[0], (ChartOptions){0});
+    assert_says(scene, "500 ± 99 ms");
+}
+
+static void columns_of_one_unit_stack(void **state)
+{
+    g_autoptr(Profile) profile = read_text("config,parse (ms),send (s),calls,total (ms)\n"
+                                           "tcp,300,0.5,77,800\nunix,300,0.2,77,500\n");
+    g_autoptr(Scene) scene = layout_simply(&breakdown_chart, profile, "page", (ChartOptions){0});
+    assert_says(scene, "tcp 300 500 800 ms unix 300 200 500 ms");
+}
+
+static void a_history_marks_its_largest_step(void **state)
+{
+    g_autoptr(GPtrArray) inputs = inputs_new();
+    for (int i = 0; i < 60; i++)
+        add_input(inputs, number_printf("c%02d", i).text,
+                  i < 41 ? "m;parse 100\nm;send 50\n" : "m;parse 100\nm;send 80\n");
+    g_autoptr(Scene) scene = breakdown_of(inputs, "column", THEMES[0], (ChartOptions){0});
+    assert_says(scene, "largest step, c41: +20.0%, mostly send c00 c59 c41");
+}
+
+static void any_number_of_inputs_fits_any_size(void **state)
+{
+    static const char *const sizes[] = {"column", "page", "slide", "screen"};
+    for (uint32_t seed = 0; seed < 48; seed++) {
+        g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+        g_autoptr(GPtrArray) inputs = inputs_new();
+        const double scale = pow(10, g_rand_int_range(random, -9, 9));
+        for (int i = 0; i < 1 + (int)(seed * seed * seed % 397) / (seed % 2 ? 1 : 25); i++) {
+            g_autoptr(GString) lines = g_string_new(NULL);
+            for (uint32_t part = 0; part <= seed % 11; part++)
+                g_string_append_printf(lines, "main;a_function_with_a_long_name_%u %g\n", part,
+                                       scale * g_rand_double(random));
+            add_input(
+                inputs,
+                number_printf(seed % 3 ? "%d" : "a configuration of some length, number %d", i)
+                    .text,
+                lines->str);
+        }
+        g_autoptr(Scene) scene = breakdown_of(inputs, sizes[seed / 2 % 4], THEMES[seed % 3],
+                                              (ChartOptions){.normalize = seed % 5 == 0});
+        assert_int_equal(scene->pages->len, 1);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(bars_keep_their_order_and_one_scale),
+        cmocka_unit_test(the_interval_is_that_of_the_selected_part),
+        cmocka_unit_test(columns_of_one_unit_stack),
+        cmocka_unit_test(a_history_marks_its_largest_step),
+        cmocka_unit_test(any_number_of_inputs_fits_any_size),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

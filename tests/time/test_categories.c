@@ -1,0 +1,157 @@
+/* Groups as `table` lists them, and the categories that figures make of them. */
+#include "export/table.h"
+#include "tests/time/recording.h"
+
+static void assert_groups(const Profile *profile, Grouping grouping, const char *rows)
+{
+    g_autoptr(GString) out = g_string_new(NULL);
+    assert_true(export_rows(&(TableRequest){&profile, 1, .grouping = grouping}, out, NULL));
+    assert_string_equal(strchr(out->str, '\n') + 1, rows);
+}
+
+/* "name weight" for each that has any. */
+static void assert_categories(const Profile *profile, Grouping grouping, const char *expected)
+{
+    g_autoptr(Categories) categories = categories_new(&profile, 1, grouping);
+    const CategoryWeights weights = categories_weigh(categories, profile);
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (size_t i = 0; i < categories->count; i++) {
+        if (weights.of[i] > 0)
+            g_string_append_printf(text, "%s%s %g", text->len ? ", " : "",
+                                   categories->names[i].name, weights.of[i]);
+    }
+    assert_string_equal(text->str, expected);
+}
+
+static const char MODULES[] = "!app;main@app;init@liba 1\n!app;main@app;init@libb;call@app 2\n"
+                              "!app;main@app;init@libb 9\n!app;main@app;[libb]@libb 4\n!app 3\n";
+
+static void modules_have_self_and_total_and_lose_nothing(void **state)
+{
+    g_autoptr(Profile) profile = stacks_of("in", NULL, MODULES);
+    assert_groups(profile, (Grouping){.by = GROUP_BY_MODULE},
+                  "libb\t13\t15\n[unknown]\t3\t3\napp\t2\t16\nliba\t1\t1\n");
+    assert_groups(profile, (Grouping){.by = GROUP_BY_KIND},
+                  "library\t10\t12\nno symbol\t4\t4\n[unknown]\t3\t3\nprogram\t2\t16\n");
+    assert_groups(profile, (Grouping){.by = GROUP_BY_THREAD}, "app\t19\t19\n");
+}
+
+static void reversed_stacks_fall_in_the_same_groups(void **state)
+{
+    g_autoptr(Profile) profile =
+        stacks_of("in", NULL, "!app;main@app;init@libb 9\n!app;main@app 2\n");
+    g_autoptr(GArray) patterns = categories_named((const char *[]){"m=main", "i=init", NULL});
+    profile_adopt(profile, transform_reverse(profile->tree, 0));
+    profile->is_reversed = true;
+    assert_groups(profile, (Grouping){.by = GROUP_BY_MODULE}, "libb\t9\t9\napp\t2\t11\n");
+    assert_groups(profile, grouping_of(GROUP_BY_NOTHING, patterns), "i\t9\t9\nm\t2\t2\n");
+}
+
+static void stated_figures_replace_what_is_not_listed(void **state)
+{
+    g_autoptr(Profile) profile = read_text("m;a_x 5\nm;[not listed] 5\nm;a_y 1\n");
+    const FunctionWeight row = {symbols_find(profile->symbols, SPAN("a_y"), false), 4, 4, 0};
+    g_array_append_val(profile->stated, row);
+    assert_groups(profile, (Grouping){.by = GROUP_BY_PREFIX},
+                  "a_*\t9\t9\n[not listed]\t2\t5\nm\t0\t11\n");
+}
+
+static void the_innermost_match_decides(void **state)
+{
+    g_autoptr(Profile) profile =
+        stacks_of("in", NULL, "m;net;copy 1\nm;net 2\nm;disk;copy 4\nm;disk;seek 1\nm;idle 8\n");
+    g_autoptr(GArray) patterns =
+        categories_named((const char *[]){"I/O=net", "copying=copy", "I/O=disk", NULL});
+    assert_categories(profile, grouping_of(GROUP_BY_NOTHING, patterns),
+                      "I/O 3, copying 5, other 8");
+}
+
+static void the_choice_is_neither_main_nor_the_leaves(void **state)
+{
+    g_autoptr(Profile) profile =
+        stacks_of("in", NULL,
+                  "!s;start@libc;main;serve;parse;scan 20\n!s;start@libc;main;serve;parse;hash 10\n"
+                  "!s;start@libc;main;serve;post;hash 25\n!s;start@libc;main;serve;post;probe 15\n"
+                  "!s;start@libc;main;serve 1\n!janitor;clone@libc;janitor;compact;merge 29\n");
+    assert_categories(profile, (Grouping){0}, "post 40, parse 30, compact 29, other 1");
+}
+
+static void a_function_is_not_split_into_dust(void **state)
+{
+    g_autoptr(GString) lines = g_string_new("main;load 20\n");
+    for (int i = 0; i < 80; i++)
+        g_string_append_printf(lines, "main;dispatch;op%d 1\n", i);
+    g_autoptr(Profile) profile = stacks_of("in", NULL, lines->str);
+    assert_categories(profile, (Grouping){0}, "dispatch 80, load 20");
+}
+
+static void the_programs_of_a_build_stay_whole(void **state)
+{
+    g_autoptr(Profile) profile =
+        stacks_of("in", NULL, "!cc1;[cc1]@cc1 70\n!as;main@as;assemble@as 20\n!ld;[ld]@ld 10\n");
+    assert_categories(profile, (Grouping){0}, "cc1 70, as 20, ld 10");
+}
+
+static void many_threads_are_told_apart_by_name(void **state)
+{
+    g_autoptr(Profile) profile = recording_new("in", NULL);
+    for (int i = 0; i < 12; i++) {
+        g_autofree char *thread = g_strdup_printf(i < 10 ? "worker-%d 48" : "cc1 %d", i);
+        record(profile, "f", thread, (Sample){.weight = 1, .seconds = i});
+    }
+    assert_categories(finished(profile), (Grouping){.by = GROUP_BY_THREAD}, "worker 10, cc1 2");
+}
+
+static void every_grouping_conserves_weight(void **state)
+{
+    for (uint32_t seed = 0; seed < 40; seed++) {
+        g_autofree char *text = random_folded(seed, 60);
+        g_autoptr(Profile) profile = read_text(text);
+        const Profile *only = profile;
+        for (GroupBy by = GROUP_BY_NOTHING; by <= GROUP_BY_CATEGORY; by++) {
+            g_autoptr(Groups) groups = groups_new(&only, 1, NULL, (Grouping){.by = by});
+            g_autoptr(Categories) categories = categories_new(&only, 1, (Grouping){.by = by});
+            const CategoryWeights weights = categories_weigh(categories, only);
+            assert_near(tree_total(groups->profiles[0]->tree) / profile->total, 1, 1e-12);
+            assert_near(category_weights_sum(&weights) / profile->total, 1, 1e-12);
+        }
+    }
+}
+
+static void several_inputs_say_whose_row_it_is(void **state)
+{
+    g_autoptr(Profile) one = stacks_of("one", NULL, "f@app 1\n");
+    g_autoptr(Profile) two = stacks_of("=two", one, "f@app 2\nf@libz 3\n");
+    const Profile *both[] = {one, two};
+    g_autoptr(GString) out = g_string_new(NULL);
+    assert_true(
+        export_rows(&(TableRequest){both, 2, .grouping = {.by = GROUP_BY_FUNCTION}}, out, NULL));
+    assert_string_equal(out->str, "name\tself\ttotal\tmodule\tfile\tinput\nf\t1\t1\tapp\t\tone\n"
+                                  "f\t3\t3\tlibz\t\t'=two\nf\t2\t2\tapp\t\t'=two\n");
+}
+
+static void what_an_input_lacks_is_named(void **state)
+{
+    g_autoptr(Profile) profile = read_text("m;a 1\n");
+    g_autoptr(GError) error = NULL;
+    assert_false(groups_check(profile, (Grouping){.by = GROUP_BY_THREAD}, "table", &error));
+    assert_contains(error->message, "names no threads; try `table` with --group-by prefix");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(modules_have_self_and_total_and_lose_nothing),
+        cmocka_unit_test(reversed_stacks_fall_in_the_same_groups),
+        cmocka_unit_test(stated_figures_replace_what_is_not_listed),
+        cmocka_unit_test(the_innermost_match_decides),
+        cmocka_unit_test(the_choice_is_neither_main_nor_the_leaves),
+        cmocka_unit_test(a_function_is_not_split_into_dust),
+        cmocka_unit_test(the_programs_of_a_build_stay_whole),
+        cmocka_unit_test(many_threads_are_told_apart_by_name),
+        cmocka_unit_test(every_grouping_conserves_weight),
+        cmocka_unit_test(several_inputs_say_whose_row_it_is),
+        cmocka_unit_test(what_an_input_lacks_is_named),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
