@@ -7,6 +7,7 @@ sources += files(
   'display_names.c',
   'frame_names.c',
   'functions.c',
+  'group_map.c',
   'groups.c',
   'identity.c',
   'joint_runs.c',
@@ -25,6 +26,9 @@ sources += files(
   'sentence_name.c',
   'short_names.c',
   'statistics.c',
+  'steps.c',
+  'time_pattern.c',
+  'time_series.c',
   'verdict_text.c',
 )
 

@@ -90,12 +90,13 @@ typedef struct {
 } LegendEntry;
 
 typedef struct {
-    GPtrArray *parts;  /* Drawing *, each with its origin at the top left and its height set */
-    GArray *legend;    /* LegendEntry */
-    GPtrArray *notes;  /* char *: what the chart left out, and how to read its marks */
-    char *detail;      /* for the heading, after what was measured; or NULL */
-    bool needs_legend; /* colour is all that names its parts, so even a bare figure has one */
-    CallGraph *graph;  /* what a call graph shows, for export; else NULL */
+    GPtrArray *parts;     /* Drawing *, each with its origin at the top left and its height set */
+    GArray *legend;       /* LegendEntry */
+    GPtrArray *notes;     /* char *: what the chart left out, and how to read its marks */
+    char *detail;         /* for the heading, after what was measured; or NULL */
+    bool is_detail_alone; /* what was measured is not what is drawn, so the heading omits it */
+    bool needs_legend;    /* colour is all that names its parts, so even a bare figure has one */
+    CallGraph *graph;     /* what a call graph shows, for export; else NULL */
 } Plot;
 
 Plot *plot_new(void);

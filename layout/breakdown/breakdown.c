@@ -196,6 +196,7 @@ static void draw_breakdown(const ChartRequest *request, Plot *plot)
         history_draw(bars, request, drawing, plot);
 
     plot->detail = describe(bars, &request->input);
+    plot->is_detail_alone = bars->is_of_rows;
     CategoryWeights sums = {0};
     for (size_t i = 0; i < count; i++) {
         for (size_t part = 0; part < bars->parts.count; part++)

@@ -1,5 +1,6 @@
 sources += files(
   'axis.c',
+  'categories.c',
   'chart_block.c',
   'coloring.c',
   'columns.c',

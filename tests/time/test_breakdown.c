@@ -62,6 +62,8 @@ static void columns_of_one_unit_stack(void **state)
 {
     g_autoptr(Profile) profile = read_text("config,parse (ms),send (s),calls,total (ms)\n"
                                            "tcp,300,0.5,77,800\nunix,300,0.2,77,500\n");
+    table_set_column_unit(profile->table, 0, UNIT_MILLISECONDS);
+    table_set_column_unit(profile->table, 1, UNIT_SECONDS);
     g_autoptr(Scene) scene = layout_simply(&breakdown_chart, profile, "page", (ChartOptions){0});
     assert_says(scene, "tcp 300 500 800 ms unix 300 200 500 ms");
 }
