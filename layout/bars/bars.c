@@ -175,7 +175,7 @@ static void lay_out(BarLayout *layout, const ChartRequest *request, BarData *dat
 {
     *layout = (BarLayout){
         request, request->style, data,
-        .visible = bar_data_select(data, &request->options, max_ranked, is_roomy(request))};
+        .visible = visible_rows_new(data, &request->options, max_ranked, is_roomy(request))};
     bars_choose_scales(layout);
     bars_add_columns(layout);
     layout->names->width = choose_names_width(layout);

@@ -214,11 +214,16 @@ static void add_for_rows(const BarLayout *layout)
 static void add_for_functions(const BarLayout *layout)
 {
     const BarData *data = layout->data;
+    const char *unit = data->series[0]->unit;
     const bool has_both = share_says_more(data);
     const bool weight_leads = !data->has_shares || data->has_margins;
     const Priority second = data->has_totals ? PRIORITY_LOW : PRIORITY_HIGH;
     if (has_both || weight_leads)
-        add(layout, "self", weight_leads ? PRIORITY_ESSENTIAL : second, value_text);
+        add(layout,
+            bar_data_is_of_self(data) ? "self"
+            : unit_seconds(unit) > 0  ? "time"
+                                      : unit,
+            weight_leads ? PRIORITY_ESSENTIAL : second, value_text);
     if (has_both || !weight_leads)
         add(layout, data->has_totals ? "self %" : "share",
             weight_leads ? second : PRIORITY_ESSENTIAL, share_text);

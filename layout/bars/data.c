@@ -7,11 +7,6 @@
 
 #include <math.h>
 
-enum { DEFAULT_TOP = 25 };
-
-/* In percent. Less weight outside the functions is only noted. */
-#define MIN_SUM_SHARE 5
-
 static void add_series(BarData *data, const Profile *profile)
 {
     data->series[data->series_count++] = profile;
@@ -65,7 +60,7 @@ static BarRow *row_for(BarData *data, BarRow **row_of, SymbolId id)
     return row_of[id];
 }
 
-static void add_to_sum(SeriesValue *sum, double value)
+void series_value_add(SeriesValue *sum, double value)
 {
     if (!sum->is_listed || isnan(sum->value))
         *sum = (SeriesValue){value, NAN, .is_listed = true};
@@ -91,15 +86,17 @@ static void gather_table(BarData *data, BarRow **row_of, size_t series)
     }
 }
 
-/* Frames of a kind from `first_left_out` on get no rows. */
-static void gather_frames(BarData *data, BarRow **row_of, size_t series, FrameKind first_left_out)
+/* Frames of a kind from `first_left_out` on get no rows. Several series show only self weight, so
+ * there a function needs some. */
+static void gather_frames(BarData *data, BarRow **row_of, size_t series, FrameKind first_left_out,
+                          const bool *matches)
 {
     const Profile *profile = data->series[series];
     g_autofree FunctionWeight *weights = functions_by_symbol(profile);
     for (SymbolId id = 0; id < profile->symbols->count; id++) {
         const FrameKind kind = profile_symbol(profile, id)->kind;
         const FunctionWeight weight = weights[id];
-        const bool needs_self = !kind_is_function(kind) || data->series_count > 1;
+        const bool needs_self = !kind_is_function(kind) || (data->series_count > 1 && !matches[id]);
         if (kind >= first_left_out || !((needs_self ? weight.self : weight.total) > 0))
             continue;
         BarRow *row = row_for(data, row_of, id);
@@ -112,8 +109,9 @@ static void weigh_frames(BarData *data, BarRow *const *row_of, size_t series)
 {
     const Profile *profile = data->series[series];
     g_autofree FunctionWeight *weights = functions_by_symbol(profile);
-    add_to_sum(&data->sums[SUM_NO_SYMBOL].values[series], 0);
-    add_to_sum(&data->sums[SUM_NO_FUNCTION].values[series], profile_node(profile, ROOT)->self);
+    series_value_add(&data->sums[SUM_NO_SYMBOL].values[series], 0);
+    series_value_add(&data->sums[SUM_NO_FUNCTION].values[series],
+                     profile_node(profile, ROOT)->self);
     for (SymbolId id = 0; id < profile->symbols->count; id++) {
         const FrameKind kind = profile_symbol(profile, id)->kind;
         const FunctionWeight weight = weights[id];
@@ -145,12 +143,12 @@ static void add_causes(BarData *data, BarRow **row_of)
 }
 
 /* A profile that names no function at all is better shown by what it does name than by nothing. */
-static void gather_functions(BarData *data, BarRow **row_of)
+static void gather_functions(BarData *data, BarRow **row_of, const bool *matches)
 {
     for (int left_out = KIND_NO_SYMBOL; left_out <= KIND_COUNT && data->count == 0; left_out++) {
         data->kind = left_out == KIND_NO_SYMBOL ? BARS_OF_FUNCTIONS : BARS_OF_ROWS;
         for (size_t i = 0; i < data->series_count; i++)
-            gather_frames(data, row_of, i, (FrameKind)left_out);
+            gather_frames(data, row_of, i, (FrameKind)left_out, matches);
     }
     if (bar_data_has_causes(data))
         add_causes(data, row_of);
@@ -181,7 +179,7 @@ static void gather_symbols(BarData *data, Grouping grouping, const bool *matches
     for (size_t i = 0; i < data->series_count && profile_has_rows(data->series[i]); i++)
         gather_table(data, row_of, i);
     if (!profile_has_rows(data->series[0]))
-        gather_functions(data, row_of);
+        gather_functions(data, row_of, matches);
     for (size_t i = 0; i < data->series_count; i++)
         add_margins(data, i);
     for (BarRow *row = data->rows; row < data->rows + data->count; row++) {
@@ -219,8 +217,8 @@ static void gather_waits(BarData *data, const bool *matches)
             BarRow *row = row_of[g_array_index(all->waits, WaitSite, joined++).node];
             if (!row)
                 continue;
-            add_to_sum(&row->values[series],
-                       microsecond > 0 ? site.total * microsecond : site.count);
+            series_value_add(&row->values[series],
+                             microsecond > 0 ? site.total * microsecond : site.count);
             row->waits.node = site.node; /* of the last series that has it */
         }
     }
@@ -288,7 +286,7 @@ static double sort_key(const BarData *data, const BarRow *row)
     return data->has_mixed_units ? fmin(key, 0) : key;
 }
 
-static int compare_names(const BarRow *a, const BarRow *b)
+int bar_compare_names(const BarRow *a, const BarRow *b)
 {
     const int by_name = strcmp(a->name, b->name);
     return by_name ? by_name : (a->position > b->position) - (a->position < b->position);
@@ -307,7 +305,7 @@ static int compare_importance(const void *left, const void *right, void *context
         return (a->position > b->position) - (a->position < b->position);
     const double a_total = fmax(a->values[data->series_count - 1].total, 0);
     const double b_total = fmax(b->values[data->series_count - 1].total, 0);
-    return a_total != b_total ? (a_total < b_total) - (a_total > b_total) : compare_names(a, b);
+    return a_total != b_total ? (a_total < b_total) - (a_total > b_total) : bar_compare_names(a, b);
 }
 
 static void rank_rows(BarData *data)
@@ -364,80 +362,4 @@ const char *bar_noun(const BarData *data, size_t count)
                                            [BARS_OF_FUNCTIONS] = {"function", "functions"},
                                            [BARS_OF_WAITS] = {"wait site", "wait sites"}};
     return nouns[data->kind][count != 1];
-}
-
-static bool has_share_of(const BarData *data, const BarRow *row, double min_share)
-{
-    bool is_large = min_share <= 0 || !data->has_shares || row->cause;
-    for (size_t i = 0; i < data->series_count; i++)
-        is_large |= profile_share(data->series[i], row->values[i].value) >= min_share - 1e-9;
-    return is_large;
-}
-
-static void add_to_others(BarData *data, const BarRow *row)
-{
-    BarRow *others = &data->sums[SUM_OTHERS];
-    others->waits.count += row->waits.count;
-    others->waits.total += row->waits.total;
-    others->waits.longest = fmax(others->waits.longest, row->waits.longest);
-    others->calls += row->calls;
-    for (size_t i = 0; i < data->series_count && data->can_be_summed; i++) {
-        if (row->values[i].is_listed)
-            add_to_sum(&others->values[i], row->values[i].value);
-    }
-}
-
-static int compare_shown(gconstpointer left, gconstpointer right, gpointer order)
-{
-    const BarRow *a = *(const BarRow *const *)left;
-    const BarRow *b = *(const BarRow *const *)right;
-    if (*(const SiblingOrder *)order == ORDER_NAME)
-        return compare_names(a, b);
-    return (a->position > b->position) - (a->position < b->position);
-}
-
-static void append_sums(BarData *data, VisibleRows *visible, bool shows_all)
-{
-    const size_t count = data->count - visible->ranked_count;
-    const NumberText name =
-        number_printf("%s %s", number_grouped((double)count).text, count == 1 ? "other" : "others");
-    data->sums[SUM_OTHERS].name = g_string_chunk_insert(data->strings, name.text);
-    for (size_t i = 0; i < SUM_COUNT; i++) {
-        if (i == SUM_OTHERS ? count > 0
-                            : shows_all && data->has_shares &&
-                                  has_share_of(data, &data->sums[i], MIN_SUM_SHARE))
-            g_ptr_array_add(visible->rows, &data->sums[i]);
-    }
-}
-
-VisibleRows bar_data_select(BarData *data, const ChartOptions *options, size_t max_ranked,
-                            bool shows_all_sums)
-{
-    BarRow *others = &data->sums[SUM_OTHERS];
-    *others = (BarRow){.symbol = NO_SYMBOL, .is_sum = true, .values = others->values};
-    memset(others->values, 0, data->series_count * sizeof *others->values);
-    size_t matches = 0;
-    for (size_t i = 0; i < data->count; i++)
-        matches += data->rows[i].is_match;
-    VisibleRows visible = {g_ptr_array_new(), .lost_matches = matches - MIN(matches, max_ranked)};
-    size_t room = max_ranked - MIN(matches, max_ranked);
-    /* A histogram or a history is one shape, so all of it is wanted. */
-    const bool is_one_shape = data->keeps_order && data->kind == BARS_OF_ROWS;
-    size_t wanted = options->top > 0 ? options->top : is_one_shape ? SIZE_MAX : DEFAULT_TOP;
-
-    for (BarRow *row = data->rows; row < data->rows + data->count; row++) {
-        const bool is_wanted = wanted > 0 && has_share_of(data, row, options->min_share);
-        wanted -= is_wanted;
-        if (row->is_match ? visible.rows->len < max_ranked : is_wanted && room > 0) {
-            g_ptr_array_add(visible.rows, row);
-            room -= !row->is_match;
-        } else {
-            add_to_others(data, row);
-            visible.is_cut_short |= is_wanted && options->top > 0;
-        }
-    }
-    g_ptr_array_sort_with_data(visible.rows, compare_shown, &(SiblingOrder){options->order});
-    visible.ranked_count = visible.rows->len;
-    append_sums(data, &visible, shows_all_sums);
-    return visible;
 }

@@ -1,5 +1,5 @@
 /* What a bar chart is about, before any of it is placed: the rows, functions or wait sites of all
- * its inputs, and which of them are shown. */
+ * its inputs. */
 #pragma once
 
 #include "layout/chart.h"
@@ -79,6 +79,13 @@ static inline bool bar_data_is_grouped(const BarData *data)
     return data->groups->map != NULL;
 }
 
+/* False for categories and threads, which take whole stacks. */
+static inline bool bar_data_is_of_self(const BarData *data)
+{
+    return data->kind == BARS_OF_FUNCTIONS &&
+           (!data->groups->map || data->groups->map->follows_leaf);
+}
+
 /* Causes are ranked apart only where they are not simply the rows that changed. */
 static inline bool bar_data_has_causes(const BarData *data)
 {
@@ -96,20 +103,8 @@ const char *bar_noun(const BarData *data, size_t count);
 /* In a comparison: of a cause with its callees, else of the row's value. */
 Change bar_change(const BarData *data, const BarRow *row);
 
-typedef struct {
-    GPtrArray *rows; /* const BarRow *, from the top down: the ranked ones, then sums */
-    size_t ranked_count;
-    size_t lost_matches; /* highlighted rows that had no room */
-    bool is_cut_short;   /* there was less room than --top asked for */
-} VisibleRows;
+/* Adds a row's value to that of a sum. One that was not counted adds nothing. */
+void series_value_add(SeriesValue *sum, double value);
 
-/* At most `max_ranked` rows: highlighted ones first, then the most important that the options let
- * through. Sets SUM_OTHERS, which follows them; so do the other sums if they are large and
- * `shows_all_sums`. Unreference `rows` afterwards. */
-VisibleRows bar_data_select(BarData *data, const ChartOptions *options, size_t max_ranked,
-                            bool shows_all_sums);
-
-static inline const BarRow *visible_row(const VisibleRows *visible, size_t index)
-{
-    return visible->rows->pdata[index];
-}
+/* A total order. */
+int bar_compare_names(const BarRow *a, const BarRow *b);

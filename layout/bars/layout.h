@@ -1,7 +1,7 @@
 /* A bar chart with its decisions made: what is shown, and where each column lies. */
 #pragma once
 
-#include "layout/bars/data.h"
+#include "layout/bars/visible.h"
 #include "layout/common/columns.h"
 
 typedef enum {

@@ -220,6 +220,16 @@ static Paint grey_paint(const Theme *theme)
     return (Paint){.fill = theme->is_grey ? theme->same : theme->kinds[KIND_COMMAND].from};
 }
 
+/* An interval must show on it, and would not on black. */
+static Paint plain_paint(const RowPainter *painter)
+{
+    const Theme *theme = painter->style->theme;
+    const Color fill =
+        painter->data->kind == BARS_OF_FUNCTIONS ? theme->self : theme->series[0].fill;
+    const bool lightens = theme->is_grey && painter->data->has_margins;
+    return (Paint){.fill = lightens ? color_mix(fill, theme->background, 0.4) : fill};
+}
+
 static Paint value_paint(const RowPainter *painter, size_t series)
 {
     const Theme *theme = painter->style->theme;
@@ -229,8 +239,7 @@ static Paint value_paint(const RowPainter *painter, size_t series)
         return grey_paint(theme);
     if (painter->row->is_match)
         return (Paint){.fill = theme->highlight};
-    return painter->data->kind == BARS_OF_FUNCTIONS ? (Paint){.fill = theme->self}
-                                                    : theme->series[0];
+    return plain_paint(painter);
 }
 
 /* A legend ignores a label that it has, so inputs of one name get their numbers. */
@@ -261,7 +270,7 @@ static void draw_value(const RowPainter *painter, Box lane, size_t series)
         const Paint paint = {.fill = theme->total};
         add_tooltip(painter, series, value.total, " with callees",
                     draw_weight(painter, lane, series, value.total, paint));
-        plot_add_legend(painter->plot, "self", (Paint){.fill = theme->self});
+        plot_add_legend(painter->plot, "self", plain_paint(painter));
         plot_add_legend(painter->plot, "total, with callees", paint);
     }
     add_tooltip(painter, series, value.value, "",

@@ -4,4 +4,5 @@ sources += files(
   'data.c',
   'marks.c',
   'notes.c',
+  'visible.c',
 )

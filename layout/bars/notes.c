@@ -33,7 +33,7 @@ static char *heading_detail(const BarLayout *layout)
     } else if (data->series_count > 1) {
         const bool is_count = first->metric && g_ascii_strcasecmp(first->metric, "count") == 0;
         wording_append(detail, is_count ? NULL : first->metric);
-        wording_append(detail, data->kind == BARS_OF_FUNCTIONS ? "self weight" : NULL);
+        wording_append(detail, bar_data_is_of_self(data) ? "self weight" : NULL);
         wording_append(detail, data->is_normalized ? "share of each input" : NULL);
     } else if (data->kind == BARS_OF_WAITS && unit_seconds(first->unit) > 0) {
         double waits = 0;
@@ -150,7 +150,7 @@ void bars_add_notes(const BarLayout *layout, Plot *plot)
                                           : "the 95% interval of the mean");
     if (bar_data_has_causes(data))
         plot_note(plot, data->comparison->causes->len > 0
-                            ? "A cause includes its callees, so grey rows may be part of one."
+                            ? "A cause includes its callees, so rows below may be part of it."
                             : "No cause stands out from noise.");
     note_left_out(layout, plot);
     if (data->comparison && data->kind != BARS_OF_FUNCTIONS)

@@ -1,5 +1,4 @@
 sources += files(
-  'axis.c',
   'categories.c',
   'chart_block.c',
   'coloring.c',

@@ -1,4 +1,4 @@
-#include "layout/bars/data.h"
+#include "layout/bars/visible.h"
 #include "layout/common/panels.h"
 #include "tests/bars/reading.h"
 
@@ -121,7 +121,7 @@ static void rows_and_rest_add_up_and_no_match_is_lost(void **state)
         g_autoptr(BarData) data =
             bar_data_new(&(ChartInput){(const Profile *[]){profile}, 1, NULL}, &options);
         const size_t room = 1 + (size_t)below(random, 30);
-        const VisibleRows visible = bar_data_select(data, &options, room, true);
+        const VisibleRows visible = visible_rows_new(data, &options, room, true);
         g_autoptr(GPtrArray) rows = visible.rows;
         double sum = 0;
         size_t matches = 0;
