@@ -113,7 +113,9 @@ Detection detect(Span head, const Format *named)
         return (Detection){.format = binary.format};
 
     Detection detection = {0};
-    if (!is_long_json_line(head) && paste_has_markup(head)) {
+    if (is_long_json_line(head)) {
+        detection.format = claim_text(head, named).format;
+    } else if (paste_has_markup(head)) {
         detection = detect_in_paste(head, named);
     } else {
         detection.format = claim_without_prefix(head, head, &detection.region, named).format;

@@ -67,7 +67,7 @@ static bool has_prefix(Span text, const char *pattern, bool *is_on_all)
         const bool is_taken = line_prefix_take(prefix, &rest);
         if (is_taken ? pattern == LINE_NUMBER &&
                            !counts_lines(span_between(line.data, rest.data), &number)
-                     : looks_like_data(line))
+                     : looks_like_data(span_head(line, MAX_PREFIX_BYTES)))
             return false;
         with += is_taken;
         without += !is_taken && line.length > 0;

@@ -52,7 +52,7 @@ static bool has_bad_name(const Symbol *spelled)
 {
     const char *end = NULL;
     const Span name = symbol_name(spelled);
-    return !g_utf8_validate_len(name.data, name.length, &end) &&
+    return !text_is_plain(name) && !g_utf8_validate_len(name.data, name.length, &end) &&
            (spelled->kind != KIND_COMMAND ||
             g_utf8_get_char_validated(end, span_end(name) - end) != (gunichar)-2);
 }

@@ -28,32 +28,6 @@ bool take_last_word(Span *text, Span *word)
     return true;
 }
 
-bool take_field(Span *text, char separator, Span *field)
-{
-    if (!text->data)
-        return false;
-    const char *end = memchr(text->data, separator, text->length);
-    *field = end ? span_between(text->data, end) : *text;
-    *text = end ? span_between(end + 1, span_end(*text)) : (Span){NULL, 0};
-    return true;
-}
-
-bool take_prefix(Span *text, const char *prefix)
-{
-    if (!span_starts_with(*text, prefix))
-        return false;
-    *text = span_after(*text, strlen(prefix));
-    return true;
-}
-
-bool take_suffix(Span *text, const char *suffix)
-{
-    if (!span_ends_with(*text, suffix))
-        return false;
-    text->length -= strlen(suffix);
-    return true;
-}
-
 bool span_is_digits(Span text)
 {
     return text.length > 0 && span_leading_digits(text).length == text.length;

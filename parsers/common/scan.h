@@ -55,10 +55,31 @@ bool take_last_word(Span *text, Span *word);
 
 /* What stands before the first `separator`, or all that is left; it may be empty. False once the
  * last field has been taken, which sets `text->data` to NULL. */
-bool take_field(Span *text, char separator, Span *field);
+static inline bool take_field(Span *text, char separator, Span *field)
+{
+    if (!text->data)
+        return false;
+    const char *end = memchr(text->data, separator, text->length);
+    *field = end ? span_between(text->data, end) : *text;
+    *text = end ? span_between(end + 1, span_end(*text)) : (Span){NULL, 0};
+    return true;
+}
 
-bool take_prefix(Span *text, const char *prefix);
-bool take_suffix(Span *text, const char *suffix);
+static inline bool take_prefix(Span *text, const char *prefix)
+{
+    if (!span_starts_with(*text, prefix))
+        return false;
+    *text = span_after(*text, strlen(prefix));
+    return true;
+}
+
+static inline bool take_suffix(Span *text, const char *suffix)
+{
+    if (!span_ends_with(*text, suffix))
+        return false;
+    text->length -= strlen(suffix);
+    return true;
+}
 
 /* Both are false for empty text. */
 bool span_is_digits(Span text);

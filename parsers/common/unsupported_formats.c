@@ -48,6 +48,8 @@ static const UnsupportedFormat UNSUPPORTED_FORMATS[] = {
      "is a jemalloc heap profile; use `jeprof --collapsed PROGRAM FILE | flamepress`"},
     {START("v8-version,"), NULL,
      "is the log of `node --prof`; record with `node --cpu-prof` instead"},
+    {START("--------"),
+     "\nMassif arguments:", "is ms_print's output; name the massif.out file itself"},
     {START("Nettrace"), NULL,
      "is a .NET trace; convert it with `dotnet-trace convert --format speedscope FILE`"},
     {START("gmon\1"), NULL,

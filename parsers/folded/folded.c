@@ -79,7 +79,7 @@ static bool continues_array_type(Span rest)
 }
 
 /* As take_field(), but the `;` of Rust's `[u8; 4]` parts no frames. */
-static bool take_frame(Span *stack, Span *frame)
+static inline bool take_frame(Span *stack, Span *frame)
 {
     if (!take_field(stack, ';', frame))
         return false;
@@ -146,14 +146,15 @@ static size_t common_length(Span a, Span b)
 /* Sorted lines begin alike, so only the frames after the common part are looked up. */
 typedef struct {
     Span text;
-    GArray *frame_ends; /* uint32_t: the offset of the `;` or the end after each frame */
+    uint32_t *frame_ends; /* the offset of the `;` or the end after each frame */
+    uint32_t frame_count;
 } PreviousStack;
 
 static uint32_t count_shared_frames(const PreviousStack *previous, Span stack)
 {
     const size_t common = common_length(previous->text, stack);
-    uint32_t shared = previous->frame_ends->len;
-    while (shared > 0 && g_array_index(previous->frame_ends, uint32_t, shared - 1) >= common)
+    uint32_t shared = previous->frame_count;
+    while (shared > 0 && previous->frame_ends[shared - 1] >= common)
         shared--;
     return shared;
 }
@@ -171,22 +172,26 @@ static Span without_dotnet_marker(Span stack)
 
 static void add_stack(Batch *batch, PreviousStack *previous, Span stack, double weight)
 {
-    GArray *ends = previous->frame_ends;
     const uint32_t shared = count_shared_frames(previous, stack);
-    g_array_set_size(ends, shared);
-    Span rest = span_after(stack, shared ? g_array_index(ends, uint32_t, shared - 1) + 1 : 0);
-    for (Span frame; ends->len <= LIMIT_STACK_FRAMES && take_frame(&rest, &frame);) {
+    uint32_t count = shared;
+    Span rest = span_after(stack, shared ? previous->frame_ends[shared - 1] + 1 : 0);
+    for (Span frame; count <= LIMIT_STACK_FRAMES && take_frame(&rest, &frame);) {
         const uint32_t end = (uint32_t)(span_end(frame) - stack.data);
         frame = span_trim(frame);
-        const bool is_only_frame = ends->len == 0 && !rest.data;
+        const bool is_only_frame = count == 0 && !rest.data;
         if (frame.length == 0 && !is_only_frame)
             continue;
         batch_push_function(batch, frame, SPAN(""));
-        g_array_append_val(ends, end);
+        previous->frame_ends[count++] = end;
     }
     previous->text = stack;
-    batch_add_stack(batch,
-                    (BatchStack){shared, ends->len - shared, NO_SYMBOL, weight, NAN, NO_SYMBOL});
+    previous->frame_count = count;
+    batch_add_stack(batch, (BatchStack){.shared = shared,
+                                        .count = count - shared,
+                                        .metric = NO_SYMBOL,
+                                        .weight = weight,
+                                        .seconds = NAN,
+                                        .thread = NO_SYMBOL});
 }
 
 /* Files that were joined with `cat` have a header each. Their units are offered as metrics, so that
@@ -202,8 +207,8 @@ static void parse_comment(Batch *batch, Span line)
 
 static void parse_block(Batch *batch, Span block)
 {
-    g_autoptr(GArray) frame_ends = g_array_new(false, false, sizeof(uint32_t));
-    PreviousStack previous = {SPAN(""), frame_ends};
+    g_autofree uint32_t *frame_ends = g_new(uint32_t, MIN(block.length, LIMIT_STACK_FRAMES) + 1);
+    PreviousStack previous = {SPAN(""), frame_ends, 0};
     bool all_have_two_weights = true;
     for (Span line; batch_next_line(batch, &block, &line);) {
         Span stack = {0};

@@ -155,7 +155,7 @@ static void read_line(Parser *parser, Span text, size_t indent)
         parser->has_native_frames = true;
         printed_stack_push(&parser->stack, parse_frame(text), indent);
     } else if (parse_value(text, &value)) {
-        printed_stack_check_value(&parser->stack, indent);
+        printed_stack_check_value(&parser->stack, indent + text.length);
         /* stack() is empty while the program runs, and ustack() in a kernel thread. */
         if (has_frames || indent > 0)
             add_stack(parser, SPAN(""), value);

@@ -48,9 +48,9 @@ void printed_stack_push(PrintedStack *stack, Frame frame, size_t indent)
     printed_stack_hold_line(stack);
 }
 
-void printed_stack_check_value(PrintedStack *stack, size_t indent)
+void printed_stack_check_value(PrintedStack *stack, size_t column)
 {
-    if (stack->frames->len > 0 && indent < stack->indent)
+    if (stack->frames->len > 0 && column < stack->indent)
         stack->wrapped_line = stack->reader->line;
 }
 

@@ -30,9 +30,9 @@ void printed_stack_hold_line(PrintedStack *stack);
 /* Pushes the frame on the current line, and holds that line. */
 void printed_stack_push(PrintedStack *stack, Frame frame, size_t indent);
 
-/* A number alone on the current line is no value but the end of a wrapped name, if it stands
- * further left than the frames. */
-void printed_stack_check_value(PrintedStack *stack, size_t indent);
+/* A number alone on the current line is no value but the end of a wrapped name, if the column
+ * by which it is aligned is further left than the frames. */
+void printed_stack_check_value(PrintedStack *stack, size_t column);
 
 void printed_stack_push_command(PrintedStack *stack, Span name);
 

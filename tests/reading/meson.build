@@ -1,4 +1,5 @@
 test_files += files(
+  'test_damaged_lines.c',
   'test_decompress.c',
   'test_formats.c',
   'test_line_count.c',

@@ -18,7 +18,8 @@ static void assert_claimed_only_by(const char *path, const Format *owner)
         if (*other == owner || !(*other)->sniff)
             continue;
         const Sniff score = (*other)->sniff((*other)->is_binary ? head : text);
-        if (score >= MIN(own, SNIFF_LIKELY))
+        /* Whatever is printed in columns is a table too. */
+        if (score >= (*other == &table_format ? own : MIN(own, SNIFF_LIKELY)))
             assert_string_equal((*other)->name, path);
     }
 }

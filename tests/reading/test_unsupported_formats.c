@@ -8,6 +8,7 @@ static void known_formats_are_named_with_a_way_on(void **state)
         const char *advice;
     } cases[] = {
         {SPAN("\x17\x08\x44tracing6\0"), "trace-cmd report"},
+        {SPAN("----------\nCommand: ./a\nMassif arguments: (none)\n"), "massif.out"},
         {SPAN("Nettrace\x14\0\0\0"), "dotnet-trace convert"},
         {SPAN("gmon\1\0\0\0"), "gprof"},
         {SPAN("\0\0\0\0\0\0\0\0\3\0\0\0\0\0\0\0\0\0\0\0"), "pprof -proto"},

@@ -44,6 +44,8 @@ static void damage_is_reported(void **state)
 
 static void wrapped_frames_warn(void **state)
 {
+    g_autoptr(Profile) long_value = read_text(FRAME "a`f\n          1234567\n");
+    assert_int_equal(long_value->notes->len, 0);
     assert_damaged(FRAME "a`f\n" VALUE "3\n\n" FRAME "\na`long_na\nme+0x1\n" VALUE "2\n",
                    "a`f 3\nme;a`long_na 2\n", "wrapped", 5);
 }
