@@ -12,8 +12,14 @@ enum {
     MAX_LAYERS = 3,
     /* Real recordings shrink 20 to 200 times. */
     MAX_EXPANSION = 500,
+    /* So an archive that passes the limit as soon as it can does so within this many bytes. */
+    TRIAL_BYTES = LIMIT_WHOLE_FILE_BYTES / MAX_EXPANSION + (1 << 17),
     DAMAGED = -1,
 };
+
+#define LIMIT_EXPANSION_MESSAGE                                                                    \
+    "expands past the limit of 1 GiB and 500 times its size; if that is right, decompress it "     \
+    "into a pipe"
 
 typedef struct ArchiveStream ArchiveStream;
 
@@ -29,6 +35,7 @@ struct ArchiveStream {
     Stream stream;
     Stream *inner;
     const Stream *outermost;
+    Span trial; /* the start of `outermost`, until will_pass_limit() has been asked; else empty */
     const Compression *compression;
     struct archive *archive;
     z_stream gzip;
@@ -126,15 +133,28 @@ static ssize_t expand_with_libarchive(ArchiveStream *self, char *buffer, size_t 
     return (uint64_t)archive_filter_bytes(self->archive, -1) == self->inner->position ? 0 : DAMAGED;
 }
 
+static Stream *add_layers(Stream *stream, Span trial);
+
+/* Expanding alone takes a fraction of the time of parsing, so a trial run can refuse much sooner.
+ */
+static bool will_pass_limit(ArchiveStream *self)
+{
+    if (self->trial.length == 0)
+        return false;
+    g_autoptr(Stream) trial = add_layers(stream_from_memory(self->trial), SPAN(""));
+    self->trial.length = 0;
+    char scratch[sizeof self->buffer];
+    while (stream_read(trial, scratch, sizeof scratch) > 0)
+        continue;
+    return trial->error && g_str_equal(trial->error->message, LIMIT_EXPANSION_MESSAGE);
+}
+
 static size_t read_archive(Stream *stream, char *buffer, size_t size, GError **error)
 {
     ArchiveStream *self = (ArchiveStream *)stream;
-    if (stream->position > LIMIT_WHOLE_FILE_BYTES &&
-        stream->position / MAX_EXPANSION > self->outermost->position) {
-        return fail(error, ERROR_INPUT,
-                    "expands past the limit of 1 GiB and 500 times its size; if that is right, "
-                    "decompress it into a pipe");
-    }
+    if (stream->position / MAX_EXPANSION > MAX(stream_used(self->outermost), sizeof self->buffer) &&
+        (stream->position > LIMIT_WHOLE_FILE_BYTES || will_pass_limit(self)))
+        return fail(error, ERROR_INPUT, LIMIT_EXPANSION_MESSAGE);
     const ssize_t count = self->compression->expand(self, buffer, size);
     if (stream_pass_error(self->inner, error))
         return 0;
@@ -176,7 +196,7 @@ static const Compression *compression_of(Stream *stream)
     return NULL;
 }
 
-Stream *stream_decompressed(Stream *stream)
+static Stream *add_layers(Stream *stream, Span trial)
 {
     static const StreamKind kind = {read_archive, close_archive};
     const Stream *outermost = stream;
@@ -185,8 +205,14 @@ Stream *stream_decompressed(Stream *stream)
         self->stream.kind = &kind;
         self->inner = stream;
         self->outermost = outermost;
+        self->trial = trial;
         self->compression = compression_of(stream);
         stream = &self->stream;
     }
     return stream;
+}
+
+Stream *stream_decompressed(Stream *stream)
+{
+    return compression_of(stream) ? add_layers(stream, stream_peek(stream, TRIAL_BYTES)) : stream;
 }

@@ -43,6 +43,11 @@ size_t stream_read(Stream *stream, char *buffer, size_t size)
     return held + fill(stream, buffer + held, size - held);
 }
 
+uint64_t stream_used(const Stream *stream)
+{
+    return stream->position - (stream->peeked ? stream->peeked->len - stream->peeked_used : 0);
+}
+
 bool stream_pass_error(const Stream *inner, GError **error)
 {
     if (inner->error)

@@ -37,12 +37,15 @@ Stream *stream_from_memory(Span bytes);
 void stream_free(Stream *stream);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Stream, stream_free)
 
-/* The first `size` bytes, or all if there are fewer; valid until the next call on the stream. Only
+/* The first `size` bytes, or all if there are fewer; valid until a longer peek. Only
  * for a stream that has not been read. */
 Span stream_peek(Stream *stream, size_t size);
 
 /* Fills `buffer`. Fewer bytes mean the end, or an error. */
 size_t stream_read(Stream *stream, char *buffer, size_t size);
+
+/* How many bytes stream_read() has given. */
+uint64_t stream_used(const Stream *stream);
 
 /* For a kind that reads from `inner`: passes its error on, if it has one. */
 bool stream_pass_error(const Stream *inner, GError **error);

@@ -135,11 +135,13 @@ static double sum_of(const Result *result)
     return tree_total(result->profile->tree);
 }
 
-static double heaviest_stack(const Result *result)
+static double heaviest_row(const Profile *profile)
 {
     double heaviest = 0;
-    for (NodeId id = 1; id < result->profile->tree->count; id++)
-        heaviest = MAX(heaviest, profile_node(result->profile, id)->self);
+    for (NodeId id = 1; id < profile->tree->count; id++)
+        heaviest = fmax(heaviest, profile_node(profile, id)->self);
+    for (guint i = 0; i < profile->stated->len; i++)
+        heaviest = fmax(heaviest, g_array_index(profile->stated, FunctionWeight, i).self);
     return heaviest;
 }
 
@@ -151,12 +153,14 @@ static bool is_acceptable(const Fixture *fixture, const Result *result, Damage d
     const double slack = sum_of(sound) * 1e-9;
     if (has_overlapping_lines(fixture->format))
         return fabs(sum_of(result) - sum_of(sound)) <= fixture->line_weight + sum_of(sound) * 0.01;
-    /* Rows with no total are means or maxima, which a line can raise by its absence. */
-    if (isnan(sound->profile->total))
-        return fabs(sum_of(result) - sum_of(sound)) <= heaviest_stack(sound);
+    /* Rows with no total are means or maxima, which a line can raise by its absence. Estimated
+     * stacks all shift with the count of one call. */
+    if (isnan(sound->profile->total) || profile_has_estimated_stacks(sound->profile))
+        return fabs(sum_of(result) - sum_of(sound)) <= heaviest_row(sound->profile) + slack;
     if (damage == DELETE)
         return sum_of(result) <= sum_of(sound) + slack && !has_new_function(result, sound);
-    return distance(result, sound) <= fixture->line_weight + slack;
+    /* A repeat of a record's first line adds a record, and takes that line from the other. */
+    return distance(result, sound) <= fixture->line_weight * (damage == REPEAT ? 2 : 1) + slack;
 }
 
 /* Returns the number of faults, each of which it prints. */

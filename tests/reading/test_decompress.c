@@ -113,7 +113,7 @@ static void endless_expansion_is_an_error(void **state)
     g_autoptr(GString) bomb = packed(ARCHIVE_FILTER_ZSTD, span_of_string(many));
     g_autoptr(Stream) stream = stream_decompressed(stream_from_memory(span_of_string(bomb)));
     while (stream_read(stream, text->str, text->len) > 0)
-        assert_true(stream->position < 2000000000);
+        assert_true(stream->position < 100000000);
     assert_contains(stream->error ? stream->error->message : "no error", "limit");
 }
 
@@ -139,6 +139,15 @@ static void zstd_may_have_a_long_window(void **state)
     assert_true(out && g_str_equal(out->str, TEXT));
 }
 
+static void what_shrinks_well_but_ends_is_read(void **state)
+{
+    g_autoptr(GString) text = repeat(g_string_new(NULL), "a;b 1\n", 1 << 20);
+    g_autoptr(GString) member = packed(ARCHIVE_FILTER_ZSTD, span_of_string(text));
+    g_autoptr(GString) archive = members(member, 10);
+    g_autoptr(GString) out = unpacked(span_of_string(archive));
+    assert_int_equal(out ? out->len : 0, 10 * text->len);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -150,6 +159,7 @@ int main(void)
         cmocka_unit_test(a_name_may_start_as_bzip2_does),
         cmocka_unit_test(gzip_may_be_padded_with_zeros),
         cmocka_unit_test(zstd_may_have_a_long_window),
+        cmocka_unit_test(what_shrinks_well_but_ends_is_read),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
