@@ -135,13 +135,15 @@ static double sum_of(const Result *result)
     return tree_total(result->profile->tree);
 }
 
-static double heaviest_row(const Profile *profile)
+static double heaviest_row_or_call(const Profile *profile)
 {
     double heaviest = 0;
     for (NodeId id = 1; id < profile->tree->count; id++)
         heaviest = fmax(heaviest, profile_node(profile, id)->self);
     for (guint i = 0; i < profile->stated->len; i++)
         heaviest = fmax(heaviest, g_array_index(profile->stated, FunctionWeight, i).self);
+    for (guint i = 0; i < profile->calls->len; i++)
+        heaviest = fmax(heaviest, g_array_index(profile->calls, CallWeight, i).weight);
     return heaviest;
 }
 
@@ -156,7 +158,7 @@ static bool is_acceptable(const Fixture *fixture, const Result *result, Damage d
     /* Rows with no total are means or maxima, which a line can raise by its absence. Estimated
      * stacks all shift with the count of one call. */
     if (isnan(sound->profile->total) || profile_has_estimated_stacks(sound->profile))
-        return fabs(sum_of(result) - sum_of(sound)) <= heaviest_row(sound->profile) + slack;
+        return fabs(sum_of(result) - sum_of(sound)) <= heaviest_row_or_call(sound->profile) + slack;
     if (damage == DELETE)
         return sum_of(result) <= sum_of(sound) + slack && !has_new_function(result, sound);
     /* A repeat of a record's first line adds a record, and takes that line from the other. */
