@@ -94,7 +94,7 @@ typedef struct {
     GArray *legend;       /* LegendEntry */
     GPtrArray *notes;     /* char *: what the chart left out, and how to read its marks */
     char *detail;         /* for the heading, after what was measured; or NULL */
-    bool is_detail_alone; /* what was measured is not what is drawn, so the heading omits it */
+    bool is_detail_alone; /* it stands in place of what was measured */
     bool needs_legend;    /* colour is all that names its parts, so even a bare figure has one */
     CallGraph *graph;     /* what a call graph shows, for export; else NULL */
 } Plot;

@@ -142,9 +142,6 @@ static void choose_multiple(StackedBars *bars)
             break;
     }
     bars->suffix = number_printf("%s", names[chosen]);
-    bars->noun = names != prefixes || !*unit
-                     ? bars->suffix
-                     : number_printf("%s%s%s", names[chosen], chosen > 0 ? " " : "", unit);
 }
 
 StackedBars *stacked_bars_new(const ChartRequest *request)
@@ -170,7 +167,7 @@ double stacked_value(const StackedBars *bars, const StackedBar *bar, double weig
 {
     if (bars->is_normalized)
         return bar->whole > 0 ? weight / bar->whole * 100 : 0;
-    return weight / bars->multiple;
+    return weight;
 }
 
 Scale stacked_scale(const StackedBars *bars, const ChartOptions *options)
@@ -183,9 +180,10 @@ Scale stacked_scale(const StackedBars *bars, const ChartOptions *options)
     }
     if (bars->is_normalized)
         return (Scale){0, high > 0 ? high : 100, .unit = UNIT_PERCENT};
-    high = fmax(high, options->axis_max / bars->multiple);
-    return (Scale){0, high > 0 ? high : 1, .unit = UNIT_PLAIN,
-                   .noun = *bars->noun.text ? bars->noun.text : NULL};
+    const char *unit = stacked_bar(bars, 0)->unit;
+    high = fmax(high, options->axis_max);
+    return (Scale){0, high > 0 ? high : 1, unit,
+                   .noun = *unit && !number_shows_unit(unit) ? unit : NULL};
 }
 
 /* With as many digits as the longest bar has, or three. */
@@ -193,8 +191,8 @@ static NumberText value_text(const StackedBars *bars, const Scale *scale, double
 {
     if (bars->is_normalized)
         return number_printf(scale->high < 20 ? "%.1f%%" : "%.0f%%", value);
-    const double digits = pow(10, fmax(2 - floor(log10(scale->high)), 0));
-    return number_grouped(round(value * digits) / digits);
+    const double digits = pow(10, fmax(2 - floor(log10(scale->high / bars->multiple)), 0));
+    return number_grouped(round(value / bars->multiple * digits) / digits);
 }
 
 /* Hatching gives way to the figure. */
@@ -236,7 +234,8 @@ void stacked_bar_draw(const StackedBars *bars, const StackedBar *bar, const Scal
             part_box(scale, style, from, from + value, (Box){across, across, thickness, thickness});
         const Paint paint = bars->parts.paints[part];
         draw_area(drawing, style, box, paint);
-        draw_value(drawing, style, box, paint, value_text(bars, scale, value).text);
+        if (!scale->is_upright)
+            draw_value(drawing, style, box, paint, value_text(bars, scale, value).text);
         g_autofree char *name = g_strdup_printf("%s: %s", bar->name, bars->parts.names[part]);
         draw_tooltip_in_unit(drawing, name, weight, bar->unit, weight / bar->whole * 100, box,
                              NO_ITEM);

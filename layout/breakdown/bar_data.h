@@ -4,7 +4,7 @@
 #include "layout/common/categories.h"
 #include "layout/common/scale.h"
 
-/* Of figures that are already in the multiple. */
+/* Of figures that are in the multiple, or in no stated unit. */
 #define UNIT_PLAIN ""
 
 typedef struct {
@@ -25,7 +25,6 @@ typedef struct {
     /* All figures are written in one multiple of the unit, so that those inside a bar need none. */
     double multiple;
     NumberText suffix; /* after a total: "ms", "G", or empty */
-    NumberText noun;   /* at the axis: "ms", "G cycles", "samples" */
 
     /* One of these holds the names of the parts, and the other is NULL. */
     Categories *categories;
@@ -44,13 +43,13 @@ static inline const StackedBar *stacked_bar(const StackedBars *bars, size_t inde
     return &g_array_index(bars->bars, StackedBar, index);
 }
 
-/* A weight of the bar as the scale has it: in the multiple, or in percent. */
+/* A weight of the bar as the scale has it: as it is, or in percent. */
 double stacked_value(const StackedBars *bars, const StackedBar *bar, double weight);
 
 /* A scale that holds every bar with its interval, still to be given its place. */
 Scale stacked_scale(const StackedBars *bars, const ChartOptions *options);
 
-/* The parts of a bar, each with its value where that fits. `across` is where the bar begins on the
- * other axis. */
+/* The parts of a bar, each with its value where that fits on a level bar. `across` is where the bar
+ * begins on the other axis. */
 void stacked_bar_draw(const StackedBars *bars, const StackedBar *bar, const Scale *scale,
                       Drawing *drawing, const Style *style, double across, double thickness);

@@ -108,7 +108,7 @@ static void draw_level_bar(const LevelLayout *layout, size_t index, const Scale 
     const StackedBars *bars = layout->bars;
     const Style *style = layout->request->style;
     const StackedBar *bar = stacked_bar(bars, index);
-    const double thickness = style_snap(style, fmax(0.7 * layout->pitch, 1.25 * style->font_size));
+    const double thickness = style_snap(style, fmax(0.66 * layout->pitch, 1.25 * style->font_size));
     const double top =
         (double)index * layout->pitch + style_snap(style, (layout->pitch - thickness) / 3);
     const double middle = top + thickness / 2;
@@ -121,10 +121,9 @@ static void draw_level_bar(const LevelLayout *layout, size_t index, const Scale 
     }
     stacked_bar_draw(bars, bar, scale, drawing, style, top, thickness);
     if (!bars->is_normalized) {
-        const double drop = fmin((layout->pitch - thickness) / 2, 0.28 * style->font_size);
-        scale_draw_interval(scale, drawing, style, top + thickness + drop,
-                            (bar->sum - bar->margin) / bars->multiple,
-                            (bar->sum + bar->margin) / bars->multiple);
+        const double drop = fmin((layout->pitch - thickness) / 5, 0.16 * style->font_size);
+        scale_draw_interval(scale, drawing, style, top + thickness + drop, bar->sum - bar->margin,
+                            bar->sum + bar->margin);
     }
     columns_draw_row(layout->columns, drawing, index, middle);
 }
@@ -196,7 +195,7 @@ static void draw_breakdown(const ChartRequest *request, Plot *plot)
         history_draw(bars, request, drawing, plot);
 
     plot->detail = describe(bars, &request->input);
-    plot->is_detail_alone = bars->is_of_rows;
+    plot->is_detail_alone = bars->is_of_rows || request->input.count > 1;
     CategoryWeights sums = {0};
     for (size_t i = 0; i < count; i++) {
         for (size_t part = 0; part < bars->parts.count; part++)

@@ -1,5 +1,7 @@
 #include "layout/breakdown/history.h"
 
+#include "analysis/verdict_text.h"
+
 #include <math.h>
 
 /* In ems. */
@@ -35,8 +37,7 @@ static double part_change(const StackedBars *bars, size_t index, size_t part)
 /* Shares always add up to the same, so among them it is that of one part. */
 static Jump jump_at(const StackedBars *bars, size_t index)
 {
-    const double change =
-        (stacked_bar(bars, index)->sum - stacked_bar(bars, index - 1)->sum) / bars->multiple;
+    const double change = stacked_bar(bars, index)->sum - stacked_bar(bars, index - 1)->sum;
     const double direction = bars->is_normalized || change >= 0 ? 1 : -1;
     Jump jump = {index, 0, change};
     for (size_t part = 1; part < bars->parts.count; part++) {
@@ -174,10 +175,18 @@ static void draw_columns(const History *history)
         stacked_bar_draw(bars, bar, &history->scale, history->drawing, style,
                          x - (history->pitch - gap) / 2, history->pitch - gap);
         if (!bars->is_normalized)
-            scale_draw_interval(&history->scale, history->drawing, style, x,
-                                (bar->sum - bar->margin) / bars->multiple,
-                                (bar->sum + bar->margin) / bars->multiple);
+            scale_draw_interval(&history->scale, history->drawing, style, x, bar->sum - bar->margin,
+                                bar->sum + bar->margin);
     }
+}
+
+static const char *quantity_of(const StackedBars *bars, const ChartRequest *request)
+{
+    if (bars->is_normalized)
+        return "share";
+    const char *unit = stacked_bar(bars, 0)->unit;
+    return unit == request->input.profiles[0]->unit ? profile_quantity(request->input.profiles[0])
+                                                    : unit;
 }
 
 void history_draw(const StackedBars *bars, const ChartRequest *request, Drawing *drawing,
@@ -194,8 +203,8 @@ void history_draw(const StackedBars *bars, const ChartRequest *request, Drawing 
     scale->start = drawing->height - scale_axis_height(style);
     scale->length = scale->start - style->line - 0.6 * style->font_size;
     scale->overhang = 0.6 * style->font_size;
-    const char *noun = label_text(request->labeler, bars->is_normalized ? "share" : bars->noun.text,
-                                  FACE_REGULAR, request->width / 3);
+    const char *noun =
+        label_text(request->labeler, quantity_of(bars, request), FACE_REGULAR, request->width / 3);
     scale->noun = NULL;
     const ItemId title = draw_text(drawing, style, (Point){0, style->line / 2},
                                    (Pen){.color = style->theme->muted}, noun ? noun : "");

@@ -93,8 +93,15 @@ static void draw_counter(Drawing *drawing, const Counter *counter, const StepAxe
 {
     const Style *style = axes->style;
     const double left = axes->across.start;
-    scale_draw_grid(&axes->up, drawing, style, left, left + axes->across.length);
-    scale_draw_numbers(&axes->up, drawing, style, left - 0.4 * style->font_size);
+    for (int is_top = 0; is_top <= 1; is_top++) {
+        const double value = is_top ? axes->up.high : 0;
+        const double y = scale_position(&axes->up, value);
+        draw_horizontal_rule(drawing, style, left, left + axes->across.length, y,
+                             is_top ? style->theme->grid : style->theme->rule);
+        draw_text(drawing, style, (Point){left - 0.4 * style->font_size, y},
+                  (Pen){style->theme->muted, .align = ALIGN_RIGHT},
+                  number_tick(value, axes->up.unit).text);
+    }
     if (counter->series->len == 1)
         step_area_draw(drawing, axes, counter->series->pdata[0]);
     for (guint i = 0; counter->series->len > 1 && i < counter->series->len; i++) {
@@ -105,13 +112,13 @@ static void draw_counter(Drawing *drawing, const Counter *counter, const StepAxe
     }
 }
 
-/* A chart so low has room for few numbers, and one of them must be at its top. */
+/* A chart so low has a number only at each end. */
 static Scale counter_scale(const Counter *counter, const Style *style, double bottom, double height)
 {
     Scale scale = rate_scale(&counter->rate, counter->peak, style, bottom, height);
     const double step = scale_round_step(scale.high, scale.unit, 6);
     scale.high = ceil(scale.high / step - 1e-9) * step;
-    scale.labels_end = true;
+
     return scale;
 }
 
@@ -121,9 +128,10 @@ static double widest_axis(const GArray *counters, const Style *style, double hei
     for (guint i = 0; i < counters->len; i++) {
         const Counter *counter = &g_array_index(counters, Counter, i);
         const Scale scale = counter_scale(counter, style, 0, height);
-        widest = fmax(widest, scale_axis_width(&scale, style));
+        widest =
+            fmax(widest, text_width(style, number_tick(scale.high, scale.unit).text, FACE_REGULAR));
     }
-    return widest;
+    return widest + 0.4 * style->font_size;
 }
 
 void counters_draw(const ChartRequest *request, const GPtrArray *sides, double step, Plot *plot)
