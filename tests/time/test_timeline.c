@@ -48,7 +48,7 @@ static void counters_get_a_chart_each(void **state)
                        "     2.000000000,40,,page-faults,500000000,100.00,,\n",
                        (ReadOptions){.keeps_times = true});
     g_autofree char *text = text_of(profile, "page", (ChartOptions){0});
-    assert_contains(text, "task-clock CPUs busy 0 1 2 page-faults a second 0 20 40");
+    assert_contains(text, "task-clock CPUs busy 0 2 page-faults a second 0 40");
 }
 
 static void an_input_with_no_times_is_sent_elsewhere(void **state)
