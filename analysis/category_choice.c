@@ -10,7 +10,6 @@
 #define MIN_CHOSEN 0.02
 #define MIN_LARGE 0.05
 #define MIN_REMAINDER 0.1 /* for a function to be chosen beside its callees */
-#define NEARLY_ALL 0.9
 #define MAX_WHOLE 0.5
 #define MAX_WHOLE_AMONG_FEW 0.3
 
@@ -21,9 +20,10 @@ enum { MAX_SPLITS = 1000, FEW = 3 };
 
 /* Names that say where a thread starts, and not what it does. */
 #define ENTRY_NAMES                                                                                \
-    "^(?:[^(]*[_.:$])?(?i:main|start|run|call|invoke|loop|worker|thread|bootstrap|func\\d+)\\d*"   \
+    "^(?:[^(]*[_.:$`])?(?i:main|start|run|call|invoke|loop|worker|thread|bootstrap|func\\d+)\\d*"  \
     "(?:$|[ (])|[a-z](?:Main|Thread|Loop)$|^(?:<module>|\\(anonymous\\)|\\(root\\))|"              \
-    "^(?:entry_SYS|do_syscall_|x64_sys_call|el0|invoke_syscall|ret_from_fork|kthread$)"
+    "^(?:entry_SYS|system_call|do_syscall_|x64_sys_call|(?:do_)?el0|invoke_syscall|"               \
+    "ret_from_fork|kthread$|irq_thread|start_(?:kernel|secondary)|rest_init|cpu_startup_entry)"
 
 /* One of the outermost calls of a function that is not split. */
 typedef struct {
@@ -237,12 +237,8 @@ static size_t choose(Chooser *chooser, SymbolId *chosen, size_t most)
         SymbolId next = splits < most_splits ? find_entry(chooser) : NO_SYMBOL;
         if (next == NO_SYMBOL) {
             const double score = rate_choice(chooser, most, choice);
-            /* Where one function has nearly all, the name further down says more. */
-            const bool is_lopsided =
-                choice->len > 0 &&
-                chooser->candidates[g_array_index(choice, SymbolId, 0)].share > NEARLY_ALL;
-            if (score > best + (is_lopsided ? -MIN_GAIN / 10 : MIN_GAIN)) {
-                best = fmax(score, best);
+            if (score > best + MIN_GAIN) {
+                best = score;
                 for (count = 0; count < choice->len; count++)
                     chosen[count] = g_array_index(choice, SymbolId, count);
             }

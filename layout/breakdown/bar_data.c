@@ -37,7 +37,7 @@ static GArray *columns_like(const Profile *profile, const GArray *columns, size_
 }
 
 /* The columns (size_t) that can be parts of one whole: those that measure what the chosen one does,
- * or if it stands alone, what the first one does. */
+ * or if it stands alone, what the first one is said to. */
 static GArray *part_columns(const Profile *profile)
 {
     const Table *table = profile->table;
@@ -48,7 +48,8 @@ static GArray *part_columns(const Profile *profile)
             g_array_append_val(columns, column);
     }
     g_autoptr(GArray) like_chosen = columns_like(profile, columns, table->chosen);
-    if (like_chosen->len > 1 || columns->len == 0)
+    if (like_chosen->len > 1 || columns->len == 0 ||
+        !column_unit(profile, g_array_index(columns, size_t, 0)))
         return g_steal_pointer(&like_chosen);
     return columns_like(profile, columns, g_array_index(columns, size_t, 0));
 }
