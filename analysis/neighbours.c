@@ -11,9 +11,22 @@ static int compare_neighbours(gconstpointer left, gconstpointer right, gpointer 
     return by_name ? by_name : (a->symbol > b->symbol) - (a->symbol < b->symbol);
 }
 
-static double *weights_by_symbol(const Profile *profile, SymbolId function, CallSide side)
+static void sum_over_calls(const Profile *profile, SymbolId function, CallSide side,
+                           Neighbour *by_symbol)
 {
-    double *weights = g_new0(double, profile->symbols->count + 1);
+    for (guint i = 0; i < profile->calls->len; i++) {
+        const CallWeight *call = &g_array_index(profile->calls, CallWeight, i);
+        if ((side == SIDE_CALLERS ? call->callee : call->caller) != function)
+            continue;
+        Neighbour *other = &by_symbol[side == SIDE_CALLERS ? call->caller : call->callee];
+        other->weight += call->weight;
+        other->count += call->count;
+    }
+}
+
+static void sum_over_tree(const Profile *profile, SymbolId function, CallSide side,
+                          Neighbour *by_symbol)
+{
     g_autofree uint32_t *open_calls = g_new0(uint32_t, profile->symbols->count + 1);
     for (TreeWalk walk = tree_walk(profile->tree); tree_walk_next(&walk);) {
         const Node *callee = &walk.nodes[walk.node];
@@ -25,19 +38,22 @@ static double *weights_by_symbol(const Profile *profile, SymbolId function, Call
         if (walk.leaving)
             open_calls[other->symbol]--;
         else if (open_calls[other->symbol]++ == 0)
-            weights[other->symbol] += callee->total;
+            by_symbol[other->symbol].weight += callee->total;
     }
-    return weights;
 }
 
 GArray *neighbours_of(const Profile *profile, SymbolId function, CallSide side)
 {
-    g_autofree double *weights = weights_by_symbol(profile, function, side);
+    g_autofree Neighbour *by_symbol = g_new0(Neighbour, profile->symbols->count + 1);
+    if (profile_has_estimated_stacks(profile))
+        sum_over_calls(profile, function, side, by_symbol);
+    else
+        sum_over_tree(profile, function, side, by_symbol);
     GArray *neighbours = g_array_new(false, false, sizeof(Neighbour));
     for (SymbolId symbol = 0; symbol < profile->symbols->count; symbol++) {
-        const Neighbour neighbour = {symbol, weights[symbol]};
-        if (neighbour.weight > 0)
-            g_array_append_val(neighbours, neighbour);
+        by_symbol[symbol].symbol = symbol;
+        if (by_symbol[symbol].weight > 0 || by_symbol[symbol].count > 0)
+            g_array_append_val(neighbours, by_symbol[symbol]);
     }
     g_array_sort_with_data(neighbours, compare_neighbours, profile->symbols->items);
     return neighbours;

@@ -11,7 +11,8 @@ typedef enum {
 typedef struct {
     SymbolId symbol;
     double weight; /* of the stacks that hold the call, each counted once */
+    double count;  /* of the calls; 0 if the input does not count them */
 } Neighbour;
 
-/* An array of Neighbour, heaviest first, then by name. */
+/* An array of Neighbour, heaviest first, then by name. Calls that the input states are exact. */
 GArray *neighbours_of(const Profile *profile, SymbolId function, CallSide side);

@@ -1,9 +1,11 @@
 #include "export/dot.h"
 
+#include "analysis/short_names.h"
+
 #include <math.h>
 
 /* Graphviz refuses strings of over 16 KiB, and boxes wider than 65,535 points. */
-enum { LONGEST_NAME = 1000 };
+enum { MAX_NAME_LENGTH = 1000 };
 
 /* In a label, a backslash starts an escape such as \N, and an ampersand an entity. */
 static void append_escaped(GString *out, const char *start, const char *end)
@@ -20,20 +22,25 @@ static void append_escaped(GString *out, const char *start, const char *end)
 static void append_name(GString *out, const char *name)
 {
     const char *end = name + strlen(name);
-    if (g_utf8_strlen(name, -1) > LONGEST_NAME) {
-        append_escaped(out, name, g_utf8_offset_to_pointer(name, LONGEST_NAME / 2));
+    if (g_utf8_strlen(name, -1) > MAX_NAME_LENGTH) {
+        append_escaped(out, name, g_utf8_offset_to_pointer(name, MAX_NAME_LENGTH / 2));
         g_string_append(out, "…");
-        name = g_utf8_offset_to_pointer(end, -LONGEST_NAME / 2);
+        name = g_utf8_offset_to_pointer(end, -MAX_NAME_LENGTH / 2);
     }
     append_escaped(out, name, end);
 }
 
-static void append_figure(GString *out, const CallGraph *graph, double before, double weight)
+static void append_share(GString *out, const CallGraph *graph, double before, double weight)
 {
     g_string_append(out, number_percent(profile_share(graph->profile, weight)).text);
     if (graph->comparison)
-        g_string_append_printf(
-            out, " (%s)", number_change(comparison_change(graph->comparison, before, weight)).text);
+        g_string_append_printf(out, " (%s)", call_graph_change_text(graph, before, weight).text);
+}
+
+static void append_count(GString *out, double before, double count)
+{
+    const NumberText text = with_call_count((NumberText){""}, before, count);
+    g_string_append_printf(out, "%s%s", *text.text ? "\\n" : "", text.text);
 }
 
 static PlainNumber rounded(double value)
@@ -47,8 +54,7 @@ static void append_fill(GString *out, const CallGraph *graph, const GraphFunctio
     double percent = profile_share(graph->profile, function->weight.self);
     double hue = 0.08;
     if (graph->comparison) {
-        percent =
-            comparison_change(graph->comparison, function->before.total, function->weight.total);
+        percent = graph_function_real_change(function);
         hue = percent > 0 ? 0.03 : 0.58;
     }
     g_string_append_printf(out, ", fillcolor=\"%s %s 0.98\"", rounded(hue).text,
@@ -59,24 +65,33 @@ static void append_function(GString *out, const CallGraph *graph, size_t index)
 {
     const GraphFunction *function = &graph->functions[index];
     g_string_append_printf(out, "  n%zu [label=\"", index);
-    append_name(out, function->symbol->name);
+    g_autofree char *name = written_name(function->symbol->name);
+    append_name(out, name);
+    if (function->symbol->qualifier) {
+        g_string_append(out, " (");
+        append_name(out, function->symbol->qualifier);
+        g_string_append_c(out, ')');
+    }
     g_string_append(out, "\\n");
     if (function->weight.self > 0) {
         g_string_append(out, "self ");
-        append_figure(out, graph, function->before.self, function->weight.self);
+        append_share(out, graph, function->before.self, function->weight.self);
         g_string_append(out, " of ");
     }
-    append_figure(out, graph, function->before.total, function->weight.total);
+    append_share(out, graph, function->before.total, function->weight.total);
+    append_count(out, function->before.calls, function->weight.calls);
     g_string_append_c(out, '"');
     append_fill(out, graph, function);
-    g_string_append(out, function->is_highlighted ? ", penwidth=3];\n" : "];\n");
+    g_string_append(out,
+                    function->is_highlighted || function->is_cause ? ", penwidth=3];\n" : "];\n");
 }
 
 static void append_call(GString *out, const CallGraph *graph, const GraphCall *call)
 {
-    const double part = call->weight / tree_total(graph->profile->tree);
+    const double part = fmin(call->weight / tree_total(graph->profile->tree), 1);
     g_string_append_printf(out, "  n%zu -> n%zu [label=\" ", call->caller, call->callee);
-    append_figure(out, graph, call->before, call->weight);
+    append_share(out, graph, call->before, call->weight);
+    append_count(out, call->count_before, call->count);
     g_string_append_printf(out, "\", penwidth=%s, weight=%ld%s];\n", rounded(0.7 + 5 * part).text,
                            1 + lround(99 * part), call->is_indirect ? ", style=dotted" : "");
 }

@@ -1,28 +1,26 @@
 #include "analysis/graph/call_graph.h"
 
-#include "analysis/graph/shortlist.h"
-
 #include <math.h>
 
-/* A call that is this much of its callee needs only half of the least weight. */
-#define TELLING_PART 0.2
+/* A call that is this much of its callee needs only half of the minimum weight. */
+#define NOTABLE_PART 0.2
 
 /* Beyond one call to each function, a graph has room for this many and one for every fifth
- * function. More would make a thicket. */
+ * function. More could not be told apart. */
 enum { SPARE_CALLS = 6 };
 
 typedef struct {
     CallGraph *graph;
-    double least;
+    double min_weight;
     CallCounts counts;
     CallCounts counts_before; /* empty if there is no baseline */
     size_t *main_caller;      /* for each function; SIZE_MAX where stacks mainly start with it */
 } Builder;
 
-static CallCounts count_shown(const Digest *digest, const Slot *slots, size_t count)
+static CallCounts count_shown(const ReducedTree *tree, const FunctionIndex *indices, size_t count)
 {
-    g_autoptr(Digest) cut = digest_cut(digest, slots, count);
-    return digest_count(cut);
+    g_autoptr(ReducedTree) cut = reduced_tree_cut(tree, indices, count);
+    return reduced_tree_count(cut);
 }
 
 /* A direct call stays one if only a trickle goes round by hidden functions; that is not counted. */
@@ -33,9 +31,11 @@ static GraphCall make_call(const Builder *builder, size_t caller, size_t callee)
                                    ? call_counts_at(&builder->counts_before, caller, callee)
                                    : (ReducedCall){0};
     const double detour = now.all - now.direct;
-    if (detour > fmin(builder->least, TELLING_PART * now.direct))
-        return (GraphCall){caller, callee, now.all, before.all, true};
-    return (GraphCall){caller, callee, now.direct, before.direct, false};
+    if (detour > fmin(builder->min_weight, NOTABLE_PART * now.direct))
+        return (GraphCall){caller, callee,
+                           fmin(now.all, builder->graph->functions[callee].weight.total),
+                           before.all, .is_indirect = true};
+    return (GraphCall){caller, callee, now.direct, before.direct, now.count, before.count, false};
 }
 
 /* Prim's algorithm: the function with the heaviest call from those reached so far is next. */
@@ -43,14 +43,15 @@ static void add_main_calls(Builder *builder)
 {
     CallGraph *graph = builder->graph;
     const size_t count = graph->function_count;
-    g_autofree double *pull = g_memdup2(builder->counts.outermost, count * sizeof *pull);
+    g_autofree double *heaviest_in =
+        g_memdup2(builder->counts.outermost, count * sizeof *heaviest_in);
     g_autofree bool *is_reached = g_new0(bool, count);
     for (size_t i = 0; i < count; i++)
         builder->main_caller[i] = SIZE_MAX;
     for (size_t reached = 0; reached < count; reached++) {
         size_t next = SIZE_MAX;
         for (size_t i = 0; i < count; i++) {
-            if (!is_reached[i] && (next == SIZE_MAX || pull[i] > pull[next]))
+            if (!is_reached[i] && (next == SIZE_MAX || heaviest_in[i] > heaviest_in[next]))
                 next = i;
         }
         is_reached[next] = true;
@@ -58,8 +59,8 @@ static void add_main_calls(Builder *builder)
             graph->calls[graph->call_count++] =
                 make_call(builder, builder->main_caller[next], next);
         for (size_t i = 0; i < count; i++) {
-            if (!is_reached[i] && call_counts_at(&builder->counts, next, i).all > pull[i]) {
-                pull[i] = call_counts_at(&builder->counts, next, i).all;
+            if (!is_reached[i] && call_counts_at(&builder->counts, next, i).all > heaviest_in[i]) {
+                heaviest_in[i] = call_counts_at(&builder->counts, next, i).all;
                 builder->main_caller[i] = next;
             }
         }
@@ -77,7 +78,7 @@ static int compare_calls(gconstpointer left, gconstpointer right)
     return (a->callee > b->callee) - (a->callee < b->callee);
 }
 
-static void add_other_calls(const Builder *builder, size_t most)
+static void add_other_calls(const Builder *builder, size_t max_calls)
 {
     CallGraph *graph = builder->graph;
     g_autoptr(GArray) others = g_array_new(false, false, sizeof(GraphCall));
@@ -93,9 +94,9 @@ static void add_other_calls(const Builder *builder, size_t most)
     g_array_sort(others, compare_calls);
     for (guint i = 0; i < others->len; i++) {
         const GraphCall call = g_array_index(others, GraphCall, i);
-        const double telling = TELLING_PART * graph->functions[call.callee].weight.total;
-        if (graph->call_count < most &&
-            call.weight >= CLAMP(telling, builder->least / 2, builder->least)) {
+        const double notable = NOTABLE_PART * graph->functions[call.callee].weight.total;
+        if (graph->call_count < max_calls &&
+            call.weight >= CLAMP(notable, builder->min_weight / 2, builder->min_weight)) {
             graph->calls[graph->call_count++] = call;
         } else {
             graph->dropped_count++;
@@ -105,13 +106,13 @@ static void add_other_calls(const Builder *builder, size_t most)
 }
 
 /* Where functions had to go for lack of room, calls far lighter than those that stay go too. */
-static double least_call(const Shortlist *shortlist, const CallGraph *graph)
+static double min_call_weight(const Shortlist *shortlist, const CallGraph *graph)
 {
     double lightest = INFINITY;
     for (size_t i = 0; i < graph->function_count; i++)
         lightest = fmin(lightest, graph->functions[i].weight.total);
     const bool is_cut = graph->function_count < shortlist->functions->len;
-    return fmax(shortlist->request.least, is_cut ? lightest / 2 : 0);
+    return fmax(shortlist->request.min_total, is_cut ? lightest / 2 : 0);
 }
 
 CallGraph *call_graph_new(const Shortlist *shortlist, const bool *is_shown)
@@ -120,23 +121,23 @@ CallGraph *call_graph_new(const Shortlist *shortlist, const bool *is_shown)
     CallGraph *graph = g_new(CallGraph, 1);
     *graph = (CallGraph){shortlist->request.profile, shortlist->request.comparison,
                          .functions = g_new0(GraphFunction, listed)};
-    g_autofree Slot *slots = g_new(Slot, listed);
+    g_autofree FunctionIndex *indices = g_new(FunctionIndex, listed);
     for (size_t i = 0; i < listed; i++) {
-        slots[i] = is_shown[i] ? (Slot)graph->function_count : NO_SLOT;
+        indices[i] = is_shown[i] ? (FunctionIndex)graph->function_count : NO_FUNCTION;
         if (is_shown[i])
             graph->functions[graph->function_count++] = *shortlist_function(shortlist, i);
     }
 
     const size_t count = graph->function_count;
-    const size_t most_calls = count + count / 5 + SPARE_CALLS;
+    const size_t max_calls = count + count / 5 + SPARE_CALLS;
     g_autofree size_t *main_caller = g_new(size_t, count);
-    Builder builder = {graph, least_call(shortlist, graph),
-                       count_shown(shortlist->digest, slots, count), .main_caller = main_caller};
-    if (shortlist->digest_before)
-        builder.counts_before = count_shown(shortlist->digest_before, slots, count);
-    graph->calls = g_new(GraphCall, most_calls);
+    Builder builder = {graph, min_call_weight(shortlist, graph),
+                       count_shown(shortlist->tree, indices, count), .main_caller = main_caller};
+    if (shortlist->tree_before)
+        builder.counts_before = count_shown(shortlist->tree_before, indices, count);
+    graph->calls = g_new(GraphCall, max_calls);
     add_main_calls(&builder);
-    add_other_calls(&builder, most_calls);
+    add_other_calls(&builder, max_calls);
     call_counts_clear(&builder.counts);
     call_counts_clear(&builder.counts_before);
     return graph;
@@ -147,4 +148,43 @@ void call_graph_free(CallGraph *graph)
     g_free(graph->functions);
     g_free(graph->calls);
     g_free(graph);
+}
+
+bool call_graph_carries_change(const CallGraph *graph, const GraphCall *call)
+{
+    const double whole = graph_function_real_change(&graph->functions[call->callee]);
+    return whole != 0 &&
+           comparison_change(graph->comparison, call->before, call->weight) / whole >= NOTABLE_PART;
+}
+
+NumberText call_graph_change_text(const CallGraph *graph, double before, double after)
+{
+    const Change change = {before, after,
+                           .percent = comparison_change(graph->comparison, before, after)};
+    return comparison_change_text(graph->comparison, change);
+}
+
+static NumberText count_text(double count)
+{
+    if (count < 1e5)
+        return number_grouped(round(count));
+    const double step = pow(10, floor(log10(count)) - 2);
+    return number_short(round(count / step) * step);
+}
+
+NumberText with_call_count(NumberText numbers, double before, double count)
+{
+    const NumberText now = count_text(count);
+    const NumberText then = count_text(before);
+    const bool has_changed = before > 0 && count > 0 && !g_str_equal(now.text, then.text);
+    if (round(count) <= 1 && !has_changed)
+        return numbers;
+    NumberText joined;
+    const char *separator = *numbers.text ? " · " : "";
+    if (has_changed)
+        g_snprintf(joined.text, sizeof joined.text, "%s%s%s× (was %s)", numbers.text, separator,
+                   now.text, then.text);
+    else
+        g_snprintf(joined.text, sizeof joined.text, "%s%s%s×", numbers.text, separator, now.text);
+    return joined;
 }

@@ -1,24 +1,15 @@
 /* The pruned call graph: some functions of a shortlist, and the calls between them. */
 #pragma once
 
-#include "analysis/comparison.h"
-
-typedef struct Shortlist Shortlist;
-
-/* A function, a command, or frames with no symbol. */
-typedef struct {
-    const Symbol *symbol;
-    FunctionWeight weight;
-    FunctionWeight before; /* in the baseline; zeros and NO_SYMBOL if it is not there */
-    bool is_highlighted;
-    bool is_placed; /* false if the input states its weight, but has it in no stack */
-} GraphFunction;
+#include "analysis/graph/shortlist.h"
 
 typedef struct {
     size_t caller; /* indices of the graph's functions */
     size_t callee;
-    double weight;    /* each stack counted once */
-    double before;    /* the same in the baseline; 0 if there is none */
+    double weight; /* each stack counted once */
+    double before; /* the same in the baseline; 0 if there is none */
+    double count;  /* of the calls; 0 if they are not counted, or indirect */
+    double count_before;
     bool is_indirect; /* some of it passes through hidden functions; else none of it does */
 } GraphCall;
 
@@ -40,3 +31,12 @@ typedef struct {
 CallGraph *call_graph_new(const Shortlist *shortlist, const bool *is_shown);
 void call_graph_free(CallGraph *graph);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CallGraph, call_graph_free)
+
+/* Whether the callee's change stands out from noise, and a notable part of it is in this call. */
+bool call_graph_carries_change(const CallGraph *graph, const GraphCall *call);
+
+/* The change of a call, as every chart writes one. The graph must have a comparison. */
+NumberText call_graph_change_text(const CallGraph *graph, double before, double after);
+
+/* `numbers`, which may be empty, and then `· 120×` or `· 120× (was 3)`. One call goes unsaid. */
+NumberText with_call_count(NumberText numbers, double before, double count);

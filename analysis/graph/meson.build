@@ -1,6 +1,5 @@
 sources += files(
   'call_graph.c',
-  'candidates.c',
-  'digest.c',
+  'reduced_tree.c',
   'shortlist.c',
 )

@@ -2,13 +2,13 @@
 
 #include <math.h>
 
-/* Between a label and the figures beside it, in ems. */
-#define FIGURE_GAP 0.6
+/* In ems. */
+#define NUMBERS_GAP 0.6
+#define MIN_LABEL_WIDTH 8
 
-/* In ems. No label is cut shorter than this. */
-#define SHORTEST_LIMIT 8
+enum { MAX_LABEL_LINES = 3 };
 
-/* Self gets a figure if it is this much of all that is drawn, or of the function's total. */
+/* Self gets a number if it is this much of all that is drawn, or of the function's total. */
 #define NOTABLE_OF_ALL 0.02
 #define NOTABLE_OF_TOTAL 0.25
 
@@ -18,36 +18,38 @@ static bool has_notable_self(const Profile *profile, const GraphFunction *functi
                                          NOTABLE_OF_TOTAL * function->weight.total);
 }
 
-/* `32.6%`, `self 30.2% of 32.6%`, `self 4.0%`, or in a comparison `32.6% · +13.4`. */
-static NumberText write_figures(const ChartInput *input, const GraphFunction *function)
+/* `32.6%`, `self 30.2% of 32.6%`, `self 4.0% · 120×`, or in a comparison `32.6% · +13.4%`. */
+static NumberText write_numbers(const ChartInput *input, const GraphFunction *function)
 {
     const Profile *profile = input->profiles[0];
     const NumberText total = number_percent(profile_share(profile, function->weight.total));
     const NumberText self = number_percent(profile_share(profile, function->weight.self));
-    NumberText figures = total;
-    if (input->comparison) {
-        const double before = function->before.total;
-        const double change = comparison_change(input->comparison, before, function->weight.total);
-        g_snprintf(figures.text, sizeof figures.text, "%s · %s%s", total.text,
-                   before > 0 ? "" : "new ", number_change(change).text);
+    NumberText numbers = total;
+    if (input->comparison && graph_function_is_new_and_large(function)) {
+        g_snprintf(numbers.text, sizeof numbers.text, "%s · new", total.text);
+    } else if (input->comparison) {
+        g_snprintf(numbers.text, sizeof numbers.text, "%s · %s%s", total.text,
+                   function->before.total > 0 ? "" : "new ",
+                   comparison_change_text(input->comparison, function->change).text);
     } else if (has_notable_self(profile, function)) {
         const bool is_all = g_str_equal(self.text, total.text);
-        g_snprintf(figures.text, sizeof figures.text, "self %s%s%s", self.text,
+        g_snprintf(numbers.text, sizeof numbers.text, "self %s%s%s", self.text,
                    is_all ? "" : " of ", is_all ? "" : total.text);
     }
-    return figures;
+    return with_call_count(numbers, function->before.calls, function->weight.calls);
 }
 
 /* A box cannot go without a label, so a name that no cut sets apart gets a number. */
-static const char *choose_label(Labeler *labeler, const Symbol *symbol, size_t index, Face face,
-                                double width)
+static Label choose_label(Labeler *labeler, const Symbol *symbol, size_t index, Face face,
+                          double width)
 {
-    const char *label = label_symbol(labeler, symbol, face, width);
-    if (label)
-        return label;
-    g_autofree char *numbered = g_strdup_printf("%s #%zu", symbol->name, index + 1);
-    label = label_text(labeler, numbered, face, width);
-    return label ? label : label_text(labeler, strrchr(numbered, '#'), face, INFINITY);
+    Label label = label_wrapped(labeler, symbol, face, width, MAX_LABEL_LINES);
+    g_autofree char *numbered =
+        label.text ? NULL : g_strdup_printf("%s #%zu", symbol->name, index + 1);
+    if (!label.text)
+        label = label_wrapped_text(labeler, numbered, face, width, MAX_LABEL_LINES);
+    return label.text ? label
+                      : label_wrapped_text(labeler, strrchr(numbered, '#'), face, INFINITY, 1);
 }
 
 BoxText *box_texts_new(const ChartRequest *request, const Shortlist *shortlist, TextLimits limits)
@@ -55,28 +57,30 @@ BoxText *box_texts_new(const ChartRequest *request, const Shortlist *shortlist, 
     const Style *style = request->style;
     const double label_width =
         fmin(limits.label * style->font_size,
-             fmax(limits.label_part * request->width, SHORTEST_LIMIT * style->font_size));
+             fmax(limits.label_part * request->width, MIN_LABEL_WIDTH * style->font_size));
     BoxText *texts = g_new(BoxText, shortlist->functions->len);
     for (size_t i = 0; i < shortlist->functions->len; i++) {
         const GraphFunction *function = shortlist_function(shortlist, i);
         BoxText *text = &texts[i];
-        text->face = function->is_highlighted ? FACE_BOLD : FACE_REGULAR;
+        text->face = function->is_highlighted || function->is_cause ? FACE_BOLD : FACE_REGULAR;
         text->label = choose_label(request->labeler, function->symbol, i, text->face, label_width);
-        text->figures = write_figures(&request->input, function);
+        text->numbers = write_numbers(&request->input, function);
 
-        const double label = text_width(style, text->label, text->face);
-        const double figures = text_width(style, text->figures.text, FACE_REGULAR);
+        const double numbers = text_width(style, text->numbers.text, FACE_REGULAR);
         const double padding = 2 * BOX_PADDING * style->font_size;
-        text->line_width = label + FIGURE_GAP * style->font_size + figures + padding;
-        const bool wraps =
-            has_notable_self(shortlist->request.profile, function) ||
+        text->line_width = text->label.width + NUMBERS_GAP * style->font_size + numbers + padding;
+        const bool has_numbers_under =
+            has_notable_self(shortlist->request.profile, function) || function->is_cause ||
+            text->label.line_count > 1 ||
             text->line_width > fmin(limits.line * style->font_size, 0.75 * request->width);
-        text->width = wraps ? fmax(label, figures) + padding : text->line_width;
+        text->width =
+            has_numbers_under ? fmax(text->label.width, numbers) + padding : text->line_width;
     }
     return texts;
 }
 
 double box_text_height(const Style *style, const BoxText *text, double width)
 {
-    return style->row + (width < text->line_width ? style_snap(style, 1.2 * style->font_size) : 0);
+    return style->row + label_extra_height(style, text->label) +
+           (width < text->line_width ? style_snap(style, 1.2 * style->font_size) : 0);
 }

@@ -1,15 +1,14 @@
 /* What a function's box says, and the room that this takes. */
 #pragma once
 
-#include "analysis/graph/shortlist.h"
 #include "layout/chart.h"
 
 typedef struct {
-    const char *label; /* lives as long as the labeler */
-    NumberText figures;
+    Label label;
     Face face;
+    NumberText numbers;
     double width;      /* the least for its box */
-    double line_width; /* the least in which the figures stand beside the label, not under it */
+    double line_width; /* the least in which the numbers stand beside the label, not under it */
 } BoxText;
 
 /* In ems, between a box's side and its text. */
@@ -19,7 +18,7 @@ typedef struct {
 typedef struct {
     double label;
     double label_part; /* of the chart's width, which limits a label too */
-    double line;       /* past this, figures go under their label */
+    double line;       /* past this, numbers go under their label */
 } TextLimits;
 
 /* One for each function of the shortlist. Free with g_free(). */

@@ -1,14 +1,16 @@
-/* A graph fits if its ranks do, and if few arrows have to wind past other ranks to reach their box.
+/* A graph fits if its ranks do, and if few edges have to wind past other ranks to reach their box.
  * Both can be told without the later stages, so many choices of functions can be tried. */
 #include "layout/graph/fitting.h"
 
 #include "layout/graph/boxes.h"
-#include "layout/graph/cycles.h"
+#include "layout/graph/curves.h"
+#include "layout/graph/order.h"
+#include "layout/graph/positions.h"
 #include "layout/graph/ranks.h"
 
 #include <math.h>
 
-/* How often in all arrows may pass a rank, for each function and beyond that. */
+/* How often in all edges may pass a rank, for each function and beyond that. */
 #define PASSES_FOR_EACH 0.55
 #define SPARE_PASSES 4
 
@@ -26,15 +28,15 @@ static const TextLimits TEXT_LIMITS[] = {
     {.label = 13, .label_part = 0.38, .line = 10},
 };
 
-/* A tall pile saves arrows but makes its whole rank tall, and full ranks save height but leave no
- * room to keep arrows straight. So no one way is best. */
+/* A tall pile saves edges but makes its whole rank tall, and full ranks save height but leave no
+ * room to keep edges straight. So no one way is best. */
 typedef struct {
-    size_t most_rows;
+    size_t max_rows;
     double width_part;
     RankAim aim;
-} Way;
+} Strategy;
 
-static const Way WAYS[] = {
+static const Strategy STRATEGIES[] = {
     {10, 0.88, RANKS_LOW}, {10, 0.88, RANKS_CLOSE}, {3, 0.88, RANKS_LOW},
     {10, 1, RANKS_LOW},    {4, 1, RANKS_CLOSE},     {2, 1, RANKS_LOW},
 };
@@ -49,52 +51,53 @@ typedef struct {
 
 void fit_clear(Fit *fit)
 {
-    g_clear_pointer(&fit->diagram, diagram_free);
+    g_clear_pointer(&fit->layout, layout_free);
     g_clear_pointer(&fit->texts, g_free);
     g_clear_pointer(&fit->graph, call_graph_free);
 }
 
 /* NULL if the boxes do not fit in the width. One box alone is never refused. */
-static Diagram *rank_boxes(const ChartRequest *request, const Fit *fit, const Ends *ends, Way way)
+static GraphLayout *rank_boxes(const ChartRequest *request, const Fit *fit, const EdgeEnds *ends,
+                               Strategy strategy)
 {
     const double axis_max = request->options.axis_max;
-    g_autoptr(Diagram) diagram = g_new(Diagram, 1);
-    *diagram =
-        (Diagram){fit->graph, fit->texts, request->style, request->width,
-                  .full_weight = axis_max > 0 ? axis_max : tree_total(fit->graph->profile->tree)};
-    boxes_make(diagram, ends, way.most_rows);
+    g_autoptr(GraphLayout) layout = g_new(GraphLayout, 1);
+    *layout = (GraphLayout){fit->graph, fit->texts, request->style, request->width,
+                            .full_weight =
+                                axis_max > 0 ? axis_max : tree_total(fit->graph->profile->tree)};
+    boxes_make(layout, ends, strategy.max_rows);
     const double width =
-        fit->graph->function_count > 1 ? way.width_part * request->width : G_MAXDOUBLE;
-    return ranks_assign(diagram, width, request->height, way.aim) ? g_steal_pointer(&diagram)
-                                                                  : NULL;
+        fit->graph->function_count > 1 ? strategy.width_part * request->width : G_MAXDOUBLE;
+    return ranks_assign(layout, width, request->height, strategy.aim) ? g_steal_pointer(&layout)
+                                                                      : NULL;
 }
 
 /* INFINITY if it does not fit. What the user asked for by name or number may be tangled. */
-static double cost_of(const ChartRequest *request, const Diagram *diagram, Way way)
+static double cost_of(const ChartRequest *request, const GraphLayout *layout, Strategy strategy)
 {
-    const size_t count = diagram->graph->function_count;
-    const double passes = (double)(diagram->leg_count - diagram->arrow_count);
+    const size_t count = layout->graph->function_count;
+    const double passes = (double)(layout->segment_count - layout->edge_count);
     const bool is_asked_for =
-        request->options.top > 0 || diagram->graph->functions[count - 1].is_highlighted;
-    if (count > 1 && (diagram_height(diagram) > request->height ||
+        request->options.top > 0 || layout->graph->functions[count - 1].is_highlighted;
+    if (count > 1 && (layout_height(layout) > request->height ||
                       (passes > PASSES_FOR_EACH * (double)count + SPARE_PASSES && !is_asked_for)))
         return INFINITY;
-    return diagram_height(diagram) +
-           diagram_ems(diagram,
-                       COST_OF_PASS * passes + (way.width_part < 1 ? 0 : COST_OF_FULL_RANKS));
+    return layout_height(layout) +
+           layout_ems(layout,
+                      COST_OF_PASS * passes + (strategy.width_part < 1 ? 0 : COST_OF_FULL_RANKS));
 }
 
-/* Leaves `fit->diagram` NULL if there is no way. */
-static void rank_best_way(const ChartRequest *request, Fit *fit)
+/* Leaves `fit->layout` NULL if there is no way. */
+static void rank_best_strategy(const ChartRequest *request, Fit *fit)
 {
-    g_autofree Ends *ends = cycles_break(fit->graph);
-    double least_cost = INFINITY;
-    for (size_t i = 0; i < G_N_ELEMENTS(WAYS); i++) {
-        g_autoptr(Diagram) diagram = rank_boxes(request, fit, ends, WAYS[i]);
-        if (diagram && cost_of(request, diagram, WAYS[i]) < least_cost) {
-            least_cost = cost_of(request, diagram, WAYS[i]);
-            g_clear_pointer(&fit->diagram, diagram_free);
-            fit->diagram = g_steal_pointer(&diagram);
+    g_autofree EdgeEnds *ends = cycles_break(fit->graph);
+    double min_cost = INFINITY;
+    for (size_t i = 0; i < G_N_ELEMENTS(STRATEGIES); i++) {
+        g_autoptr(GraphLayout) layout = rank_boxes(request, fit, ends, STRATEGIES[i]);
+        if (layout && cost_of(request, layout, STRATEGIES[i]) < min_cost) {
+            min_cost = cost_of(request, layout, STRATEGIES[i]);
+            g_clear_pointer(&fit->layout, layout_free);
+            fit->layout = g_steal_pointer(&layout);
         }
     }
 }
@@ -108,8 +111,8 @@ static bool try_shown(Fitting *fitting)
         if (fitting->is_shown[i])
             fit.texts[shown++] = fitting->texts[i];
     }
-    rank_best_way(fitting->request, &fit);
-    if (!fit.diagram) {
+    rank_best_strategy(fitting->request, &fit);
+    if (!fit.layout) {
         fit_clear(&fit);
         return false;
     }
@@ -182,7 +185,7 @@ Fit fit_graph(const ChartRequest *request, const Shortlist *shortlist)
     for (size_t i = 0; i < G_N_ELEMENTS(TEXT_LIMITS) && most < count; i++) {
         fitting.texts = box_texts_new(request, shortlist, TEXT_LIMITS[i]);
         g_ptr_array_add(texts, fitting.texts);
-        const size_t worthwhile = most < shortlist->census.highlights ? 1 : 1 + most / 5;
+        const size_t worthwhile = most < shortlist->counts.highlights ? 1 : 1 + most / 5;
         const size_t fits = try_most(&fitting, most + worthwhile);
         best_texts = fits > 0 ? fitting.texts : best_texts;
         most = MAX(most, fits);
@@ -190,4 +193,13 @@ Fit fit_graph(const ChartRequest *request, const Shortlist *shortlist)
     fitting.texts = best_texts;
     add_late(&fitting, most);
     return fitting.best;
+}
+
+void layout_finish(GraphLayout *layout, double height, bool fills)
+{
+    segments_make(layout);
+    order_choose(layout);
+    positions_assign(layout);
+    ports_assign(layout);
+    curves_assign(layout, height, fills);
 }

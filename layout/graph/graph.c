@@ -1,7 +1,6 @@
 /* The call graph: chooses the functions, has them drawn, and says what was left out. */
-#include "layout/graph/arrow_figures.h"
+#include "layout/graph/edge_labels.h"
 #include "layout/graph/fitting.h"
-#include "layout/graph/layout.h"
 #include "layout/graph/picture.h"
 #include "model/error.h"
 
@@ -10,7 +9,7 @@
 enum { MAX_FUNCTIONS = 60 };
 
 /* In ems, under the last rank. */
-#define FOOT 0.4
+#define BOTTOM_MARGIN 0.4
 
 static ShortlistRequest shortlist_request(const ChartRequest *request)
 {
@@ -22,20 +21,20 @@ static ShortlistRequest shortlist_request(const ChartRequest *request)
                               options->top > 0 ? options->top : MAX_FUNCTIONS};
 }
 
-static Census count_hidden(const Census *all, const CallGraph *graph)
+static FunctionCounts count_hidden(const FunctionCounts *all, const CallGraph *graph)
 {
-    Census shown = {0};
+    FunctionCounts shown = {0};
     for (size_t i = 0; i < graph->function_count; i++)
-        census_add(&shown, &graph->functions[i]);
+        function_counts_add(&shown, &graph->functions[i]);
     /* Sums in different orders leave dust, which must not read as a small share. */
     const double self = all->self - shown.self > 1e-12 * all->self ? all->self - shown.self : 0;
-    return (Census){all->functions - shown.functions, self, all->commands - shown.commands,
-                    all->highlights - shown.highlights};
+    return (FunctionCounts){all->functions - shown.functions, self, all->commands - shown.commands,
+                            all->highlights - shown.highlights};
 }
 
-static void note_left_out(const Census *all, const CallGraph *graph, Plot *plot)
+static void note_left_out(const FunctionCounts *all, const CallGraph *graph, Plot *plot)
 {
-    const Census hidden = count_hidden(all, graph);
+    const FunctionCounts hidden = count_hidden(all, graph);
     if (hidden.highlights > 0)
         plot_note(plot, "There is no room for %s of %s highlighted functions.",
                   number_grouped((double)hidden.highlights).text,
@@ -59,23 +58,34 @@ static void note_left_out(const Census *all, const CallGraph *graph, Plot *plot)
         plot_note(plot, "Left out:%s.", parts->str + 1);
 }
 
-static void note_marks(const Diagram *diagram, Plot *plot)
+static void note_marks(const GraphLayout *layout, Plot *plot)
 {
-    const CallGraph *graph = diagram->graph;
+    const CallGraph *graph = layout->graph;
     bool has_dots = false;
     for (size_t i = 0; i < graph->call_count; i++)
         has_dots |= graph->calls[i].is_indirect;
     bool has_unplaced = false;
-    for (size_t i = 0; i < graph->function_count; i++)
+    bool has_cause = false;
+    bool has_counts = false;
+    for (size_t i = 0; i < graph->function_count; i++) {
         has_unplaced |= !graph->functions[i].is_placed;
+        has_cause |= graph->functions[i].is_cause;
+        has_counts |= graph->functions[i].weight.calls > 1;
+    }
     if (graph->comparison)
-        plot_note(plot, "Boxes give the share after, then the change.");
-    if (diagram->arrow_count > 0)
+        plot_note(plot, "Boxes give the share after, then the change%s.",
+                  has_cause ? "; the framed one is the cause" : "");
+    if (has_counts)
+        plot_note(plot, "× marks a number of calls.");
+    if (layout->edge_count > 0)
         plot_note(plot, "Wider arrows carry more%s.",
-                  has_dots ? "; dotted ones skip functions" : "");
+                  !has_dots ? ""
+                  : profile_has_estimated_stacks(graph->profile)
+                      ? "; dotted ones skip functions, and are estimated"
+                      : "; dotted ones skip functions");
     if (has_unplaced)
         plot_note(plot, "A box by itself is in no call chain of the input.");
-    if (diagram->box_count < graph->function_count)
+    if (layout->box_count < graph->function_count)
         plot_note(plot, "In a pile, each calls the one %s.",
                   graph->profile->is_reversed ? "above" : "below");
 }
@@ -83,20 +93,20 @@ static void note_marks(const Diagram *diagram, Plot *plot)
 static void draw_graph(const ChartRequest *request, Plot *plot)
 {
     g_autoptr(Shortlist) shortlist = shortlist_new(shortlist_request(request));
-    const double foot = style_snap(request->style, FOOT * request->style->font_size);
+    const double margin = style_snap(request->style, BOTTOM_MARGIN * request->style->font_size);
     ChartRequest within = *request;
-    within.height -= foot;
+    within.height -= margin;
     g_auto(Fit) fit = fit_graph(&within, shortlist);
-    Diagram *diagram = fit.diagram;
-    layout_finish(diagram, within.height, request->fills);
+    GraphLayout *layout = fit.layout;
+    layout_finish(layout, within.height, request->fills);
 
     Drawing *drawing = plot_add_part(plot);
     drawing->height =
-        request->fills ? request->height : fmin(diagram_height(diagram) + foot, request->height);
-    picture_draw(diagram, request, drawing, plot);
-    arrow_figures_draw(diagram, drawing);
-    note_left_out(&shortlist->census, fit.graph, plot);
-    note_marks(diagram, plot);
+        request->fills ? request->height : fmin(layout_height(layout) + margin, request->height);
+    picture_draw(layout, request, drawing, plot);
+    edge_labels_draw(layout, drawing);
+    note_left_out(&shortlist->counts, fit.graph, plot);
+    note_marks(layout, plot);
     plot->graph = g_steal_pointer(&fit.graph);
 }
 
@@ -104,9 +114,9 @@ static bool check_graph(const ChartInput *input, const ChartOptions *options, GE
 {
     if (!chart_check_stacks(input, options, error))
         return false;
-    if (options->top > SHORTLIST_LONGEST)
+    if (options->top > MAX_SHORTLIST)
         return fail(error, ERROR_USAGE, "a call graph shows at most %d functions; lower --top",
-                    SHORTLIST_LONGEST);
+                    MAX_SHORTLIST);
     for (size_t i = 0; i < input->count; i++) {
         const Profile *profile = input->profiles[i];
         if (!profile_has_calls(profile) || !(tree_total(profile->tree) > 0))

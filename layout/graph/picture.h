@@ -1,8 +1,8 @@
-/* Paints the boxes and arrows of a finished layout. */
+/* Paints the boxes and edges of a finished layout. */
 #pragma once
 
-#include "layout/graph/diagram.h"
+#include "layout/graph/layout.h"
 
 /* Adds the legend to `plot`. */
-void picture_draw(const Diagram *diagram, const ChartRequest *request, Drawing *drawing,
+void picture_draw(const GraphLayout *layout, const ChartRequest *request, Drawing *drawing,
                   Plot *plot);

@@ -5,7 +5,11 @@
 #include <math.h>
 #include <stdint.h>
 
-enum { FLAG_REFERENCE = 0x80, MAX_TUPLE_ITEMS = 8 };
+enum {
+    FLAG_REFERENCE = 0x80,
+    MAX_TUPLE_ITEMS = 8,
+    MAX_TEXT_BYTES = 4096, /* a reference of five bytes can repeat it */
+};
 
 Marshal marshal_new(Span bytes)
 {
@@ -64,8 +68,8 @@ static MarshalValue number_value(double number)
 
 static MarshalValue text_value(Marshal *marshal, size_t length_size)
 {
-    return (MarshalValue){.type = MARSHAL_TEXT,
-                          .text = take_bytes(marshal, take_unsigned(marshal, length_size))};
+    const Span text = take_bytes(marshal, take_unsigned(marshal, length_size));
+    return (MarshalValue){.type = MARSHAL_TEXT, .text = span_head(text, MAX_TEXT_BYTES)};
 }
 
 static MarshalValue earlier_value(Marshal *marshal, const GArray *values)

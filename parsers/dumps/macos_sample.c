@@ -1,7 +1,7 @@
 /* The `Call graph:` that macOS's sample and Activity Monitor print. */
 #include "parsers/calls/formats.h"
 #include "parsers/dumps/dump_lines.h"
-#include "parsers/dumps/outline.h"
+#include "parsers/dumps/printed_tree.h"
 
 typedef struct {
     size_t indent; /* of the count, after the marks that lead the eye */
@@ -74,21 +74,21 @@ static bool parse_frame(Span text, Frame *frame)
     return true;
 }
 
-static bool read_row(Outline *outline, Span line)
+static bool read_row(PrintedTree *printed, Span line)
 {
     Row row;
     Frame frame;
     if (!parse_row(line, &row))
         return false;
     if (is_thread(row.text)) {
-        outline_close(outline);
-        outline_add(outline, row.indent, thread_frame(outline->reader, row.text), row.count);
-        outline->reader->profile->samples += row.count;
+        printed_tree_close(printed);
+        printed_tree_add(printed, row.indent, thread_frame(printed->reader, row.text), row.count);
+        printed->reader->profile->samples += row.count;
         return true;
     }
-    if (outline->open->len == 0 || !parse_frame(row.text, &frame))
+    if (printed->open->len == 0 || !parse_frame(row.text, &frame))
         return false;
-    outline_add(outline, row.indent, reader_source_frame(outline->reader, &frame), row.count);
+    printed_tree_add(printed, row.indent, reader_source_frame(printed->reader, &frame), row.count);
     return true;
 }
 
@@ -104,11 +104,11 @@ static void read_heading(Profile *profile, Span line)
 
 static void read_macos_sample(Reader *reader)
 {
-    Outline outline = outline_new(reader, OUTLINE_OF_CALLEES);
+    PrintedTree printed = printed_tree_new(reader, TREE_OF_CALLEES);
     bool is_in_graph = false;
     for (Span line; reader_next_line(reader, &line);) {
         const Span text = span_trim_start(line);
-        if (read_row(&outline, line)) {
+        if (read_row(&printed, line)) {
             is_in_graph = true;
             reader_use_line(reader);
             continue;
@@ -116,16 +116,16 @@ static void read_macos_sample(Reader *reader)
         if (span_starts_with(text, "Total number in stack") ||
             span_starts_with(text, "Sort by top of stack") || span_is(text, "Binary Images:")) {
             is_in_graph = false;
-            outline_close(&outline);
+            printed_tree_close(&printed);
         }
         if (!is_in_graph && !span_starts_with(text, "+ ")) {
             read_heading(reader->profile, text);
             reader_ignore_line(reader); /* The lists after the graph are sums over it. */
         }
     }
-    outline_close(&outline);
-    add_stack_weights(reader, outline.stacks, (Sample){0});
-    outline_clear(&outline);
+    printed_tree_close(&printed);
+    add_stack_weights(reader, printed.stacks, (Sample){0});
+    printed_tree_clear(&printed);
     if (is_in_graph)
         profile_note(
             reader->profile, NOTE_DAMAGE, 0,

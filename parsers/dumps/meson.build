@@ -1,6 +1,6 @@
 sources += files(
   'dump_lines.c',
   'macos_sample.c',
-  'outline.c',
+  'printed_tree.c',
   'stack_dump.c',
 )

@@ -134,16 +134,17 @@ static bool read_go_line(Parser *parser, Span line)
     return true;
 }
 
-static bool has_place(Span frame)
+static bool ends_native_frame(Span line)
 {
-    uint32_t line = 0;
-    return take_line_number(&frame, &line) || span_contains(frame, ") from ");
+    uint32_t number = 0;
+    return span_contains(line, ") from ") || span_starts_with(line, "from ") ||
+           take_line_number(&line, &number);
 }
 
 /* What is indented under a frame is the rest of it, or after that the variables of `bt full`. */
 static bool read_native_line(Parser *parser, Span line, size_t indent)
 {
-    enum { MAX_WRAPPED_BYTES = 1 << 16 };
+
     double number = 0;
     if (parse_frame_number(line, &number)) {
         if (number != parser->next_number)
@@ -158,10 +159,11 @@ static bool read_native_line(Parser *parser, Span line, size_t indent)
         push_lost_frames(parser);
     } else if (parser->next_number == 0 || indent <= parser->frame_indent) {
         return false;
-    } else if (parser->held->len > 0 && parser->held->len < MAX_WRAPPED_BYTES &&
-               !has_place(span_of_string(parser->held))) {
+    } else if (parser->held->len > 0) {
         span_append(g_string_append_c(parser->held, ' '), line);
     }
+    if (ends_native_frame(line))
+        push_held(parser);
     return true;
 }
 

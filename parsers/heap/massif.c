@@ -2,7 +2,7 @@
  * to its callers. A snapshot is a state, so the stacks are those of one and never a sum. */
 #include "parsers/calls/formats.h"
 #include "parsers/dumps/dump_lines.h"
-#include "parsers/dumps/outline.h"
+#include "parsers/dumps/printed_tree.h"
 #include "parsers/tracers/printed_stack.h"
 
 #include <math.h>
@@ -17,7 +17,7 @@ typedef struct {
 
 typedef struct {
     Reader *reader;
-    Outline outline;
+    PrintedTree printed;
     GArray *snapshots; /* Snapshot: those that are whole */
     Snapshot current;
     double rows_due;        /* of the current tree, since each row says how many children it has */
@@ -62,9 +62,9 @@ static SymbolId frame_symbol(Reader *reader, Span text)
 static void end_snapshot(Parser *parser)
 {
     Snapshot *snapshot = &parser->current;
-    outline_close(&parser->outline);
-    snapshot->stacks = g_array_copy(parser->outline.stacks);
-    g_array_set_size(parser->outline.stacks, 0);
+    printed_tree_close(&parser->printed);
+    snapshot->stacks = g_array_copy(parser->printed.stacks);
+    g_array_set_size(parser->printed.stacks, 0);
     if (snapshot->stacks->len == 0) {
         const StackWeight all = {
             reader_stack(parser->reader, &(SymbolId){not_listed(parser->reader)}, 1),
@@ -88,7 +88,7 @@ static bool read_row(Parser *parser, Span line, size_t indent)
         return false;
     line = span_trim_start(line);
     if (!span_starts_with(line, "("))
-        outline_add(&parser->outline, indent, frame_symbol(parser->reader, line), weight);
+        printed_tree_add(&parser->printed, indent, frame_symbol(parser->reader, line), weight);
     parser->rows_due += floor(child_count) - 1;
     if (parser->rows_due == 0)
         end_snapshot(parser);
@@ -100,8 +100,8 @@ static void drop_unfinished_tree(Parser *parser)
     if (parser->rows_due > 0)
         profile_note(parser->reader->profile, NOTE_DAMAGE, parser->reader->line,
                      "A snapshot whose tree is cut or damaged is left out.");
-    outline_close(&parser->outline);
-    g_array_set_size(parser->outline.stacks, 0);
+    printed_tree_close(&parser->printed);
+    g_array_set_size(parser->printed.stacks, 0);
     parser->rows_due = 0;
 }
 
@@ -193,7 +193,7 @@ static void read_massif(Reader *reader)
     g_autoptr(GArray) snapshots = g_array_new(false, false, sizeof(Snapshot));
     g_array_set_clear_func(snapshots, clear_snapshot);
     Parser parser = {.reader = reader,
-                     .outline = outline_new(reader, OUTLINE_OF_CALLERS),
+                     .printed = printed_tree_new(reader, TREE_OF_CALLERS),
                      .snapshots = snapshots,
                      .clock_unit = "instructions"};
     profile_set_unit(reader->profile, UNIT_BYTES);
@@ -204,7 +204,7 @@ static void read_massif(Reader *reader)
             reader_use_line(reader);
     }
     drop_unfinished_tree(&parser);
-    outline_clear(&parser.outline);
+    printed_tree_clear(&parser.printed);
     finish(&parser);
 }
 

@@ -1,15 +1,16 @@
 /* The HTML flame graphs of async-profiler. Their frames are a list of calls at the end of a script,
  * one to a line, which is read as data. */
 #include "parsers/calls/formats.h"
-#include "parsers/dumps/outline.h"
+#include "parsers/dumps/printed_tree.h"
 
 /* An index into the page's palette. */
 enum { COLOUR_BITS = 3, COLOUR_MASK = 7 };
 
 typedef struct {
     Reader *reader;
-    Outline outline;
-    GPtrArray *names; /* char * */
+    PrintedTree printed;
+    GPtrArray *names;    /* char * */
+    GHashTable *symbols; /* SymbolId, by the key of a name and a colour */
     unsigned kernel_colour;
     unsigned inlined_colour;
     unsigned colour_count;
@@ -86,20 +87,25 @@ static size_t take_arguments(Span *text, double *numbers, size_t most)
     return count;
 }
 
-static bool add_frame(Parser *parser, Span name, unsigned colour)
+static SymbolId frame_symbol(const Parser *parser, Span name, unsigned colour)
+{
+    const Frame frame = {.name = name,
+                         .kind = colour == parser->kernel_colour ? KIND_KERNEL : KIND_UNSTATED,
+                         .is_inlined = colour == parser->inlined_colour};
+    return parser->level > 0 ? reader_source_frame(parser->reader, &frame) : NO_SYMBOL;
+}
+
+/* Level 0 is `all`, which is no frame. */
+static bool add_frame(Parser *parser, SymbolId frame)
 {
     parser->has_frames = true;
     if (parser->level == 0) {
         parser->reader->profile->total = parser->width;
         return true;
     }
-    if (parser->level > parser->outline.open->len + 1)
+    if (parser->level > parser->printed.open->len + 1)
         return false;
-    const Frame frame = {.name = name,
-                         .kind = colour == parser->kernel_colour ? KIND_KERNEL : KIND_UNSTATED,
-                         .is_inlined = colour == parser->inlined_colour};
-    outline_add(&parser->outline, (size_t)parser->level,
-                reader_source_frame(parser->reader, &frame), parser->width);
+    printed_tree_add(&parser->printed, (size_t)parser->level, frame, parser->width);
     return true;
 }
 
@@ -112,7 +118,8 @@ static bool read_named_frame(Parser *parser, Span arguments)
         return false;
     parser->level = numbers[0];
     parser->width = numbers[2];
-    return add_frame(parser, span_of_string(name), (uint64_t)numbers[3] & COLOUR_MASK);
+    return add_frame(
+        parser, frame_symbol(parser, span_of_string(name), (uint64_t)numbers[3] & COLOUR_MASK));
 }
 
 /* `f(key,level,left,width)`, or `u(key,width)` for a callee and `n(key,width)` for a sibling of the
@@ -126,8 +133,16 @@ static bool read_keyed_frame(Parser *parser, char function, Span arguments)
     parser->level = function == 'f' ? numbers[1] : parser->level + (function == 'u');
     parser->width = numbers[width_at] > 0 ? numbers[width_at] : parser->width;
     const uint64_t key = (uint64_t)numbers[0];
-    return key >> COLOUR_BITS < parser->names->len &&
-           add_frame(parser, span_of(parser->names->pdata[key >> COLOUR_BITS]), key & COLOUR_MASK);
+    if (key >> COLOUR_BITS >= parser->names->len)
+        return false;
+    gpointer symbol = GUINT_TO_POINTER(NO_SYMBOL);
+    if (parser->level > 0 &&
+        !g_hash_table_lookup_extended(parser->symbols, GSIZE_TO_POINTER(key), NULL, &symbol)) {
+        const Span name = span_of(parser->names->pdata[key >> COLOUR_BITS]);
+        symbol = GUINT_TO_POINTER(frame_symbol(parser, name, key & COLOUR_MASK));
+        g_hash_table_insert(parser->symbols, GSIZE_TO_POINTER(key), symbol);
+    }
+    return add_frame(parser, GPOINTER_TO_UINT(symbol));
 }
 
 static bool read_frame(Parser *parser, Span line)
@@ -183,18 +198,20 @@ static void read_line(Parser *parser, Span line)
 static void read_flame_html(Reader *reader)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GHashTable) symbols = g_hash_table_new(NULL, NULL);
     Parser parser = {.reader = reader,
-                     .outline = outline_new(reader, OUTLINE_OF_CALLEES),
+                     .printed = printed_tree_new(reader, TREE_OF_CALLEES),
                      .names = names,
+                     .symbols = symbols,
                      .kernel_colour = UINT_MAX,
                      .inlined_colour = UINT_MAX};
     for (Span line; reader_next_line(reader, &line);) {
         if (line.length > 0)
             read_line(&parser, span_trim_start(line));
     }
-    outline_close(&parser.outline);
-    add_stack_weights(reader, parser.outline.stacks, (Sample){0});
-    outline_clear(&parser.outline);
+    printed_tree_close(&parser.printed);
+    add_stack_weights(reader, parser.printed.stacks, (Sample){0});
+    printed_tree_clear(&parser.printed);
     if (!parser.has_end)
         profile_note(reader->profile, NOTE_DAMAGE, 0, "The page has no end; it may be cut.");
     if (g_str_equal(reader->profile->unit, UNIT_SAMPLES) && parser.has_frames)

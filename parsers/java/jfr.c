@@ -99,6 +99,7 @@ static SymbolId frame_symbol(const Parser *parser, JfrValue frame)
         .kind = g_str_equal(type, "Kernel") ? KIND_KERNEL : KIND_UNSTATED,
         .is_inlined = g_str_equal(type, "Inlined"),
     };
+    jfr_spend(chunk, (read.name.length + read.module.length) / 8);
     return reader_source_frame(parser->reader, &read);
 }
 

@@ -83,3 +83,6 @@ int64_t jfr_integer(JfrChunk *chunk, JfrValue value);
 
 /* Of a string, or of a record that is just a string, such as a symbol; else empty. */
 char *jfr_text(JfrChunk *chunk, JfrValue value);
+
+/* Counts work against a limit that is in proportion to the chunk, past which that is damaged. */
+void jfr_spend(JfrChunk *chunk, uint64_t steps);

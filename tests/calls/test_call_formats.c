@@ -79,7 +79,7 @@ static void xdebug_has_units_and_sums_its_calls(void **state)
 static void saved_and_printed_pstats_agree(void **state)
 {
     g_autoptr(Profile) saved = read_fixture("pstats/bakery.pstats", (ReadOptions){0});
-    g_autoptr(Profile) printed = read_fixture("../calls/printed.txt", (ReadOptions){0});
+    g_autoptr(Profile) printed = read_fixture("pstats/printed.txt", (ReadOptions){0});
     for (const Profile *const *each = (const Profile *const[]){saved, printed, NULL}; *each;
          each++) {
         assert_no_damage(*each);
@@ -141,6 +141,7 @@ static void damage_does_no_harm(void **state)
 {
     assert_fixture_survives_damage(CALLGRIND);
     assert_fixture_survives_damage("pstats/bakery.pstats");
+    assert_fixture_survives_damage("pstats/printed.txt");
     assert_fixture_survives_damage("gprof/bakery.txt");
 }
 

@@ -1,4 +1,4 @@
-#include "analysis/graph/shortlist.h"
+#include "analysis/neighbours.h"
 #include "analysis/selection.h"
 #include "export/dot.h"
 #include "tests/support.h"
@@ -9,7 +9,7 @@
 
 static Shortlist *list_all(const Profile *profile, const Comparison *comparison)
 {
-    return shortlist_new((ShortlistRequest){profile, comparison, .most = SHORTLIST_LONGEST});
+    return shortlist_new((ShortlistRequest){profile, comparison, .max_count = MAX_SHORTLIST});
 }
 
 /* Of all functions but `hidden`, which may be NULL. */
@@ -17,7 +17,7 @@ static CallGraph *graph_without(const Profile *profile, const Comparison *compar
                                 const char *hidden)
 {
     g_autoptr(Shortlist) shortlist = list_all(profile, comparison);
-    bool is_shown[SHORTLIST_LONGEST];
+    bool is_shown[MAX_SHORTLIST];
     for (size_t i = 0; i < shortlist->functions->len; i++)
         is_shown[i] = g_strcmp0(shortlist_function(shortlist, i)->symbol->name, hidden) != 0;
     return call_graph_new(shortlist, is_shown);
@@ -121,9 +121,9 @@ static void any_choice_of_functions_is_counted_exactly(void **state)
         g_autofree char *text = random_folded(seed, 30);
         g_autoptr(Profile) profile = read_text(text);
         g_autoptr(Shortlist) shortlist =
-            shortlist_new((ShortlistRequest){profile, .most = 5 + seed});
+            shortlist_new((ShortlistRequest){profile, .max_count = 5 + seed});
         g_autoptr(GRand) random = g_rand_new_with_seed(seed);
-        bool is_shown[SHORTLIST_LONGEST];
+        bool is_shown[MAX_SHORTLIST];
         for (size_t i = 0; i < shortlist->functions->len; i++)
             is_shown[i] = i < 3 || g_rand_boolean(random);
         g_autoptr(CallGraph) graph = call_graph_new(shortlist, is_shown);
@@ -145,7 +145,7 @@ static char *first_names(ShortlistRequest request)
 static void hot_functions_and_forks_come_before_chains(void **state)
 {
     g_autoptr(Profile) profile = read_text("start;a;b;fork;c;d;hot 60\nstart;a;b;fork;e;warm 40\n");
-    g_autofree char *names = first_names((ShortlistRequest){profile, .most = 3});
+    g_autofree char *names = first_names((ShortlistRequest){profile, .max_count = 3});
     assert_string_equal(names, "hot warm fork");
 }
 
@@ -155,7 +155,7 @@ static void a_function_stands_for_its_many_small_callees(void **state)
     for (int i = 0; i < 60; i++)
         g_string_append_printf(text, "main;dispatch;handler%d 1\n", i);
     g_autoptr(Profile) profile = read_text(text->str);
-    g_autofree char *names = first_names((ShortlistRequest){profile, .most = 3});
+    g_autofree char *names = first_names((ShortlistRequest){profile, .max_count = 3});
     assert_contains(names, "dispatch");
 }
 
@@ -165,7 +165,7 @@ static void highlights_pass_every_limit(void **state)
     g_autoptr(GArray) highlight = patterns_new();
     assert_true(patterns_add(highlight, "tiny", NULL));
     g_autofree char *names =
-        first_names((ShortlistRequest){profile, NULL, highlight, .least = 100, .most = 1});
+        first_names((ShortlistRequest){profile, NULL, highlight, .min_total = 100, .max_count = 1});
     assert_string_equal(names, "tiny_a tiny_b");
 }
 
@@ -197,7 +197,7 @@ static void a_baseline_is_counted_over_the_same_functions(void **state)
 {
     g_autoptr(Profile) before = read_text("main;old;f 10\nmain;g 20\n");
     g_autoptr(Profile) after = read_text("main;new;f 40\nmain;g 5\nmain;h 5\n");
-    g_autoptr(Comparison) comparison = comparison_new(before, after, false, NULL);
+    g_autoptr(Comparison) comparison = compare_profiles(before, after, false);
     g_autoptr(CallGraph) graph = graph_without(after, comparison, "new");
     assert_near(function_named(graph, "main").before.total, 30, 0);
     assert_near(function_named(graph, "h").before.total, 0, 0);
@@ -214,7 +214,38 @@ static char *dot_text(const char *folded, const char *hidden)
     return g_string_free(dot, false);
 }
 
-static void dot_has_the_figures(void **state)
+/* The estimate gives the call of `even` by `odd`, which closes a cycle, no weight. */
+#define CALLS                                                                                      \
+    "events: Ir\nfn=main\ncfn=even\ncalls=2 1\n1 100\n"                                            \
+    "fn=even\n1 60\ncfn=odd\ncalls=150000 1\n1 70\n"                                               \
+    "fn=odd\n1 40\ncfn=even\ncalls=7 1\n1 30\n"
+
+static void stated_calls_are_exact_and_counted(void **state)
+{
+    g_autoptr(Profile) profile = read_text(CALLS);
+    g_autoptr(CallGraph) graph = graph_without(profile, NULL, NULL);
+    assert_near(call_between(graph, "even", "odd").weight, 70, 0);
+    assert_near(call_between(graph, "odd", "even").weight, 30, 0);
+    assert_near(call_between(graph, "odd", "even").count, 7, 0);
+
+    g_autoptr(GArray) callers =
+        neighbours_of(profile, weight_of(profile, "even").symbol, SIDE_CALLERS);
+    assert_int_equal(callers->len, 2);
+    assert_near(g_array_index(callers, Neighbour, 1).weight, 30, 0);
+    assert_near(g_array_index(callers, Neighbour, 1).count, 7, 0);
+
+    g_autofree char *dot = dot_text(CALLS, NULL);
+    assert_contains(dot, "[label=\" 70.0%\\n150k×\"");
+}
+
+static void a_count_says_what_it_was(void **state)
+{
+    assert_string_equal(with_call_count((NumberText){"5%"}, 0, 1).text, "5%");
+    assert_string_equal(with_call_count((NumberText){"5%"}, 1200, 1200).text, "5% · 1,200×");
+    assert_string_equal(with_call_count((NumberText){""}, 3, 1).text, "1× (was 3)");
+}
+
+static void dot_has_the_numbers(void **state)
 {
     g_autofree char *dot = dot_text(RECURSIVE, "f");
     assert_contains(dot, "[label=\"g\\nself 20.0% of 70.0%\"");
@@ -255,7 +286,9 @@ int main(void)
         cmocka_unit_test(frames_with_no_symbol_join_no_paths),
         cmocka_unit_test(stated_figures_are_preferred),
         cmocka_unit_test(a_baseline_is_counted_over_the_same_functions),
-        cmocka_unit_test(dot_has_the_figures),
+        cmocka_unit_test(stated_calls_are_exact_and_counted),
+        cmocka_unit_test(a_count_says_what_it_was),
+        cmocka_unit_test(dot_has_the_numbers),
         cmocka_unit_test(graphviz_takes_names_as_text),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -96,7 +96,7 @@ static char *comparison_text(bool normalize)
 {
     g_autoptr(Profile) before = read_text("main;fault;zero 20\nmain;send 32\nmain;idle 148\n");
     g_autoptr(Profile) after = read_text("main;fault;zero 80\nmain;idle 148\nmain;fresh 22\n");
-    g_autoptr(Comparison) comparison = comparison_new(before, after, normalize, NULL);
+    g_autoptr(Comparison) comparison = compare_profiles(before, after, normalize);
     const Style style = fixed_style("screen", THEMES[0]);
     g_autoptr(Scene) scene = layout_checked(
         (Figure){&style, &graph_chart, .input = {&comparison->after, 1, comparison}});
@@ -106,12 +106,38 @@ static char *comparison_text(bool normalize)
 static void a_comparison_gives_the_change_with_callees(void **state)
 {
     g_autofree char *text = comparison_text(false);
-    assert_contains(text, "32.0% · +30.0 fault");
-    assert_contains(text, "8.8% · new +11.0 fresh");
+    assert_contains(text, "32.0% · +30.0% fault");
+    assert_contains(text, "8.8% · new +11.0% fresh");
     assert_contains(text, "main › send");
     g_autofree char *shares = comparison_text(true);
     assert_contains(shares, "32.0% · +22.0 fault");
     assert_contains(shares, "59.2% · −14.8 idle");
+}
+
+static void the_cause_is_shown_and_noise_is_grey(void **state)
+{
+    g_autoptr(Profile) before =
+        read_text("main;serve;hash 100\nmain;a 3000\nmain;b 3000\nmain;c 3000\n");
+    g_autoptr(Profile) after =
+        read_text("main;serve;hash 900\nmain;a 3040\nmain;b 2970\nmain;c 3000\n");
+    g_autoptr(Comparison) comparison = compare_profiles(before, after, false);
+    const Style style = fixed_style("screen", THEMES[0]);
+    const Figure figure = {&style, &graph_chart, .input = {&comparison->after, 1, comparison},
+                           .options = {.top = 4}};
+    g_autoptr(Scene) scene = layout_checked(figure);
+    assert_non_null(tooltip_of(scene, "hash"));
+    assert_non_null(tooltip_of(scene, "serve"));
+    g_autofree char *text = scene_text(scene);
+    assert_contains(text, "the framed one is the cause");
+    assert_near(color_contrast(fill_of(scene, "a"), style.theme->same), 1, 0);
+    assert_true(color_contrast(fill_of(scene, "serve"), style.theme->same) > 1.5);
+}
+
+static void a_long_name_is_wrapped_not_cut(void **state)
+{
+#define LONG_NAME "recompute_every_balance_of_every_account_in_the_ledger_after_the_nightly_import"
+    g_autofree char *text = text_of("main;" LONG_NAME " 5\n", "column", (ChartOptions){0});
+    assert_contains(text, LONG_NAME);
 }
 
 static void a_profile_with_no_calls_is_sent_to_bars(void **state)
@@ -143,7 +169,7 @@ static void lay_out_random(const Style *style, uint32_t seed)
     g_autoptr(Profile) first = read_text(first_text);
     g_autoptr(Profile) second = read_text(second_text);
     assert_true(selection_apply(&(Selection){.reverse = seed % 4 == 1}, first, NULL));
-    g_autoptr(Comparison) comparison = comparison_new(second, first, false, NULL);
+    g_autoptr(Comparison) comparison = compare_profiles(second, first, false);
     const Profile *profiles[] = {first, second};
     const ChartInput input = {profiles, seed % 4 == 2 ? 2 : 1, seed % 4 == 3 ? comparison : NULL};
     g_autoptr(Scene) scene =
@@ -185,6 +211,8 @@ int main(void)
         cmocka_unit_test(a_deep_stack_keeps_its_ends),
         cmocka_unit_test(a_highlight_is_never_pruned),
         cmocka_unit_test(a_comparison_gives_the_change_with_callees),
+        cmocka_unit_test(the_cause_is_shown_and_noise_is_grey),
+        cmocka_unit_test(a_long_name_is_wrapped_not_cut),
         cmocka_unit_test(a_profile_with_no_calls_is_sent_to_bars),
         cmocka_unit_test(names_that_differ_deep_inside_get_different_labels),
         cmocka_unit_test(every_size_and_theme_is_sound),

@@ -5,27 +5,27 @@
 #include "parsers/common/reader.h"
 
 typedef enum {
-    OUTLINE_OF_CALLEES, /* a row's children are what it calls */
-    OUTLINE_OF_CALLERS,
-} OutlineKind;
+    TREE_OF_CALLEES, /* a row's children are what it calls */
+    TREE_OF_CALLERS,
+} PrintedTreeKind;
 
 typedef struct {
     Reader *reader;
-    OutlineKind kind;
+    PrintedTreeKind kind;
     GArray *open;   /* the last row and its ancestors */
     GArray *frames; /* SymbolId: theirs */
     GArray *stacks; /* StackWeight: what the closed rows have beyond their children */
-} Outline;
+} PrintedTree;
 
-Outline outline_new(Reader *reader, OutlineKind kind);
-void outline_clear(Outline *outline);
+PrintedTree printed_tree_new(Reader *reader, PrintedTreeKind kind);
+void printed_tree_clear(PrintedTree *printed);
 
 /* The row's parent is the last one with less indent. A row that outweighs what its parent has left
  * is noted as damage. */
-void outline_add(Outline *outline, size_t indent, SymbolId frame, double weight);
+void printed_tree_add(PrintedTree *printed, size_t indent, SymbolId frame, double weight);
 
 /* After the last row, completes `stacks`. */
-void outline_close(Outline *outline);
+void printed_tree_close(PrintedTree *printed);
 
 /* Adds each StackWeight to the profile, as a sample that is otherwise `like`. */
 void add_stack_weights(Reader *reader, const GArray *stacks, Sample like);
