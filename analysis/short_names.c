@@ -35,7 +35,7 @@ static size_t suffix_length(const char *at)
         return 19;
     if (strncmp(at, "/0x", 3) == 0) /* a Java lambda's address */
         return 3 + strspn(at + 3, HEX_DIGITS);
-    if (strncmp(at, "@@", 2) == 0 || strncmp(at, "@GLIBC", 6) == 0 || g_str_equal(at, " (inlined)"))
+    if (g_str_equal(at, " (inlined)"))
         return strlen(at);
     return strncmp(at, ANONYMOUS "::", strlen(ANONYMOUS "::")) == 0 ? strlen(ANONYMOUS "::") : 0;
 }
@@ -125,6 +125,29 @@ static char *without_module(const char *name)
     return g_strdup(has_module ? mark + 1 : name);
 }
 
+/* cProfile's `{built-in method posix.stat}` and `{method 'read' of 'File' objects}`, which it also
+ * writes in angle brackets. */
+static char *without_python_phrase(const char *name)
+{
+    const size_t length = strlen(name);
+    if (!strchr("{<", name[0]) || length < 2 || !strchr("}>", name[length - 1]))
+        return g_strdup(name);
+    g_autofree char *phrase = g_strndup(name + 1, length - 2);
+    if (g_str_has_prefix(phrase, "built-in method "))
+        return g_strdup(phrase + strlen("built-in method "));
+    g_auto(GStrv) parts = g_strsplit(phrase, "'", 5);
+    const bool is_method = g_strv_length(parts) == 5 && g_str_equal(parts[0], "method ") &&
+                           g_str_equal(parts[4], " objects");
+    return is_method ? g_strconcat(parts[3], ".", parts[1], NULL) : g_strdup(name);
+}
+
+static char *without_symbol_version(const char *name)
+{
+    const char *version = strstr(name, "@@");
+    version = version ? version : strstr(name, "@GLIBC");
+    return version ? g_strndup(name, (size_t)(version - name)) : g_strdup(name);
+}
+
 /* Where a JVM descriptor such as `(I[B)V` starts, whose return type follows its bracket; or NULL.
  */
 static const char *jvm_descriptor(const char *name)
@@ -139,6 +162,17 @@ static char *without_descriptor(const char *name)
 {
     const char *descriptor = jvm_descriptor(name);
     return descriptor ? g_strndup(name, (size_t)(descriptor - name)) : g_strdup(name);
+}
+
+/* `App$$Lambda$9/0x7f10.1582071873.apply` has other numbers in every run. */
+static char *without_lambda_numbers(const char *name)
+{
+    const char *lambda = strstr(name, "$$Lambda");
+    const char *method = lambda ? strrchr(lambda, '.') : NULL;
+    const char *numbers = lambda ? lambda + strlen("$$Lambda") : NULL;
+    if (!method || numbers + strspn(numbers, "$+./x" HEX_DIGITS) < method)
+        return g_strdup(name);
+    return g_strdup_printf("%.*s%s", (int)(numbers - name), name, method);
 }
 
 /* What follows the bracket that closes the one at `open`, or NULL. */
@@ -252,20 +286,29 @@ static const char *add_form(GPtrArray *forms, char *form)
     return forms->pdata[forms->len - 1];
 }
 
-char *written_name(const char *name)
-{
-    g_autofree char *dotted = without_class_marks(name);
-    g_autofree char *function = without_module(dotted);
-    return without_descriptor(function);
-}
-
-GPtrArray *short_names(const char *name)
+static GPtrArray *forms_to_written(const char *name)
 {
     GPtrArray *forms = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(forms, g_strdup(name));
     name = add_form(forms, without_class_marks(name));
     name = add_form(forms, without_module(name));
     name = add_form(forms, without_descriptor(name));
+    name = add_form(forms, without_lambda_numbers(name));
+    name = add_form(forms, without_python_phrase(name));
+    add_form(forms, without_symbol_version(name));
+    return forms;
+}
+
+char *written_name(const char *name)
+{
+    g_autoptr(GPtrArray) forms = forms_to_written(name);
+    return g_ptr_array_steal_index(forms, forms->len - 1);
+}
+
+GPtrArray *short_names(const char *name)
+{
+    GPtrArray *forms = forms_to_written(name);
+    name = forms->pdata[forms->len - 1];
     name = add_form(forms, without_suffixes(name));
     name = add_form(forms, without_folders(name));
     name = add_form(forms, without_arguments(name));

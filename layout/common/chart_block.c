@@ -57,7 +57,8 @@ static Drawing *draw_heading(const ChartBlock *block, const Plot *plot)
     const ChartInput *input = &block->request.input;
     const bool color_is_data =
         plot->needs_legend || input->comparison || (input->count > 1 && block->chart->takes_series);
-    g_autoptr(GString) subtitle = g_string_new(block->subtitle);
+    g_autoptr(GString) subtitle =
+        g_string_new(block->shows_detail && plot->is_detail_alone ? "" : block->subtitle);
     if (block->shows_detail)
         wording_append(subtitle, plot->detail);
     const Heading heading = {block->title, subtitle->str,

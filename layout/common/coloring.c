@@ -75,7 +75,12 @@ Coloring coloring_new(const ChartRequest *request)
 {
     const ChartInput *input = request->panels ? request->panels : &request->input;
     Coloring coloring = {.theme = request->style->theme, .color_by = request->options.color_by};
-    if (coloring.color_by == COLOR_BY_MODULE) {
+    if (coloring.color_by == COLOR_BY_CATEGORY || patterns_given(request->options.categories)) {
+        coloring.categories = chart_categories_new(request);
+        coloring.category_of_node =
+            categories_of_nodes(coloring.categories, request->input.profiles[0]);
+        coloring.parts = parts_of_categories(request, coloring.categories);
+    } else if (coloring.color_by == COLOR_BY_MODULE) {
         choose_modules(&coloring, input);
     } else if (coloring.color_by != COLOR_BY_NAME) {
         coloring.color_by = COLOR_BY_NAME;
@@ -83,6 +88,12 @@ Coloring coloring_new(const ChartRequest *request)
             coloring.color_by = tells_kinds(input->profiles[i]) ? COLOR_BY_KIND : coloring.color_by;
     }
     return coloring;
+}
+
+void coloring_clear(Coloring *coloring)
+{
+    g_clear_pointer(&coloring->categories, categories_free);
+    g_clear_pointer(&coloring->category_of_node, g_free);
 }
 
 static Paint shade(const Coloring *coloring, Shades shades, double amount)
@@ -120,11 +131,22 @@ Paint coloring_paint(Coloring *coloring, const Symbol *symbol)
     return shade(coloring, theme->kinds[symbol->kind], amount);
 }
 
+Paint coloring_paint_node(Coloring *coloring, const Symbol *symbol, NodeId node)
+{
+    if (!coloring->categories)
+        return coloring_paint(coloring, symbol);
+    const CategoryId category = coloring->category_of_node[node];
+    coloring->painted.of[category]++;
+    return coloring->parts.paints[category];
+}
+
 void coloring_add_legend(const Coloring *coloring, Plot *plot)
 {
     static const FrameKind in_order[] = {KIND_KERNEL,   KIND_PROGRAM,   KIND_LIBRARY, KIND_JIT,
                                          KIND_UNSTATED, KIND_NO_SYMBOL, KIND_COMMAND};
     const Theme *theme = coloring->theme;
+    if (coloring->categories)
+        parts_add_legend(&coloring->parts, &coloring->painted, plot);
     for (size_t slot = 0; slot <= SERIES_COUNT; slot++) {
         if (coloring->module_is_used[slot]) {
             plot_add_legend(plot, slot < SERIES_COUNT ? coloring->modules[slot] : "other",

@@ -1,7 +1,7 @@
 /* The paint of each frame under --color-by, and the legend that explains it. */
 #pragma once
 
-#include "layout/chart.h"
+#include "layout/common/categories.h"
 
 typedef struct {
     const Theme *theme;
@@ -11,12 +11,23 @@ typedef struct {
 
     bool kind_is_used[KIND_COUNT];
     bool module_is_used[SERIES_COUNT + 1]; /* the last stands for all others */
+
+    /* Under --color-by category; else NULL. */
+    Categories *categories;
+    CategoryId *category_of_node;
+    Parts parts;
+    CategoryWeights painted; /* how many frames have each */
 } Coloring;
 
 /* A colour means the same in every panel of a figure. */
 Coloring coloring_new(const ChartRequest *request);
 
-/* Also remembers that the legend has to explain it. */
+void coloring_clear(Coloring *coloring);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Coloring, coloring_clear)
+
+/* These also remember that the legend has to explain the paint. A category belongs to a call path,
+ * so only the second can give it. */
 Paint coloring_paint(Coloring *coloring, const Symbol *symbol);
+Paint coloring_paint_node(Coloring *coloring, const Symbol *symbol, NodeId node);
 
 void coloring_add_legend(const Coloring *coloring, Plot *plot);

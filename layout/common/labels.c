@@ -333,8 +333,10 @@ Label label_wrapped(Labeler *labeler, const Symbol *symbol, Face face, double wi
                     unsigned max_lines)
 {
     Fitting fitting =
-        fitting_for(labeler, symbol, (LineLimits){face, width, max_lines, BREAK_ANYWHERE});
-    const Label label = try_forms(&fitting);
+        fitting_for(labeler, symbol, (LineLimits){face, width, max_lines, BREAK_AT_CAPITAL});
+    Label label = try_forms(&fitting);
+    fitting.limits.loosest = BREAK_ANYWHERE;
+    label = label.text || max_lines == 1 ? label : try_forms(&fitting);
     return label.text ? label : try_cuts(&fitting);
 }
 

@@ -115,12 +115,20 @@ static bool is_word_character(char c)
     return g_ascii_isalnum(c) || (c & 0x80);
 }
 
+/* As the `py)` of `(cart.py)`. */
+static bool is_extension(const char *at)
+{
+    const size_t length = strspn(at, "abcdefghijklmnopqrstuvwxyz");
+    return at[-1] == '.' && length <= 4 && (at[length] == ')' || at[length] == ':');
+}
+
 /* The strictest rule that lets a line start at `at`, which is not the name's first character. */
 static BreakRule rule_at(const char *at)
 {
     const char before = at[-1];
     if (before == ' ' ||
-        (strchr(".:/,`", before) && !strchr(".:/ ", *at) && !g_ascii_isdigit(*at)) ||
+        (strchr(".:/,`", before) && !strchr(".:/ ", *at) && !g_ascii_isdigit(*at) &&
+         !is_extension(at)) ||
         (strchr("(<[", *at) && is_word_character(before) && !strchr(")>]", at[1])))
         return BREAK_AT_PART;
     if ((strchr("_-", before) && is_word_character(*at)) || (*at == '$' && before != '$'))

@@ -79,9 +79,11 @@ static Callout match_callout(const FlameLayout *layout, FunctionWeight function)
 static Callout cause_callout(const FlameLayout *layout, FrameId frame)
 {
     const Cause *cause = verdict_cause(layout->comparison);
+    const Change here = comparison_of_node(layout->comparison, cause->node);
+    const bool is_elsewhere_too = fabs(cause->change.percent) > 1.05 * fabs(here.percent);
     g_autofree char *figures =
         g_strconcat(comparison_change_text(layout->comparison, cause->change).text,
-                    cause->is_new ? ", a new call" : "", NULL);
+                    is_elsewhere_too ? " in all" : "", cause->is_new ? ", a new call" : "", NULL);
     Callout callout = worded_callout(layout, cause->function, figures,
                                      theme_change_ink(layout->style->theme, cause->change.percent));
     callout.frame = frame;
@@ -264,10 +266,11 @@ GArray *callouts_place(const FlameLayout *layout, size_t match_count)
         const Callout callout = match_callout(layout, function);
         g_array_append_val(wanted, callout);
     }
-    const FrameId cause = layout->matches ? NO_FRAME : frames_find_cause(layout);
-    if (cause != NO_FRAME) {
-        const Callout callout = cause_callout(layout, cause);
-        g_array_append_val(wanted, callout);
+    for (FrameId id = 0; !layout->matches && id < layout->frames->len; id++) {
+        if (flame_frame(layout, id)->is_cause) {
+            const Callout callout = cause_callout(layout, id);
+            g_array_append_val(wanted, callout);
+        }
     }
     g_array_sort(wanted, compare_places);
     g_autoptr(GArray) from_left = g_array_new(false, false, sizeof(Callout));

@@ -138,9 +138,14 @@ static bool check_flame(const ChartInput *input, const ChartOptions *options, GE
 {
     if (!chart_check_stacks(input, options, error))
         return false;
-    if (input->comparison && options->color_by != COLOR_BY_DEFAULT)
+    const bool has_categories = patterns_given(options->categories);
+    if (input->comparison && (options->color_by != COLOR_BY_DEFAULT || has_categories))
+        return fail(error, ERROR_USAGE, "in a comparison colour shows the change; leave out %s",
+                    has_categories ? "--category" : "--color-by");
+    if (has_categories && options->color_by != COLOR_BY_DEFAULT &&
+        options->color_by != COLOR_BY_CATEGORY)
         return fail(error, ERROR_USAGE,
-                    "in a comparison colour shows the change; leave out --color-by");
+                    "--category decides the colours here; leave out --color-by");
     if (options->order == ORDER_TIME)
         return over_time_check(input, options, error);
     for (size_t i = 0; i < input->count && options->axis_max > 0; i++) {

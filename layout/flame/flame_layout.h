@@ -27,6 +27,7 @@ typedef struct {
     double x;
     double width;
     bool is_match;
+    bool is_cause;  /* of a comparison */
     bool is_joined; /* it stands for numbered threads, or for several frames with no symbol */
     bool is_cut;    /* its callees are left out */
 
@@ -66,7 +67,7 @@ static inline double frame_top(const FlameFrame *frame)
 
 static inline Face frame_face(const FlameFrame *frame)
 {
-    return frame->is_match ? FACE_BOLD : FACE_REGULAR;
+    return frame->is_match || frame->is_cause ? FACE_BOLD : FACE_REGULAR;
 }
 
 static inline double flame_y(const FlameLayout *layout, double level)

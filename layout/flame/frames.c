@@ -30,6 +30,7 @@ typedef struct {
     const Node *nodes;
     double scale;
     double min_weight;
+    NodeId cause;           /* or NO_NODE */
     const SymbolId *keys;   /* by SymbolId: siblings with one key are one frame */
     uint32_t *group_of_key; /* an index in `callees`, valid if the group there has that key */
     GArray *members;        /* Member */
@@ -173,6 +174,7 @@ static void choose_callees(Builder *builder)
         const SymbolId symbol = builder->nodes[group.frame.node].symbol;
         group.frame.symbol = profile_symbol(layout->profile, symbol);
         group.frame.is_match = layout->matches && layout->matches->is_match[symbol];
+        group.frame.is_cause = group.frame.node == builder->cause;
         g_array_index(callees, Group, count++) = group;
     }
     SiblingOrder order = layout->request->options.order;
@@ -227,8 +229,16 @@ void frames_from_tree(FlameLayout *layout, double scale)
     g_autoptr(GArray) pending = g_array_new(false, false, sizeof(Group));
     const double min_weight =
         fmax(frames_min_width(layout->style) / scale, profile->total * options->min_share / 100);
-    Builder builder = {layout, profile->tree->nodes, scale,   min_weight,
-                       keys,   group_of_key,         members, callees,
+    const Cause *cause = layout->comparison ? verdict_cause(layout->comparison) : NULL;
+    Builder builder = {layout,
+                       profile->tree->nodes,
+                       scale,
+                       min_weight,
+                       cause && !cause->is_gone ? cause->node : NO_NODE,
+                       keys,
+                       group_of_key,
+                       members,
+                       callees,
                        pending};
 
     gather_callees(&builder, &(Group){.first_member = add_member(&builder, ROOT, NO_MEMBER)},
@@ -283,14 +293,4 @@ double frames_skyline(const FlameLayout *layout, double left, double right)
         id = is_between ? id + 1 : frame->end;
     }
     return level;
-}
-
-FrameId frames_find_cause(const FlameLayout *layout)
-{
-    const Cause *cause = layout->comparison ? verdict_cause(layout->comparison) : NULL;
-    for (FrameId id = 0; cause && !cause->is_gone && id < layout->frames->len; id++) {
-        if (flame_frame(layout, id)->symbol && flame_frame(layout, id)->node == cause->node)
-            return id;
-    }
-    return NO_FRAME;
 }

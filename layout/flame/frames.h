@@ -22,6 +22,3 @@ void frames_cut(FlameLayout *layout, uint32_t depth);
 
 /* The highest level that frames reach between two places. */
 double frames_skyline(const FlameLayout *layout, double left, double right);
-
-/* The frame of the first cause of a comparison, or NO_FRAME. */
-FrameId frames_find_cause(const FlameLayout *layout);

@@ -218,6 +218,16 @@ static void try_level(Planner *planner, const Candidate *candidate)
         accept_text(planner, candidate->frame, &frame);
 }
 
+static bool repeats_a_caller(const FlameLayout *layout, const FlameFrame *frame)
+{
+    for (FrameId id = frame->parent; id != NO_FRAME; id = flame_frame(layout, id)->parent) {
+        const FlameFrame *caller = flame_frame(layout, id);
+        if (caller->symbol == frame->symbol && caller->place != LABEL_NONE)
+            return true;
+    }
+    return false;
+}
+
 /* For a name that does not fit across its frame. Whether there is space beside the frame is known
  * only when all heights are, so it first gets the height for what it would otherwise be. */
 static void try_other_places(Planner *planner, const Candidate *candidate)
@@ -225,6 +235,8 @@ static void try_other_places(Planner *planner, const Candidate *candidate)
     if (!(candidate->is_needed || candidate->may_stand_beside) || !is_open(planner, candidate))
         return;
     const FlameLayout *layout = planner->layout;
+    if (!candidate->is_hot && repeats_a_caller(layout, flame_frame(layout, candidate->frame)))
+        return;
     const double spare = spare_height(planner, candidate->frame);
     const double lines = fmin(1 + (spare - layout->style->row) / layout->style->label_line, 3);
     SideLabel side = {candidate->frame, *flame_frame(layout, candidate->frame)};

@@ -63,7 +63,9 @@ static Paint change_paint(FramePainter *painter, const FlameFrame *frame)
 {
     const Theme *theme = painter->style->theme;
     const double change = change_of(painter->layout, frame);
-    Paint paint = theme_change_paint(theme, change, painter->strongest);
+    /* Grey is for noise alone, so even a small change has a tint. */
+    const double tinted = copysign(fmax(fabs(change), 0.1 * fmax(painter->strongest, 10)), change);
+    Paint paint = theme_change_paint(theme, change != 0 ? tinted : 0, painter->strongest);
     if (change > 0 && !is_stripe(painter, frame) &&
         comparison_total_before(painter->layout->comparison, frame->node) == 0) {
         paint.hatch = HATCH_RISING;
@@ -82,8 +84,8 @@ static Paint paint_of(FramePainter *painter, const FlameFrame *frame)
         return (Paint){theme->highlight, HATCH_NONE};
     if (painter->layout->comparison)
         return change_paint(painter, frame);
-    const Paint paint = coloring_paint(&painter->coloring, frame->symbol);
-    if (painter->layout->matches || painter->layout->is_over_time ||
+    const Paint paint = coloring_paint_node(&painter->coloring, frame->symbol, frame->node);
+    if (painter->layout->matches || painter->layout->is_over_time || painter->coloring.categories ||
         frame->symbol->kind >= KIND_COMMAND)
         return paint;
     const double strength = pow(own_width(frame) / painter->strongest, 0.6);
@@ -206,6 +208,8 @@ static void draw_frame(FramePainter *painter, const FlameFrame *frame)
         else
             draw_area(painter->drawing, painter->style, body, paint);
     }
+    if (frame->is_cause)
+        draw_outline(painter->drawing, painter->style, body, painter->style->theme->ink);
     if (frame->is_cut)
         draw_cut_mark(painter, body);
     add_tooltip(painter, frame, draw_label(painter, frame, body, paint.fill));
@@ -230,6 +234,8 @@ static double find_strongest(const FlameLayout *layout)
     double strongest = layout->comparison ? 0 : layout->request->width * MIN_STRONGEST_SELF / 100;
     for (FrameId id = 0; id < layout->frames->len; id++) {
         const FlameFrame *frame = flame_frame(layout, id);
+        if (frame->is_cause)
+            return fabs(change_of(layout, frame));
         if (frame->symbol)
             strongest = fmax(strongest, layout->comparison ? fabs(change_of(layout, frame))
                                                            : own_width(frame));
@@ -261,6 +267,7 @@ void paint_frames(const FlameLayout *layout, Drawing *drawing, Plot *plot)
             redraw_thin_match(&painter, flame_frame(layout, id));
     }
     coloring_add_legend(&painter.coloring, plot);
+    coloring_clear(&painter.coloring);
     if (painter.has_hot_spot)
         explain_strength(layout->style, plot);
 }

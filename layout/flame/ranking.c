@@ -103,13 +103,29 @@ static double telling_share(double share)
     return share > 95 ? 15 : fmin(share, 40);
 }
 
+/* The size of a change that stands out from noise, else 0. */
+static double change_share(const FlameLayout *layout, const FlameFrame *frame)
+{
+    const Change change =
+        layout->comparison ? comparison_of_node(layout->comparison, frame->node) : (Change){0};
+    return change.stands_out ? fmin(fabs(change.percent), 100) : 0;
+}
+
+/* Free space is for the callouts of what is highlighted, and in a comparison for what changed. */
+static bool may_draw_attention(const FlameLayout *layout, FrameId id)
+{
+    const FlameFrame *frame = flame_frame(layout, id);
+    return !layout->matches && !frame->is_cause &&
+           (!layout->comparison || change_share(layout, frame) > 0);
+}
+
 static void add_candidate(Ranker *ranker, Candidate candidate, double share)
 {
     candidate.score *= sqrt(candidate.is_hot ? share : telling_share(share));
     candidate.max_lines = share >= MIN_WRAPPED_SHARE ? candidate.max_lines : 1;
-    /* Where something is highlighted, the free space is for its callout. */
-    candidate.may_stand_beside =
-        candidate.is_needed && share >= MIN_BESIDE_SHARE && !ranker->layout->matches;
+
+    candidate.may_stand_beside = candidate.is_needed && share >= MIN_BESIDE_SHARE &&
+                                 may_draw_attention(ranker->layout, candidate.frame);
     candidate.is_needed &= share >= MIN_NEEDED_SHARE;
     g_array_append_val(ranker->candidates, candidate);
 }
@@ -130,14 +146,6 @@ static double role_score(const Ranker *ranker, FrameId id, const FlameFrame *cal
         return SCORE_FIRST_OF_KIND;
     /* The outermost frames only start a thread. */
     return SCORE_OTHER * fmin(0.5 + 0.1 * frame->depth, 1);
-}
-
-/* In a comparison a branch that changed counts for more than its width. */
-static double change_share(const FlameLayout *layout, const FlameFrame *frame)
-{
-    const Change change =
-        layout->comparison ? comparison_of_node(layout->comparison, frame->node) : (Change){0};
-    return change.stands_out ? fmin(fabs(change.percent), 100) : 0;
 }
 
 static bool starts_stack(const FlameLayout *layout, const FlameFrame *frame)
@@ -180,7 +188,7 @@ static void add_function(Ranker *ranker, FrameId id, double share)
                   share);
 }
 
-static void add_frame(Ranker *ranker, FrameId id, FrameId cause)
+static void add_frame(Ranker *ranker, FrameId id)
 {
     const FlameFrame *frame = flame_frame(ranker->layout, id);
     const double share = 100 * frame->width / ranker->width;
@@ -188,9 +196,9 @@ static void add_frame(Ranker *ranker, FrameId id, FrameId cause)
         frame->symbol && frame->weight > 0 ? share * frame->self / frame->weight : 0;
     const Candidate prominent = {id, .max_lines = 3, .branch = NO_FRAME, .is_needed = true,
                                  .is_hot = true};
-    if (frame->is_match || id == cause) {
+    if (frame->is_match || frame->is_cause) {
         Candidate candidate = prominent;
-        candidate.score = id == cause ? SCORE_CAUSE : SCORE_MATCH;
+        candidate.score = frame->is_cause ? SCORE_CAUSE : SCORE_MATCH;
         add_candidate(ranker, candidate, share);
     }
     if (self >= MIN_WRAPPED_SHARE && frame->symbol->kind != KIND_PLACEHOLDER) {
@@ -222,10 +230,10 @@ GArray *rank_frames(const FlameLayout *layout, FrameId *branches)
     find_branches(layout, branches);
     sum_widths(&ranker);
     ranker.width = layout->is_over_time ? layout->request->width : ranker.width;
-    const FrameId cause = frames_find_cause(layout);
+
     for (FrameId id = 0; id < layout->frames->len; id++) {
         if (has_room_for_text(layout, flame_frame(layout, id)))
-            add_frame(&ranker, id, cause);
+            add_frame(&ranker, id);
     }
     g_array_sort(ranker.candidates, compare_candidates);
     return g_array_set_size(ranker.candidates, MIN(ranker.candidates->len, MAX_CANDIDATES));

@@ -376,6 +376,18 @@ static void a_comparison_calls_out_its_cause_and_leaves_noise_grey(void **state)
     assert_null(strstr(text, "Gone"));
 }
 
+static void a_category_colours_its_function_and_all_callees(void **state)
+{
+    g_autoptr(Profile) profile = read_text("main;parse;scan 60\nmain;send;write 40\n");
+    g_autoptr(GArray) categories = patterns_new();
+    assert_true(patterns_add_category(categories, "input=parse", NULL));
+    g_autoptr(Scene) scene =
+        layout_simply(&flame_chart, profile, "page", (ChartOptions){.categories = categories});
+    assert_int_equal(fill_at(scene, tooltip_of(scene, "scan")->box), THEMES[0]->categories[0].fill);
+    assert_int_equal(fill_at(scene, tooltip_of(scene, "write")->box), THEMES[0]->other.fill);
+    assert_non_null(find_text(scene, "input"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -402,6 +414,7 @@ int main(void)
         cmocka_unit_test(a_narrow_frame_gives_up_padding_for_its_label),
         cmocka_unit_test(a_comparison_counts_callees_and_lists_what_went),
         cmocka_unit_test(a_comparison_calls_out_its_cause_and_leaves_noise_grey),
+        cmocka_unit_test(a_category_colours_its_function_and_all_callees),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

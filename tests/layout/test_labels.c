@@ -63,6 +63,11 @@ static void names_are_shown_as_people_write_them(void **state)
     static const char *const cases[][2] = {
         {"Lio/netty/Foo;.read", "io.netty.Foo.read"},
         {"java/util/Map$Entry.<init>(I)V", "java.util.Map$Entry.<init>"},
+        {"app/Cart$$Lambda$9+0x7f10.1582071873.apply", "app.Cart$$Lambda.apply"},
+        {"{method 'match' of 're.Pattern' objects}", "re.Pattern.match"},
+        {"<built-in method posix.stat>", "posix.stat"},
+        {"<module>", "<module>"},
+        {"qsort@@GLIBC_2.2.5", "qsort"},
         {"mysqld`do_command", "do_command"},
         {"libc.so.1`do_command", "libc.so.1`do_command"}, /* the short form is taken */
         {"mysqld`0x4f10", "mysqld`0x4f10"},
@@ -105,7 +110,7 @@ static void functions_of_one_name_show_their_qualifiers(void **state)
     const Symbol second = {.name = "init", .qualifier = "libb.so"};
     assert_label(labeler, first, 40, 1, "init (liba.so)");
     assert_label(labeler, second, 10, 2, "init\n(libb.so)");
-    assert_label(labeler, first, 5, 1, "init");
+    assert_label(labeler, first, 6, 3, "init");
     assert_label(labeler, second, 5, 1, "(none)");
 }
 
