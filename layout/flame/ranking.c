@@ -150,7 +150,8 @@ static double role_score(const Ranker *ranker, FrameId id, const FlameFrame *cal
 
 static bool starts_stack(const FlameLayout *layout, const FlameFrame *frame)
 {
-    return frame->parent == NO_FRAME && frame->width > FORK_RATIO * layout->request->width &&
+    return frame->parent == NO_FRAME &&
+           (layout->is_over_time || frame->width > FORK_RATIO * layout->request->width) &&
            !layout->profile->is_reversed;
 }
 
@@ -184,7 +185,7 @@ static void add_function(Ranker *ranker, FrameId id, double share)
         return;
     add_candidate(ranker,
                   (Candidate){id, role * appeal, .max_lines = role >= SCORE_BRANCH_END ? 3 : 1,
-                              .branch = NO_FRAME, .is_needed = role >= SCORE_THREAD},
+                              .branch = NO_FRAME, .is_needed = role >= SCORE_LAST_OWN},
                   share);
 }
 

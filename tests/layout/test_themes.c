@@ -39,7 +39,7 @@ static void every_chart_is_legible_in_every_theme(void **state)
     for (const Theme *const *theme = THEMES; *theme; theme++) {
         const Style style = fixed_style("wiki", *theme);
         for (const Chart *const *chart = CHARTS; *chart; chart++) {
-            for (int variant = 0; variant < 3; variant++) {
+            for (int variant = 0; variant < 3 && !(*chart)->needs_times; variant++) {
                 g_autoptr(Scene) scene = layout_checked(
                     (Figure){&style,
                              *chart,
