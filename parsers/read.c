@@ -146,8 +146,6 @@ static void warn_of_missing_symbols(const Reader *reader)
 
 static void finish(Reader *reader)
 {
-    if (reader->lines.first_used)
-        reader_skip_lines(reader, reader->lines.unclaimed_data);
     reader->line = 0;
     if (reader_failed(reader))
         return;

@@ -3,15 +3,10 @@
 #include "parsers/common/names.h"
 #include "parsers/common/non_profile.h"
 
-static void leave_out(LineCount *lines, LineSet *set, size_t number)
-{
-    lines->has_bad_bytes |= has_bad_bytes(lines->unclaimed);
-    line_set_add(set, (LineSet){1, number});
-}
-
 void line_count_skip(LineCount *lines, size_t number)
 {
-    leave_out(lines, &lines->unreadable, number);
+    lines->has_bad_bytes |= has_bad_bytes(lines->unclaimed);
+    line_set_add(&lines->unreadable, (LineSet){1, number});
     line_count_ignore(lines);
 }
 
@@ -22,7 +17,7 @@ void line_count_end_line(LineCount *lines, size_t number)
     if (looks_like_run_heading(lines->unclaimed))
         lines->last_run_heading = number;
     else if (looks_like_data(lines->unclaimed))
-        leave_out(lines, &lines->unclaimed_data, number);
+        line_count_skip(lines, number);
     else
         line_set_add(&lines->trailing, (LineSet){1, number});
     line_count_ignore(lines);
@@ -43,7 +38,6 @@ void line_count_append(LineCount *lines, const LineCount *next, size_t offset)
     if (next->last_run_heading)
         lines->last_run_heading = next->last_run_heading + offset;
     line_set_add(&lines->unreadable, shifted(next->unreadable, offset));
-    line_set_add(&lines->unclaimed_data, shifted(next->unclaimed_data, offset));
     line_set_add(&lines->trailing, shifted(next->trailing, offset));
     lines->has_bad_bytes |= next->has_bad_bytes;
 }

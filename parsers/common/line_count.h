@@ -15,10 +15,9 @@ typedef struct {
 
 typedef struct {
     LineSet unreadable;
-    LineSet unclaimed_data; /* unreadable, once the format has used any line */
-    LineSet leading;        /* text before the first used line */
-    LineSet trailing;       /* text since the last used line, or since the start */
-    size_t first_used;      /* these three are line numbers, or 0 for none */
+    LineSet leading;   /* text before the first used line */
+    LineSet trailing;  /* text since the last used line, or since the start */
+    size_t first_used; /* these three are line numbers, or 0 for none */
     size_t last_used;
     size_t last_run_heading; /* see looks_like_run_heading() */
     bool has_bad_bytes;      /* a line that was left out is not UTF-8 */

@@ -47,13 +47,7 @@ typedef struct {
     Spellings spellings;
     char *failure;
     size_t failure_line;
-    union {
-        LineCount lines;
-        struct { /* `lines.unreadable`, by its former names */
-            size_t unreadable_count;
-            size_t first_unreadable;
-        };
-    };
+    LineCount lines;
     bool saw_time;
     double start_seconds;
 } Reader;
