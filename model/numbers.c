@@ -232,9 +232,11 @@ NumberText number_times(double ratio)
 
 NumberText number_growth(double percent, double before, double after)
 {
-    if (percent <= (before > 0 ? 100 : 200))
+    /* A ratio to next to nothing, such as one sample, is mostly chance. */
+    const bool has_ratio = before > 0 && before * percent / (after - before) >= 1;
+    if (percent <= (has_ratio ? 100 : 200))
         return number_printf("%s%%", number_change(percent).text);
-    if (before > 0)
+    if (has_ratio)
         return number_times(after / before);
     return number_printf("%s the total", number_times(percent / 100).text);
 }

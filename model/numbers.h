@@ -55,7 +55,8 @@ NumberText number_change(double percent);
 NumberText number_times(double ratio);
 
 /* A change of weight, as every chart writes it: "+13.4%". Past 100%, what went from `before` to
- * `after` reads "39 times", and past 200% what is new reads "38 times the total". */
+ * `after` reads "39 times", and past 200% what was under 1% of the total reads "38 times the
+ * total". */
 NumberText number_growth(double percent, double before, double after);
 
 /* "+9.1 to +17.7"; empty if there is no interval. */

@@ -114,7 +114,8 @@ static NumberText longest_wait_text(const Source *source)
 static NumberText new_or_gone_text(const Source *source)
 {
     const BarRow *row = source->row;
-    if (row->is_sum || (source->data->kind == BARS_OF_FUNCTIONS && !source->change.stands_out))
+    if (row->is_sum || (source->data->kind == BARS_OF_FUNCTIONS &&
+                        !bars_colors_change(source->data, row, source->change)))
         return EMPTY;
     if (row->cause ? row->cause->is_new : !row->values[BEFORE].is_listed)
         return (NumberText){"new"};

@@ -131,6 +131,11 @@ static void add_causes(BarData *data, BarRow **row_of)
     const GArray *causes = data->comparison->causes;
     for (guint i = 0; i < causes->len; i++) {
         const Cause *cause = &g_array_index(causes, Cause, i);
+        if (!bar_data_has_causes(data)) {
+            if (row_of[cause->function] && profile_has_rows(data->series[0]))
+                row_of[cause->function]->stands_out = true;
+            continue;
+        }
         BarRow *row = row_for(data, row_of, cause->function);
         if (row->cause)
             row = add_row(data, row->name, row->symbol);
@@ -150,8 +155,7 @@ static void gather_functions(BarData *data, BarRow **row_of, const bool *matches
         for (size_t i = 0; i < data->series_count; i++)
             gather_frames(data, row_of, i, (FrameKind)left_out, matches);
     }
-    if (bar_data_has_causes(data))
-        add_causes(data, row_of);
+
     for (size_t i = 0; i < data->series_count; i++)
         weigh_frames(data, row_of, i);
 }
@@ -180,6 +184,8 @@ static void gather_symbols(BarData *data, Grouping grouping, const bool *matches
         gather_table(data, row_of, i);
     if (!profile_has_rows(data->series[0]))
         gather_functions(data, row_of, matches);
+    if (data->comparison)
+        add_causes(data, row_of);
     for (size_t i = 0; i < data->series_count; i++)
         add_margins(data, i);
     for (BarRow *row = data->rows; row < data->rows + data->count; row++) {
@@ -267,8 +273,8 @@ Change bar_change(const BarData *data, const BarRow *row)
     return change;
 }
 
-/* What was not counted comes after what is zero, and so does a counter that only one side has. A
- * change that has no percentage, as from nothing to something, ranks as a doubling. */
+/* What was not counted comes after what is zero, as do "other" and a counter that only one side
+ * has. A change that has no percentage, as from nothing to something, ranks as a doubling. */
 static double sort_key(const BarData *data, const BarRow *row)
 {
     if (data->comparison) {
@@ -278,6 +284,9 @@ static double sort_key(const BarData *data, const BarRow *row)
             return is_something && !data->has_mixed_units ? 100 : -1;
         return isinf(percent) ? 100 : fabs(percent);
     }
+    if (data->groups->map && !data->groups->map->follows_leaf &&
+        row->symbol == data->groups->map->rest)
+        return -1;
     double key = -1;
     for (size_t i = 0; i < data->series_count; i++) {
         const double value = row->values[i].value;
@@ -299,6 +308,8 @@ static int compare_importance(const void *left, const void *right, void *context
     const BarRow *b = right;
     if (a->cause != b->cause)
         return !b->cause || (a->cause && a->cause < b->cause) ? -1 : 1;
+    if (a->stands_out != b->stands_out)
+        return a->stands_out ? -1 : 1;
     if (a->sort_key != b->sort_key)
         return a->sort_key > b->sort_key ? -1 : 1;
     if (data->keeps_order)
@@ -335,6 +346,8 @@ BarData *bar_data_new(const ChartInput *input, const ChartOptions *options)
         add_series(data, data->comparison->before);
     for (size_t i = 0; i < groups->count; i++)
         add_series(data, groups->profiles[i]);
+    if (grouping.by == GROUP_BY_CATEGORY && data->series_count == 1)
+        data->categories = categories_new(input->profiles, 1, grouping);
     data->is_normalized = data->has_shares && data->series_count > 1 &&
                           (data->comparison ? data->comparison->normalized : options->normalize);
 
@@ -352,6 +365,7 @@ void bar_data_free(BarData *data)
     g_string_chunk_free(data->strings);
     g_free(data->values);
     g_free(data->rows);
+    g_clear_pointer(&data->categories, categories_free);
     groups_free(data->groups);
     g_free(data);
 }

@@ -2,6 +2,7 @@
  * its inputs. */
 #pragma once
 
+#include "analysis/categories.h"
 #include "layout/chart.h"
 
 typedef enum {
@@ -34,6 +35,7 @@ typedef struct {
     SeriesValue *values; /* one for each series */
     double calls;
     WaitSite waits;
+    bool stands_out; /* a table's row whose change is no noise */
     double sort_key;
 } BarRow;
 
@@ -49,6 +51,7 @@ enum { SUM_COUNT = SUM_NO_FUNCTION + 1 };
 typedef struct {
     BarKind kind;
     Groups *groups;
+    Categories *categories; /* for the colours of a single input by category; else NULL */
     const Profile *series[SERIES_COUNT];
     size_t series_count;
     const Comparison *comparison; /* or NULL */

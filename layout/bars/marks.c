@@ -1,5 +1,6 @@
 #include "layout/bars/marks.h"
 
+#include "layout/common/categories.h"
 #include "model/waits.h"
 
 #include <math.h>
@@ -239,6 +240,9 @@ static Paint value_paint(const RowPainter *painter, size_t series)
         return grey_paint(theme);
     if (painter->row->is_match)
         return (Paint){.fill = theme->highlight};
+    const Categories *categories = painter->data->categories;
+    if (categories && painter->row->symbol != NO_SYMBOL)
+        return category_paint(theme, categories, categories->of_group[painter->row->symbol]);
     return plain_paint(painter);
 }
 

@@ -28,14 +28,13 @@ static char *heading_detail(const BarLayout *layout)
     const BarData *data = layout->data;
     const Profile *first = data->series[0];
     GString *detail = g_string_new(NULL);
-    if (data->comparison) {
-        wording_append(detail, data->has_shares ? NULL : "change in % of each row before");
-    } else if (data->series_count > 1) {
+    if (data->series_count > 1 && !data->comparison) {
         const bool is_count = first->metric && g_ascii_strcasecmp(first->metric, "count") == 0;
         wording_append(detail, is_count ? NULL : first->metric);
         wording_append(detail, bar_data_is_of_self(data) ? "self weight" : NULL);
         wording_append(detail, data->is_normalized ? "share of each input" : NULL);
-    } else if (data->kind == BARS_OF_WAITS && unit_seconds(first->unit) > 0) {
+    } else if (data->series_count == 1 && data->kind == BARS_OF_WAITS &&
+               unit_seconds(first->unit) > 0) {
         double waits = 0;
         for (size_t i = 0; i < data->count; i++)
             waits += data->rows[i].waits.count;

@@ -127,8 +127,14 @@ static bool add_tick(Ticks *ticks, const Scale *scale, double value, bool has_nu
     Tick *tick = &ticks->items[ticks->count++];
     *tick = (Tick){.value = value};
     const char *sign = value < 0 ? "−" : value > 0 && scale->is_signed ? "+" : "";
-    if (has_number)
-        tick->label = number_printf("%s%s", sign, number_tick(fabs(value), scale->unit).text);
+    /* A change of thousands of percent is better said as a multiple. */
+    const bool is_multiple =
+        scale->is_signed && g_str_equal(scale->unit, UNIT_PERCENT) && scale->high > 400;
+    if (has_number && is_multiple && value != 0)
+        tick->label = number_printf("%s%s×", sign, number_tick(fabs(value) / 100, "").text);
+    else if (has_number)
+        tick->label = number_printf("%s%s", sign,
+                                    number_tick(fabs(value), is_multiple ? "" : scale->unit).text);
     return true;
 }
 

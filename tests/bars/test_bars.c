@@ -74,6 +74,23 @@ static void a_prefix_of_one_row_keeps_its_name(void **state)
     assert_says(scene, "ext4_* 2 750 75.0% sched_wakeup 1 200 20.0%");
 }
 
+static void categories_have_their_colours_and_the_other_comes_last(void **state)
+{
+    g_autoptr(GArray) categories = patterns_new();
+    patterns_add(categories, "^read$", NULL);
+    g_array_index(categories, Pattern, 0).replacement = g_strdup("input");
+    g_autoptr(Scene) scene =
+        bars_of("main;read;copy 20\nmain;work 80\n", (ChartOptions){.categories = categories});
+    assert_says(scene, "samples share input 20 20.0% other 80 80.0%");
+    const Drawing *page = scene->pages->pdata[0];
+    double colored = 0;
+    for (ItemId id = 0; id < page->items->len; id++) {
+        const Item *item = drawing_item(page, id);
+        colored += item->color == THEMES[0]->categories[0].fill ? item->rect.width : 0;
+    }
+    assert_near(colored, bar_width(scene, "other") / 4, 1e-9);
+}
+
 static void equal_ratios_are_equally_far_apart_on_a_log_axis(void **state)
 {
     g_autoptr(Scene) scene =
@@ -246,6 +263,7 @@ int main(void)
         cmocka_unit_test(a_top_with_no_room_is_noted),
         cmocka_unit_test(a_highlight_is_shown_whatever_its_rank),
         cmocka_unit_test(a_prefix_of_one_row_keeps_its_name),
+        cmocka_unit_test(categories_have_their_colours_and_the_other_comes_last),
         cmocka_unit_test(equal_ratios_are_equally_far_apart_on_a_log_axis),
         cmocka_unit_test(a_fixed_axis_gives_one_scale_and_breaks_longer_bars),
         cmocka_unit_test(a_histogram_keeps_its_order),

@@ -33,6 +33,12 @@ static void numbers_are_round_in_their_unit(void **state)
                    "−1k 0 +1k +2k");
 }
 
+static void a_large_change_is_a_multiple(void **state)
+{
+    assert_numbers((Scale){0, 3800, UNIT_PERCENT, .length = 200, .is_signed = true},
+                   "0 +10× +20× +30×");
+}
+
 static void a_labelled_end_wins_over_its_neighbour(void **state)
 {
     assert_numbers((Scale){0, 42.8, UNIT_PERCENT, .length = 200, .labels_end = true},
@@ -69,6 +75,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(numbers_are_round_in_their_unit),
+        cmocka_unit_test(a_large_change_is_a_multiple),
         cmocka_unit_test(a_labelled_end_wins_over_its_neighbour),
         cmocka_unit_test(an_upright_scale_rises_from_its_start),
         cmocka_unit_test(any_axis_keeps_within_its_room),

@@ -96,6 +96,7 @@ static void a_change_past_a_doubling_is_a_factor(void **state)
     assert_written(number_growth(-100, 10, 0), "−100.0%");
     assert_written(number_growth(3800, 10, 390), "39 times");
     assert_written(number_growth(3800, 0, 380), "38 times the total");
+    assert_written(number_growth(427, 1, 4275), "4.3 times the total");
     assert_written(number_growth(102, 0, 102), "+102.0%");
     assert_written(number_interval(-0.5, 17.71), "−0.5 to +17.7");
     assert_written(number_interval(NAN, NAN), "");
