@@ -12,6 +12,7 @@ enum { MAX_JOBS = 8 };
 typedef struct {
     Reader *reader;
     const BatchFormat *format;
+    KnownCallers *known;
 
     pthread_mutex_t input_lock; /* guards the reader's cutter and the next three */
     size_t blocks_taken;
@@ -99,6 +100,8 @@ static void add_sample(Worker *worker, const BatchStack *stack, NodeId node)
                                                          .has_time = has_time,
                                                          .seconds = stack->seconds,
                                                          .thread = thread});
+    known_callers_add(worker->pipeline->known, stack->key, worker->pipeline->reader->profile->tree,
+                      node);
     worker->pipeline->totals.stacks++;
 }
 
@@ -134,7 +137,7 @@ static void add_in_groups(Worker *worker)
         const BatchStack *stack = &g_array_index(batch->stacks, BatchStack, i);
         if (is_wanted(worker, stack)) {
             members[count] = stack;
-            group[count++] = (WholeStack){frames, stack->count};
+            group[count++] = (WholeStack){.frames = frames, .count = stack->count};
         }
         frames += stack->count;
         if (count == STACKS_AT_ONCE || i + 1 == batch->stacks->len) {
@@ -232,6 +235,7 @@ static void parse_block(Worker *worker)
         .options = worker->pipeline->reader->options,
         .spellings = batch->spellings,
         .metrics = batch->metrics,
+        .known = worker->pipeline->known,
         .frames = batch->frames,
         .frame_capacity = batch->frame_capacity,
         .stacks = g_array_set_size(batch->stacks, 0),
@@ -260,7 +264,8 @@ static gpointer work(gpointer data)
 
 BatchTotals read_stacks(Reader *reader, const BatchFormat *format)
 {
-    Pipeline pipeline = {.reader = reader, .format = format};
+    g_autofree KnownCallers *known = known_callers_new();
+    Pipeline pipeline = {.reader = reader, .format = format, .known = known};
     pthread_mutex_init(&pipeline.input_lock, NULL);
     pthread_mutex_init(&pipeline.turn_lock, NULL);
     pthread_cond_init(&pipeline.turn_passed, NULL);

@@ -1,10 +1,11 @@
 /* Reads a large line format on several threads.
  *
- * Each thread takes a block, turns it into a Batch of stacks with no access to anything shared, and
+ * Each thread takes a block, turns it into a Batch of stacks with no lock on anything shared, and
  * then waits for its turn to add them to the tree. So the tree is built in the order of the file,
  * and is the same for any number of jobs. */
 #pragma once
 
+#include "parsers/common/known_callers.h"
 #include "parsers/common/reader.h"
 
 typedef struct {
@@ -14,6 +15,8 @@ typedef struct {
     double weight;
     double seconds;  /* NAN if the record has no time */
     SymbolId thread; /* an id of Batch.spellings, or NO_SYMBOL; read only with a time */
+    NodeId caller;   /* from Batch.known: the outer frames, which are then not pushed; else ROOT */
+    CallersKey key;  /* under which Batch.known is to have this stack's outer frames; or zero */
 } BatchStack;
 
 enum { BATCH_TALLIES = 4 };
@@ -30,7 +33,8 @@ typedef struct {
     const ReadOptions *options;
     Spellings spellings;
     Symbols *metrics;
-    SymbolId *frames; /* ids of `spellings`, outermost first, stack after stack */
+    const KnownCallers *known; /* from the blocks that have entered the tree */
+    SymbolId *frames;          /* ids of `spellings`, outermost first, stack after stack */
     size_t frame_count;
     size_t frame_capacity;
     PendingNames pending;

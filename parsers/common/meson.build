@@ -9,6 +9,7 @@ sources += files(
   'detect.c',
   'id_index.c',
   'json_reader.c',
+  'known_callers.c',
   'line_count.c',
   'line_prefix.c',
   'names.c',
