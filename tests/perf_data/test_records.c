@@ -90,14 +90,16 @@ static void records_are_taken_in_time_order_even_across_a_round(void **state)
     end_round(&builder);
     const uint64_t start = builder.time;
     builder.time = start + 30;
-    add_sample(&builder, 1, WORDS(USER, 0x1110, 0x1010));
+    /* Enough that the reader stops after this round, and takes what it safely can. */
+    for (size_t i = 0; i < 20000; i++)
+        add_sample(&builder, 1, WORDS(USER, 0x1110, 0x1010));
     end_round(&builder);
     builder.time = start + 20;
     add_name(&builder, "late");
     builder.time = start + 10;
     add_sample(&builder, 2, WORDS(USER, 0x1110, 0x1010));
     end_round(&builder);
-    assert_builds(&builder, (ReadOptions){0}, "late;main;work 1\nshop;main;work 2\n");
+    assert_builds(&builder, (ReadOptions){0}, "late;main;work 20000\nshop;main;work 2\n");
 }
 
 static void threads_share_mappings_and_children_copy_them(void **state)
@@ -186,15 +188,20 @@ static void samples_keep_their_time_and_thread(void **state)
 
 static void more_stacks_than_are_held_at_once_lose_no_weight(void **state)
 {
-    enum { COUNT = 300000 };
+    enum { COUNT = 270000, DEPTH = 28 };
     g_auto(Builder) builder = shop(USUAL_FIELDS);
-    for (uint64_t i = 0; i < COUNT; i++)
-        add_sample(&builder, 1,
-                   WORDS(USER, 0x1100 + i % 255, 0x1001 + i / 255 % 255, 0x1001 + i / 65025));
+    uint64_t chain[1 + DEPTH] = {USER};
+    for (uint64_t i = 0; i < COUNT; i++) {
+        for (size_t depth = 0; depth < DEPTH; depth++)
+            chain[1 + depth] = 0x1010 + (i >> depth & 1);
+        add_sample(&builder, 1, chain, G_N_ELEMENTS(chain));
+    }
+    g_autoptr(GString) folded =
+        g_string_append(repeat(g_string_new("shop"), ";main", DEPTH), " 270000\n");
     for (unsigned jobs = 1; jobs <= 4; jobs += 3) {
         g_autoptr(Profile) profile =
             read_built(&builder, (ReadOptions){.jobs = jobs, .keeps_times = jobs > 1});
-        assert_folded(profile, "shop;main;main;work 300000\n");
+        assert_folded(profile, folded->str);
     }
 }
 

@@ -120,8 +120,7 @@ static void read_records(DirectReader *direct, const Recording *recording, bool 
 {
     enum { RECORDS_BETWEEN_CHECKS = 4096 };
     Reader *reader = direct->reader;
-    g_autoptr(RecordQueue) queue =
-        record_queue_new(recording, is_mapped, reader->options->progress);
+    g_autoptr(RecordQueue) queue = record_queue_new(recording, is_mapped, reader->options);
     Record record;
     for (size_t count = 1; record_queue_next(queue, &record); count++) {
         direct->damaged_count += !read_record(direct, &record);

@@ -10,7 +10,9 @@ if can_symbolize
     'direct.c',
     'processes.c',
     'records.c',
+    'runs.c',
     'sample.c',
+    'stack_table.c',
     'stacks.c',
   )
 endif

@@ -1,14 +1,15 @@
 /* The kernel's records in a recording, inflated and in the order of their times. */
 #pragma once
 
-#include "parsers/common/stream.h"
+#include "parsers/common/reader.h"
 #include "parsers/perf/data/recording.h"
 
 typedef struct RecordQueue RecordQueue;
 
 /* Borrows `recording`, which has an event. If its bytes are a mapped file, those that have been
- * read are given back to the system. `progress` may be NULL. */
-RecordQueue *record_queue_new(const Recording *recording, bool is_mapped, ProgressFunc progress);
+ * read are given back to the system. With more than one job, another thread reads ahead. */
+RecordQueue *record_queue_new(const Recording *recording, bool is_mapped,
+                              const ReadOptions *options);
 void record_queue_free(RecordQueue *queue);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RecordQueue, record_queue_free)
 

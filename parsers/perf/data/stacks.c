@@ -1,35 +1,21 @@
 #include "parsers/perf/data/stacks.h"
 
 #include "parsers/common/demangle.h"
+#include "parsers/perf/data/stack_table.h"
 #include "symbolize/symbolizer.h"
 
 /* These bound the memory that is held beside the profile's own. */
-enum { MAX_WORDS = 1 << 22, MAX_STACKS = 1 << 18, MAX_HELD_SAMPLES = 1 << 19 };
+enum { MAX_TABLE_WORDS = 1 << 22, MAX_HELD_SAMPLES = 1 << 18 };
+
+enum { CACHE_BITS = 16, MAX_WAITING_LOCATIONS = 2 * MAX_STACK_ADDRESSES };
 
 #define NO_LOCATION UINT32_MAX
 
-/* What, besides its addresses, makes a stack the same as another. */
 typedef struct {
-    uint64_t process_version;
-    uint64_t kernel_version;
-    SymbolId command;
-    uint16_t count;
-    uint16_t kernel_count;
-    uint64_t end;
-} StackKey;
-
-typedef struct {
-    StackKey key;
-    uint32_t first; /* in `addresses` and `locations` */
-    NodeId node;    /* once it has been entered */
-    bool is_shallow;
-    double weight;
-} Stack;
-
-typedef struct {
-    uint32_t hash;
-    uint32_t stack; /* its number plus 1, or 0 for an empty slot */
-} Slot;
+    uint64_t address;
+    uint32_t context; /* twice the version of its address space, plus 1 for a return address */
+    LocationId location;
+} CachedLocation;
 
 typedef struct {
     uint32_t first; /* in `symbols` */
@@ -40,13 +26,18 @@ struct StackCounter {
     Reader *reader;
     const Process *kernel;
     Symbolizer *symbolizer;
+    CachedLocation cache[1 << CACHE_BITS];
 
-    Slot *slots;       /* twice MAX_STACKS */
-    GArray *stacks;    /* Stack */
-    GArray *addresses; /* uint64_t */
-    GArray *locations; /* LocationId, or NO_LOCATION where nothing is mapped */
-    guint entered_count;
-    GArray *held; /* Sample, whose `stack` counts `stacks` */
+    /* Samples that wait to be looked up together. */
+    StackQuery queries[QUERIES_AT_ONCE];
+    Sample samples[QUERIES_AT_ONCE];
+    size_t query_count;
+    LocationId locations[MAX_WAITING_LOCATIONS];
+    size_t location_count;
+
+    StackTable table;
+    StackId unentered; /* the first stack that has no node */
+    GArray *held;      /* Sample, with a StackId in place of its node; only if times are kept */
 
     GArray *frames;        /* LocationFrames, by LocationId */
     GArray *symbols;       /* SymbolId, outermost first for each location */
@@ -108,7 +99,7 @@ static NodeId enter_stack(StackCounter *counter, const Stack *stack)
     if (stack->key.end >= STACK_CUT_BY_DEPTH)
         node = enter_named(reader, node, NAME_TRUNCATED);
     for (size_t i = stack->key.count; i-- > 0;) {
-        const LocationId location = g_array_index(counter->locations, LocationId, stack->first + i);
+        const LocationId location = stack->locations[i];
         if (location == NO_LOCATION) {
             node = enter_named(reader, node, NAME_UNKNOWN);
             continue;
@@ -122,158 +113,150 @@ static NodeId enter_stack(StackCounter *counter, const Stack *stack)
 
 static void enter_held(StackCounter *counter)
 {
+    const StackTable *table = &counter->table;
     name_locations(counter);
-    Stack *stacks = (Stack *)counter->stacks->data;
-    for (; counter->entered_count < counter->stacks->len; counter->entered_count++)
-        stacks[counter->entered_count].node = enter_stack(counter, &stacks[counter->entered_count]);
+    for (StackId id = counter->unentered; id < table->length; id = stack_after(table, id))
+        stack_at(table, id)->node = enter_stack(counter, stack_at(table, id));
+    counter->unentered = (StackId)table->length;
     for (guint i = 0; i < counter->held->len; i++) {
         Sample sample = g_array_index(counter->held, Sample, i);
-        sample.stack = stacks[sample.stack].node;
+        sample.stack = stack_at(table, sample.stack)->node;
         reader_add_sample(counter->reader, sample);
     }
     g_array_set_size(counter->held, 0);
 }
 
+/* The kernel followed the process's frame pointer, and it led to no code. */
+static bool is_shallow(const Stack *stack)
+{
+    const size_t leaf = stack->key.kernel_count;
+    return !stack->key.is_unwound && stack->key.end != STACK_NOT_RECORDED &&
+           leaf < stack->key.count && stack->locations[leaf] != NO_LOCATION &&
+           (leaf + 1 == stack->key.count || stack->locations[leaf + 1] == NO_LOCATION);
+}
+
 static void tally_stack(StackCounter *counter, const Stack *stack)
 {
-    const LocationId *locations = &g_array_index(counter->locations, LocationId, stack->first);
-    const Profile *profile = counter->reader->profile;
-    counter->tally.weight += stack->weight;
-    counter->tally.weight_by_end[stack->key.end] += stack->weight;
-    const bool is_unnamed = profile_frame(profile, stack->node)->kind == KIND_NO_SYMBOL;
-    counter->tally.unnamed_weight += is_unnamed ? stack->weight : 0;
-    if (is_unnamed && locations[0] != NO_LOCATION)
-        tally_of(counter, locations[0])->unnamed_weight += stack->weight;
-    if (stack->is_shallow)
-        tally_of(counter, locations[stack->key.kernel_count])->shallow_weight += stack->weight;
+    StackTally *tally = &counter->tally;
+    const bool is_unnamed =
+        profile_frame(counter->reader->profile, stack->node)->kind == KIND_NO_SYMBOL;
+    tally->weight += stack->weight;
+    tally->weight_by_end[stack->key.end] += stack->weight;
+    tally->unnamed_weight += is_unnamed ? stack->weight : 0;
+    if (is_unnamed && stack->locations[0] != NO_LOCATION)
+        tally_of(counter, stack->locations[0])->unnamed_weight += stack->weight;
+    if (is_shallow(stack))
+        tally_of(counter, stack->locations[stack->key.kernel_count])->shallow_weight +=
+            stack->weight;
 }
 
-static void enter_all(StackCounter *counter)
+static void empty_table(StackCounter *counter)
 {
+    Reader *reader = counter->reader;
+    StackTable *table = &counter->table;
     enter_held(counter);
-    for (guint i = 0; i < counter->stacks->len && !reader_failed(counter->reader); i++) {
-        const Stack *stack = &g_array_index(counter->stacks, Stack, i);
+    for (StackId id = 0; id < table->length && !reader_failed(reader);
+         id = stack_after(table, id)) {
+        const Stack *stack = stack_at(table, id);
         tally_stack(counter, stack);
-        if (!counter->reader->options->keeps_times)
-            reader_add_sample(counter->reader,
-                              (Sample){.stack = stack->node, .weight = stack->weight});
+        if (!reader->options->keeps_times)
+            reader_add_sample(reader, (Sample){.stack = stack->node, .weight = stack->weight});
     }
+    stack_table_clear(table);
+    *table = stack_table_new();
+    counter->unentered = 0;
 }
 
-/* From addresses to locations. */
+/* From addresses to locations, which are the same in every process. */
 
-static void forget_stacks(StackCounter *counter)
+static void count_waiting(StackCounter *counter)
 {
-    memset(counter->slots, 0, 2 * MAX_STACKS * sizeof *counter->slots);
-    g_array_set_size(counter->stacks, 0);
-    g_array_set_size(counter->addresses, 0);
-    g_array_set_size(counter->locations, 0);
-    counter->entered_count = 0;
-}
-
-/* The kernel's symbols have no sizes and no lines, so its return addresses are used as they are. */
-static void add_stack(StackCounter *counter, StackKey key, const RawStack *raw,
-                      const Process *process)
-{
-    Stack stack = {.key = key, .first = counter->addresses->len};
-    g_array_append_vals(counter->addresses, raw->addresses, key.count);
-    g_array_set_size(counter->locations, counter->addresses->len);
-    LocationId *locations = &g_array_index(counter->locations, LocationId, stack.first);
-    for (size_t i = 0; i < raw->count; i++) {
-        const bool is_return = i > raw->kernel_count;
-        const Process *owner = i < raw->kernel_count ? counter->kernel : process;
-        const Mapping *mapping = address_space_find(owner->space, raw->addresses[i] - is_return);
-        locations[i] =
-            mapping ? symbolizer_locate(counter->symbolizer, mapping, raw->addresses[i], is_return)
-                    : NO_LOCATION;
+    StackId ids[QUERIES_AT_ONCE];
+    stack_table_enter(&counter->table, counter->queries, counter->query_count, ids);
+    for (size_t i = 0; i < counter->query_count; i++) {
+        stack_at(&counter->table, ids[i])->weight += counter->samples[i].weight;
+        counter->samples[i].stack = ids[i];
     }
-    const size_t leaf = raw->kernel_count;
-    stack.is_shallow = !raw->is_unwound && raw->end != STACK_NOT_RECORDED && leaf < raw->count &&
-                       locations[leaf] != NO_LOCATION &&
-                       (leaf + 1 == raw->count || locations[leaf + 1] == NO_LOCATION);
-    g_array_append_val(counter->stacks, stack);
+    if (counter->reader->options->keeps_times)
+        g_array_append_vals(counter->held, counter->samples, (guint)counter->query_count);
+    counter->query_count = counter->location_count = 0;
+    if (counter->table.length > MAX_TABLE_WORDS)
+        empty_table(counter);
+    else if (counter->held->len > MAX_HELD_SAMPLES)
+        enter_held(counter);
 }
 
-static inline uint32_t hash_stack(const StackKey *key, const uint64_t *addresses)
+static inline LocationId locate(StackCounter *counter, const Process *process, uint64_t address,
+                                bool is_return)
 {
-    const uint64_t odd = 0x9E3779B97F4A7C15;
-    uint64_t hash = (key->process_version << 32 | key->command) * odd;
-    for (size_t i = 0; i < key->count; i++)
-        hash = (hash << 23 | hash >> 41) + addresses[i] * odd;
-    return (uint32_t)((hash ^ hash >> 32) * odd >> 32);
-}
-
-static uint32_t find_stack(StackCounter *counter, const RawStack *raw, const Process *process,
-                           SymbolId command)
-{
-    const StackKey key = {process->version,     counter->kernel->version,    command,
-                          (uint16_t)raw->count, (uint16_t)raw->kernel_count, raw->end};
-    const uint32_t hash = hash_stack(&key, raw->addresses);
-    for (uint32_t at = hash;; at++) {
-        Slot *slot = &counter->slots[at % (2 * MAX_STACKS)];
-        if (slot->stack == 0) {
-            add_stack(counter, key, raw, process);
-            *slot = (Slot){hash, counter->stacks->len};
-            return slot->stack - 1;
-        }
-        const Stack *stack = &g_array_index(counter->stacks, Stack, slot->stack - 1);
-        if (slot->hash == hash && memcmp(&stack->key, &key, sizeof key) == 0 &&
-            memcmp(&g_array_index(counter->addresses, uint64_t, stack->first), raw->addresses,
-                   raw->count * sizeof *raw->addresses) == 0)
-            return slot->stack - 1;
-    }
+    const uint32_t context = 2 * (uint32_t)process->version + is_return;
+    const uint64_t hash = (address ^ (uint64_t)context << 47) * 0x9E3779B97F4A7C15;
+    CachedLocation *cached = &counter->cache[hash >> (64 - CACHE_BITS)];
+    if (G_LIKELY(cached->address == address && cached->context == context))
+        return cached->location;
+    const Mapping *mapping = address_space_find(process->space, address - is_return);
+    if (!mapping)
+        return NO_LOCATION;
+    *cached = (CachedLocation){address, context,
+                               symbolizer_locate(counter->symbolizer, mapping, address, is_return)};
+    return cached->location;
 }
 
 void stack_counter_add(StackCounter *counter, const RawStack *stack, const Process *process,
                        SymbolId command, Sample sample)
 {
-    if (counter->stacks->len == MAX_STACKS || counter->addresses->len + stack->count > MAX_WORDS) {
-        enter_all(counter);
-        forget_stacks(counter);
-    } else if (counter->held->len == MAX_HELD_SAMPLES) {
-        enter_held(counter);
-    }
-    sample.stack = find_stack(counter, stack, process, command);
-    g_array_index(counter->stacks, Stack, sample.stack).weight += sample.weight;
-    if (counter->reader->options->keeps_times)
-        g_array_append_val(counter->held, sample);
+    if (counter->query_count == QUERIES_AT_ONCE ||
+        counter->location_count + stack->count > MAX_WAITING_LOCATIONS)
+        count_waiting(counter);
+    LocationId *locations = &counter->locations[counter->location_count];
+    /* The kernel's symbols have no sizes and no lines, so its return addresses serve as they are.
+     */
+    for (size_t i = 0; i < stack->kernel_count; i++)
+        locations[i] = locate(counter, counter->kernel, stack->addresses[i], false);
+    for (size_t i = stack->kernel_count; i < stack->count; i++)
+        locations[i] = locate(counter, process, stack->addresses[i], i > stack->kernel_count);
+    counter->location_count += stack->count;
+
+    const StackKey key = {command,
+                          (uint16_t)stack->count,
+                          (uint16_t)stack->kernel_count,
+                          (uint8_t)stack->end,
+                          stack->is_unwound,
+                          0};
+    counter->samples[counter->query_count] = sample;
+    counter->queries[counter->query_count++] = (StackQuery){key, locations};
 }
 
 const StackTally *stack_counter_finish(StackCounter *counter)
 {
-    enter_all(counter);
+    count_waiting(counter);
+    empty_table(counter);
     return &counter->tally;
 }
 
 StackCounter *stack_counter_new(Reader *reader, const SymbolSearch *search, const Process *kernel)
 {
-    StackCounter *counter = g_new(StackCounter, 1);
-    *counter = (StackCounter){
-        .reader = reader,
-        .kernel = kernel,
-        .symbolizer = symbolizer_new(search, reader->options->jobs),
-        .slots = g_new0(Slot, 2 * MAX_STACKS),
-        .stacks = g_array_new(false, false, sizeof(Stack)),
-        .addresses = g_array_new(false, false, sizeof(uint64_t)),
-        .locations = g_array_new(false, false, sizeof(LocationId)),
-        .held = g_array_new(false, false, sizeof(Sample)),
-        .frames = g_array_new(false, false, sizeof(LocationFrames)),
-        .symbols = g_array_new(false, false, sizeof(SymbolId)),
-        .demangled = g_hash_table_new_full(NULL, NULL, NULL, g_free),
-        .tally.binaries = g_array_new(false, true, sizeof(BinaryTally)),
-    };
+    StackCounter *counter = g_new0(StackCounter, 1);
+    counter->reader = reader;
+    counter->kernel = kernel;
+    counter->symbolizer = symbolizer_new(search, reader->options->jobs);
+    counter->table = stack_table_new();
+    counter->held = g_array_new(false, false, sizeof(Sample));
+    counter->frames = g_array_new(false, false, sizeof(LocationFrames));
+    counter->symbols = g_array_new(false, false, sizeof(SymbolId));
+    counter->demangled = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    counter->tally.binaries = g_array_new(false, true, sizeof(BinaryTally));
     return counter;
 }
 
 void stack_counter_free(StackCounter *counter)
 {
     symbolizer_free(counter->symbolizer);
-    GArray *const arrays[] = {counter->stacks,        counter->addresses, counter->locations,
-                              counter->held,          counter->frames,    counter->symbols,
-                              counter->tally.binaries};
-    for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
-        g_array_unref(arrays[i]);
+    stack_table_clear(&counter->table);
+    g_array_unref(counter->held);
+    g_array_unref(counter->frames);
+    g_array_unref(counter->symbols);
     g_hash_table_unref(counter->demangled);
-    g_free(counter->slots);
+    g_array_unref(counter->tally.binaries);
     g_free(counter);
 }
