@@ -36,19 +36,22 @@ typedef struct {
     unsigned filled[MAX_WIDTH + 1];
     unsigned rows;
     Span first_row;
+    Span rule; /* one with a stretch of dashes for each column, or empty */
 } Coverage;
 
 static Coverage measure_rows(Span body)
 {
-    Coverage coverage = {.first_row = SPAN("")};
+    Coverage coverage = {.first_row = SPAN(""), .rule = SPAN("")};
     for (Span line; coverage.rows < ROWS_SAMPLED && take_line(&body, &line);) {
         Span rest = line;
         bool has_number = false;
         for (Span word; !has_number && take_word(&rest, &word);)
             has_number = starts_as_number(word);
-        if (!has_number && !span_starts_with(span_trim_start(line), "--"))
+        if (coverage.rows == 0 && !has_number && span_contains(line, "- -"))
+            coverage.rule = line;
+        if (!has_number)
             continue;
-        if (has_number && coverage.first_row.length == 0)
+        if (coverage.first_row.length == 0)
             coverage.first_row = line;
         coverage.rows++;
         for (Word word = {0}; next_word(&line, &word);) {
@@ -71,9 +74,12 @@ static bool has_cells_below(const Coverage *coverage, const Word *heading)
 /* One blank stands inside `% time`, but between the headings `errors syscall`. */
 static bool starts_heading(const Coverage *coverage, const Word *before, const Word *word)
 {
-    return word->gap >= COLUMN_GAP ||
-           (coverage->filled[before->end] * 4 < coverage->rows &&
-            has_cells_below(coverage, before) && has_cells_below(coverage, word));
+    if (word->gap >= COLUMN_GAP)
+        return true;
+    if (before->end < coverage->rule.length)
+        return coverage->rule.data[before->end] == ' ';
+    return !span_is(before->text, "%") && coverage->filled[before->end] * 4 < coverage->rows &&
+           has_cells_below(coverage, before) && has_cells_below(coverage, word);
 }
 
 /* The middle of the widest stretch between two headings that the fewest rows fill. */

@@ -129,6 +129,7 @@ static void copy_column(const TableBuilder *builder, const bool *is_summary, siz
 {
     Table *table = builder->reader->profile->table;
     table_column(table, builder_column(builder, column)->heading);
+    table_set_column_unit(table, column, builder_column(builder, column)->unit);
     for (SymbolId name = 0; name < builder->repeats->len; name++) {
         if (is_summary[name])
             continue;

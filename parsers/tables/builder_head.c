@@ -9,6 +9,7 @@ enum { MAX_TITLE_BYTES = 100, MAX_METRIC_BYTES = 200 };
 /* What the first rows have in one column. */
 typedef struct {
     size_t numbers;
+    size_t zeros;
     size_t percentages;
     size_t clocks;     /* `12:00:30` */
     size_t words;      /* cells that start with no digit */
@@ -22,6 +23,7 @@ static void count_cell(Content *content, Span cell)
     WrittenNumber number;
     if (written_number_parse(cell, &number)) {
         content->numbers++;
+        content->zeros += written_number_value(&number, MARK_POINT) == 0;
         content->percentages += span_is(number.unit, "%");
         content->clocks += span_contains(cell, ":");
     } else if (span_leading_digits(cell).length > 0) {
@@ -94,6 +96,11 @@ static void add_column(TableBuilder *builder, Span heading, size_t cell, Content
     if (content.clocks > 0 && column.role == ROLE_AMOUNT &&
         !heading_has(heading, "duration elapsed runtime wall real total cpu"))
         column.role = ROLE_DOUBTFUL;
+    /* What tools print in aligned columns also has priorities and addresses. */
+    if (builder->layout.dialect.aligned.count > 0 && column.role == ROLE_AMOUNT &&
+        !heading_is_measure(heading))
+        column.role = ROLE_DOUBTFUL;
+    column.is_all_zeros = content.zeros == content.numbers;
     if (content.percentages > 0 && column.role < ROLE_SHARE)
         column.role = ROLE_SHARE;
     const Table *names = builder->sums[MARK_POINT];
@@ -168,21 +175,23 @@ static void mark_inclusive_totals(const TableBuilder *builder)
     }
 }
 
-static bool has_heading(const TableBuilder *builder, const char *heading)
+static const Column *find_heading(const TableBuilder *builder, const char *heading)
 {
     for (size_t i = 0; i < builder->columns->len; i++) {
         if (span_is_caseless(span_of(builder_column(builder, i)->heading), heading))
-            return true;
+            return builder_column(builder, i);
     }
-    return false;
+    return NULL;
 }
 
 static size_t find_default_metric(const TableBuilder *builder)
 {
-    /* Beside a benchmark's mean these are parts of it, and `strace -c` ranks its calls by time. */
-    const char *lesser = has_heading(builder, "mean")     ? "user system sys"
-                         : has_heading(builder, "% time") ? "calls"
-                                                          : "";
+    /* Beside a benchmark's mean these are parts of it. `strace -c` ranks its calls by time, unless
+     * all were too quick to measure. */
+    const Column *seconds = find_heading(builder, "seconds");
+    const char *lesser = find_heading(builder, "mean") ? "user system sys" : "";
+    if (seconds && !seconds->is_all_zeros && builder->layout.dialect.aligned.count > 0)
+        lesser = "calls";
     size_t best = 0;
     ColumnRole best_role = ROLE_IDENTIFIER;
     for (size_t i = 0; i < builder->columns->len && !builder->is_own; i++) {

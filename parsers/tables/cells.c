@@ -199,13 +199,24 @@ bool parse_total_line(Span line, WrittenNumber *total)
     return written_number_parse(line, total);
 }
 
+/* Any long line can be cut by the order of its words, but a row's cells are mostly numbers. */
+static bool is_sentence_across(const Cells *cells)
+{
+    size_t numbers = 0;
+    WrittenNumber number;
+    for (size_t i = 0; cells->fit == ALIGNED_BY_ORDER && i < cells->items->len; i++)
+        numbers += written_number_parse(cell_at(cells, i), &number);
+    return cells->fit == ALIGNED_BY_ORDER && numbers * 2 < cells->items->len;
+}
+
 LineShape line_shape(Cells *cells, Span line, const Dialect *dialect)
 {
     cells_cut(cells, line, dialect);
     if (cells->items->len == 0 || line_is_rule(line))
         return SHAPE_NOTHING;
     WrittenNumber number;
-    if (cells->items->len == 1 || cells->fit == ALIGNED_NO_FIT || parse_total_line(line, &number))
+    if (cells->items->len == 1 || cells->fit == ALIGNED_NO_FIT || is_sentence_across(cells) ||
+        parse_total_line(line, &number))
         return SHAPE_PROSE;
     bool has_missing = false;
     for (size_t i = cells->items->len; i-- > 0;) {

@@ -13,35 +13,35 @@ static void keep_example(Example *example, Span cell, size_t line)
     example->line = line;
 }
 
-/* 0 for `kB` and `MB`, unless it is known whether they count in thousands or in 1,024s. */
-static double unit_bytes(const Column *column, const char *unit)
+/* Not `KB` and `MB`, which may count in thousands or in 1,024s. */
+static double unit_bytes(const char *unit)
 {
-    static const char *const sizes[] = {"kB", "MB", "GB", "TB"};
-    for (size_t i = 0; column->counts_in_1024s && i < G_N_ELEMENTS(sizes); i++) {
-        if (g_str_equal(unit, sizes[i]))
-            return ldexp(1024, 10 * (int)i);
-    }
     return g_str_equal(unit, UNIT_BYTES) || g_str_has_suffix(unit, "iB")
                ? unit_factor(unit, UNIT_BYTES)
                : 0;
 }
 
-static const char *unit_of(Span spelling)
+static const char *unit_of(const Column *column, Span spelling)
 {
-    g_autofree char *text = span_copy(spelling);
-    return unit_canonical(g_str_equal(text, "B") ? UNIT_BYTES : text);
+    if (span_is(spelling, "B"))
+        return unit_canonical(UNIT_BYTES);
+    const bool is_binary =
+        column->counts_in_1024s && spelling.length == 2 && spelling.data[1] == 'B';
+    g_autofree char *text = is_binary ? g_strdup_printf("%ciB", g_ascii_toupper(spelling.data[0]))
+                                      : span_copy(spelling);
+    return unit_canonical(text);
 }
 
 double column_unit_factor(const Column *column, Span unit)
 {
-    const char *from = unit_of(unit);
+    const char *from = unit_of(column, unit);
     if (!column->unit || from == column->unit)
         return 1;
     const double seconds = written_unit_seconds(span_of(column->unit));
     if (seconds > 0)
         return round(written_unit_seconds(unit) * 1e9) / round(seconds * 1e9);
-    const double bytes = unit_bytes(column, column->unit);
-    return bytes > 0 ? unit_bytes(column, from) / bytes : 0;
+    const double bytes = unit_bytes(column->unit);
+    return bytes > 0 ? unit_bytes(from) / bytes : 0;
 }
 
 static void convert(Column *column, Span cell, WrittenNumber *number, size_t line)
@@ -49,7 +49,7 @@ static void convert(Column *column, Span cell, WrittenNumber *number, size_t lin
     if (!column->unit)
         column->unit = span_is(number->unit, "mins") || span_is(number->unit, "hrs")
                            ? unit_canonical(UNIT_SECONDS)
-                           : unit_of(number->unit);
+                           : unit_of(column, number->unit);
     const double factor = column_unit_factor(column, number->unit);
     if (factor == 0)
         keep_example(&column->other_unit, cell, line);

@@ -21,6 +21,7 @@ typedef struct {
     const char *unit; /* from the heading or the first cell that has one; or NULL */
     bool has_unit_in_heading;
     bool counts_in_1024s; /* its `kB` and `MB` do */
+    bool is_all_zeros;    /* in its first rows */
     Combination combination;
 
     size_t first_unreadable;     /* the line of a cell that is no number at all, or 0 */

@@ -178,8 +178,9 @@ static void repeat_header(Body *body)
 static void read_other(Body *body, Span line, LineShape shape)
 {
     Reader *reader = body->builder->reader;
-    if (shape == SHAPE_NOTHING || builder_take_total_line(body->builder, line) ||
-        span_starts_with(line, "#"))
+    if (shape == SHAPE_NOTHING || is_pprof_total_line(line) ||
+        builder_take_total_line(body->builder, line) || span_starts_with(line, "#") ||
+        span_starts_with(line, "(pprof)") || looks_like_run_heading(line))
         return;
     if (shape == SHAPE_WORDS && body->follows_gap)
         body->second_header = reader->line;
@@ -199,6 +200,11 @@ static bool read_line(Body *body, Span line)
     if (body->cells->is_unclosed)
         shape = join_lines(body, &line);
     if (body->header->len > 0 && span_is(line, body->header->str)) {
+        /* Each `top` of a pprof session lists the same profile. */
+        if (builder->is_pprof) {
+            body->second_header = builder->reader->line;
+            return false;
+        }
         repeat_header(body);
         return true;
     }
@@ -224,7 +230,9 @@ static void read_body(TableBuilder *builder)
     Body body = {.builder = builder, .cells = &cells, .header = header, .joined = joined};
     reader_skip_lines(reader, builder->layout.doubtful);
     for (Span line; reader_next_line(reader, &line);) {
-        reader_ignore_line(reader); /* Whether text is data may only show further down. */
+        /* Whether text is data may only show further down, but the reader warns of two runs. */
+        if (!looks_like_run_heading(line))
+            reader_ignore_line(reader);
         if (reader->line > builder->layout.lines_before_body && !read_line(&body, line)) {
             profile_note(reader->profile, NOTE_DAMAGE, body.second_header,
                          "Only the first table was read.");

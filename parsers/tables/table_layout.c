@@ -248,14 +248,26 @@ static Sniff score_of(const TableLayout *layout, Cells *cells, BodyCounts counts
     return counts.even >= counts.misfits && counts.even * 4 >= others ? SNIFF_POSSIBLE : SNIFF_NO;
 }
 
-static bool has_measure_heading(const Cells *header)
+static bool has_measure_over_number(const TableLayout *layout, const Cells *header, Span row)
 {
+    Span cells[MAX_ALIGNED_COLUMNS];
+    aligned_split(&layout->dialect.aligned, row, cells);
+    WrittenNumber number;
     for (size_t i = 0; i < header->items->len; i++) {
-        const Span cell = cell_at(header, i);
-        if (cell.length <= MAX_FAMILIAR_BYTES && heading_is_measure(cell))
+        const Span heading = cell_at(header, i);
+        if (heading.length <= MAX_FAMILIAR_BYTES && heading_is_measure(heading) &&
+            written_number_parse(cells[i], &number))
             return true;
     }
     return false;
+}
+
+/* That of `strace -c` or `pprof -top`, which the traced program's own output may precede. */
+static bool is_known_header(Span line)
+{
+    line = span_trim_start(line);
+    return (span_starts_with(line, "% time ") && span_contains(line, " usecs/call ")) ||
+           (span_starts_with(line, "flat ") && span_contains(line, " sum% "));
 }
 
 /* Whether it is a header, with rows in line below it and little else. */
@@ -270,12 +282,14 @@ static bool fits_aligned(TableLayout *layout, Cells *cells)
         !aligned_columns_find(layout->header, layout->body, &layout->dialect.aligned) ||
         line_shape(cells, first_row, &layout->dialect) != SHAPE_ROW ||
         line_shape(cells, layout->header, &layout->dialect) != SHAPE_WORDS ||
-        !could_be_header(cells, SEPARATOR_BLANKS, false) || !has_measure_heading(cells))
+        !could_be_header(cells, SEPARATOR_BLANKS, false) ||
+        !has_measure_over_number(layout, cells, first_row))
         return false;
     layout->width = layout->dialect.aligned.count;
     const BodyCounts counts = count_body(layout, cells);
-    return counts.named > 1 && counts.in_line * 4 >= layout->rows * 3 &&
-           counts.log_entries < layout->rows && counts.misfits + counts.prose <= layout->rows + 2;
+    return is_known_header(layout->header) ||
+           (counts.named > 1 && counts.in_line * 4 >= layout->rows * 3 &&
+            counts.log_entries < layout->rows && counts.misfits + counts.prose <= layout->rows + 2);
 }
 
 static bool may_be_aligned_header(Span line)
@@ -290,15 +304,20 @@ static bool may_be_aligned_header(Span line)
     return true;
 }
 
-static TableLayout find_aligned(Cells *cells, Span head)
+/* Tries each header that passes `test` among the first `max_lines` lines of text. */
+static TableLayout find_aligned(Cells *cells, Span head, bool (*test)(Span), size_t max_lines)
 {
+    enum { MAX_TRIES = 16 };
     Span rest = head;
     size_t text_lines = 0;
+    size_t tries = 0;
     Span line = {0};
-    for (size_t number = 1; text_lines <= MAX_LINES_ABOVE && take_line(&rest, &line); number++) {
+    for (size_t number = 1; text_lines <= max_lines && tries < MAX_TRIES && take_line(&rest, &line);
+         number++) {
         text_lines += line.length > 0;
-        if (!may_be_aligned_header(line))
+        if (!test(line))
             continue;
+        tries++;
         TableLayout layout = {.dialect.separator = SEPARATOR_BLANKS, .score = SNIFF_LIKELY};
         set_header(&layout, head, line, rest, number);
         if (fits_aligned(&layout, cells))
@@ -319,12 +338,13 @@ TableLayout table_layout_find(Span head, bool takes_ragged)
     static const char separators[] = {'\t', SEPARATOR_MARKDOWN, ';', ',', SEPARATOR_BLANKS};
     g_auto(Cells) cells;
     cells_init(&cells);
-    TableLayout best = {0};
+    TableLayout best = find_aligned(&cells, head, is_known_header, SIZE_MAX);
     for (size_t i = 0; i < G_N_ELEMENTS(separators) && best.score < SNIFF_LIKELY; i++) {
         if (!memchr(head.data, separators[i], head.length))
             continue;
         if (separators[i] == SEPARATOR_BLANKS) {
-            const TableLayout aligned = find_aligned(&cells, head);
+            const TableLayout aligned =
+                find_aligned(&cells, head, may_be_aligned_header, MAX_LINES_ABOVE);
             best = aligned.rows > 0 ? aligned : best;
             if (!takes_ragged || best.score > SNIFF_NO)
                 break;

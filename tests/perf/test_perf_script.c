@@ -212,9 +212,9 @@ static void jobs_change_nothing(void **state)
 static void a_changelog_is_no_profile(void **state)
 {
     g_autoptr(GString) text = g_string_new(NULL);
-    for (int i = 0; i < 20; i++)
+    for (int i = 0; i < 60; i++)
         g_string_append(text, "We mended many things in this release.\n");
-    g_string_append(text, "bug 4711 x86/mm:\n\t1024 pages were lost (on some machines)\n");
+    g_string_append(text, "  crash       00000000004011c6 paint\n      4011f0 main+0x10\n");
     assert_refused(text->str, (ReadOptions){0}, "no format");
     assert_refused("bug 4711 x86/mm:\n\t1024 pages were lost (on some machines)\n",
                    (ReadOptions){0}, "no format");

@@ -123,6 +123,8 @@ static void a_total_beside_self_includes_callees(void **state)
 static void further_tables_are_noted(void **state)
 {
     assert_damaged("Event,Count\na,1\nb,2\n\nTask,Count\nx,5\n", "a 1\nb 2\n", "first table", 5);
+    assert_damaged("Before:\nEvent,Count\na,1\nb,2\n\nAfter:\nEvent,Count\na,5\n", "a 6\nb 2\n",
+                   "--baseline", 6);
     g_autoptr(Profile) both = read_text("cpu0\nEvent,Count\na,1\nb,2\n\ncpu1\nEvent,Count\na,5\n");
     assert_folded(both, "a 6\nb 2\n");
     assert_null(both->title);

@@ -81,6 +81,7 @@ static bool is_telling_frame(Span text, const PerfFrame *frame)
 typedef struct {
     size_t lines[LINE_OTHER + 1];
     size_t samples; /* headers that only perf would print, alone or with their first frame */
+    size_t times;
     size_t tracepoints;
     size_t frames; /* telling ones */
     size_t modules;
@@ -92,6 +93,7 @@ static void weigh_header(Evidence *evidence, const PerfHeader *header)
     const bool has_frame = perf_parse_header_frame(header->rest, &frame) &&
                            frame.address.length >= 4 && is_telling_frame(header->rest, &frame);
     evidence->frames += has_frame;
+    evidence->times += header->seconds >= 0;
     evidence->tracepoints += span_contains(header->event, ":");
     evidence->samples += (!isnan(header->period) && header->event.length > 0) ||
                          (has_frame && perf_names_module(&frame));
@@ -99,6 +101,7 @@ static void weigh_header(Evidence *evidence, const PerfHeader *header)
 
 Sniff script_sniff(Span head)
 {
+    enum { MAX_LINES_OF_PROSE = 40 };
     Evidence evidence = {0};
     ScriptLine line = {0};
     for (Span text; evidence.samples + evidence.modules < 50 && take_line(&head, &text);) {
@@ -120,8 +123,11 @@ Sniff script_sniff(Span head)
     }
     const size_t fitting = evidence.frames + evidence.lines[LINE_HEADER];
     const size_t others = evidence.lines[LINE_OTHER];
-    if (evidence.samples > 0)
+    /* A changelog may quote a sample, or a backtrace that looks like one. */
+    if (evidence.samples > 0 && others <= MAX(fitting, MAX_LINES_OF_PROSE))
         return SNIFF_STRONG;
+    if (evidence.samples > 0 && evidence.times > 0 && others <= MAX_LINES_OF_PROSE * fitting)
+        return SNIFF_LIKELY;
     if ((evidence.modules > 1 || evidence.tracepoints > 0) && fitting >= others)
         return SNIFF_LIKELY;
     return fitting > 2 * others && evidence.frames > 2 ? SNIFF_POSSIBLE : SNIFF_NO;
