@@ -96,19 +96,18 @@ static void give_up_waiting(GoParser *parser)
 
 static void read_named_line(GoParser *parser, Span name, Span rest)
 {
-    if (span_contains(rest, "--- SKIP") || span_contains(rest, "--- FAIL")) {
-        reader_ignore_line(parser->reader);
-    } else if (take_iterations(&rest)) {
+    if (take_iterations(&rest)) {
         give_up_waiting(parser);
         add_run(parser, name, rest);
-    } else if (rest.length > 0) {
-        give_up_waiting(parser);
-        span_append(parser->waiting_name, name);
-        parser->waiting_line = parser->reader->line;
-        reader_ignore_line(parser->reader);
-    } else { /* With -v, each is announced. */
-        reader_ignore_line(parser->reader);
+        return;
     }
+    reader_ignore_line(parser->reader);
+    /* With -v, a name alone announces its benchmark. */
+    if (rest.length == 0 || span_contains(rest, "--- SKIP") || span_contains(rest, "--- FAIL"))
+        return;
+    give_up_waiting(parser);
+    span_append(parser->waiting_name, name);
+    parser->waiting_line = parser->reader->line;
 }
 
 static bool read_description(GoParser *parser, Span line)
@@ -174,20 +173,12 @@ static void name_rows(const GoParser *parser)
 }
 
 /* `ns/op` is in ns, so that it is shown in the unit that suits it, and converts. */
-static void choose_column(Reader *reader, const Table *runs)
+static const char *unit_of(const char *metric)
 {
-    Table *table = reader->profile->table;
-    for (guint i = 0; i < runs->columns->len; i++) {
-        const char *metric = runs->columns->pdata[i];
-        const size_t column = table_column(table, metric);
-        if (!reader_offer_metric(reader, span_of(metric)))
-            continue;
-        table->chosen = column;
-        Span unit = span_of(metric);
-        take_suffix(&unit, "/op");
-        g_autofree char *spelling = span_copy(unit);
-        profile_set_unit(reader->profile, span_is(unit, "B") ? UNIT_BYTES : spelling);
-    }
+    Span unit = span_of(metric);
+    take_suffix(&unit, "/op");
+    g_autofree char *spelling = span_copy(unit);
+    return unit_canonical(span_is(unit, "B") ? UNIT_BYTES : spelling);
 }
 
 void go_bench_read(Reader *reader)
@@ -202,6 +193,8 @@ void go_bench_read(Reader *reader)
     give_up_waiting(&parser);
     if (reader_failed(reader))
         return;
-    choose_column(reader, runs);
+    for (guint column = 0; column < runs->columns->len; column++)
+        benchmark_column(reader, runs->columns->pdata[column],
+                         unit_of(runs->columns->pdata[column]));
     name_rows(&parser);
 }

@@ -124,13 +124,10 @@ void hyperfine_read(Reader *reader)
         for (JsonLevel results = json_elements(json); json_next(json, results);)
             read_result(json);
     }
-    Table *table = reader->profile->table;
-    for (guint column = 0; column < table->columns->len; column++) {
-        const char *name = table->columns->pdata[column];
-        if (!reader_offer_metric(reader, span_of(name)))
-            continue;
-        table->chosen = column;
-        profile_set_unit(reader->profile,
+    const GPtrArray *columns = reader->profile->table->columns;
+    for (guint column = 0; column < columns->len; column++) {
+        const char *name = columns->pdata[column];
+        benchmark_column(reader, name,
                          g_str_equal(name, MEMORY_COLUMN) ? UNIT_BYTES : UNIT_SECONDS);
     }
 }
