@@ -75,18 +75,20 @@ static void add_notes(const FlameLayout *layout, size_t callout_count, Plot *plo
         plot_note(plot, "Some highlighted frames lie past the last row.");
 }
 
-/* Callouts use free space where there is some; else the frames give way, a row at a time. Returns
- * them, and sets `height` to what frames and callouts take. */
+/* Callouts use free space where there is some; else the frames give way, a row at a time, and in
+ * the end the callouts do. Returns them, and sets `height` to what frames and callouts take. */
 static GArray *fit_frames(FlameLayout *layout, size_t callout_count, double room, double *height)
 {
     const double row = layout->style->row;
-    for (int rows = 0;; rows++) {
+    for (int rows = 0; rows == 0 || room - rows * row >= 2 * row; rows++) {
         const double frames_top = heights_assign(layout, room - rows * row, layout->request->fills);
         g_autoptr(GArray) callouts = callouts_place(layout, callout_count);
         *height = fmax(frames_top, callouts_top(callouts));
-        if (*height <= room + 0.01 || room - (rows + 1) * row < row)
+        if (*height <= room + 0.01)
             return g_steal_pointer(&callouts);
     }
+    *height = heights_assign(layout, room, layout->request->fills);
+    return g_array_new(false, false, sizeof(Callout));
 }
 
 static void draw_by_weight(FlameLayout *layout, double points_per_weight, Plot *plot)
@@ -109,7 +111,7 @@ static void draw_by_weight(FlameLayout *layout, double points_per_weight, Plot *
 
     Drawing *drawing = plot_add_part(plot);
     drawing->height = height + axis;
-    add_notes(layout, callout_count, plot);
+    add_notes(layout, callouts->len, plot);
     chart_begin_tooltips(drawing, layout->is_icicle ? "icicle" : "flame", layout->profile);
     paint_frames(layout, drawing, plot);
     callouts_draw(layout, callouts, drawing);

@@ -70,6 +70,17 @@ static inline Face frame_face(const FlameFrame *frame)
     return frame->is_match || frame->is_cause ? FACE_BOLD : FACE_REGULAR;
 }
 
+/* The part of its width that a frame spends in itself. In reversed stacks that is the whole of the
+ * first frame. */
+static inline double frame_own_width(const FlameLayout *layout, const FlameFrame *frame)
+{
+    if (!frame->symbol || frame->weight <= 0)
+        return 0;
+    if (layout->profile->is_reversed)
+        return frame->depth == 0 ? frame->width : 0;
+    return frame->width * frame->self / frame->weight;
+}
+
 static inline double flame_y(const FlameLayout *layout, double level)
 {
     return layout->root_y + (layout->is_icicle ? level : -level);

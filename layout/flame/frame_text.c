@@ -157,7 +157,8 @@ void text_add_figures(const FlameLayout *layout)
             continue;
         const double value = figure_value(layout, frame);
         const bool is_news = fabs(value - shown[id]) > MIN_NEWS * fabs(value) ||
-                             frame_face(frame) == FACE_BOLD || frame->self > frame->weight / 2;
+                             frame_face(frame) == FACE_BOLD ||
+                             frame_own_width(layout, frame) > frame->width / 2;
         if (frame->figure_has_line || (is_news && figure_fits(layout, frame, figure))) {
             frame->figure = figure;
             shown[id] = value;

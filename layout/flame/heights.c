@@ -3,11 +3,10 @@
 #include "layout/flame/frame_text.h"
 #include "layout/flame/frames.h"
 #include "layout/flame/ranking.h"
+#include "layout/flame/towers.h"
 
 #include <math.h>
 
-/* The most of the height that names must leave to the stripes of a deep tower. */
-#define MAX_STRIPES_PART 0.2
 /* The most of the height that one upright name may take. */
 #define MAX_UPRIGHT_PART 0.5
 /* Equal rows stay if this much of their area has a label. */
@@ -19,23 +18,13 @@
 /* With fewer rows than these, no share gets a line of its own. */
 enum { MIN_ROWS_FOR_FIGURE_LINES = 10 };
 
-/* In hairlines, of which one is the gap. */
-enum { STRIPE_LINES = 3, MIN_STRIPE_LINES = 2 };
-
-/* The frames from the root to one that has no callee. */
-typedef struct {
-    double height;         /* of those whose height is settled */
-    uint32_t stripe_count; /* the others */
-} Tower;
-
 typedef struct {
     FlameLayout *layout;
     double max_height;
     const GArray *candidates;
     const FrameId *branches;
     bool *branch_has_name; /* by FrameId */
-    uint32_t *first_tower; /* by FrameId: a frame is in those from here to its `end`'s first */
-    Tower *towers;
+    Towers *towers;
     GArray *side_labels; /* SideLabel, the most deserving first */
 } Planner;
 
@@ -67,12 +56,6 @@ static double stack_frames(const FlameLayout *layout)
     return frames_skyline(layout, -INFINITY, INFINITY);
 }
 
-/* A pale block too thin to see is in the picture only for a program that reads it. */
-static bool is_visible(const FlameLayout *layout, const FlameFrame *frame)
-{
-    return frame->symbol || frame->width >= frames_min_width(layout->style);
-}
-
 static double set_equal_rows(const FlameLayout *layout, bool cuts_names)
 {
     for (FrameId id = 0; id < layout->frames->len; id++) {
@@ -98,12 +81,6 @@ static void note_name(Planner *planner, FrameId id)
     const Symbol *symbol = flame_frame(planner->layout, id)->symbol;
     /* A thread's name does not say what the thread does. */
     planner->branch_has_name[planner->branches[id]] |= symbol && kind_is_function(symbol->kind);
-}
-
-/* Towers with nothing to read in them must not make the figure much taller than its labels do. */
-static double height_around(const Planner *planner, double labelled_height)
-{
-    return 1.3 * labelled_height + 2 * planner->layout->style->row;
 }
 
 static bool equal_rows_suffice(Planner *planner)
@@ -133,66 +110,13 @@ static bool equal_rows_suffice(Planner *planner)
             return false;
     }
     return labelled >= MIN_LABELLED_PART * area &&
-           height <= height_around(planner, labelled_height);
-}
-
-static bool is_stripe(const FlameLayout *layout, const FlameFrame *frame)
-{
-    return frame->place == LABEL_NONE && is_visible(layout, frame);
-}
-
-/* Counts the towers from the frames as they are. Returns their number. */
-static uint32_t measure_towers(Planner *planner)
-{
-    const FlameLayout *layout = planner->layout;
-    g_autofree Tower *paths = g_new(Tower, layout->frames->len + 1);
-    uint32_t count = 0;
-    for (FrameId id = 0; id < layout->frames->len; id++) {
-        const FlameFrame *frame = flame_frame(layout, id);
-        paths[id] = frame->parent == NO_FRAME ? (Tower){0} : paths[frame->parent];
-        paths[id].height += frame->text_height;
-        paths[id].height += frame->is_cut ? cut_mark_height(layout) : 0;
-        paths[id].stripe_count += is_stripe(layout, frame);
-        planner->first_tower[id] = count;
-        if (frame->end == id + 1)
-            planner->towers[count++] = paths[id];
-    }
-    return planner->first_tower[layout->frames->len] = count;
-}
-
-static double min_tower_height(const Planner *planner, Tower tower)
-{
-    return tower.height +
-           fmin(tower.stripe_count * MIN_STRIPE_LINES * planner->layout->style->hairline,
-                MAX_STRIPES_PART * planner->max_height);
-}
-
-/* Settles the height of a frame that was counted as a stripe. */
-static void settle_height(Planner *planner, FrameId id, double height)
-{
-    const uint32_t end = planner->first_tower[flame_frame(planner->layout, id)->end];
-    for (uint32_t i = planner->first_tower[id]; i < end; i++) {
-        planner->towers[i].height += height;
-        planner->towers[i].stripe_count--;
-    }
-}
-
-/* The most that a stripe can grow to. */
-static double spare_height(const Planner *planner, FrameId id)
-{
-    const uint32_t end = planner->first_tower[flame_frame(planner->layout, id)->end];
-    double tallest = 0;
-    for (uint32_t i = planner->first_tower[id]; i < end; i++) {
-        const Tower others = {planner->towers[i].height, planner->towers[i].stripe_count - 1};
-        tallest = fmax(tallest, min_tower_height(planner, others));
-    }
-    return planner->max_height - tallest + 1e-6;
+           height <= max_useful_height(layout->style, labelled_height);
 }
 
 static void accept_text(Planner *planner, FrameId id, const FlameFrame *labelled)
 {
     *flame_frame(planner->layout, id) = *labelled;
-    settle_height(planner, id, labelled->text_height);
+    towers_settle(planner->towers, id, labelled->text_height);
     note_name(planner, id);
 }
 
@@ -200,7 +124,7 @@ static bool is_open(const Planner *planner, const Candidate *candidate)
 {
     return flame_frame(planner->layout, candidate->frame)->place == LABEL_NONE &&
            !is_met(planner, candidate) &&
-           spare_height(planner, candidate->frame) >= planner->layout->style->row;
+           towers_spare_height(planner->towers, candidate->frame) >= planner->layout->style->row;
 }
 
 static void try_level(Planner *planner, const Candidate *candidate)
@@ -209,7 +133,7 @@ static void try_level(Planner *planner, const Candidate *candidate)
         return;
     const Style *style = planner->layout->style;
     const double spare_lines =
-        (spare_height(planner, candidate->frame) - style->row) / style->label_line;
+        (towers_spare_height(planner->towers, candidate->frame) - style->row) / style->label_line;
     const bool is_low = planner->max_height < MIN_ROWS_FOR_FIGURE_LINES * style->row;
     FlameFrame frame = *flame_frame(planner->layout, candidate->frame);
     if (text_set_level(planner->layout, &frame,
@@ -237,7 +161,7 @@ static void try_other_places(Planner *planner, const Candidate *candidate)
     const FlameLayout *layout = planner->layout;
     if (!candidate->is_hot && repeats_a_caller(layout, flame_frame(layout, candidate->frame)))
         return;
-    const double spare = spare_height(planner, candidate->frame);
+    const double spare = towers_spare_height(planner->towers, candidate->frame);
     const double lines = fmin(1 + (spare - layout->style->row) / layout->style->label_line, 3);
     SideLabel side = {candidate->frame, *flame_frame(layout, candidate->frame)};
     FlameFrame beside = side.otherwise;
@@ -261,12 +185,6 @@ static void try_other_places(Planner *planner, const Candidate *candidate)
 
 static void choose_labels(Planner *planner)
 {
-    const FlameLayout *layout = planner->layout;
-    for (FrameId id = 0; id < layout->frames->len; id++) {
-        clear_text(flame_frame(layout, id));
-        planner->branch_has_name[id] = false;
-    }
-    measure_towers(planner);
     guint waiting = 0;
     for (guint i = 0; i < planner->candidates->len; i++) {
         const Candidate *next = candidate_at(planner, i);
@@ -276,65 +194,6 @@ static void choose_labels(Planner *planner)
     }
     while (waiting < planner->candidates->len)
         try_other_places(planner, candidate_at(planner, waiting++));
-}
-
-static double useful_height(const Planner *planner, uint32_t tower_count)
-{
-    double named = 0;
-    double needed = 0;
-    for (uint32_t i = 0; i < tower_count; i++) {
-        named = fmax(named, planner->towers[i].height);
-        needed = fmax(needed, min_tower_height(planner, planner->towers[i]));
-    }
-    return fmin(fmax(needed, height_around(planner, named)), planner->max_height);
-}
-
-/* The stripes of each tower share what its names leave. */
-static double stripe_height(Planner *planner, FrameId id, double limit)
-{
-    const Style *style = planner->layout->style;
-    const uint32_t end = planner->first_tower[flame_frame(planner->layout, id)->end];
-    const double pixel = style_snap(style, 0);
-    double height = STRIPE_LINES * style->hairline;
-    for (uint32_t i = planner->first_tower[id]; i < end; i++)
-        height =
-            fmin(height, (limit - planner->towers[i].height) / planner->towers[i].stripe_count);
-    height = height > pixel ? floor(height / pixel + 1e-6) * pixel : fmax(height, 0);
-    settle_height(planner, id, height);
-    return height;
-}
-
-/* A tall frame ends where a row would, if that costs little, so that the rows of neighbouring
- * towers line up. */
-static double aligned_height(Planner *planner, FrameId id, double limit)
-{
-    const Style *style = planner->layout->style;
-    const FlameFrame *frame = flame_frame(planner->layout, id);
-    const double top = frame->level + frame->text_height;
-    const double added = ceil(top / style->row - 1e-6) * style->row - top;
-    const uint32_t first = planner->first_tower[id];
-    const uint32_t end = planner->first_tower[frame->end];
-    bool is_cheap = frame->text_height > style->row + 1e-6 && added <= 0.6 * style->row;
-    for (uint32_t i = first; i < end && is_cheap; i++)
-        is_cheap = min_tower_height(planner, planner->towers[i]) + added <= limit;
-    for (uint32_t i = first; i < end && is_cheap; i++)
-        planner->towers[i].height += added;
-    return frame->text_height + (is_cheap ? added : 0);
-}
-
-/* Returns the highest level. */
-static double set_heights(Planner *planner)
-{
-    const FlameLayout *layout = planner->layout;
-    const double limit = useful_height(planner, measure_towers(planner));
-    for (FrameId id = 0; id < layout->frames->len; id++) {
-        FlameFrame *frame = flame_frame(layout, id);
-        frame->level =
-            frame->parent == NO_FRAME ? 0 : frame_top(flame_frame(layout, frame->parent));
-        frame->height = is_stripe(layout, frame) ? stripe_height(planner, id, limit)
-                                                 : aligned_height(planner, id, limit);
-    }
-    return frames_skyline(layout, -INFINITY, INFINITY);
 }
 
 static bool side_is_free(const Planner *planner, guint index)
@@ -383,10 +242,16 @@ static bool withdraw_side_label(Planner *planner)
 
 static double set_compact_rows(Planner *planner)
 {
+    const FlameLayout *layout = planner->layout;
+    for (FrameId id = 0; id < layout->frames->len; id++) {
+        clear_text(flame_frame(layout, id));
+        planner->branch_has_name[id] = false;
+    }
+    g_autoptr(Towers) towers = planner->towers = towers_new(layout, planner->max_height);
     choose_labels(planner);
-    double height = set_heights(planner);
+    double height = towers_stack(towers);
     while (withdraw_side_label(planner))
-        height = set_heights(planner);
+        height = towers_stack(towers);
     return height;
 }
 
@@ -396,11 +261,10 @@ static double plan_heights(FlameLayout *layout, double max_height)
     g_autofree FrameId *branches = g_new(FrameId, count);
     g_autoptr(GArray) candidates = rank_frames(layout, branches);
     g_autofree bool *branch_has_name = g_new0(bool, count);
-    g_autofree uint32_t *first_tower = g_new(uint32_t, count);
-    g_autofree Tower *towers = g_new(Tower, count);
+
     g_autoptr(GArray) side_labels = g_array_new(false, false, sizeof(SideLabel));
-    Planner planner = {layout,          max_height,  candidates, branches,
-                       branch_has_name, first_tower, towers,     side_labels};
+    Planner planner = {layout,          max_height, candidates, branches,
+                       branch_has_name, NULL,       side_labels};
     const bool may_be_equal = layout->request->options.compacting == COMPACT_AS_NEEDED;
     return may_be_equal && equal_rows_suffice(&planner) ? stack_frames(layout)
                                                         : set_compact_rows(&planner);

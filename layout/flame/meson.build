@@ -7,4 +7,5 @@ sources += files(
   'over_time.c',
   'paint.c',
   'ranking.c',
+  'towers.c',
 )

@@ -47,11 +47,6 @@ static Box body_of(const FramePainter *painter, const FlameFrame *frame)
     return box;
 }
 
-static double own_width(const FlameFrame *frame)
-{
-    return frame->weight > 0 ? frame->width * frame->self / frame->weight : 0;
-}
-
 /* 0 for one within noise. */
 static double change_of(const FlameLayout *layout, const FlameFrame *frame)
 {
@@ -88,7 +83,7 @@ static Paint paint_of(FramePainter *painter, const FlameFrame *frame)
     if (painter->layout->matches || painter->layout->is_over_time || painter->coloring.categories ||
         frame->symbol->kind >= KIND_COMMAND)
         return paint;
-    const double strength = pow(own_width(frame) / painter->strongest, 0.6);
+    const double strength = pow(frame_own_width(painter->layout, frame) / painter->strongest, 0.6);
     painter->has_hot_spot |= strength >= HOT_STRENGTH;
     /* The gaps between stripes make them look paler than they are. */
     return theme_with_strength(theme, paint,
@@ -238,7 +233,7 @@ static double find_strongest(const FlameLayout *layout)
             return fabs(change_of(layout, frame));
         if (frame->symbol)
             strongest = fmax(strongest, layout->comparison ? fabs(change_of(layout, frame))
-                                                           : own_width(frame));
+                                                           : frame_own_width(layout, frame));
     }
     return strongest;
 }

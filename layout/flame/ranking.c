@@ -68,6 +68,11 @@ static void sum_widths(Ranker *ranker)
     }
 }
 
+static double share_of(const Ranker *ranker, double width)
+{
+    return 100 * width / ranker->width;
+}
+
 static const FlameFrame *widest_callee(const FlameLayout *layout, FrameId id)
 {
     const FlameFrame *widest = NULL;
@@ -112,21 +117,26 @@ static double change_share(const FlameLayout *layout, const FlameFrame *frame)
 }
 
 /* Free space is for the callouts of what is highlighted, and in a comparison for what changed. */
-static bool may_draw_attention(const FlameLayout *layout, FrameId id)
+static bool may_draw_attention(const FlameLayout *layout, const FlameFrame *frame)
 {
-    const FlameFrame *frame = flame_frame(layout, id);
     return !layout->matches && !frame->is_cause &&
            (!layout->comparison || change_share(layout, frame) > 0);
 }
 
+/* `share` is what the reason rests on: the frame's width, or its own part of that. */
 static void add_candidate(Ranker *ranker, Candidate candidate, double share)
 {
+    const FlameFrame *frame = flame_frame(ranker->layout, candidate.frame);
+    /* A label beside a frame may be withdrawn, so a frame that needs a name cannot rely on one. */
+    const double min_beside =
+        share_of(ranker, frame->width) >= MIN_NEEDED_SHARE ? MIN_NEEDED_SHARE : MIN_BESIDE_SHARE;
     candidate.score *= sqrt(candidate.is_hot ? share : telling_share(share));
     candidate.max_lines = share >= MIN_WRAPPED_SHARE ? candidate.max_lines : 1;
-
-    candidate.may_stand_beside = candidate.is_needed && share >= MIN_BESIDE_SHARE &&
-                                 may_draw_attention(ranker->layout, candidate.frame);
-    candidate.is_needed &= share >= MIN_NEEDED_SHARE;
+    candidate.may_stand_beside =
+        candidate.is_needed && share >= min_beside && may_draw_attention(ranker->layout, frame);
+    /* Stacks are reversed to learn which functions they end in. */
+    candidate.is_needed &=
+        share >= MIN_NEEDED_SHARE || (candidate.is_hot && ranker->layout->profile->is_reversed);
     g_array_append_val(ranker->candidates, candidate);
 }
 
@@ -136,7 +146,7 @@ static double role_score(const Ranker *ranker, FrameId id, const FlameFrame *cal
     const FlameFrame *frame = flame_frame(ranker->layout, id);
     const FlameFrame *caller =
         frame->parent == NO_FRAME ? NULL : flame_frame(ranker->layout, frame->parent);
-    if (frame->symbol->kind == KIND_COMMAND)
+    if (frame->symbol->kind == KIND_COMMAND && frame->depth == 0)
         return ranker->layout->is_over_time ? SCORE_OTHER : SCORE_THREAD; /* A panel has a name. */
     if (is_own_code(frame) && callee && !is_own_code(callee) && callee->width > frame->width / 2)
         return SCORE_LAST_OWN;
@@ -192,20 +202,16 @@ static void add_function(Ranker *ranker, FrameId id, double share)
 static void add_frame(Ranker *ranker, FrameId id)
 {
     const FlameFrame *frame = flame_frame(ranker->layout, id);
-    const double share = 100 * frame->width / ranker->width;
-    const double self =
-        frame->symbol && frame->weight > 0 ? share * frame->self / frame->weight : 0;
-    const Candidate prominent = {id, .max_lines = 3, .branch = NO_FRAME, .is_needed = true,
-                                 .is_hot = true};
+    const double share = share_of(ranker, frame->width);
+    const double own_share = share_of(ranker, frame_own_width(ranker->layout, frame));
+    Candidate hot = {id, .max_lines = 3, .branch = NO_FRAME, .is_needed = true, .is_hot = true};
     if (frame->is_match || frame->is_cause) {
-        Candidate candidate = prominent;
-        candidate.score = frame->is_cause ? SCORE_CAUSE : SCORE_MATCH;
-        add_candidate(ranker, candidate, share);
-    }
-    if (self >= MIN_WRAPPED_SHARE && frame->symbol->kind != KIND_PLACEHOLDER) {
-        Candidate candidate = prominent;
-        candidate.score = SCORE_HOT;
-        add_candidate(ranker, candidate, self);
+        hot.score = frame->is_cause ? SCORE_CAUSE : SCORE_MATCH;
+        add_candidate(ranker, hot, share);
+    } else if (own_share >= MIN_WRAPPED_SHARE && frame->symbol->kind != KIND_PLACEHOLDER) {
+        hot.score = SCORE_HOT;
+        hot.is_needed = !g_str_equal(frame->symbol->name, NAME_UNKNOWN);
+        add_candidate(ranker, hot, own_share);
     }
     if (frame->symbol && is_named(frame)) {
         add_function(ranker, id, share);

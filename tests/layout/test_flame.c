@@ -388,6 +388,35 @@ static void a_category_colours_its_function_and_all_callees(void **state)
     assert_non_null(find_text(scene, "input"));
 }
 
+static void a_small_hot_spot_with_no_space_beside_it_stands_upright(void **state)
+{
+    g_autoptr(Profile) profile =
+        read_text("main;a;b;c;d;e 500\nmain;relocate 25\nmain;relocate;x 20\n"
+                  "main;v;w;x;y;z 455\n");
+    g_autoptr(Scene) scene =
+        layout_simply(&flame_chart, profile, "column", (ChartOptions){.order = ORDER_NAME});
+    assert_true(find_text(scene, "relocate")->is_upright);
+}
+
+static void low_figures_stay_sound(void **state)
+{
+    g_autoptr(GArray) highlight = patterns_new();
+    assert_true(patterns_add(highlight, "1", NULL));
+    for (uint32_t seed = 1; seed <= 60; seed++) {
+        g_autofree char *text = random_folded(seed, 3 + (int)seed % 20);
+        g_autoptr(Profile) profile = read_text(text);
+        Style style = fixed_style("column", THEMES[seed % 3]);
+        style.size.height = 100 + 2 * seed;
+        const ChartOptions options = {.highlight = seed % 4 ? highlight : NULL,
+                                      .compacting = seed % 7 ? COMPACT_AS_NEEDED : COMPACT_NEVER};
+        g_autoptr(Scene) scene = layout_checked((Figure){&style,
+                                                         seed % 2 ? &flame_chart : &icicle_chart,
+                                                         {(const Profile *[]){profile}, 1, NULL},
+                                                         .options = options});
+        assert_nested(scene, (240 - 2 * style.size.margin) / profile->total, seed % 2 == 0);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -415,6 +444,8 @@ int main(void)
         cmocka_unit_test(a_comparison_counts_callees_and_lists_what_went),
         cmocka_unit_test(a_comparison_calls_out_its_cause_and_leaves_noise_grey),
         cmocka_unit_test(a_category_colours_its_function_and_all_callees),
+        cmocka_unit_test(a_small_hot_spot_with_no_space_beside_it_stands_upright),
+        cmocka_unit_test(low_figures_stay_sound),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
