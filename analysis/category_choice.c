@@ -23,7 +23,8 @@ enum { MAX_SPLITS = 1000, FEW = 3 };
     "^(?:[^(]*[_.:$`])?(?i:main|start|run|call|invoke|loop|worker|thread|bootstrap|func\\d+)\\d*"  \
     "(?:$|[ (])|[a-z](?:Main|Thread|Loop)$|^(?:<module>|\\(anonymous\\)|\\(root\\))|"              \
     "^(?:entry_SYS|system_call|do_syscall_|x64_sys_call|(?:do_)?el0|invoke_syscall|"               \
-    "ret_from_fork|kthread$|irq_thread|start_(?:kernel|secondary)|rest_init|cpu_startup_entry)"
+    "ret_from_fork|kthread$|irq_thread|start_(?:kernel|secondary)|\\w*rest_init|cpu_startup_"      \
+    "entry)"
 
 /* One of the outermost calls of a function that is not split. */
 typedef struct {
@@ -215,16 +216,16 @@ static double rate_choice(Chooser *chooser, size_t most, GArray *choice)
         const double least = candidate->is_split ? MIN_REMAINDER : MIN_CHOSEN;
         if (candidate->share >= least || (choice->len < FEW && !candidate->is_split)) {
             score += candidate->share * (1 - log(candidate->share));
-            g_array_append_val(choice, id);
+            g_array_append_vals(choice, &(ChosenFunction){id, !candidate->is_split}, 1);
         }
     }
     return score;
 }
 
-static size_t choose(Chooser *chooser, SymbolId *chosen, size_t most)
+static size_t choose(Chooser *chooser, ChosenFunction *chosen, size_t most)
 {
     g_autoptr(GArray) pending = g_array_new(false, false, sizeof(Visit));
-    g_autoptr(GArray) choice = g_array_new(false, false, sizeof(SymbolId));
+    g_autoptr(GArray) choice = g_array_new(false, false, sizeof(ChosenFunction));
     for (size_t input = 0; input < chooser->count; input++)
         enter_callees(chooser, input, (Visit){ROOT, NO_SYMBOL}, pending);
     chooser->keeps_commands = runs_several_programs(chooser);
@@ -240,7 +241,7 @@ static size_t choose(Chooser *chooser, SymbolId *chosen, size_t most)
             if (score > best + MIN_GAIN) {
                 best = score;
                 for (count = 0; count < choice->len; count++)
-                    chosen[count] = g_array_index(choice, SymbolId, count);
+                    chosen[count] = g_array_index(choice, ChosenFunction, count);
             }
             next = find_too_heavy(chooser);
         }
@@ -251,7 +252,8 @@ static size_t choose(Chooser *chooser, SymbolId *chosen, size_t most)
     return count;
 }
 
-size_t category_choice(const Profile *const *profiles, size_t count, SymbolId *chosen, size_t most)
+size_t category_choice(const Profile *const *profiles, size_t count, ChosenFunction *chosen,
+                       size_t most)
 {
     const Symbols *symbols = profiles[0]->symbols;
     g_autoptr(GPtrArray) own_code = g_ptr_array_new_with_free_func(g_free);

@@ -3,6 +3,12 @@
 
 #include "model/profile.h"
 
+typedef struct {
+    SymbolId symbol;
+    bool is_whole; /* it takes all its callees; else only those that are not chosen themselves */
+} ChosenFunction;
+
 /* Fills `chosen` with at most `most` functions, rows or programs, and returns how many. The
  * profiles share their symbols, and each has the same say, whatever its total. */
-size_t category_choice(const Profile *const *profiles, size_t count, SymbolId *chosen, size_t most);
+size_t category_choice(const Profile *const *profiles, size_t count, ChosenFunction *chosen,
+                       size_t most);

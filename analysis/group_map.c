@@ -8,7 +8,6 @@
 
 /* With "other", these are eight. */
 enum { MAX_CHOSEN = 7 };
-#define MIN_CHOSEN_SHARE 0.008
 
 /* Each kind of name below gives the length of its prefix with the separator, or 0. */
 
@@ -247,29 +246,23 @@ static void map_patterns(GroupMap *map, const Symbols *symbols, const bool *is_u
     }
 }
 
-/* A chosen function may be left with next to nothing, where it mostly calls others that are. */
 static void map_choice(GroupMap *map, const Profile *const *profiles, size_t count)
 {
-    SymbolId chosen[MAX_CHOSEN];
+    ChosenFunction chosen[MAX_CHOSEN];
     const size_t chosen_count = category_choice(profiles, count, chosen, MAX_CHOSEN);
-    for (size_t i = 0; i < chosen_count; i++)
-        map->of_symbol[chosen[i]] = add_group_like(map, *profile_symbol(profiles[0], chosen[i]));
-    bool is_needed[MAX_CHOSEN] = {0};
-    for (size_t input = 0; input < count; input++) {
-        g_autofree double *weights = group_map_weigh(map, profiles[input]);
-        for (size_t i = 0; i < chosen_count; i++)
-            is_needed[i] |= weights[map->of_symbol[chosen[i]]] >
-                            MIN_CHOSEN_SHARE * tree_total(profiles[input]->tree);
+    map->takes_callees = g_new0(bool, map->names->count + chosen_count);
+    for (size_t i = 0; i < chosen_count; i++) {
+        const SymbolId group = add_group_like(map, *profile_symbol(profiles[0], chosen[i].symbol));
+        map->of_symbol[chosen[i].symbol] = group;
+        map->takes_callees[group] = chosen[i].is_whole;
     }
-    for (size_t i = 0; i < chosen_count; i++)
-        map->of_symbol[chosen[i]] = is_needed[i] ? map->of_symbol[chosen[i]] : NO_SYMBOL;
 }
 
 GroupMap *group_map_new(const Profile *const *profiles, size_t count, Grouping grouping)
 {
     const Symbols *symbols = profiles[0]->symbols;
     GroupMap *map = g_new(GroupMap, 1);
-    *map = (GroupMap){symbols_new(), g_new(SymbolId, symbols->count + 1),
+    *map = (GroupMap){symbols_new(), g_new0(SymbolId, symbols->count + 1),
                       .follows_leaf =
                           grouping.by != GROUP_BY_THREAD && grouping.by != GROUP_BY_CATEGORY};
     for (SymbolId id = 0; id < symbols->count; id++)
@@ -293,6 +286,7 @@ void group_map_free(GroupMap *map)
 {
     symbols_free(map->names);
     g_free(map->of_symbol);
+    g_free(map->takes_callees);
     g_free(map);
 }
 
@@ -304,8 +298,10 @@ SymbolId *group_map_nodes(const GroupMap *map, const Profile *profile)
         const Node *node = profile_node(profile, id);
         const SymbolId own = map->of_symbol[node->symbol];
         const SymbolId inherited = groups[node->parent];
-        const bool inherits = profile->is_reversed ? inherited != NO_SYMBOL : own == NO_SYMBOL;
-        groups[id] = inherits ? inherited : own;
+        const bool is_decided =
+            inherited != NO_SYMBOL &&
+            (profile->is_reversed || (map->takes_callees && map->takes_callees[inherited]));
+        groups[id] = is_decided || own == NO_SYMBOL ? inherited : own;
     }
     for (NodeId id = ROOT; id < profile->tree->count; id++)
         groups[id] = groups[id] == NO_SYMBOL ? map->rest : groups[id];

@@ -46,6 +46,9 @@ typedef struct {
     Symbols *names;      /* a symbol for each group */
     SymbolId *of_symbol; /* for each symbol of the profiles: its group, or NO_SYMBOL */
     SymbolId rest;       /* the group of a stack in which no frame has one */
+    /* For each group of an automatic choice, whether it keeps its stacks from inner frames, so that
+     * one stray call of `schedule` does not take all waits; else NULL. */
+    bool *takes_callees;
     bool follows_leaf;   /* every function has a group, so a stack's last function decides */
     bool splits_threads; /* the thread of a sample decides, where the times know it */
 } GroupMap;

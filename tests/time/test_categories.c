@@ -85,6 +85,14 @@ static void a_function_is_not_split_into_dust(void **state)
     assert_categories(profile, (Grouping){0}, "dispatch 80, load 20");
 }
 
+static void a_common_leaf_does_not_take_its_callers_weight(void **state)
+{
+    g_autoptr(Profile) profile = stacks_of(
+        "in", NULL,
+        "main;poll;schedule 40\nmain;read;schedule 30\nmain;sleep;schedule 25\nmain;schedule 5\n");
+    assert_categories(profile, (Grouping){0}, "poll 40, read 30, sleep 25, schedule 5");
+}
+
 static void the_programs_of_a_build_stay_whole(void **state)
 {
     g_autoptr(Profile) profile =
@@ -147,6 +155,7 @@ int main(void)
         cmocka_unit_test(the_innermost_match_decides),
         cmocka_unit_test(the_choice_is_neither_main_nor_the_leaves),
         cmocka_unit_test(a_function_is_not_split_into_dust),
+        cmocka_unit_test(a_common_leaf_does_not_take_its_callers_weight),
         cmocka_unit_test(the_programs_of_a_build_stay_whole),
         cmocka_unit_test(many_threads_are_told_apart_by_name),
         cmocka_unit_test(every_grouping_conserves_weight),
