@@ -182,9 +182,10 @@ NumberText with_call_count(NumberText numbers, double before, double count)
     NumberText joined;
     const char *separator = *numbers.text ? " · " : "";
     if (has_changed)
-        g_snprintf(joined.text, sizeof joined.text, "%s%s%s× (was %s)", numbers.text, separator,
-                   now.text, then.text);
+        g_snprintf(joined.text, sizeof joined.text, "%s%s%s call%s (was %s)", numbers.text,
+                   separator, now.text, round(count) == 1 ? "" : "s", then.text);
     else
-        g_snprintf(joined.text, sizeof joined.text, "%s%s%s×", numbers.text, separator, now.text);
+        g_snprintf(joined.text, sizeof joined.text, "%s%s%s calls", numbers.text, separator,
+                   now.text);
     return joined;
 }

@@ -38,5 +38,6 @@ bool call_graph_carries_change(const CallGraph *graph, const GraphCall *call);
 /* The change of a call, as every chart writes one. The graph must have a comparison. */
 NumberText call_graph_change_text(const CallGraph *graph, double before, double after);
 
-/* `numbers`, which may be empty, and then `· 120×` or `· 120× (was 3)`. One call goes unsaid. */
+/* `numbers`, which may be empty, and then `· 120 calls` or `· 120 calls (was 3)`. One call goes
+ * unsaid. */
 NumberText with_call_count(NumberText numbers, double before, double count);

@@ -14,7 +14,7 @@ typedef struct ReducedTree ReducedTree;
 ReducedTree *reduced_tree_new(const Profile *profile, const FunctionIndex *indices,
                               size_t function_count);
 
-/* The same from another reduced tree; `indices` is indexed by its indices. */
+/* The same from another reduced tree; `indices` has an entry for each of its functions. */
 ReducedTree *reduced_tree_cut(const ReducedTree *tree, const FunctionIndex *indices,
                               size_t function_count);
 
@@ -32,7 +32,7 @@ typedef struct {
 typedef struct {
     size_t function_count;
     ReducedCall *calls;
-    double *outermost; /* for each index, the weight of the stacks that have it first */
+    double *outermost; /* for each function, the weight of the stacks that have it first */
     double *innermost; /* and last */
 } CallCounts;
 

@@ -18,7 +18,7 @@ static bool has_notable_self(const Profile *profile, const GraphFunction *functi
                                          NOTABLE_OF_TOTAL * function->weight.total);
 }
 
-/* `32.6%`, `self 30.2% of 32.6%`, `self 4.0% · 120×`, or in a comparison `32.6% · +13.4%`. */
+/* `32.6%`, `self 30.2% of 32.6%`, `self 4.0% · 120 calls`, or in a comparison `32.6% · +13.4%`. */
 static NumberText write_numbers(const ChartInput *input, const GraphFunction *function)
 {
     const Profile *profile = input->profiles[0];

@@ -9,10 +9,10 @@
 #define IDEAL_GAP 2.5
 #define MAX_GAP 6.0
 
-/* How much of its way across a segment would like to have in height. */
+/* The ideal height of a segment, as a part of how far it runs across. */
 #define IDEAL_SLOPE 0.16
 
-/* With height to fill, gaps grow to this many times what they target. */
+/* With height to fill, gaps grow to this many times their ideal. */
 #define MAX_STRETCH 1.8
 
 /* The part of a bend's height for which it keeps its direction at each end. */

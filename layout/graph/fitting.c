@@ -10,7 +10,7 @@
 
 #include <math.h>
 
-/* How often in all edges may pass a rank, for each function and beyond that. */
+/* Edges may pass a rank this often for each function, and SPARE_PASSES times more. */
 #define PASSES_FOR_EACH 0.55
 #define SPARE_PASSES 4
 

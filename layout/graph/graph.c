@@ -66,17 +66,15 @@ static void note_marks(const GraphLayout *layout, Plot *plot)
         has_dots |= graph->calls[i].is_indirect;
     bool has_unplaced = false;
     bool has_cause = false;
-    bool has_counts = false;
+
     for (size_t i = 0; i < graph->function_count; i++) {
         has_unplaced |= !graph->functions[i].is_placed;
         has_cause |= graph->functions[i].is_cause;
-        has_counts |= graph->functions[i].weight.calls > 1;
     }
     if (graph->comparison)
         plot_note(plot, "Boxes give the share after, then the change%s.",
                   has_cause ? "; the framed one is the cause" : "");
-    if (has_counts)
-        plot_note(plot, "× marks a number of calls.");
+
     if (layout->edge_count > 0)
         plot_note(plot, "Wider arrows carry more%s.",
                   !has_dots ? ""

@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-/* In ems of an edge's way across. */
+/* In ems of horizontal edge length. */
 #define COST_OF_CROSSING 25
 
 enum {

@@ -32,7 +32,7 @@ static double *measure_paths(const GraphLayout *layout)
     return paths;
 }
 
-/* For each box, how much of edges it ends for the room that it takes. */
+/* For each box, the thickness of the edges that end at it, over the room that it takes. */
 static double *measure_edges_ended(const GraphLayout *layout)
 {
     double *ended = g_new0(double, layout->box_count);

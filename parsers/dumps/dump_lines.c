@@ -33,8 +33,8 @@ static bool is_java_heading(Span line)
         return take_digits(&line) && span_starts_with(line, " \"");
     return span_starts_with(line, "\"") &&
            (span_contains(line, "prio=") || span_contains(line, " tid=") ||
-            span_contains(line, " Id=") || span_contains(line, "\" #") ||
-            span_contains(line, "\" - Thread t@"));
+            span_contains(line, " Id=") || span_contains(line, "\" id=") ||
+            span_contains(line, "\" #") || span_contains(line, "\" - Thread t@"));
 }
 
 Dialect parse_thread_heading(Span line, Span *name)
@@ -234,12 +234,9 @@ bool is_dump_remark(Span line)
     /* clang-format off */
     static const char *const starts[] = {
         /* Java */
-        "- ", "java.lang.Thread.State:", "Locked ownable synchronizers:", "Full thread dump ",
-        "Threads class SMR info:", "_java_thread_list=", "0x0", "}", "JNI global ref",
-        "No compile task", "Compiling:", "Number of locked synchronizers", "Carrying virtual thread",
-        "Heap", "garbage-first heap ", "region size ", "Metaspace ", "class space ", "eden space ",
-        "from space ", "to ", "object space ", "PSYoungGen ", "ParOldGen ", "def new generation ",
-        "tenured generation ", "the space ",
+        "- ", "java.lang.Thread.State:", "Locked ", "Full thread dump ", "Threads class SMR info:",
+        "_java_thread_list=", "0x0", "}", "JNI global ref", "No compile task", "Compiling:",
+        "Number of locked synchronizers", "Carrying virtual thread", "Heap", "region size ",
         /* gdb and elfutils */
         "[", "(gdb)", "Using host libthread_db ", "Reading symbols ", "Breakpoint ", "Program ",
         "Core was generated ", "warning: ", "Backtrace stopped: ", "No locals.", "No symbol table ",
@@ -259,7 +256,8 @@ bool is_dump_remark(Span line)
     const bool is_register = take_word(&rest, &name) && name.length <= 7 &&
                              take_word(&rest, &value) && rest.length == 0 &&
                              take_prefix(&value, "0x") && span_is_hex(value);
+    const bool is_heap_space = span_contains(line, "K, ") && span_contains(line, " used");
     Frame stop = {0};
     const bool is_stop_place = parse_gdb_frame(line, &stop) && stop.line > 0 && line.data[0] != '#';
-    return is_register || is_stop_place || is_numbered_remark(line);
+    return is_register || is_heap_space || is_stop_place || is_numbered_remark(line);
 }

@@ -13,6 +13,8 @@ static Sniff sniff_stack_dump(Span head)
     size_t lines_left = 0;
     for (Span line, name; take_line(&head, &line);) {
         line = span_trim_start(line);
+        if (span_starts_with(line, "Full thread dump "))
+            return SNIFF_STRONG;
         Frame frame;
         double number = 0;
         const bool is_numbered = parse_frame_number(line, &number);

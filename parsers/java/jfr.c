@@ -43,6 +43,8 @@ typedef struct {
     Reader *reader;
     bool is_chosen[EVENT_KIND_COUNT + 1];
     double first_nanoseconds;
+    bool has_sleepers;
+    const char *last_state; /* where it starts */
 
     JfrChunk *chunk;
     /* What the chunk's constants have become, by where they start. */
@@ -152,6 +154,20 @@ static double field_number(JfrChunk *chunk, JfrValue event, const char *name)
     return (double)jfr_integer(chunk, jfr_field(chunk, event, name));
 }
 
+/* async-profiler's samples by the wall clock may come as execution samples. */
+static void note_sleeping(Parser *parser, JfrValue event)
+{
+    const JfrValue state = jfr_field(parser->chunk, event, "state");
+    if (parser->has_sleepers || state.start == parser->last_state)
+        return;
+    parser->last_state = state.start;
+    g_autofree char *name = jfr_text(parser->chunk, state);
+    parser->has_sleepers = g_str_equal(name, "STATE_SLEEPING");
+    if (parser->has_sleepers)
+        profile_note(parser->reader->profile, NOTE_LIMIT, 0,
+                     "Threads were sampled while waiting too.");
+}
+
 static void add_event(Parser *parser, JfrValue event, const EventKind *kind)
 {
     JfrChunk *chunk = parser->chunk;
@@ -164,6 +180,7 @@ static void add_event(Parser *parser, JfrValue event, const EventKind *kind)
                    (field_number(chunk, event, "startTime") - (double)chunk->start_ticks) * tick,
         .thread = parser->reader->options->keeps_times ? find_thread(parser, event) : NO_SYMBOL,
     };
+    note_sleeping(parser, event);
     if (g_strcmp0(kind->weight, "duration") == 0) {
         sample.duration = sample.weight * tick;
         sample.weight = round(sample.duration * 1e9);

@@ -66,6 +66,14 @@ static void an_exception_in_the_log_is_no_part_of_a_thread(void **state)
                    "main;a.B.run 1\noven;a.D.run 1\n", "could not be read", 3);
 }
 
+static void a_dump_by_jmx_or_with_the_heap_is_read(void **state)
+{
+    assert_survives_pasting("\"main\" id=1 in RUNNABLE\n    at a.B.run(B.java:1)\n"
+                            "    Locked synchronizers: count = 0\nHeap\n PSOldGen total 466K, used "
+                            "425K [0xd4cb, 0xf13d)\n",
+                            "stack-dump", "main;a.B.run 1\n");
+}
+
 static void a_cut_call_graph_warns(void **state)
 {
     g_autoptr(Profile) cut = read_fixture_before("macos-sample/bakery.txt", "    +   ! 20");
@@ -81,6 +89,7 @@ int main(void)
         cmocka_unit_test(a_lone_frame_is_no_stack),
         cmocka_unit_test(missing_frames_are_shown),
         cmocka_unit_test(an_exception_in_the_log_is_no_part_of_a_thread),
+        cmocka_unit_test(a_dump_by_jmx_or_with_the_heap_is_read),
         cmocka_unit_test(a_cut_call_graph_warns),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

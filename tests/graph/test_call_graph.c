@@ -235,14 +235,14 @@ static void stated_calls_are_exact_and_counted(void **state)
     assert_near(g_array_index(callers, Neighbour, 1).count, 7, 0);
 
     g_autofree char *dot = dot_text(CALLS, NULL);
-    assert_contains(dot, "[label=\" 70.0%\\n150k×\"");
+    assert_contains(dot, "[label=\" 70.0%\\n150k calls\"");
 }
 
 static void a_count_says_what_it_was(void **state)
 {
     assert_string_equal(with_call_count((NumberText){"5%"}, 0, 1).text, "5%");
-    assert_string_equal(with_call_count((NumberText){"5%"}, 1200, 1200).text, "5% · 1,200×");
-    assert_string_equal(with_call_count((NumberText){""}, 3, 1).text, "1× (was 3)");
+    assert_string_equal(with_call_count((NumberText){"5%"}, 1200, 1200).text, "5% · 1,200 calls");
+    assert_string_equal(with_call_count((NumberText){""}, 3, 1).text, "1 call (was 3)");
 }
 
 static void dot_has_the_numbers(void **state)
