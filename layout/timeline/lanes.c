@@ -14,6 +14,7 @@ typedef struct {
     size_t members;
     double weight;
     double start;
+    const char *name;
 } Threads;
 
 static void add_to(Threads *sum, Threads part)
@@ -23,6 +24,7 @@ static void add_to(Threads *sum, Threads part)
     sum->weight += part.weight;
     sum->thread = part.thread;
     sum->family = part.family;
+    sum->name = part.name;
 }
 
 static GArray *gather_threads(const Profile *profile, Symbols *families)
@@ -36,7 +38,8 @@ static GArray *gather_threads(const Profile *profile, Symbols *families)
         if (number_of[sample->thread] == 0) {
             const Span name = thread_family(symbol_name(profile_symbol(profile, sample->thread)));
             const Threads thread = {sample->thread, symbols_intern(families, name, KIND_COMMAND), 1,
-                                    .start = sample->seconds};
+                                    .start = sample->seconds,
+                                    .name = profile_symbol(profile, sample->thread)->name};
             number_of[sample->thread] = g_array_append_val(threads, thread)->len;
         }
         Threads *thread = &g_array_index(threads, Threads, number_of[sample->thread] - 1);
@@ -63,11 +66,14 @@ static int compare_weights(gconstpointer left, gconstpointer right)
     return (a < b) - (a > b);
 }
 
-static int compare_starts(gconstpointer left, gconstpointer right)
+/* Those that start in the same step stand by name. */
+static int compare_starts(gconstpointer left, gconstpointer right, gpointer step)
 {
-    const double a = ((const Threads *)left)->start;
-    const double b = ((const Threads *)right)->start;
-    return (a > b) - (a < b);
+    const Threads *a = left;
+    const Threads *b = right;
+    const double later =
+        floor(a->start / *(const double *)step) - floor(b->start / *(const double *)step);
+    return later != 0 ? (later > 0) - (later < 0) : strcmp(a->name, b->name);
 }
 
 /* A copy, heaviest first. */
@@ -163,7 +169,7 @@ GArray *lanes_new(const Profile *profile, const Categories *categories, double s
     for (size_t i = room; i < chosen->len; i++)
         *left_out += g_array_index(chosen, Threads, i).members;
     g_array_set_size(chosen, (guint)MIN(chosen->len, room));
-    g_array_sort(chosen, compare_starts);
+    g_array_sort_with_data(chosen, compare_starts, &step);
     for (guint i = 0; i < chosen->len; i++) {
         const Lane lane = {lane_name(profile, families, chosen, i),
                            time_series_new(profile->times, step)};
