@@ -33,7 +33,7 @@ SUBJECTS = {
     "Node": Subject(
         "node --version",
         FRAME_POINTERS,
-        'node --perf-basic-prof --no-logfile-per-isolate --logfile=/dev/null "$S/pages.js" "$T"',
+        """sh -c 'cd "${P%/*}" && node --perf-basic-prof "$S/pages.js" "$T"'""",
     ),
     "parallel build": Subject(
         "c++ --version",

@@ -45,13 +45,17 @@ static void add_folder_paths(GPtrArray *paths, const SymbolSearch *search, const
     }
 }
 
-GPtrArray *search_paths(const SymbolSearch *search, const char *name, const BuildId *id)
+GPtrArray *search_folder_paths(const SymbolSearch *search, const char *path)
 {
     GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
-    g_autofree char *ending = g_strconcat("/", name, NULL);
-    if (id)
-        add_build_id_paths(paths, search, id, ending);
-    add_folder_paths(paths, search, name);
+    add_folder_paths(paths, search, path);
+    return paths;
+}
+
+GPtrArray *search_cache_paths(const SymbolSearch *search, const BuildId *id, const char *name)
+{
+    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+    add_build_id_paths(paths, search, id, name);
     return paths;
 }
 
@@ -151,7 +155,7 @@ static void offer_if_built_as(BinaryFiles *files, ElfFile *file, const BuildId *
 static void find_without_build_id(BinaryFiles *files, const SymbolSearch *search,
                                   const BinaryIdentity *binary, const char *path)
 {
-    g_autoptr(GPtrArray) paths = search_paths(search, path, NULL);
+    g_autoptr(GPtrArray) paths = search_folder_paths(search, path);
     for (guint i = 0; i < paths->len && !files->code; i++) {
         ElfFile *file = elf_file_open(paths->pdata[i]);
         if (file)
@@ -218,7 +222,7 @@ static void follow_debug_link(BinaryFiles *files, const SymbolSearch *search, co
         return;
     g_autofree char *folder = g_path_get_dirname(path);
     g_autofree char *beside = g_build_filename(folder, name, NULL);
-    g_autoptr(GPtrArray) paths = search_paths(search, beside, NULL);
+    g_autoptr(GPtrArray) paths = search_folder_paths(search, beside);
     g_ptr_array_add(paths, g_strdup(beside));
     g_ptr_array_add(paths, g_build_filename(folder, ".debug", name, NULL));
     g_ptr_array_add(paths, g_build_filename(DEBUG_ROOT, beside, NULL));
@@ -277,7 +281,7 @@ ElfFile *search_supplement(const SymbolSearch *search, const ElfFile *file)
     if (!end)
         return NULL;
     const BuildId id = build_id_of(span_between(end + 1, span_end(link)));
-    g_autoptr(GPtrArray) paths = search_paths(search, link.data, NULL);
+    g_autoptr(GPtrArray) paths = search_folder_paths(search, link.data);
     add_build_id_paths(paths, search, &id, ".debug");
     g_ptr_array_add(paths, link.data[0] == '/' || !file->folder
                                ? g_strdup(link.data)

@@ -17,9 +17,11 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BinaryFiles, binary_files_clear)
 /* The file with the DWARF that `dwz` moved out of `file`, or NULL. */
 ElfFile *search_supplement(const SymbolSearch *search, const ElfFile *file);
 
-/* The paths (char *) where a file called `name` may be: in each of the user's folders and, unless
- * `id` is NULL, in the build-id caches. */
-GPtrArray *search_paths(const SymbolSearch *search, const char *name, const BuildId *id);
+/* The paths (char *) where a copy of the file at `path` may be, in the user's folders. */
+GPtrArray *search_folder_paths(const SymbolSearch *search, const char *path);
+
+/* The paths (char *) where perf may have cached `name`, such as "/kallsyms", for a build. */
+GPtrArray *search_cache_paths(const SymbolSearch *search, const BuildId *id, const char *name);
 
 /* Whether this machine runs the kernel with that build id or, if that is not known, a kernel of
  * the recorded release. */

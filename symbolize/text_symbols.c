@@ -101,8 +101,10 @@ SearchResult kallsyms_read(const SymbolSearch *search, const BinaryIdentity *ker
         return SEARCH_HIDDEN;
     /* NULL stands for the running kernel. perf's copy is far quicker to read, but is made once for
      * a build, and so may not have the modules of today. */
-    g_autoptr(GPtrArray) paths = search_paths(search, "kallsyms", &kernel->build_id);
+    g_autoptr(GPtrArray) paths = search_cache_paths(search, &kernel->build_id, "/kallsyms");
     g_ptr_array_insert(paths, kernel->kind == BINARY_KERNEL ? -1 : 0, NULL);
+    /* These come last, since nothing shows which kernel they are of. */
+    g_ptr_array_extend_and_steal(paths, search_folder_paths(search, "kallsyms"));
     SearchResult result = SEARCH_MISSING;
     for (guint i = 0; i < paths->len && result != SEARCH_FOUND; i++) {
         const char *path = paths->pdata[i];
@@ -130,7 +132,7 @@ static void add_jit_map(Span text, FunctionTable *table)
 SearchResult jit_map_read(const SymbolSearch *search, const BinaryIdentity *binary,
                           FunctionTable *table)
 {
-    g_autoptr(GPtrArray) paths = search_paths(search, binary->path, NULL);
+    g_autoptr(GPtrArray) paths = search_folder_paths(search, binary->path);
     g_ptr_array_add(paths, g_strdup(binary->path));
     for (guint i = 0; i < paths->len && !search->is_disabled; i++) {
         GBytes *bytes = map_regular_file(paths->pdata[i]);

@@ -281,6 +281,18 @@ static void the_kernel_has_modules_and_bpf_programs(void **state)
     assert_kind(profile, "bpf_prog_1_count", KIND_KERNEL);
 }
 
+static void a_folder_brings_its_own_kallsyms(void **state)
+{
+    g_auto(Builder) builder = shop_in_kernel();
+    g_autoptr(GString) file = file_form(&builder);
+    assert_int_equal(g_mkdir_with_parents("recording/kcore_dir", 0700), 0);
+    assert_true(g_file_set_contents("recording/data", file->str, (gssize)file->len, NULL));
+    write_file("recording/kcore_dir/kallsyms",
+               "ffffffff81000000 T _text\nffffffff81000100 T ioctl\n");
+    assert_prints("flamepress fold --quiet --symbols . recording",
+                  "shop;main;work;ioctl;[snd_pcm];bpf_prog_1_count 1\n");
+}
+
 static void symbols_of_another_boot_name_the_kernel_but_no_module(void **state)
 {
     static const char *const lists[] = {
@@ -367,6 +379,15 @@ static void a_cut_recording_gives_what_it_has_and_says_so(void **state)
     assert_non_null(find_note(unfinished, NOTE_DAMAGE, "unfinished"));
 }
 
+static void a_recording_with_no_samples_says_so(void **state)
+{
+    g_auto(Builder) builder = shop(USUAL_FIELDS);
+    g_autoptr(GString) file = pipe_form(&builder);
+    assert_bytes_refused(span_of_string(file), (ReadOptions){0}, "has no samples");
+    assert_bytes_refused(span_head(span_of_string(file), 16), (ReadOptions){0}, "has no samples");
+    assert_bytes_refused(span_head(span_of_string(file), 20), (ReadOptions){0}, "cut off");
+}
+
 static void damaged_records_are_counted(void **state)
 {
     g_auto(Builder) builder = shop(USUAL_FIELDS);
@@ -416,11 +437,13 @@ int main(void)
         scratch_test(what_looks_like_a_marker_in_a_process_is_an_address),
         scratch_test(the_last_name_of_generated_code_wins),
         scratch_test(the_kernel_has_modules_and_bpf_programs),
+        scratch_test(a_folder_brings_its_own_kallsyms),
         scratch_test(symbols_of_another_boot_name_the_kernel_but_no_module),
         scratch_test(missing_names_come_with_their_remedy),
         scratch_test(short_stacks_come_with_their_remedy),
         scratch_test(a_loss_that_is_reported_twice_counts_once),
         scratch_test(a_cut_recording_gives_what_it_has_and_says_so),
+        scratch_test(a_recording_with_no_samples_says_so),
         scratch_test(damaged_records_are_counted),
         scratch_test(any_changed_byte_gives_a_profile_or_an_error),
     };

@@ -156,16 +156,29 @@ static void describe(DirectReader *direct, const Recording *recording)
     advise_on_recording(direct->reader, tally, direct->chosen->attributes.sample_stack_user);
 }
 
+/* The user's, and the one in which `perf record --kcore` keeps kallsyms. */
+static GPtrArray *symbol_folders(const Reader *reader)
+{
+    GPtrArray *folders = g_ptr_array_new_with_free_func(g_free);
+    const GPtrArray *given = reader->options->symbol_folders;
+    for (guint i = 0; given && i < given->len; i++)
+        g_ptr_array_add(folders, g_strdup(given->pdata[i]));
+    if (reader->path && g_str_has_suffix(reader->path, "/data")) {
+        g_autofree char *folder = g_path_get_dirname(reader->path);
+        g_ptr_array_add(folders, g_build_filename(folder, "kcore_dir", NULL));
+    }
+    return folders;
+}
+
 void direct_read(Reader *reader, const Recording *recording, bool is_mapped)
 {
-    if (recording->events->len == 0)
-        return;
     struct utsname own;
     struct stat status;
     const char *machine = machine_of(recording, &own);
+    g_autoptr(GPtrArray) folders = symbol_folders(reader);
     const SymbolSearch search = {
         .is_disabled = reader->options->reads_input_only,
-        .folders = reader->options->symbol_folders,
+        .folders = folders,
         .kernel_release = recording->kernel_release,
         .recorded_before = reader->path && stat(reader->path, &status) == 0 ? status.st_mtime : 0,
         .wants_lines = reader->options->keeps_lines,
@@ -179,6 +192,7 @@ void direct_read(Reader *reader, const Recording *recording, bool is_mapped)
     g_autofree EventChoice *choices = g_new0(EventChoice, recording->events->len);
     DirectReader direct = {reader,  machine, processes, unwinder,
                            counter, stack,   choices,   .chosen = NULL};
-    read_records(&direct, recording, is_mapped);
+    if (recording->events->len > 0)
+        read_records(&direct, recording, is_mapped);
     describe(&direct, recording);
 }

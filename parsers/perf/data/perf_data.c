@@ -47,12 +47,14 @@ static int open_input(Reader *reader, const char *path)
 static void report_extent(Reader *reader, Extent extent, bool is_direct)
 {
     Profile *profile = reader->profile;
+    const bool can_go_on = is_direct && profile->metrics->len > 0;
     if (extent == EXTENT_CUT_HEADER) {
         reader_fail(reader, "is cut off or damaged in its header; get the file again");
-    } else if (extent == EXTENT_UNFINISHED && (!is_direct || profile->samples == 0)) {
+    } else if (extent == EXTENT_UNFINISHED && !can_go_on) {
         reader_fail(reader, "is unfinished, as when `perf record` still runs or was killed; "
                             "record again, and stop perf with Ctrl-C");
-    } else if (extent == EXTENT_CUT_SAMPLES && (!is_direct || profile->samples == 0)) {
+    } else if ((extent == EXTENT_CUT_SAMPLES && !can_go_on) ||
+               (extent == EXTENT_CUT_PIPE && is_direct && !can_go_on)) {
         reader_fail(reader, "is cut off before the end of its samples; get the file again");
     } else if (extent == EXTENT_UNFINISHED) {
         profile_note(profile, NOTE_DAMAGE, 0,
@@ -107,6 +109,8 @@ static void read_recording(Reader *reader, Span bytes, int input)
     g_autoptr(Recording) recording = recording_open(bytes);
     g_autofree char *reason = try_directly(reader, recording, input >= 0);
     report_extent(reader, recording->extent, !reason);
+    if (!reason && reader->profile->metrics->len == 0)
+        reader_fail(reader, "has no samples; record for longer, or check that the program ran");
     if (reason && !reader_failed(reader)) {
         if (input < 0)
             reader_fail(reader, "needs perf, since %s", reason);
