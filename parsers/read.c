@@ -112,6 +112,15 @@ static void warn_of_lines(const Reader *reader)
     }
 }
 
+static bool has_frame_without_symbol(const Symbols *symbols)
+{
+    for (SymbolId id = 0; id < symbols->count; id++) {
+        if (symbols->items[id].kind == KIND_NO_SYMBOL)
+            return true;
+    }
+    return false;
+}
+
 /* The weight spent in frames with no symbol. The input's own figures beat its pruned tree. */
 static double weight_without_symbols(const Profile *profile)
 {
@@ -132,7 +141,8 @@ static double weight_without_symbols(const Profile *profile)
 static void warn_of_missing_symbols(const Reader *reader)
 {
     Profile *profile = reader->profile;
-    if (profile->table && profile->table->overlapping)
+    if ((profile->table && profile->table->overlapping) ||
+        !has_frame_without_symbol(profile->symbols))
         return;
     const double share = profile_share(profile, weight_without_symbols(profile));
     if (share > 50) {

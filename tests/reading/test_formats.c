@@ -1,4 +1,5 @@
 /* Walks the table of formats. Each has tests/fixtures/NAME/, where FILE.expected is FILE folded. */
+#include "config.h"
 #include "parsers/common/decompress.h"
 #include "parsers/common/detect.h"
 #include "tests/support.h"
@@ -60,9 +61,9 @@ static size_t check_fixtures(const Format *format)
 static void every_format_reads_its_fixtures(void **state)
 {
     for (const Format *const *format = FORMATS; *format; format++) {
-        /* What perf makes of a recording depends on the machine that reads it. */
-        if (check_fixtures(*format) == 0)
-            assert_string_equal((*format)->name, perf_data_format.name);
+        /* Without libdw, what perf makes of a recording depends on the machine that reads it. */
+        if (HAVE_LIBDW || *format != &perf_data_format)
+            assert_true(check_fixtures(*format) > 0);
     }
 }
 
