@@ -39,7 +39,6 @@ foreach name : [
   'freetype2',
   'glib-2.0',
   'gsl',
-  'json-c',
   'libarchive',
   'libpng',
   'libprotobuf-c',
@@ -89,5 +88,6 @@ flamepress = executable(
   install: true,
 )
 
+subdir('cli/completion')
 subdir('docs')
 subdir('tests')

@@ -39,7 +39,8 @@ static void prefer_stated(const Profile *profile, FunctionWeight *weights)
     }
     for (guint i = 0; i < rows->len; i++) {
         FunctionWeight *weight = &weights[g_array_index(rows, FunctionWeight, i).symbol];
-        weight->total = fmax(weight->total, weight->self);
+        /* Rows that became one function may count the same samples. */
+        weight->total = fmax(fmin(weight->total, profile->total), weight->self);
     }
 }
 

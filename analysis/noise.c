@@ -21,6 +21,20 @@ static int compare_doubles(gconstpointer left, gconstpointer right)
     return (a > b) - (a < b);
 }
 
+/* The greatest common divisor of the weights, by Euclid's method. */
+static double common_period(const GArray *weights, double scale)
+{
+    double period = 0;
+    for (guint i = 0; i < weights->len && period != 1; i++) {
+        for (double other = round(g_array_index(weights, double, i) * scale); other > 0;) {
+            const double remainder = fmod(period, other);
+            period = other;
+            other = remainder;
+        }
+    }
+    return period / scale;
+}
+
 /* Folded text may give periods as if they were samples, and traces count none. The light stacks of
  * a recording are single samples. */
 static double weight_of_sample(const Profile *profile)
@@ -35,9 +49,11 @@ static double weight_of_sample(const Profile *profile)
             g_array_append_val(weights, profile_node(profile, node)->self);
     }
     g_array_sort(weights, compare_doubles);
+    const double runs = (double)profile_run_count(profile);
     const double light = weights->len > 0 ? g_array_index(weights, double, weights->len / 4) : 0;
-    return CLAMP(light * (double)profile_run_count(profile), profile->total / MAX_ASSUMED,
-                 profile->total / MIN_ASSUMED);
+    const double assumed =
+        CLAMP(light * runs, profile->total / MAX_ASSUMED, profile->total / MIN_ASSUMED);
+    return samples > 0 ? fmax(assumed, common_period(weights, runs) * runs) : assumed;
 }
 
 /* A function with few samples cannot stand out, and so raises no false alarm. */
@@ -94,7 +110,8 @@ static Evidence conclude(Evidence evidence, Estimate difference, double level)
     return evidence;
 }
 
-/* A side with a single run is taken to vary as the other does, or else as a busy machine. */
+/* A side with a single run is taken to vary as the other does, or else as a busy machine. Fills
+ * that in. */
 static Estimate difference_of_means(Estimate sides[SIDE_COUNT], const double run_counts[SIDE_COUNT],
                                     const double floors[SIDE_COUNT])
 {
@@ -102,7 +119,8 @@ static Estimate difference_of_means(Estimate sides[SIDE_COUNT], const double run
     for (Side side = BEFORE; side < SIDE_COUNT; side++) {
         const Estimate other = given[AFTER - side];
         if (isnan(given[side].variance) && !isnan(other.variance)) {
-            sides[side].variance = other.variance * run_counts[AFTER - side];
+            sides[side].variance = other.variance * run_counts[AFTER - side] *
+                                   (other.value > 0 ? pow(given[side].value / other.value, 2) : 1);
             sides[side].freedom = other.freedom;
         } else if (isnan(given[side].variance)) {
             sides[side].variance = pow(DRIFT * sides[side].value, 2) + floors[side];
@@ -132,6 +150,21 @@ Evidence noise_judge_weight(const NoiseModel *model, const JointRuns *joint, con
     return evidence;
 }
 
+/* A row that takes fifty times as long also varies fifty times as much, so rows are compared by the
+ * logarithms of their means. */
+static Evidence conclude_by_ratio(Evidence evidence, Estimate sides[SIDE_COUNT], double level)
+{
+    for (Side side = BEFORE; side < SIDE_COUNT; side++)
+        sides[side] =
+            (Estimate){log(sides[side].value), sides[side].variance / pow(sides[side].value, 2),
+                       sides[side].freedom};
+    const Estimate ratio = estimate_difference(sides[BEFORE], sides[AFTER]);
+    evidence.low = evidence.before * expm1(ratio.value - estimate_margin(ratio));
+    evidence.high = evidence.before * expm1(ratio.value + estimate_margin(ratio));
+    evidence.is_real = estimate_p_value(ratio) < level;
+    return evidence;
+}
+
 Evidence noise_judge_row(const double means[SIDE_COUNT], const Spread spreads[SIDE_COUNT],
                          bool is_count, double level)
 {
@@ -148,7 +181,9 @@ Evidence noise_judge_row(const double means[SIDE_COUNT], const Spread spreads[SI
     }
     const Evidence evidence = {
         .before = means[BEFORE], .after = means[AFTER], .adjusted = means[AFTER] - means[BEFORE]};
-    return conclude(evidence, difference_of_means(sides, run_counts, floors), level);
+    const Estimate difference = difference_of_means(sides, run_counts, floors);
+    return means[BEFORE] > 0 && means[AFTER] > 0 ? conclude_by_ratio(evidence, sides, level)
+                                                 : conclude(evidence, difference, level);
 }
 
 typedef struct {

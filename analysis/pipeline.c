@@ -1,5 +1,6 @@
 #include "analysis/pipeline.h"
 
+#include "analysis/display_names.h"
 #include "analysis/frame_names.h"
 #include "analysis/libraries.h"
 #include "analysis/runs.h"
@@ -89,8 +90,37 @@ static void check_highlights(Analysis *analysis, const GPtrArray *sides, GArray 
         patterns_add(highlight, literal->data, NULL);
 }
 
+/* Threads get other numbers in every run, so they would all be gone and new. */
+static void join_threads(Profile *after, Profile *before)
+{
+    Symbols *symbols = after->symbols;
+    const uint32_t count = symbols->count;
+    g_autofree SymbolId *keys = display_keys(after, NULL);
+    g_autofree size_t *sizes = g_new0(size_t, count + 1);
+    g_autofree SymbolId *member = g_new0(SymbolId, count + 1);
+    for (NodeId id = 1; id < after->tree->count; id++) {
+        const Node *node = profile_node(after, id);
+        if (node->parent == ROOT && symbols->items[node->symbol].kind == KIND_COMMAND) {
+            sizes[keys[node->symbol]]++;
+            member[keys[node->symbol]] = node->symbol;
+        }
+    }
+    g_autofree SymbolId *joined = g_new(SymbolId, count + 1);
+    for (SymbolId id = 0; id < count; id++) {
+        const size_t size = sizes[keys[id]];
+        g_autofree char *name = size > 1 ? display_joined_name(&symbols->items[id], size) : NULL;
+        joined[id] = name        ? symbols_intern(symbols, span_of(name), KIND_COMMAND)
+                     : size == 1 ? member[keys[id]]
+                                 : id;
+    }
+    profile_rename_frames(after, joined);
+    profile_rename_frames(before, joined);
+}
+
 static bool compare(Analysis *analysis, const AnalysisOptions *options, GError **error)
 {
+    if (options->joins_threads)
+        join_threads(analysis->profiles->pdata[0], analysis->baseline);
     analysis->comparison =
         comparison_new(analysis->baseline, analysis->profiles->pdata[0], options->normalize, error);
     if (analysis->comparison && options->threshold > 0)
@@ -107,7 +137,7 @@ bool analysis_run(Analysis *analysis, const AnalysisOptions *options, GError **e
         g_ptr_array_add(sides, analysis->baseline);
     for (guint i = 0; i < sides->len; i++) {
         const guint place = analysis->baseline ? (i + 1) % sides->len : i;
-        if (place < options->operations->len)
+        if (options->operations && place < options->operations->len)
             divide_by_operations(sides->pdata[i],
                                  g_array_index(options->operations, double, place));
         if (!select_stacks(analysis, sides->pdata[i], &options->selection, error))

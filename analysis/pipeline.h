@@ -10,6 +10,7 @@ typedef struct {
     Selection selection;
     Projection projection;
     bool joins_namesakes; /* after the projection, as text with no column for a module needs */
+    bool joins_threads;   /* in a comparison, those that differ only in a number */
     const GArray
         *operations; /* double: --per, for each profile with the baseline first; or empty */
     /* Pattern. One that matches a frame by its place, such as `app.py`, gains that function's name.

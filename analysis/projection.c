@@ -118,7 +118,8 @@ static SymbolId add_line(const Aligner *aligner, const UsedFrame *used, SymbolId
     const bool is_spelled = profile_symbol(aligner->profiles[used->input], used->symbol)->line == 0;
     const Span file = is_spelled ? line.line_file : path_tail(line.line_file, 1);
     g_autofree char *name =
-        g_strdup_printf("%.*s (%.*s:%u)", SPAN_ARGS(line.name), SPAN_ARGS(file), line.line);
+        g_strdup_printf("%.*s (%.*s%s%u)", SPAN_ARGS(line.name), SPAN_ARGS(file),
+                        file.length > 0 ? ":" : "line ", line.line);
     line.name = span_of(name);
     return symbols_intern_frame(aligner->projected, &line);
 }
@@ -152,7 +153,8 @@ static void replace_functions_by_lines(Profile *profile)
             symbols_intern(profile->symbols, SPAN(NAME_NOT_LISTED), KIND_PLACEHOLDER);
         tree_add(profile->tree, tree_child(profile->tree, ROOT, unlisted), rest);
     }
-    g_array_set_size(profile->stated, 0);
+    g_array_append_vals(g_array_set_size(profile->stated, 0), profile->lines->data,
+                        profile->lines->len);
     g_array_set_size(profile->calls, 0);
     g_array_set_size(profile->runs, 0);
     profile_sum(profile);

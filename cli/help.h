@@ -1,6 +1,7 @@
 /* The text of --help, made from the tables of commands, options, sizes and formats. */
 #pragma once
 
-#include <glib.h>
+#include "cli/settings.h"
 
-void help_write(GString *out);
+/* After a command, all the options that it takes; else the commands and the common options. */
+void help_write(const Settings *settings, GString *out);

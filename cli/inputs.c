@@ -193,12 +193,16 @@ static AnalysisOptions analysis_options(const Settings *settings)
      */
     const bool lists_names = settings->command & (COMMAND_FOLD | COMMAND_INFO) ||
                              (settings->command == COMMAND_TABLE &&
-                              settings->chart_options.group_by == GROUP_BY_NOTHING);
+                              settings->chart_options.group_by == GROUP_BY_NOTHING &&
+                              !patterns_given(settings->categories));
     const Projection projection = lists_names ? PROJECT_NAMES : PROJECT_FUNCTIONS;
     return (AnalysisOptions){
         .selection = settings->selection,
         .projection = needs_lines(settings) ? PROJECT_LINES : projection,
         .joins_namesakes = lists_names,
+        .joins_threads = !lists_names && settings->command != COMMAND_TABLE &&
+                         settings->chart_options.compacting != COMPACT_NEVER &&
+                         settings->chart_options.group_by != GROUP_BY_THREAD,
         .operations = settings->operations,
         .highlight = settings->highlight,
         .normalize = settings->chart_options.normalize,

@@ -5,27 +5,13 @@
 #include "cli/safe_write.h"
 #include "config.h"
 #include "export/export.h"
+#include "export/table.h"
 #include "model/error.h"
 #include "model/limits.h"
 
 #include <stdlib.h>
 
 enum { EXIT_DONE, EXIT_FAILED, EXIT_USAGE, EXIT_GREW };
-
-static void write_text(const Settings *settings, const Analysis *analysis, GString *out)
-{
-    const ChartOptions *options = &settings->chart_options;
-    const Profile *profile = analysis->profiles->pdata[0];
-    if (settings->command == COMMAND_FOLD)
-        export_folded(profile, settings->header, out);
-    else if (settings->command == COMMAND_TABLE)
-        export_table(profile, analysis->comparison,
-                     (TableOptions){settings->json, options->top, options->min_share}, out);
-    else if (settings->command == COMMAND_CHECK)
-        export_check(analysis->comparison, settings->json, out);
-    else
-        export_info(profile, settings->json, out);
-}
 
 static bool prepare_folding(const Settings *settings, Profile *profile, GError **error)
 {
@@ -38,6 +24,39 @@ static bool prepare_folding(const Settings *settings, Profile *profile, GError *
                 profile->name);
 }
 
+static bool write_text(const Settings *settings, const Analysis *analysis, GString *out,
+                       GError **error)
+{
+    const ChartOptions *options = &settings->chart_options;
+    Profile *first = analysis->profiles->pdata[0];
+    if (settings->command == COMMAND_TABLE) {
+        const TableRequest request = {(const Profile *const *)analysis->profiles->pdata,
+                                      analysis->profiles->len,
+                                      analysis->comparison,
+                                      grouping_of(options->group_by, options->categories),
+                                      options->step,
+                                      settings->json,
+                                      options->top,
+                                      options->min_share};
+        for (size_t i = 0; options->step > 0 && i < request.count; i++) {
+            if (profile_has_times(request.profiles[i]) && request.profiles[i]->times->is_thinned)
+                warn("%s: has so many samples that the steps are estimated from a part of them; "
+                     "--time gives a shorter span exactly",
+                     request.profiles[i]->name);
+        }
+        return export_rows(&request, out, error);
+    }
+    if (settings->command == COMMAND_FOLD && !prepare_folding(settings, first, error))
+        return false;
+    if (settings->command == COMMAND_FOLD)
+        export_folded(first, settings->header, out);
+    else if (settings->command == COMMAND_CHECK)
+        export_check(analysis->comparison, settings->json, out);
+    else
+        export_info(first, settings->json, out);
+    return true;
+}
+
 static bool fill_outputs(const Settings *settings, const Analysis *analysis, Fonts *fonts,
                          GArray *outputs, GError **error)
 {
@@ -45,11 +64,11 @@ static bool fill_outputs(const Settings *settings, const Analysis *analysis, Fon
                               analysis->profiles->len, analysis->comparison};
     if (fonts)
         return drawing_run(settings, fonts, input, outputs, error);
-    if (settings->command == COMMAND_FOLD &&
-        !prepare_folding(settings, analysis->profiles->pdata[0], error))
+    GString *text = g_array_index(outputs, Output, 0).bytes;
+    if (!write_text(settings, analysis, text, error))
         return false;
-    for (guint i = 0; i < outputs->len; i++)
-        write_text(settings, analysis, g_array_index(outputs, Output, i).bytes);
+    for (guint i = 1; i < outputs->len; i++)
+        span_append(g_array_index(outputs, Output, i).bytes, span_of_string(text));
     return true;
 }
 
@@ -76,7 +95,7 @@ static bool print_about(const Settings *settings, GError **error)
 {
     g_autoptr(GString) text = g_string_new(settings->help ? "" : "flamepress " VERSION "\n");
     if (settings->help)
-        help_write(text);
+        help_write(settings, text);
     g_autoptr(GArray) outputs = g_array_new(false, false, sizeof(Output));
     g_array_append_vals(outputs, &(Output){.bytes = text}, 1);
     return safe_write(outputs, error);

@@ -23,7 +23,14 @@ struct Option {
     SupportedOptions needs; /* of the chart, where the command is one */
     char letter;
     bool is_unreported; /* it changes no content, or may hold what is private */
+    /* It says what is measured, so a second value is a mistake. One that changes only the look may
+     * be given again, and the last holds. */
+    bool is_single;
+    bool is_common; /* --help shows it with no command */
 };
 
 /* Ends with a NULL name. */
 extern const Option OPTIONS[];
+
+/* `chart` is NULL where the command is none, or the chart follows the input. */
+bool option_is_for(const Option *option, Command command, const Chart *chart);

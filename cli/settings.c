@@ -103,6 +103,11 @@ static bool apply_option(Settings *settings, const Option *option, const char *v
         return fail(error, ERROR_USAGE, "--%s is not for %s; leave it out", option->name,
                     settings->command_name ? settings->command_name : "a figure");
     }
+    if (option->is_single && g_ptr_array_find(settings->given, option, NULL)) {
+        return fail(error, ERROR_USAGE, "--%s is given twice; give it once%s", option->name,
+                    g_str_equal(option->name, "baseline") ? ", with repeated runs in a folder"
+                                                          : "");
+    }
     if (!option->apply(settings, option, value, error)) {
         return !*error &&
                fail(error, ERROR_USAGE, "--%s cannot be “%s”; it takes %s", option->name, value,
@@ -196,13 +201,20 @@ bool settings_check_chart(const Settings *settings, const Chart *chart, GError *
 {
     for (guint i = 0; i < settings->given->len; i++) {
         const Option *option = settings->given->pdata[i];
-        if (!(option->needs & ~chart->supported_options))
+        const SupportedOptions needs =
+            option->needs |
+            (option->needs == SUPPORTS_SORT && settings->chart_options.order == ORDER_TIME
+                 ? SUPPORTS_SORT_TIME
+                 : 0);
+        if (!(needs & ~chart->supported_options))
             continue;
         const Chart *const *able = CHARTS;
-        while (*able && !((*able)->supported_options & option->needs))
+        while (*able && (needs & ~(*able)->supported_options))
             able++;
-        return fail(error, ERROR_USAGE, "--%s is not for %s; leave it out, or use `flamepress %s`",
-                    option->name, chart->name, *able ? (*able)->name : "report");
+        return fail(error, ERROR_USAGE,
+                    "--%s%s is not for %s; leave it out, or use `flamepress %s`", option->name,
+                    needs & SUPPORTS_SORT_TIME ? " time" : "", chart->name,
+                    *able ? (*able)->name : "report");
     }
     return true;
 }

@@ -25,8 +25,6 @@ bool set_flag(Settings *settings, const Option *option, const char *value, GErro
 
 bool set_path(Settings *settings, const Option *option, const char *value, GError **error)
 {
-    if (FIELD(const char *))
-        return fail(error, ERROR_USAGE, "--%s is given twice; give it once", option->name);
     FIELD(const char *) = stored(settings, value, false);
     return *value != '\0';
 }

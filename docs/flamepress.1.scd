@@ -16,7 +16,8 @@ and says what it left out.
 
 No _INPUT_, or *-*, is standard input. The format is told from the content,
 never from the file's name, and any input may be compressed with gzip, zstd, xz
-or bzip2. Several inputs stand side by side unless *--merge* adds them.
+or bzip2. Several inputs stand side by side unless *--merge* adds them. A folder
+is repeated runs of one thing, and stands for the mean of its files.
 
 With no *-o* the result goes to standard output, a figure as SVG and a report as
 PDF. A failed run leaves old outputs as they were. The same input, options,
@@ -44,6 +45,16 @@ get *bars*.
 *bars*
 	Ranked bars of events, of the hottest functions, or of wait sites.
 
+*breakdown*
+	A stacked bar of categories for each input, in the order given.
+
+*timeline*
+	Categories, events or counters along time, with a lane for each busy thread.
+
+*check*
+	Whether the input costs more than *--baseline*, and why, as Markdown. The
+	verdict is grew, shrank, same or unclear.
+
 *report*
 	One PDF of several pages with all that the input supports.
 
@@ -60,7 +71,9 @@ get *bars*.
 
 An option that a command cannot honour is a usage error. _RE_ is a Perl-style
 pattern on the full name, unanchored and case-sensitive; one that begins with
-*=* is the literal name. Repeated patterns are alternatives.
+*=* is the literal name. Repeated patterns are alternatives. An option that
+says what is measured, such as *--time* or *--metric*, may be given only once;
+of one that changes the look, the last holds.
 
 ## Reading
 
@@ -75,11 +88,11 @@ pattern on the full name, unanchored and case-sensitive; one that begins with
 	are samples.
 
 *--merge*
-	Add the inputs up. They must be in one unit.
+	Add the inputs up. Their units must convert, as ms and s do.
 
 *--baseline* _FILE_
-	Compare the input with this earlier one. A change includes callees, and is
-	drawn in percent of the baseline's total.
+	Compare the input with this earlier one, or folder of runs. A change includes
+	callees, and is given in percent of the baseline's total.
 
 *--normalize*
 	Compare shares and not weights, so that units and lengths may differ.
@@ -91,6 +104,16 @@ pattern on the full name, unanchored and case-sensitive; one that begins with
 	Keep these seconds from the start of a recording whose records have times.
 	Either bound may be left out.
 
+*--per* _N_
+	Divide by this many operations. Give one for each input, the baseline first.
+
+*--lines*
+	A frame is a source line, such as _sum (rows.c:14)_.
+
+*--symbols* _DIR_
+	Look here too for the binaries and debug files of a _perf.data_. May be
+	repeated.
+
 *--jobs* _N_
 	Parse on this many threads. The result is the same for any number.
 
@@ -100,8 +123,8 @@ These apply in the order below. Shares remain shares of the whole input.
 
 *--rename* _RE=TEXT_
 	Replace matches in names, to merge threads or to redact. *\\1* in _TEXT_ is
-	the first group. Modules are renamed too, and a title or a fact that matches
-	is left out.
+	the first group. Modules and files are renamed too, and a title or a fact
+	that matches is left out.
 
 *--focus* _RE_
 	Keep the stacks through a match.
@@ -111,6 +134,9 @@ These apply in the order below. Shares remain shares of the whole input.
 
 *--hide* _RE_
 	Drop matching frames, and keep the rest of their stacks.
+
+*--own-code*
+	Drop library, runtime and kernel frames, so that their cost is their caller's.
 
 *--root* _RE_
 	Start stacks at the outermost match.
@@ -127,8 +153,20 @@ These apply in the order below. Shares remain shares of the whole input.
 *--top* _N_
 	Show at most this many rows or boxes.
 
-*--group-by* _prefix|module_
-	Sum bars by the start of their names, or by module.
+*--group-by* _function|line|file|module|kind|thread|prefix|category_
+	What a row of *bars* or *table*, or a colour of *breakdown* or *timeline*,
+	sums up. A prefix is the start of a name, such as _ext4_.
+
+*--category* _NAME=RE_
+	A stack belongs to the category of its innermost match, and else to "other".
+	May be repeated.
+
+*--step* _SECONDS_
+	The length of a step of *timeline*. *table* then gives a row for each step.
+
+*--threshold* _PERCENT_
+	The least change that a verdict counts, in percent of the baseline's total.
+	The default is 5.
 
 ## Drawing
 
@@ -153,22 +191,26 @@ These apply in the order below. Shares remain shares of the whole input.
 *--theme* _light|dark|print_
 	The colours. *print* is pure grey.
 
-*--color-by* _kind|module|name_
+*--color-by* _kind|module|name|category_
 	What the colour of a frame means. The default is its kind (kernel, program,
 	library and so on) where the input tells it, and else its name.
 
-*--sort* _weight|name_
-	The order of siblings or rows.
+*--sort* _weight|name|time|input_
+	The order of siblings or rows. *time* makes a flame chart of *flame* or
+	*icicle*, and *input* keeps rows as they came.
+
+*--source* _DIR_
+	With *report*, quote the hot lines from files under this folder.
 
 *--highlight* _RE_
 	Darken the matches, and call them out with their full names and shares.
 
 *--compact*
-	Fold runs of callers of nearly the same width into one row. By default this
-	is done at *column*, and where the height would hide labelled frames.
+	Give a flame graph's height to the frames worth naming, and fold a tree's
+	chains of calls. By default this is done where it shows more.
 
 *--no-compact*
-	Never do so.
+	Give every frame an equal row, and keep numbered threads apart.
 
 *--log*
 	Draw dots on a logarithmic axis in the place of bars.
@@ -207,7 +249,7 @@ These apply in the order below. Shares remain shares of the whole input.
 	reads back.
 
 *--json*
-	With *table* or *info*, write JSON.
+	With *table*, *info* or *check*, write JSON.
 
 *--strict*
 	Let a warning fail the run.
@@ -216,7 +258,7 @@ These apply in the order below. Shares remain shares of the whole input.
 	Print no warnings and no progress.
 
 *-h*, *--help*
-	Print a summary of commands, options, sizes and formats.
+	Print the commands and the common options; after a command, all of its own.
 
 *--version*
 	Print the version.
@@ -249,7 +291,7 @@ These apply in the order below. Shares remain shares of the whole input.
 # FORMATS
 
 *perf-data*
-	A recording of *perf-record*(1). flamepress runs *perf-script*(1) on it.
+	A recording of *perf-record*(1).
 
 *perf-script*
 	The text of *perf-script*(1).
@@ -287,6 +329,39 @@ These apply in the order below. Shares remain shares of the whole input.
 *speedscope*
 	The JSON of speedscope, from py-spy, rbspy and dotnet-trace.
 
+*heapprofile*
+	V8's sampled heap profile.
+
+*trace-event*
+	Chrome's trace events, from DevTools, PyTorch, clang and Bazel.
+
+*benchmark*
+	The output of _go test -bench_, and the JSON of hyperfine.
+
+*pstats*
+	Python's cProfile, binary or printed.
+
+*callgrind*
+	The output of callgrind, cachegrind and Xdebug.
+
+*gprof*
+	The text of *gprof*(1).
+
+*massif*
+	The heap snapshots of valgrind's massif.
+
+*jfr*
+	A recording of the JDK Flight Recorder.
+
+*stack-dump*
+	Stacks from jstack, gdb, eu-stack, Go and py-spy.
+
+*macos-sample*
+	The text of _sample_ on macOS.
+
+*flame-html*
+	A flame graph from async-profiler.
+
 *flame-svg*
 	A flame graph from flamegraph.pl, inferno, py-spy or flamepress.
 
@@ -294,7 +369,7 @@ These apply in the order below. Shares remain shares of the whole input.
 	The text copied from a flame graph.
 
 *table*
-	Markdown, CSV or TSV with a column of names and columns of numbers.
+	Names and numbers in Markdown, CSV, TSV or columns aligned by blanks.
 
 *folded*
 	Lines such as _root;child;leaf 12_.
@@ -304,8 +379,8 @@ These apply in the order below. Shares remain shares of the whole input.
 
 # EXIT STATUS
 
-0 when done, 1 when an input or output failed, and 2 for wrong usage.
-A closed pipe that is the only output ends the run by SIGPIPE.
+0 when done, 1 when an input or output failed, 2 for wrong usage, and 3 when
+*check* found growth. A closed pipe that is the only output ends the run by SIGPIPE.
 
 # ENVIRONMENT
 
@@ -313,7 +388,7 @@ A closed pipe that is the only output ends the run by SIGPIPE.
 	The date of a PDF, in seconds since 1970. Without it a PDF has none.
 
 *TMPDIR*
-	Where a piped or compressed _perf.data_ is put for perf to read.
+	Where a piped or compressed _perf.data_ is put while it is read.
 
 # EXAMPLES
 
@@ -334,6 +409,12 @@ One PDF for a bug report:
 
 ```
 flamepress report --baseline good.data bad.data -o regression.pdf
+```
+
+Fail a build that got slower, and leave a summary for the pull request:
+
+```
+flamepress check --baseline main-runs/ branch-runs/ -o summary.md
 ```
 
 # SEE ALSO

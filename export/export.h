@@ -12,11 +12,9 @@ double export_folded_size(const Profile *profile);
 
 typedef struct {
     bool json;
-    size_t top;       /* at most this many rows; 0 for all */
-    double min_share; /* in percent of the total; 0 for all */
+    size_t top;
+    double min_share;
 } TableOptions;
-
-/* The functions or rows of a profile, largest first. `comparison` may be NULL. */
 void export_table(const Profile *profile, const Comparison *comparison, TableOptions options,
                   GString *out);
 

@@ -83,10 +83,12 @@ static ChartRequest request_for(const Figure *figure)
 static char *subtitle_of(const Figure *figure, bool has_own_title)
 {
     const Caption *caption = &figure->caption;
-    if (!caption->subtitle && !caption->is_bare)
-        return wording_subtitle(&figure->input, has_own_title);
-    GString *line = g_string_new(caption->subtitle);
-    if (figure->input.comparison)
+    g_autofree char *own = caption->subtitle || caption->is_bare
+                               ? NULL
+                               : wording_subtitle(&figure->input, has_own_title);
+    GString *line = g_string_new(own ? own : caption->subtitle);
+    /* Along time, the two sides stand one above the other with no figures of change. */
+    if (figure->input.comparison && !figure->chart->needs_times)
         wording_append(line, wording_change_meaning(figure->input.comparison));
     return g_string_free(line, false);
 }

@@ -131,6 +131,9 @@ static inline void profile_add_sample(Profile *profile, const Sample *sample)
 /* Takes the new tree, and moves waits, runs and times to its nodes. */
 void profile_adopt(Profile *profile, Transformed transformed);
 
+/* Renames the frames of its stacks, by SymbolId, and nothing else. */
+void profile_rename_frames(Profile *profile, const SymbolId *renamed);
+
 /* Puts the profile on the table `symbols`, where its symbol `id` is `mapped[id]`. What gets the
  * same symbol is added up. Rows that map to NO_SYMBOL go. Returns NO_SYMBOL, or else the name of
  * rows that overlap or differ in unit, and then leaves the profile as it was. */

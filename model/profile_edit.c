@@ -72,13 +72,18 @@ static bool changes_tree(const CallTree *tree, const SymbolId *mapped)
     return false;
 }
 
+void profile_rename_frames(Profile *profile, const SymbolId *renamed)
+{
+    if (changes_tree(profile->tree, renamed))
+        profile_adopt(profile, transform_rename(profile->tree, renamed));
+}
+
 SymbolId profile_map_symbols(Profile *profile, Symbols *symbols, const SymbolId *mapped)
 {
     const SymbolId clash = profile->table ? map_rows(profile, mapped) : NO_SYMBOL;
     if (clash != NO_SYMBOL)
         return clash;
-    if (changes_tree(profile->tree, mapped))
-        profile_adopt(profile, transform_rename(profile->tree, mapped));
+    profile_rename_frames(profile, mapped);
     map_weights(profile->stated, mapped);
     map_weights(profile->lines, mapped);
     for (guint i = 0; i < profile->calls->len; i++) {

@@ -50,5 +50,5 @@ foreach file : test_files
     link_with: support,
     dependencies: [core_dependency, cmocka],
   )
-  test(fs.stem(file), program, depends: flamepress, timeout: 300)
+  test(fs.stem(file), program, depends: [flamepress, completions], timeout: 300)
 endforeach

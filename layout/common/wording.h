@@ -12,7 +12,7 @@ const char *wording_quantity(const Profile *profile);
 /* `cpu-clock · 2,357 samples · 1.18 s` */
 char *wording_measured(const Profile *profile);
 
-/* The same for all that is drawn; of a comparison, its evidence and how to read it. */
+/* The same for all that is drawn; of a comparison, its evidence. */
 char *wording_subtitle(const ChartInput *input, bool has_title);
 
 /* How to read a comparison's figures. No option leaves these words out. */

@@ -1,2 +1,5 @@
 test_files += files(
+  'test_causes.c',
+  'test_commands.c',
+  'test_simulation.c',
 )

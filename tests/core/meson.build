@@ -8,6 +8,7 @@ test_files += files(
   'test_limits.c',
   'test_outputs.c',
   'test_pairing.c',
+  'test_projection.c',
   'test_selection.c',
   'test_units.c',
   'test_usage.c',

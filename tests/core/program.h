@@ -37,6 +37,7 @@ static inline Run run_shell(const char *script)
 
 static inline void write_file(const char *name, const char *text)
 {
+    g_remove(name); /* GLib does not truncate a file that it writes in place. */
     assert_true(g_file_set_contents_full(name, text, -1, G_FILE_SET_CONTENTS_NONE, 0666, NULL));
 }
 

@@ -25,10 +25,15 @@ static void wrong_usage_exits_with_2_and_names_the_fault(void **state)
         {"in --rename a", "write RE=TEXT"},
         {"in --normalize", "needs something to compare"},
         {"in --label a --label b", "2 --label for 1 input"},
-        {"in in --baseline in", "a comparison takes one input"},
+        {"in in --baseline in", "put repeated runs in two folders"},
         {"in --baseline in --baseline in", "given twice"},
         {"- --baseline -", "standard input is named twice"},
-        {"table in in", "add several up with --merge"},
+        {"in --time 0,1 --time 2,3", "--time is given twice"},
+        {"check in", "check needs something to compare"},
+        {"in --per 2 --baseline in", "1 --per for 2 inputs"},
+        {"bars in --sort time", "--sort time is not for bars"},
+        {"in --category net", "write NAME=RE"},
+        {"info in in", "add several up with --merge"},
         {"fold in --size column", "--size is not for fold"},
         {"in --json", "--json is not for a figure"},
         {"in --top 3", "--top is not for flame"},
@@ -73,19 +78,30 @@ static void options_are_spelled_in_the_usual_ways(void **state)
     assert_prints("cp in report && flamepress fold report", STACKS);
 }
 
-static void help_lists_every_option_and_chart(void **state)
+static void help_fits_the_eye_and_a_command_has_its_own(void **state)
 {
     g_auto(Run) help = run_shell("flamepress --help");
-    assert_int_equal(help.status, 0);
-    for (const Option *option = OPTIONS; option->name; option++) {
-        g_autofree char *spelling = g_strconcat(" --", option->name, NULL);
-        assert_contains(help.out, spelling);
-    }
-    for (const Chart *const *chart = CHARTS; *chart; chart++) {
-        assert_true(strlen((*chart)->summary) > 10);
+    for (const Chart *const *chart = CHARTS; *chart; chart++)
         assert_contains(help.out, (*chart)->summary);
-    }
+    assert_prints("test $(flamepress --help | wc -l) -le 45", "");
+    assert_prints("for c in '' bars report; do flamepress $c --help; done | awk 'length > 80'", "");
+    assert_prints("flamepress bars --help | grep -c -e '--log ' -e '--compact '", "1\n");
     assert_prints("flamepress --version | cut -d' ' -f1", "flamepress\n");
+}
+
+static void bash_completes_commands_options_and_values(void **state)
+{
+    write_file("try", ". \"${1%/*}/cli/completion/flamepress\"\n"
+                      "COMP_WORDS=(\"$@\") COMP_CWORD=$(($# - 1))\n"
+                      "_flamepress; echo \"${COMPREPLY[@]}\"\n");
+    assert_prints("bash try \"$0\" i | tr ' ' '\\n' | sort | xargs", "icicle in info\n");
+    assert_prints("bash try \"$0\" check --th", "--threshold\n");
+    assert_prints("bash try \"$0\" bars --size co", "column\n");
+}
+
+static void the_last_choice_of_a_look_holds(void **state)
+{
+    assert_prints("flamepress in --size wiki --size column | grep -c 'width=\"240pt'", "1\n");
 }
 
 static void a_warning_names_its_line_and_fails_only_a_strict_run(void **state)
@@ -118,7 +134,7 @@ static void inputs_of_one_name_are_told_apart_by_their_folders(void **state)
     assert_contains(run.out, "new/run/in (7 samples) against old/run/in");
     g_auto(Run) labelled =
         run_shell("flamepress --svg-text --baseline old/run/in in --label 6.1 --label 6.2");
-    assert_contains(labelled.out, "6.2 against 6.1");
+    assert_contains(labelled.out, "6.2 (7 samples) against 6.1");
 }
 
 static void a_name_cannot_control_the_terminal(void **state)
@@ -182,7 +198,9 @@ int main(void)
         scratch_test(wrong_usage_exits_with_2_and_names_the_fault),
         scratch_test(bad_input_exits_with_1_and_names_the_file),
         scratch_test(options_are_spelled_in_the_usual_ways),
-        scratch_test(help_lists_every_option_and_chart),
+        scratch_test(help_fits_the_eye_and_a_command_has_its_own),
+        scratch_test(bash_completes_commands_options_and_values),
+        scratch_test(the_last_choice_of_a_look_holds),
         scratch_test(a_warning_names_its_line_and_fails_only_a_strict_run),
         scratch_test(several_inputs_are_added_only_when_asked),
         scratch_test(inputs_of_one_name_are_told_apart_by_their_folders),

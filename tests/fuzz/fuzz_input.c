@@ -3,10 +3,12 @@
  *
  * Options follow from the input's length, which the fuzzer varies like anything else. So every
  * fixture is a seed as it is, and every finding is a file that the program can be run on. */
-#include "analysis/selection.h"
+#include "analysis/pipeline.h"
 #include "export/dot.h"
 #include "export/export.h"
+#include "export/table.h"
 #include "layout/report/report.h"
+#include "model/limits.h"
 #include "parsers/format.h"
 #include "tests/scenes.h"
 
@@ -34,8 +36,12 @@ static void export_all(const Profile *profile, const Comparison *comparison, GRa
 {
     g_autoptr(GString) out = g_string_new(NULL);
     const bool json = one_in(dice, 2);
-    export_folded(profile, true, out);
-    export_table(profile, comparison, (TableOptions){.json = json}, out);
+    /* A part of the program's own limit, to suit the fuzzer's on memory. */
+    if (export_folded_size(profile) < LIMIT_FOLDED_BYTES / 64)
+        export_folded(profile, true, out);
+    export_rows(&(TableRequest){&profile, 1, comparison, .json = json}, out, NULL);
+    if (comparison)
+        export_check(comparison, json, out);
     export_info(profile, json, out);
     assert_true(g_utf8_validate_len(out->str, out->len, NULL));
 }
@@ -78,16 +84,11 @@ static void lay_out(ChartInput input, GRand *dice)
     }
 }
 
-static Profile *read_selected(Span bytes, const Selection *selection)
+static Profile *read_input(Span bytes)
 {
-    Profile *profile = read_profile_from_memory(
-        bytes, "input",
-        &(ReadOptions){
-            .format = format, .reads_input_only = true, .keeps_times = true, .keeps_lines = true},
-        NULL);
-    if (profile && !selection_apply(selection, profile, NULL))
-        g_clear_pointer(&profile, profile_free);
-    return profile;
+    const ReadOptions options = {
+        .format = format, .reads_input_only = true, .keeps_times = true, .keeps_lines = true};
+    return read_profile_from_memory(bytes, "input", &options, NULL);
 }
 
 int LLVMFuzzerInitialize(int *argc, char ***argv)
@@ -96,27 +97,32 @@ int LLVMFuzzerInitialize(int *argc, char ***argv)
     assert_true(!format || format_named(format));
     g_log_set_always_fatal(G_LOG_LEVEL_CRITICAL | G_LOG_LEVEL_WARNING);
     g_setenv("CMOCKA_TEST_ABORT", "1", true);
-    /* It is not perf that is being fuzzed. */
-    g_setenv("PATH", "/nonexistent", true);
     return 0;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     g_autoptr(GRand) dice = g_rand_new_with_seed((guint32)size);
-    Selection selection = {.collapse_recursion = one_in(dice, 8)};
-    selection.reverse = one_in(dice, 8);
+    AnalysisOptions options = {.selection.collapse_recursion = one_in(dice, 8),
+                               .joins_threads = true};
+    options.selection.reverse = one_in(dice, 8);
+    options.selection.own_code = one_in(dice, 8);
+    options.projection = one_in(dice, 8) ? PROJECT_LINES : PROJECT_FUNCTIONS;
+    options.normalize = one_in(dice, 2);
     const Span bytes = {(const char *)data, size};
-    g_autoptr(Profile) profile = read_selected(bytes, &selection);
+    Profile *profile = read_input(bytes);
     if (!profile)
         return 0;
 
-    g_autoptr(Profile) half =
-        one_in(dice, 4) ? read_selected(span_head(bytes, size / 2), &selection) : NULL;
-    const Profile *baseline = half ? half : profile->baseline;
-    g_autoptr(Comparison) comparison =
-        baseline ? comparison_new(baseline, profile, one_in(dice, 2), NULL) : NULL;
-    export_all(profile, comparison, dice);
-    lay_out((ChartInput){(const Profile *const *)&profile, 1, comparison}, dice);
+    g_auto(Analysis) analysis;
+    analysis_init(&analysis);
+    g_ptr_array_add(analysis.profiles, profile);
+    analysis.baseline = g_steal_pointer(&profile->baseline);
+    if (!analysis.baseline && one_in(dice, 4))
+        analysis.baseline = read_input(span_head(bytes, size / 2));
+    if (analysis_run(&analysis, &options, NULL)) {
+        export_all(profile, analysis.comparison, dice);
+        lay_out((ChartInput){(const Profile *const *)&profile, 1, analysis.comparison}, dice);
+    }
     return 0;
 }
