@@ -190,7 +190,9 @@ static bool check_inputs(const Settings *settings, GError **error)
         return fail(error, ERROR_USAGE, "%s needs something to compare; add --baseline FILE",
                     settings->command == COMMAND_CHECK ? "check" : "--threshold");
     }
-    if (settings->chart_options.normalize && !compares && drawn == 1)
+    const bool stacks_shares =
+        settings->chart == &breakdown_chart || settings->chart == &timeline_chart;
+    if (settings->chart_options.normalize && !compares && drawn == 1 && !stacks_shares)
         return fail(error, ERROR_USAGE,
                     "--normalize needs something to compare; add --baseline FILE");
     return check_one_each("label", settings->labels->len, drawn + compares, compares, error) &&
