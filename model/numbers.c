@@ -224,21 +224,50 @@ NumberText number_change(double percent)
     return number_printf("%s%s", percent > 0 ? "+" : "−", figure.text);
 }
 
+static NumberText factor(double ratio)
+{
+    return number_grouped(ratio >= 9.95 ? round(ratio) : round(ratio * 10) / 10);
+}
+
 NumberText number_times(double ratio)
 {
-    return number_printf(
-        "%s times", number_grouped(ratio >= 9.95 ? round(ratio) : round(ratio * 10) / 10).text);
+    return number_printf("%s times", factor(ratio).text);
+}
+
+typedef enum {
+    AS_PERCENT,
+    AS_RATIO,
+    AS_MULTIPLE_OF_TOTAL,
+} GrowthForm;
+
+/* A ratio to next to nothing, such as one sample, is mostly chance. */
+static GrowthForm growth_form(double percent, double before, double after)
+{
+    if (before > 0 && before * percent / (after - before) >= 1)
+        return percent > 100 ? AS_RATIO : AS_PERCENT;
+    return percent > 200 ? AS_MULTIPLE_OF_TOTAL : AS_PERCENT;
 }
 
 NumberText number_growth(double percent, double before, double after)
 {
-    /* A ratio to next to nothing, such as one sample, is mostly chance. */
-    const bool has_ratio = before > 0 && before * percent / (after - before) >= 1;
-    if (percent <= (has_ratio ? 100 : 200))
+    const GrowthForm form = growth_form(percent, before, after);
+    if (form == AS_PERCENT)
         return number_printf("%s%%", number_change(percent).text);
-    if (has_ratio)
+    if (form == AS_RATIO)
         return number_times(after / before);
     return number_printf("%s the total", number_times(percent / 100).text);
+}
+
+NumberText number_growth_interval(double percent, double before, double after, double low,
+                                  double high)
+{
+    const GrowthForm form = growth_form(percent, before, after);
+    if (form == AS_PERCENT || !(low >= 0) || !isfinite(high))
+        return number_interval(low, high);
+    const double start = form == AS_RATIO ? 1 : 0;
+    const double slope = form == AS_RATIO ? (after / before - 1) / percent : 0.01;
+    return number_printf("%s to %s", factor(start + slope * low).text,
+                         number_times(start + slope * high).text);
 }
 
 NumberText number_interval(double low, double high)

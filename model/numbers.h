@@ -61,3 +61,7 @@ NumberText number_growth(double percent, double before, double after);
 
 /* "+9.1 to +17.7"; empty if there is no interval. */
 NumberText number_interval(double low, double high);
+
+/* The interval of `percent` in the form that number_growth() gives it: also "31 to 47 times". */
+NumberText number_growth_interval(double percent, double before, double after, double low,
+                                  double high);

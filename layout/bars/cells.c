@@ -145,7 +145,11 @@ static NumberText percent_change_text(const Source *source)
 
 static NumberText interval_text(const Source *source)
 {
-    return number_interval(source->change.low, source->change.high);
+    const Change change = source->change;
+    if (source->data->is_normalized)
+        return number_interval(change.low, change.high);
+    return number_growth_interval(change.percent, change.before, change.after, change.low,
+                                  change.high);
 }
 
 static Color cell_color(const Theme *theme, const Source *source, const Column *column)

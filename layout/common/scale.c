@@ -131,7 +131,7 @@ static bool add_tick(Ticks *ticks, const Scale *scale, double value, bool has_nu
     const bool is_multiple =
         scale->is_signed && g_str_equal(scale->unit, UNIT_PERCENT) && scale->high > 400;
     if (has_number && is_multiple && value != 0)
-        tick->label = number_printf("%s%s×", sign, number_tick(fabs(value) / 100, "").text);
+        tick->label = number_printf("%s%s×", sign, number_grouped(fabs(value) / 100).text);
     else if (has_number)
         tick->label = number_printf("%s%s", sign,
                                     number_tick(fabs(value), is_multiple ? "" : scale->unit).text);

@@ -170,10 +170,10 @@ static Paint total_paint(TreeLayout *layout, const TreeRow *row)
     const Theme *theme = layout->style->theme;
     Symbol frame = *profile_frame(layout->profile, row->last);
     const ColorBy color_by = layout->request->options.color_by;
-    if (color_by != COLOR_BY_DEFAULT) {
+    if (layout->is_colored) {
         /* Shades by name tell touching frames apart; between bars they would only be noise. */
         frame.name = color_by == COLOR_BY_NAME ? frame.name : "";
-        return coloring_paint(&layout->coloring, &frame);
+        return coloring_paint_node(&layout->coloring, &frame, row->last);
     }
     if (frame.kind < KIND_COMMAND)
         return (Paint){.fill = theme->total};
@@ -197,7 +197,7 @@ static void draw_weights(TreeLayout *layout, Plot *plot, Drawing *drawing, const
     const Box own = bar_box(layout, y, 0, row_self(layout, row));
     if (own.width >= layout->style->hairline / 2)
         drawing_add_rect(drawing, own, self.fill);
-    if (layout->request->options.color_by == COLOR_BY_DEFAULT && !layout->profile->is_reversed) {
+    if (!layout->is_colored && !layout->profile->is_reversed) {
         plot_add_legend(plot, "self", (Paint){.fill = theme->self});
         plot_add_legend(plot, "callees", (Paint){.fill = theme->total});
     }

@@ -16,7 +16,8 @@ typedef struct {
 
     TreeRows rows;
     Columns *columns;
-    Scale scale; /* of the bars */
+    Scale scale;     /* of the bars */
+    bool is_colored; /* by --color-by or --category */
     Coloring coloring;
 
     double root_x; /* where the connectors start */

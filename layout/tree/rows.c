@@ -27,6 +27,7 @@ typedef struct {
     double before;   /* its total in the baseline, on the same scale */
     bool is_match;
     bool is_placeholder;
+    bool starts_new_cause; /* it is the function that now calls a cause */
     const Cause *cause;
     uint32_t pin; /* the rank of the first pinned call that it is or leads to, or NOT_PINNED */
 
@@ -140,6 +141,10 @@ static void pin_calls(Builder *builder)
         if (call->node != ROOT && !call->cause) {
             call->cause = cause;
             pin(builder, call);
+            while (call != builder->calls &&
+                   profile_node(builder->profile, call->node)->symbol != cause->caller)
+                call = &builder->calls[call->caller];
+            call->starts_new_cause |= cause->is_new;
         }
     }
     for (Call *call = builder->calls; call < end; call++) {
@@ -172,7 +177,8 @@ static bool can_fold(const Builder *builder, Cut cut, const Call *call)
 {
     const Call *calls = builder->calls;
     if (call->callee_count != 1 || call->caller == 0 || call->is_match || call->cause ||
-        calls[call->callee].is_placeholder || builder->limits.compacting == COMPACT_NEVER)
+        call->starts_new_cause || calls[call->callee].is_placeholder ||
+        builder->limits.compacting == COMPACT_NEVER)
         return false;
     const double lost = loss(&calls[call->row_start], &calls[call->callee]);
     return lost < call_weight(&calls[cut.heavy - 1]) &&

@@ -214,13 +214,15 @@ static void draw_tree(const ChartRequest *request, Plot *plot)
     g_autoptr(Matches) matches = matches_find(profile, request->options.highlight,
                                               MIN_SHARE * tree_total(profile->tree) / 100);
     const bool is_tight = style->size.is_captioned || request->fills;
-    const bool is_colored = request->options.color_by != COLOR_BY_DEFAULT;
+    const bool is_colored = request->options.color_by != COLOR_BY_DEFAULT ||
+                            patterns_given(request->options.categories);
     TreeLayout layout = {request,
                          style,
                          profile,
                          request->input.comparison,
                          matches,
                          .line_height = is_tight ? style->line : style->row,
+                         .is_colored = is_colored,
                          .coloring = is_colored ? coloring_new(request) : (Coloring){0}};
     lay_out(&layout);
     add_notes(&layout, plot);
@@ -232,6 +234,7 @@ static void draw_tree(const ChartRequest *request, Plot *plot)
     } while (first < layout.rows.count);
     if (is_colored && !layout.comparison)
         coloring_add_legend(&layout.coloring, plot);
+    coloring_clear(&layout.coloring);
     columns_free(layout.columns);
     tree_rows_clear(&layout.rows);
 }
@@ -245,7 +248,8 @@ static bool check_tree(const ChartInput *input, const ChartOptions *options, GEr
 const Chart tree_chart = {
     .name = "tree",
     .summary = "call tree: a row for each call path, with bars",
-    .supported_options = SUPPORTS_COLOR_BY | SUPPORTS_SORT | SUPPORTS_COMPACT | SUPPORTS_AXIS_MAX,
+    .supported_options = SUPPORTS_COLOR_BY | SUPPORTS_CATEGORY | SUPPORTS_SORT | SUPPORTS_COMPACT |
+                         SUPPORTS_AXIS_MAX,
     .check = check_tree,
     .draw = draw_tree,
 };

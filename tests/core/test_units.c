@@ -99,6 +99,9 @@ static void a_change_past_a_doubling_is_a_factor(void **state)
     assert_written(number_growth(427, 1, 4275), "4.3 times the total");
     assert_written(number_growth(102, 0, 102), "+102.0%");
     assert_written(number_interval(-0.5, 17.71), "−0.5 to +17.7");
+    assert_written(number_growth_interval(3800, 10, 390, 3000, 4600), "31 to 47 times");
+    assert_written(number_growth_interval(300, 0, 30, 250, 350), "2.5 to 3.5 times");
+    assert_written(number_growth_interval(10, 10, 11, 5, 15), "+5.0 to +15.0");
     assert_written(number_interval(NAN, NAN), "");
 }
 

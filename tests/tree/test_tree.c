@@ -119,8 +119,9 @@ static void a_comparison_calls_out_the_cause_and_leaves_noise_grey(void **state)
 
 static void a_cause_keeps_its_row_whatever_its_share(void **state)
 {
-    g_autoptr(Scene) scene = layout_comparison((ChartOptions){.min_share = 35});
-    assert_says(scene, "copy new, cause");
+    g_autoptr(Scene) scene =
+        layout_comparison((ChartOptions){.min_share = 35, .compacting = COMPACT_ALWAYS});
+    assert_says(scene, "fault 2,000 18.1% 18.1% +20.0% copy new, cause");
 }
 
 static void a_long_name_wraps_and_takes_its_height_from_the_rows(void **state)
