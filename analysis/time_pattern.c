@@ -173,6 +173,7 @@ static TimePattern summarize(const Levels *levels, const GArray *stretches)
     }
     pattern.period = period_of(stretches, pattern.duration);
     pattern.share = pattern.weight / all * 100;
+    pattern.share_between = levels->low * 100;
     pattern.from = rounded_to(heaviest->from, heaviest->to - heaviest->from);
     pattern.to = rounded_to(heaviest->to, heaviest->to - heaviest->from);
     return pattern;
@@ -275,12 +276,17 @@ char *time_pattern_sentence(const TimePattern *pattern, const Profile *profile, 
     const Times *times = profile->times;
     const double length = pattern->duration;
     GString *text = g_string_new(name);
-    g_string_append(text, pattern->share >= 50 ? " takes over " : " runs ");
+    const bool is_absent_between = pattern->share_between < pattern->share / 10;
+    g_string_append(text, pattern->share >= 50 ? " takes over "
+                          : is_absent_between  ? " runs "
+                                               : " peaks ");
     if (pattern->period > 0) {
         append_period(text, pattern, times);
     } else if (pattern->count > 1) {
-        g_string_append_printf(text, "%zu times, for %s on average", pattern->count,
-                               time_text(length, length, length).text);
+        g_string_append_printf(
+            text, "%s, for %s on average",
+            pattern->count == 2 ? "twice" : number_printf("%zu times", pattern->count).text,
+            time_text(length, length, length).text);
     } else if (pattern->first < 0.05 * length) {
         g_string_append_printf(text, "for the first %s", time_text(length, length, length).text);
     } else {

@@ -12,7 +12,8 @@ typedef struct {
     double last;     /* when the last ends */
     double from;     /* the heaviest one, in round numbers for --time */
     double to;
-    double share; /* of the weight within the stretches, in percent */
+    double share;         /* of the weight within the stretches, in percent */
+    double share_between; /* and of that between them */
     double weight;
 } TimePattern;
 

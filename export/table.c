@@ -2,7 +2,6 @@
 
 #include "analysis/projection.h"
 #include "analysis/steps.h"
-#include "export/export.h"
 #include "export/json.h"
 #include "model/error.h"
 #include "model/text.h"
@@ -405,13 +404,4 @@ bool export_rows(const TableRequest *given, GString *out, GError **error)
     }
     g_string_append(out, request.json ? "\n]\n" : "");
     return true;
-}
-
-void export_table(const Profile *profile, const Comparison *comparison, TableOptions options,
-                  GString *out)
-{
-    const TableRequest request = {&profile,           1,
-                                  comparison,         .json = options.json,
-                                  .top = options.top, .min_share = options.min_share};
-    export_rows(&request, out, NULL);
 }
