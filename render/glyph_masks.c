@@ -4,7 +4,7 @@
 
 enum {
     PHASES = 4,
-    LARGEST_MASKED = 128, /* in pixels; past it masks take much memory, and there is little text */
+    MAX_MASKED_SIZE = 128, /* in pixels; past it masks take much memory, and there is little text */
 };
 
 typedef struct {
@@ -125,7 +125,7 @@ void glyph_masks_paint(GlyphMasks *masks, cairo_t *cairo, const GArray *glyphs, 
         const Point pixel = {floor(at.x), floor(at.y)};
         const Mask key = {glyph->face, glyph->index, run.size, run.is_upright,
                           .phase = (int)((at.x - pixel.x + at.y - pixel.y) * PHASES)};
-        if (run.size > LARGEST_MASKED) {
+        if (run.size > MAX_MASKED_SIZE) {
             add_outline(cairo, &key, at);
             cairo_fill(cairo);
             continue;

@@ -36,15 +36,15 @@ static Drawing *draw_notes(const ChartBlock *block, const Plot *plot, double hei
     const Style *style = block->request.style;
     const Pen pen = {.color = style->theme->muted};
     const double gap = style_snap(style, (style->size.is_captioned ? 0.3 : 0.8) * style->font_size);
-    const size_t most_lines = (size_t)fmax((height - gap) / style->line, 1);
+    const size_t max_lines = (size_t)fmax((height - gap) / style->line, 1);
     g_autoptr(GPtrArray) notes = all_notes(block, plot);
     Drawing *drawing = drawing_new();
     for (guint count = MIN(notes->len, 40); count > 0; count--) {
         g_autofree char *text = join_notes(notes, count);
         g_autoptr(GPtrArray) lines =
-            paragraph_wrap(style, pen, text, block->request.width, most_lines + 1);
-        if (lines->len <= most_lines || count == 1) {
-            const Box box = {0, gap, block->request.width, (double)most_lines * style->line};
+            paragraph_wrap(style, pen, text, block->request.width, max_lines + 1);
+        if (lines->len <= max_lines || count == 1) {
+            const Box box = {0, gap, block->request.width, (double)max_lines * style->line};
             drawing->height = gap + draw_paragraph(drawing, style, box, pen, text);
             break;
         }
@@ -70,43 +70,43 @@ static Drawing *draw_heading(const ChartBlock *block, const Plot *plot)
 typedef struct {
     Drawing *heading;
     Drawing *notes;
-} Surround;
+} HeadingAndNotes;
 
-static void surround_clear(Surround *surround)
+static void heading_and_notes_clear(HeadingAndNotes *around)
 {
-    g_clear_pointer(&surround->heading, drawing_free);
-    g_clear_pointer(&surround->notes, drawing_free);
+    g_clear_pointer(&around->heading, drawing_free);
+    g_clear_pointer(&around->notes, drawing_free);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Surround, surround_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(HeadingAndNotes, heading_and_notes_clear)
 
-static Surround draw_surround(const ChartBlock *block, const Plot *plot)
+static HeadingAndNotes draw_heading_and_notes(const ChartBlock *block, const Plot *plot)
 {
     const ChartRequest *request = &block->request;
     Drawing *heading = draw_heading(block, plot);
     const double spare =
         request->height - heading->height - panels_min_height(block->chart, request);
-    const double most = fmax(0.24 * request->height, 3 * request->style->row);
-    return (Surround){heading, draw_notes(block, plot, fmin(spare, most))};
+    const double max_notes = fmax(0.24 * request->height, 3 * request->style->row);
+    return (HeadingAndNotes){heading, draw_notes(block, plot, fmin(spare, max_notes))};
 }
 
-static bool fits(const ChartRequest *room, const Plot *plot, const Surround *surround)
+static bool fits(const ChartRequest *room, const Plot *plot, const HeadingAndNotes *around)
 {
     const Drawing *first = plot->parts->pdata[0];
     const Drawing *last = plot->parts->pdata[plot->parts->len - 1];
-    const double first_height = surround->heading->height + first->height;
+    const double first_height = around->heading->height + first->height;
     if (first == last)
-        return first_height + surround->notes->height <= room->height + 0.01;
+        return first_height + around->notes->height <= room->height + 0.01;
     return first_height <= room->height + 0.01 &&
-           last->height + surround->notes->height <= room->continued_height + 0.01;
+           last->height + around->notes->height <= room->continued_height + 0.01;
 }
 
-static void assemble(Plot *plot, Surround *surround)
+static void assemble(Plot *plot, HeadingAndNotes *around)
 {
     Drawing *last = plot->parts->pdata[plot->parts->len - 1];
-    drawing_place(last, surround->notes, (Point){0, last->height});
+    drawing_place(last, around->notes, (Point){0, last->height});
     g_autoptr(Drawing) first = plot->parts->pdata[0];
-    drawing_place(surround->heading, first, (Point){0, surround->heading->height});
-    plot->parts->pdata[0] = g_steal_pointer(&surround->heading);
+    drawing_place(around->heading, first, (Point){0, around->heading->height});
+    plot->parts->pdata[0] = g_steal_pointer(&around->heading);
 }
 
 /* The room for the chart depends on its legend and notes, and they depend on what it had room to
@@ -116,18 +116,18 @@ Plot *chart_block_draw(const ChartBlock *block)
     const ChartRequest *room = &block->request;
     ChartRequest request = *room;
     for (g_autoptr(Plot) plot = plot_new();;) {
-        g_auto(Surround) surround = draw_surround(block, plot);
-        if (plot->parts->len > 0 && fits(room, plot, &surround)) {
-            assemble(plot, &surround);
+        g_auto(HeadingAndNotes) around = draw_heading_and_notes(block, plot);
+        if (plot->parts->len > 0 && fits(room, plot, &around)) {
+            assemble(plot, &around);
             return g_steal_pointer(&plot);
         }
-        const double left = room->height - surround.heading->height - surround.notes->height;
+        const double left = room->height - around.heading->height - around.notes->height;
         request.height = left < request.height || plot->parts->len == 0
                              ? left
                              : request.height - room->style->row;
         if (request.continued_height > 0)
             request.continued_height =
-                fmin(request.continued_height, room->continued_height - surround.notes->height);
+                fmin(request.continued_height, room->continued_height - around.notes->height);
         if (request.height < panels_min_height(block->chart, room) - 0.01)
             return NULL;
         plot_free(plot);

@@ -39,7 +39,7 @@ static void mark_essential(const CallTree *tree, Matches *matches, NodeId node)
         matches->is_essential[node] = true;
 }
 
-Matches *matches_find(const Profile *profile, const GArray *patterns, double least)
+Matches *matches_find(const Profile *profile, const GArray *patterns, double min_weight)
 {
     if (!patterns_given(patterns))
         return NULL;
@@ -58,7 +58,7 @@ Matches *matches_find(const Profile *profile, const GArray *patterns, double lea
         if (is_first)
             g_array_append_val(matches->functions, weights[node->symbol]);
         is_listed[node->symbol] = true;
-        if (node->total >= least || thin_count++ < MAX_THIN_MATCHES ||
+        if (node->total >= min_weight || thin_count++ < MAX_THIN_MATCHES ||
             (is_first && matches->functions->len <= MAX_THIN_MATCHES))
             mark_essential(profile->tree, matches, id);
     }

@@ -10,8 +10,8 @@ typedef struct {
     double total;       /* of the stacks through any match */
 } Matches;
 
-/* NULL if nothing matches. Of the matches that weigh less than `least`, and so can only be marked
- * with a hairline, the heaviest few hundred are essential. */
-Matches *matches_find(const Profile *profile, const GArray *patterns, double least);
+/* NULL if nothing matches. Of the matches that weigh less than `min_weight`, and so can only be
+ * marked with a hairline, the heaviest few hundred are essential. */
+Matches *matches_find(const Profile *profile, const GArray *patterns, double min_weight);
 void matches_free(Matches *matches);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Matches, matches_free)

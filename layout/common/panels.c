@@ -11,7 +11,7 @@ static double panel_gap(const Style *style)
     return style_snap(style, 0.8 * style->font_size);
 }
 
-static double least_chart_height(const Style *style)
+static double min_chart_height(const Style *style)
 {
     return 4 * style->row;
 }
@@ -25,9 +25,8 @@ double panels_min_height(const Chart *chart, const ChartRequest *request)
 {
     const Style *style = request->style;
     if (!has_panels(chart, request))
-        return least_chart_height(style);
-    return (double)request->input.count *
-           (least_chart_height(style) + style->row + panel_gap(style));
+        return min_chart_height(style);
+    return (double)request->input.count * (min_chart_height(style) + style->row + panel_gap(style));
 }
 
 static void draw_panel_heading(Drawing *drawing, const ChartRequest *request, double top)
@@ -58,7 +57,7 @@ static bool is_common(const GPtrArray *panels, const char *note)
 
 /* Panels share a legend. The notes of single panels say whose they are, and come last, so that no
  * common note reads as part of one. */
-static void gather_remarks(Plot *plot, const GPtrArray *panels, const ChartInput *input)
+static void gather_legends_and_notes(Plot *plot, const GPtrArray *panels, const ChartInput *input)
 {
     g_autoptr(GPtrArray) own = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < panels->len; i++) {
@@ -104,19 +103,19 @@ static void draw_panels(const Chart *chart, const ChartRequest *whole, Plot *plo
         const double kept =
             left_to_draw > 1 && request.options.axis_max > 0 ? scale_axis_height(style) : 0;
         const double share = (whole->height - kept - top + panel_gap(style)) / left_to_draw;
-        request.height = fmax(share - panel_gap(style) - style->row, least_chart_height(style));
+        request.height = fmax(share - panel_gap(style) - style->row, min_chart_height(style));
         Plot *panel = plot_new();
         g_ptr_array_add(panels, panel);
         chart->draw(&request, panel);
         draw_panel_heading(drawing, &request, top);
         drawing_place(drawing, panel->parts->pdata[0], (Point){0, top + style->row});
     }
-    gather_remarks(plot, panels, &whole->input);
+    gather_legends_and_notes(plot, panels, &whole->input);
 }
 
 static void draw_with_gone(const Chart *chart, ChartRequest request, Plot *plot)
 {
-    const double spare = request.height - least_chart_height(request.style);
+    const double spare = request.height - min_chart_height(request.style);
     g_autoptr(Drawing) gone =
         gone_draw(&request, fmin(spare, fmax(0.28 * request.height, 2.5 * request.style->row)));
     request.height -= gone->height;

@@ -65,8 +65,8 @@ static Callout match_callout(const FlameLayout *layout, FunctionWeight function)
         g_string_append_printf(figures, " (%s%s)",
                                comparison_change_text(layout->comparison, change).text,
                                change.stands_out ? "" : ", within noise");
-    } else if (function.self > 0 && function.self < function.total * 0.995 &&
-               !profile->is_reversed) {
+    } else if (profile_share(profile, function.self) >= 0.05 &&
+               function.self < function.total * 0.995 && !profile->is_reversed) {
         g_string_append_printf(figures, " (%s self)",
                                number_percent(profile_share(profile, function.self)).text);
     }
@@ -193,13 +193,13 @@ static void try_leader(const FlameLayout *layout, const GArray *placed, Callout 
     if (leader_hits_text(layout, &callout))
         return;
     const double x = callout.leader_x;
-    const double most_left = layout->request->width - callout.width;
+    const double max_left = layout->request->width - callout.width;
     const double lefts[] = {x + ELBOW * em(layout), x - ELBOW * em(layout) - callout.width,
-                            CLAMP(x - em(layout), 0, most_left),
-                            CLAMP(x + em(layout) - callout.width, 0, most_left)};
+                            CLAMP(x - em(layout), 0, max_left),
+                            CLAMP(x + em(layout) - callout.width, 0, max_left)};
     for (size_t i = 0; i < G_N_ELEMENTS(lefts); i++) {
         callout.left = lefts[i];
-        if (callout.left < 0 || callout.left > most_left || !lift_clear(layout, placed, &callout))
+        if (callout.left < 0 || callout.left > max_left || !lift_clear(layout, placed, &callout))
             continue;
         const double cost = cost_of(layout, &callout) + penalty;
         if (cost < best->cost)

@@ -213,13 +213,13 @@ static void draw_frame(FramePainter *painter, const FlameFrame *frame)
 /* A thin match lies under the gaps of its neighbours, so it is painted again, a little larger. */
 static void redraw_thin_match(const FramePainter *painter, const FlameFrame *frame)
 {
-    const double least = 2 * painter->style->hairline;
+    const double min_side = 2 * painter->style->hairline;
     Box body = body_of(painter, frame);
-    if (body.width >= 2 * least && body.height >= 2 * least)
+    if (body.width >= 2 * min_side && body.height >= 2 * min_side)
         return;
-    body.width = fmax(body.width, least);
-    body.y -= fmax(1.5 * least - body.height, 0) / 2;
-    body.height = fmax(body.height, 1.5 * least);
+    body.width = fmax(body.width, min_side);
+    body.y -= fmax(1.5 * min_side - body.height, 0) / 2;
+    body.height = fmax(body.height, 1.5 * min_side);
     body.x = fmin(body.x, painter->layout->request->width - body.width);
     drawing_add_rect(painter->drawing, body, painter->style->theme->highlight);
 }
