@@ -182,7 +182,8 @@ void tree_enter_stacks(CallTree *tree, const WholeStack *stacks, size_t count, N
     Descent *active[STACKS_AT_ONCE];
     size_t active_count = 0;
     for (size_t i = 0; i < count; i++) {
-        descents[i] = (Descent){stacks[i].frames, stacks[i].frames + stacks[i].count, ROOT};
+        descents[i] =
+            (Descent){stacks[i].frames, stacks[i].frames + stacks[i].count, stacks[i].caller};
         if (stacks[i].count > 0)
             active[active_count++] = &descents[i];
     }

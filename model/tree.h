@@ -50,6 +50,7 @@ static inline void tree_add(CallTree *tree, NodeId node, double weight)
 typedef struct {
     const SymbolId *frames; /* outermost first */
     uint32_t count;
+    NodeId caller; /* of the first frame */
 } WholeStack;
 
 enum { STACKS_AT_ONCE = 32 };

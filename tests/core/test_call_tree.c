@@ -14,7 +14,7 @@ static void stacks_added_together_give_the_same_tree(void **state)
         NodeId leaves[STACKS_AT_ONCE];
         const size_t count = (size_t)g_rand_int_range(dice, 0, STACKS_AT_ONCE + 1);
         for (size_t i = 0; i < count; i++) {
-            stacks[i] = (WholeStack){frames[i], g_rand_int(dice) % DEEPEST};
+            stacks[i] = (WholeStack){frames[i], g_rand_int(dice) % DEEPEST, ROOT};
             NodeId node = ROOT;
             for (uint32_t depth = 0; depth < stacks[i].count; depth++) {
                 frames[i][depth] = g_rand_int(dice) % 3;
