@@ -63,6 +63,8 @@ static bool has_prefix(Span text, const char *pattern, bool *is_on_all)
     size_t without = 0;
     double number = 0;
     for (Span line; with + without < LINES_LOOKED_AT && take_line(&text, &line);) {
+        if (line.length == 0)
+            continue;
         Span rest = line;
         const bool is_taken = line_prefix_take(prefix, &rest);
         if (is_taken ? pattern == LINE_NUMBER &&
@@ -70,7 +72,7 @@ static bool has_prefix(Span text, const char *pattern, bool *is_on_all)
                      : looks_like_data(span_head(line, MAX_PREFIX_BYTES)))
             return false;
         with += is_taken;
-        without += !is_taken && line.length > 0;
+        without += !is_taken;
     }
     *is_on_all = without == 0;
     return with > without;

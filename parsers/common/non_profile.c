@@ -80,23 +80,25 @@ static bool is_mail_header(Span line)
     return false;
 }
 
+/* Addresses of pages and of people are prose. */
 static bool is_number_or_code(Span word)
 {
-    if (span_contains(word, "://") || span_contains(word, "@"))
-        return false;
+    bool is_code = false;
     for (size_t i = 0; i < word.length; i++) {
+        const char c = word.data[i];
+        const char next = i + 1 < word.length ? word.data[i + 1] : ' ';
+        if (c == '@' || (c == ':' && next == '/'))
+            return false;
         const bool joins_names =
-            (word.data[i] == '_' || word.data[i] == ';' || word.data[i] == '`') && i > 0 &&
-            i + 1 < word.length && g_ascii_isalpha(word.data[i + 1]);
-        if (is_digit(word.data[i]) || joins_names)
-            return true;
+            (c == '_' || c == ';' || c == '`') && i > 0 && g_ascii_isalpha(next);
+        is_code |= is_digit(c) || joins_names || (c == ':' && next == ':');
     }
-    return span_contains(word, "::");
+    return is_code;
 }
 
 bool looks_like_data(Span line)
 {
-    if (is_mail_header(line))
+    if (line.length > 0 && g_ascii_isupper(line.data[0]) && is_mail_header(line))
         return false;
     size_t words = 0;
     size_t data_words = 0;
@@ -114,11 +116,15 @@ bool looks_like_run_heading(Span line)
     size_t start = 0;
     while (start < text.length && text.data[start] && strchr("#*=-[ ", text.data[start]))
         start++;
+    size_t end = start;
+    while (end < text.length && g_ascii_isalpha(text.data[end]))
+        end++;
     const bool is_marked = start > 0 || span_ends_with(text, ":");
-    for (size_t i = 0; i < G_N_ELEMENTS(openings) && text.length <= MAX_HEADING_BYTES; i++) {
-        const Span rest = span_after(text, start + strlen(openings[i]));
-        if (span_starts_with_caseless(span_after(text, start), openings[i]) &&
-            (rest.length == 0 || (is_marked && strchr(":*=] ", rest.data[0]))))
+    if (text.length > MAX_HEADING_BYTES ||
+        (end < text.length && !(is_marked && strchr(":*=] ", text.data[end]))))
+        return false;
+    for (size_t i = 0; i < G_N_ELEMENTS(openings); i++) {
+        if (span_is_caseless(span_after(span_head(text, end), start), openings[i]))
             return true;
     }
     return false;

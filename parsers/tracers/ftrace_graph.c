@@ -11,6 +11,9 @@
 
 #define FIRST_STAND_IN ((SymbolId)1 << 31)
 
+/* Stamps are whole microseconds. */
+enum { MAX_STAMP_ERROR_NANOSECONDS = 1000 };
+
 typedef struct {
     double start;
     double end;
@@ -126,6 +129,11 @@ static void add_gap(Reader *reader, const Task *task, NodeId node, Interval gap,
             round(weight * fmin((reader->start_seconds - gap.start) / (gap.end - gap.start), 1));
         if (!reader->options->has_window)
             reader_add_sample(reader, (Sample){.stack = node, .weight = early});
+        if (!reader->options->has_window && early > MAX_STAMP_ERROR_NANOSECONDS) {
+            profile_note(reader->profile, NOTE_LIMIT, 0,
+                         "Calls that began before the trace count in full, but only their rest is "
+                         "on the time axis.");
+        }
         weight -= early;
         gap.start = reader->start_seconds;
     }

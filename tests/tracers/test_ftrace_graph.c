@@ -129,7 +129,9 @@ static void time_before_the_trace_counts_but_is_in_no_window(void **state)
 {
     const char *text = "sh-9 [000] 5.000000: funcgraph_entry:      10.000 us  |    b();\n"
                        "sh-9 [000] 5.000040: funcgraph_exit:     ! 100.000 us |  } /* a */\n";
-    assert_folds_with(text, (ReadOptions){.keeps_times = true}, "a 90\na;b 10\n");
+    g_autoptr(Profile) profile = read_text_with(text, (ReadOptions){.keeps_times = true});
+    assert_folded(profile, "a 90\na;b 10\n");
+    assert_non_null(find_note(profile, NOTE_LIMIT, "before the trace"));
     assert_folds_with(text, window(0, 1), "a 30\na;b 10\n");
 }
 
