@@ -56,6 +56,7 @@ bool steps_check(const Profile *profile, double length, const char *instead, GEr
 typedef struct {
     double seconds;
     double weight;
+    size_t stacks;
 } Snapshot;
 
 static int compare_snapshots(gconstpointer left, gconstpointer right)
@@ -69,14 +70,21 @@ static GArray *sum_snapshots(const Times *times)
 {
     GArray *sums = g_array_new(false, false, sizeof(Snapshot));
     for (guint i = 0; i < times->samples->len; i++) {
-        const Snapshot part = {sample_at(times, i)->seconds, sample_at(times, i)->weight};
-        if (sums->len > 0 && g_array_index(sums, Snapshot, sums->len - 1).seconds == part.seconds)
-            g_array_index(sums, Snapshot, sums->len - 1).weight += part.weight;
+        const Snapshot part = {sample_at(times, i)->seconds, sample_at(times, i)->weight, 1};
+        Snapshot *last = sums->len > 0 ? &g_array_index(sums, Snapshot, sums->len - 1) : NULL;
+        if (last && last->seconds == part.seconds)
+            *last = (Snapshot){part.seconds, last->weight + part.weight, last->stacks + 1};
         else
             g_array_append_val(sums, part);
     }
     g_array_sort(sums, compare_snapshots);
     return sums;
+}
+
+/* Massif records its peak twice, first with no stacks. */
+static Snapshot larger(Snapshot a, Snapshot b)
+{
+    return b.weight > a.weight || (b.weight == a.weight && b.stacks >= a.stacks) ? b : a;
 }
 
 static double *choose_snapshots(Steps steps, const Times *times)
@@ -86,9 +94,9 @@ static double *choose_snapshots(Steps steps, const Times *times)
     double *chosen = g_new(double, steps.count);
     guint next = 0;
     for (size_t step = 0; step < steps.count; step++) {
-        Snapshot largest = {next > 0 ? snapshots[next - 1].seconds : -1, -1};
+        Snapshot largest = {next > 0 ? snapshots[next - 1].seconds : -1, -1, 0};
         for (; next < sums->len && step_at(steps, snapshots[next].seconds) == step; next++)
-            largest = snapshots[next].weight > largest.weight ? snapshots[next] : largest;
+            largest = larger(largest, snapshots[next]);
         chosen[step] = largest.seconds;
     }
     return chosen;

@@ -100,6 +100,16 @@ static void snapshots_are_never_added(void **state)
                  "name\tself\ttotal\tstart\ngrow\t9\t9\t0\ngrow\t2\t2\t1\ngrow\t4\t4\t2\n");
 }
 
+static void of_equal_snapshots_the_one_with_stacks_counts(void **state)
+{
+    g_autoptr(Profile) profile = recording_new("heap", NULL);
+    record(profile, "[not listed]", NULL, (Sample){.weight = 3, .is_snapshot = true, .seconds = 1});
+    record(profile, "a", NULL, (Sample){.weight = 2, .is_snapshot = true, .seconds = 2});
+    record(profile, "b", NULL, (Sample){.weight = 1, .is_snapshot = true, .seconds = 2});
+    assert_steps(finished(profile), (TableRequest){.step = 5},
+                 "name\tself\ttotal\tstart\na\t2\t2\t0\nb\t1\t1\t0\n");
+}
+
 static void a_series_conserves_weight_and_has_no_sliver(void **state)
 {
     for (uint32_t seed = 0; seed < 200; seed++) {
@@ -137,6 +147,7 @@ int main(void)
         cmocka_unit_test(a_call_is_shared_out_by_time),
         cmocka_unit_test(a_sample_at_a_round_time_starts_its_step),
         cmocka_unit_test(snapshots_are_never_added),
+        cmocka_unit_test(of_equal_snapshots_the_one_with_stacks_counts),
         cmocka_unit_test(a_series_conserves_weight_and_has_no_sliver),
         cmocka_unit_test(too_many_steps_are_refused),
     };
