@@ -2,6 +2,7 @@
  * explanations. Headings are translated, so a line is known by the shape of its numbers. */
 #include "model/calls.h"
 #include "parsers/calls/formats.h"
+#include "parsers/common/non_profile.h"
 
 #include <math.h>
 
@@ -87,8 +88,10 @@ static Row parse_row(Span text)
         row.percent = numbers[0];
         row.running_sum = numbers[1];
         row.self = numbers[2];
-        if (has_count && !(take_decimal(&text, &unused) && take_decimal(&text, &unused)))
-            return row;
+        for (int per_call = 0; has_count && per_call < 2; per_call++) {
+            if (!take_decimal(&text, &unused))
+                return row;
+        }
         parse_name(text, &row);
         row.kind = row.name.length > 0 && !is_digit(row.name.data[0]) ? LINE_FLAT : LINE_OTHER;
     } else if (parse_name(text, &row) && (is_indexed ? count == 3 : has_count && count != 1)) {
@@ -218,7 +221,7 @@ static void read_line(Parser *parser, Span line)
         reader_ignore_line(parser->reader);
     } else if (looks_like_row(line) || parser->is_in_entry) {
         reader_skip_line(parser->reader);
-    } else {
+    } else if (!looks_like_run_heading(line)) {
         read_remark(parser, line);
         reader_ignore_line(parser->reader); /* an explanation, a heading or the index */
     }

@@ -1,5 +1,6 @@
 /* The `Call graph:` that macOS's sample and Activity Monitor print. */
 #include "parsers/calls/formats.h"
+#include "parsers/common/non_profile.h"
 #include "parsers/dumps/dump_lines.h"
 #include "parsers/dumps/printed_tree.h"
 
@@ -118,7 +119,7 @@ static void read_macos_sample(Reader *reader)
             is_in_graph = false;
             printed_tree_close(&printed);
         }
-        if (!is_in_graph && !span_starts_with(text, "+ ")) {
+        if (!is_in_graph && !span_starts_with(text, "+ ") && !looks_like_run_heading(text)) {
             read_heading(reader->profile, text);
             reader_ignore_line(reader); /* The lists after the graph are sums over it. */
         }

@@ -1,5 +1,6 @@
 /* Where each thread of a process is, printed once or many times. Each stack counts 1. */
 #include "parsers/calls/formats.h"
+#include "parsers/common/non_profile.h"
 #include "parsers/dumps/dump_lines.h"
 #include "parsers/tracers/printed_stack.h"
 
@@ -109,7 +110,7 @@ static bool read_java_line(Parser *parser, Span line)
     else if (span_is(line, "..."))
         push_lost_frames(parser);
     else
-        return parser->is_past_frames || push_frame(parser, line);
+        return parser->is_past_frames ? !looks_like_run_heading(line) : push_frame(parser, line);
     return true;
 }
 

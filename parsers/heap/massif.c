@@ -71,6 +71,10 @@ static void end_snapshot(Parser *parser)
             snapshot->bytes};
         g_array_append_val(snapshot->stacks, all);
     }
+    const guint count = parser->snapshots->len;
+    if (count > 0 && snapshot->time < g_array_index(parser->snapshots, Snapshot, count - 1).time)
+        profile_note(parser->reader->profile, NOTE_DAMAGE, parser->reader->line,
+                     "Time runs backwards; put each run in a file of its own.");
     g_array_append_val(parser->snapshots, *snapshot);
     *snapshot = (Snapshot){0};
 }

@@ -32,6 +32,14 @@ static inline void assert_no_damage(const Profile *profile)
     assert_string_equal(note ? note->text : "", "");
 }
 
+static inline void assert_two_runs_warn(const char *name)
+{
+    g_autoptr(GString) run = fixture(name);
+    g_autofree char *both = g_strdup_printf("Before:\n%s\nAfter:\n%s", run->str, run->str);
+    g_autoptr(Profile) profile = read_text(both);
+    assert_non_null(find_note(profile, NOTE_DAMAGE, "--baseline"));
+}
+
 /* With any one byte changed, it is refused or read, and what is read has a finite weight. */
 static inline void assert_survives_damage(Span sound, const char *format)
 {

@@ -80,8 +80,8 @@ static void saved_and_printed_pstats_agree(void **state)
 {
     g_autoptr(Profile) saved = read_fixture("pstats/bakery.pstats", (ReadOptions){0});
     g_autoptr(Profile) printed = read_fixture("pstats/printed.txt", (ReadOptions){0});
-    for (const Profile *const *each = (const Profile *const[]){saved, printed, NULL}; *each;
-         each++) {
+    const Profile *const both[] = {saved, printed};
+    for (const Profile *const *each = both; each < both + G_N_ELEMENTS(both); each++) {
         assert_no_damage(*each);
         assert_near((*each)->total, 4, 0);
         assert_function(*each, "layer", 1.375, 2.875, 4);
@@ -123,6 +123,7 @@ static void gprof_has_cycles_and_recursion(void **state)
     assert_near(call_of(profile, "rest", "fold").count, 3, 0);
     assert_near(call_of(profile, "bread", "fold").weight, 0.09, 1e-9);
 
+    assert_two_runs_warn("gprof/bakery.txt");
     g_autoptr(Profile) cut = read_fixture_before("gprof/bakery.txt", "[4]     64.3");
     assert_non_null(find_note(cut, NOTE_DAMAGE, "may be cut"));
 }

@@ -23,6 +23,7 @@ static void repeated_dumps_add_up(void **state)
         g_autofree char *repeated = g_strconcat(text->str, text->str, NULL);
         g_autoptr(Profile) twice = read_text(repeated);
         assert_no_damage(twice);
+        assert_two_runs_warn(DUMPS[i]);
         assert_near(twice->total, 2 * once->total, 0);
         assert_int_equal(twice->tree->count, once->tree->count);
     }

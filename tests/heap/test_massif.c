@@ -38,6 +38,11 @@ static void instructions_are_no_seconds(void **state)
     assert_refused(text->str, window(0, 1), "--time-unit=ms");
 }
 
+static void a_second_run_warns(void **state)
+{
+    assert_damaged(DETAILED(9, 5, "f (a.c:1)") SNAPSHOT(0, 0, "empty"), "f 5\n", "each run", 12);
+}
+
 static void a_cut_tree_is_left_out(void **state)
 {
     assert_damaged(DETAILED(1, 5, "f (a.c:1)")
@@ -52,6 +57,7 @@ int main(void)
         cmocka_unit_test(without_a_peak_the_largest_tree_serves),
         cmocka_unit_test(snapshots_are_states_along_time),
         cmocka_unit_test(instructions_are_no_seconds),
+        cmocka_unit_test(a_second_run_warns),
         cmocka_unit_test(a_cut_tree_is_left_out),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
