@@ -4,7 +4,7 @@
 
 enum {
     SAMPLES_PER_STEP = 60, /* a share of them is then good to about six points */
-    MIN_STEPS = 30,        /* however few the samples */
+    MIN_STEPS = 30,        /* even with fewer in each */
 };
 
 #define MIN_SPAN 1e-7
@@ -40,7 +40,9 @@ static double shortest_step(const Profile *profile, double max_steps)
     if (profile_has_rows(profile) && covered > 0)
         return fmax(0.9 * covered / count, span / max_steps);
     const bool is_exact = times->has_snapshots || (covered > 0 && profile->samples == 0);
-    const double steps = is_exact ? max_steps : fmax((double)count / SAMPLES_PER_STEP, MIN_STEPS);
+    /* Steps as short as the sampler's period would show gaps where there were none. */
+    const double fewest = profile->samples > 0 ? CLAMP(count / 4.0, 1, MIN_STEPS) : MIN_STEPS;
+    const double steps = is_exact ? max_steps : fmax((double)count / SAMPLES_PER_STEP, fewest);
     return 0.98 * span / fmin(steps, max_steps);
 }
 
