@@ -321,7 +321,8 @@ static int compare_importance(const void *left, const void *right, void *context
 
 static void rank_rows(BarData *data)
 {
-    for (BarRow *row = data->rows; row < data->rows + data->count; row++) {
+    for (size_t i = 0; i < data->count; i++) {
+        BarRow *row = &data->rows[i];
         row->sort_key = sort_key(data, row);
         data->has_matches |= row->is_match;
     }
@@ -346,6 +347,7 @@ BarData *bar_data_new(const ChartInput *input, const ChartOptions *options)
         add_series(data, data->comparison->before);
     for (size_t i = 0; i < groups->count; i++)
         add_series(data, groups->profiles[i]);
+    g_assert(data->series_count > 0);
     if (grouping.by == GROUP_BY_CATEGORY && data->series_count == 1)
         data->categories = categories_new(input->profiles, 1, grouping);
     data->is_normalized = data->has_shares && data->series_count > 1 &&

@@ -17,7 +17,7 @@ static NumberText rows_phrase(const BarLayout *layout)
                              groups[grouping_of(options->group_by, options->categories).by]);
     const bool counts_events = g_str_equal(data->series[0]->unit, UNIT_EVENTS) &&
                                data->kind == BARS_OF_ROWS && !data->keeps_order;
-    const char *noun = options->group_by == GROUP_BY_LINE && data->count != 1 ? "lines"
+    const char *noun = options->group_by == GROUP_BY_LINE && data->count != 1 ? "rows"
                        : counts_events && data->count != 1                    ? "kinds of event"
                                                            : bar_noun(data, data->count);
     return number_printf("%s %s", number_grouped((double)data->count).text, noun);
