@@ -237,6 +237,14 @@ static bool parse_summary(Span line, double *seconds)
     return span_ends_with(line, " seconds") && take_seconds(&rest, seconds);
 }
 
+/* `Mon Jan  5 10:00:00 2026    oven.pstats`, where the date is always 24 characters. */
+static bool is_file_line(Span line)
+{
+    return span_starts_with(span_after(line, 13), ":") &&
+           span_starts_with(span_after(line, 16), ":") &&
+           span_is_digits(span_head(span_after(line, 20), 4));
+}
+
 typedef struct {
     Reader *reader;
     char *summary; /* the line of the first profile in the input */
@@ -286,8 +294,7 @@ static void read_line(Parser *parser, Span line)
         parser->is_in_callers = true;
     else if (!parser->is_in_callers && !span_starts_with(line, "Ordered by: ") &&
              !span_starts_with(line, "List reduced from ") &&
-             !span_starts_with(line, "Random listing order") && !span_contains(line, ".pstats") &&
-             !span_contains(line, ".prof"))
+             !span_starts_with(line, "Random listing order") && !is_file_line(line))
         return;
     reader_ignore_line(parser->reader);
 }

@@ -103,6 +103,8 @@ static void a_printed_table_may_be_short_or_repeated(void **state)
     assert_damaged(TABLE "7 function calls in 1.000 seconds\n" HEADING
                          "1 1.000 1.000 1.000 1.000 b.py:9(other)\n",
                    "[not listed] 1.5\nrun 0.5\n", "first profile", 4);
+    assert_survives_pasting("Mon Jan  5 10:00:00 2026    out\n" TABLE, "pstats",
+                            "[not listed] 1.5\nrun 0.5\n");
     assert_reads_as(HEADING "0 0.250 0.500 profile:0(profiler)\n", "pstats", "profiler 0.25\n");
 }
 
