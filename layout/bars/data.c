@@ -23,6 +23,7 @@ static void add_series(BarData *data, const Profile *profile)
 /* Room for that many rows. The sums have the first values. */
 static void allocate_rows(BarData *data, size_t count)
 {
+    data->count = 0;
     data->rows = g_new(BarRow, count + 1);
     data->values = g_new0(SeriesValue, (SUM_COUNT + count) * data->series_count);
     for (size_t i = 0; i < SUM_COUNT; i++)
