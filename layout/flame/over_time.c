@@ -205,8 +205,9 @@ static bool passes_through(const CallTree *tree, NodeId stack, NodeId node)
 }
 
 /* An interrupt or a stray stack should not split a long call in two. */
-static bool resumes_at_once(const Sweep *sweep, const OpenFrame *open, const Sample *sample)
+static bool resumes_at_once(const Sweep *sweep, guint depth, const Sample *sample)
 {
+    const OpenFrame *open = &g_array_index(sweep->open, OpenFrame, depth);
     const FlameFrame *frame = flame_frame(sweep->layout, open->id);
     double spanned = open->spanned;
     for (int i = 0; i < MAX_SPANNED_SAMPLES && sample < sweep->end; i++, sample++) {
@@ -229,11 +230,9 @@ static void add_sample(Sweep *sweep, const Sample *sample, double end)
            open_frame_at(sweep, common)->node == g_array_index(path, NodeId, common) &&
            follows_closely(sweep, open_frame_at(sweep, common), sample->seconds))
         common++;
-    OpenFrame *other =
-        common < sweep->open->len ? &g_array_index(sweep->open, OpenFrame, common) : NULL;
-    const bool is_spanned = other && resumes_at_once(sweep, other, sample);
+    const bool is_spanned = common < sweep->open->len && resumes_at_once(sweep, common, sample);
     if (is_spanned && common < path->len)
-        other->spanned += sample->weight;
+        g_array_index(sweep->open, OpenFrame, common).spanned += sample->weight;
     while (!is_spanned && sweep->open->len > common)
         close_frame(sweep);
     double left = scale_position(sweep->scale, sample->seconds);

@@ -47,7 +47,7 @@ static bool has_visible_callee(const FlameLayout *layout, FrameId id)
 static void measure(Towers *towers)
 {
     const FlameLayout *layout = towers->layout;
-    g_autofree Tower *paths = g_new(Tower, layout->frames->len + 1);
+    g_autofree Tower *paths = g_new0(Tower, layout->frames->len + 1);
     towers->count = 0;
     for (FrameId id = 0; id < layout->frames->len; id++) {
         const FlameFrame *frame = flame_frame(layout, id);
