@@ -160,8 +160,9 @@ static void finish(Reader *reader)
     if (reader_failed(reader))
         return;
     check_choices(reader);
-    for (Profile *side = reader->profile; side; side = side->baseline)
-        settle_unit_and_total(reader, side);
+    settle_unit_and_total(reader, reader->profile);
+    if (reader->profile->baseline)
+        settle_unit_and_total(reader, reader->profile->baseline);
     check_content(reader);
     if (reader_failed(reader))
         return;

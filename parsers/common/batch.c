@@ -137,7 +137,8 @@ static void add_in_groups(Worker *worker)
         const BatchStack *stack = &g_array_index(batch->stacks, BatchStack, i);
         if (is_wanted(worker, stack)) {
             members[count] = stack;
-            group[count++] = (WholeStack){.frames = frames, .count = stack->count};
+            group[count++] =
+                (WholeStack){.frames = frames, .count = stack->count, .caller = stack->caller};
         }
         frames += stack->count;
         if (count == STACKS_AT_ONCE || i + 1 == batch->stacks->len) {
