@@ -72,6 +72,6 @@ typedef enum {
     SEARCH_MISSING,
     SEARCH_CHANGED,    /* there is a file at its path, but not the one that ran */
     SEARCH_HIDDEN,     /* the kernel shows its addresses as zeros */
-    SEARCH_UNVERIFIED, /* there is a file at its path, and no way to tell if it is the one */
+    SEARCH_UNVERIFIED, /* there is a file, and no way to tell if it is the one */
     SEARCH_FOUND,
 } SearchResult;

@@ -105,7 +105,7 @@ static SearchResult check_inode(const SymbolSearch *search, const BinaryIdentity
                                 const char *path)
 {
     struct stat status;
-    if (stat(path, &status) != 0)
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
         return SEARCH_MISSING;
     const bool is_newer = search->recorded_before > 0 && status.st_mtime > search->recorded_before;
     if (status.st_ino == binary->inode)
@@ -151,23 +151,24 @@ static void offer_if_built_as(BinaryFiles *files, ElfFile *file, const BuildId *
     }
 }
 
-/* With nothing to check them by, the files in the user's folders are taken at their word. */
+/* The file at the path if it is surely the one; else one of the user's, which nothing can check. */
 static void find_without_build_id(BinaryFiles *files, const SymbolSearch *search,
                                   const BinaryIdentity *binary, const char *path)
 {
+    const SearchResult at_path =
+        path[0] == '/' ? check_inode(search, binary, path) : SEARCH_MISSING;
     g_autoptr(GPtrArray) paths = search_folder_paths(search, path);
+    if (at_path >= SEARCH_UNVERIFIED)
+        g_ptr_array_insert(paths, at_path == SEARCH_FOUND ? 0 : -1, g_strdup(path));
     for (guint i = 0; i < paths->len && !files->code; i++) {
         ElfFile *file = elf_file_open(paths->pdata[i]);
         if (file)
             offer(files, file);
     }
-    g_autoptr(ElfFile) file = files->code || path[0] != '/' ? NULL : elf_file_open(path);
-    if (!file)
-        return;
-    const SearchResult result = check_inode(search, binary, path);
-    files->result = MAX(files->result, result);
-    if (result >= SEARCH_UNVERIFIED)
-        offer(files, g_steal_pointer(&file));
+    if (files->result == SEARCH_FOUND && at_path != SEARCH_FOUND)
+        files->result = SEARCH_UNVERIFIED;
+    else if (at_path == SEARCH_CHANGED)
+        files->result = SEARCH_CHANGED;
 }
 
 static void add_kernel_paths(GPtrArray *paths, const SymbolSearch *search)

@@ -135,6 +135,17 @@ static void a_process_outlives_its_first_thread(void **state)
     assert_builds(&builder, (ReadOptions){0}, "shop;main;work 1\n");
 }
 
+static void forks_cannot_use_up_memory(void **state)
+{
+    g_auto(Builder) builder = shop(USUAL_FIELDS);
+    for (uint32_t i = 0; i < 4000; i++) {
+        add_mapping(&builder, 0x10000 + 0x1000 * i, "//anon");
+        add_task(&builder, PERF_RECORD_FORK, 100 + i, 100 + i);
+    }
+    g_autoptr(GString) file = file_form(&builder);
+    assert_bytes_refused(span_of_string(file), (ReadOptions){0}, "limit of 3 million");
+}
+
 static void each_event_is_a_metric_whatever_its_layout(void **state)
 {
     static const uint64_t layouts[][2] = {
@@ -429,6 +440,7 @@ int main(void)
         scratch_test(records_are_taken_in_time_order_even_across_a_round),
         scratch_test(threads_share_mappings_and_children_copy_them),
         scratch_test(a_process_outlives_its_first_thread),
+        scratch_test(forks_cannot_use_up_memory),
         scratch_test(each_event_is_a_metric_whatever_its_layout),
         scratch_test(the_cores_of_a_hybrid_cpu_add_up),
         scratch_test(samples_keep_their_time_and_thread),

@@ -5,7 +5,7 @@
 #include <glib/gstdio.h>
 
 #define PRINT_SAMPLE                                                                               \
-    "printf 'shop 7 1.500000: 250 cpu-clock:\\n\\t4a1 work (/srv/shop)\\n\\t4b2 main "                  \
+    "printf 'shop 7 1.500000: 250 cpu-clock:\\n\\t4a1 work (/srv/shop)\\n\\t4b2 main "             \
     "(/srv/shop)\\n\\n'\n"
 #define FOLDED "shop;main;work 250\n"
 #define AWKWARD_NAME "-i $(exit 1); a.data"

@@ -163,12 +163,15 @@ static void another_build_gives_no_names(void **state)
 static void with_no_build_id_a_replaced_file_gives_no_names(void **state)
 {
     run(COMPILE " && ./subject call >recording");
-    assert_whole_stack_ends(PLAIN);
+    run("mkdir other && cp /bin/sh other/subject");
+    assert_stack_ends("other", PLAIN);
     run("mkdir old && mv subject old && " COMPILE
         " -Dtake_sample=innocent && touch -d tomorrow subject");
     assert_stack_ends(NULL, ";[subject] 1\n");
     assert_warns("another build of subject");
     assert_stack_ends("old", PLAIN);
+    g_autoptr(Profile) profile = read_recording("old");
+    assert_non_null(find_note(profile, NOTE_LIMIT, "no build id for subject"));
 }
 
 static void only_regular_files_are_opened(void **state)

@@ -124,7 +124,10 @@ static void read_records(DirectReader *direct, const Recording *recording, bool 
     Record record;
     for (size_t count = 1; record_queue_next(queue, &record); count++) {
         direct->damaged_count += !read_record(direct, &record);
-        if (count % RECORDS_BETWEEN_CHECKS == 0 && reader_failed(reader))
+        const char *limit = processes_exceeded(direct->processes);
+        if (limit)
+            reader_fail(reader, "%s", limit);
+        if (limit || (count % RECORDS_BETWEEN_CHECKS == 0 && reader_failed(reader)))
             return;
     }
     const bool is_cut =

@@ -6,12 +6,16 @@
 /* A thread may still be sampled on its way out, so it is forgotten only after this many others. */
 enum { REMEMBERED_EXITS = 1024 };
 
+/* Of all processes at once. A fork copies its parent's, so a small file could ask for billions. */
+enum { MAX_MAPPINGS = 3000000 };
+
 struct Processes {
     const Recording *recording;
     GHashTable *threads;   /* by tid */
     GHashTable *processes; /* by pid */
     GQueue exited;         /* tids */
     uint64_t last_version;
+    size_t mapping_count;
 
     Process kernel;
     const Binary *kernel_modules;
@@ -29,8 +33,10 @@ static void free_process(gpointer process)
 
 static void forget_thread(Processes *processes, Thread *thread)
 {
-    if (--thread->process->thread_count == 0)
+    if (--thread->process->thread_count == 0) {
+        processes->mapping_count -= thread->process->space->len;
         g_hash_table_remove(processes->processes, GUINT_TO_POINTER(thread->process->pid));
+    }
     g_hash_table_remove(processes->threads, GUINT_TO_POINTER(thread->tid));
 }
 
@@ -86,6 +92,7 @@ static void follow_fork(Processes *processes, const Record *record, Cursor *curs
     /* For a process that was already running, perf makes up a fork and then lists its mappings. */
     if (pid == parent_pid || (record->misc & PERF_RECORD_MISC_FORK_EXEC))
         return;
+    processes->mapping_count += (size_t)parent->process->space->len - child->process->space->len;
     g_array_unref(child->process->space);
     child->process->space = g_array_copy(parent->process->space);
     child->process->version = parent->process->version;
@@ -119,6 +126,9 @@ static const Binary *intern_binary(Processes *processes, BinaryIdentity identity
     const BuildId *listed = g_hash_table_lookup(processes->recording->build_ids, identity.path);
     if (listed && !build_id_is_known(&identity.build_id))
         identity.build_id = *listed;
+    /* Each container has its own copy of the same library. */
+    if (build_id_is_known(&identity.build_id))
+        identity.device = identity.inode = identity.generation = 0;
     const uint64_t numbers[] = {identity.kind, identity.device, identity.inode, identity.generation,
                                 identity.anchor_address};
     GByteArray *bytes = g_byte_array_new();
@@ -139,7 +149,9 @@ static const Binary *intern_binary(Processes *processes, BinaryIdentity identity
 
 static void map(Processes *processes, Process *process, Mapping mapping)
 {
+    processes->mapping_count -= process->space->len;
     address_space_map(process->space, mapping);
+    processes->mapping_count += process->space->len;
     process->version = ++processes->last_version;
 }
 
@@ -294,6 +306,13 @@ bool processes_follow(Processes *processes, const Record *record)
     else if (record->type == PERF_RECORD_KSYMBOL)
         follow_kernel_symbol(processes, &cursor);
     return !cursor.is_short;
+}
+
+const char *processes_exceeded(const Processes *processes)
+{
+    return processes->mapping_count > MAX_MAPPINGS
+               ? "has more mappings of code at one time than the limit of 3 million"
+               : NULL;
 }
 
 const Process *processes_kernel(const Processes *processes)

@@ -38,5 +38,8 @@ bool processes_follow(Processes *processes, const Record *record);
 /* Valid until the next call of this or of processes_follow(). It is added if it is new. */
 Thread *processes_thread(Processes *processes, uint32_t pid, uint32_t tid);
 
+/* The limit that has been passed, or NULL. */
+const char *processes_exceeded(const Processes *processes);
+
 /* Its space covers all addresses. */
 const Process *processes_kernel(const Processes *processes);
