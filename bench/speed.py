@@ -3,6 +3,7 @@
 import argparse
 import os
 import shutil
+import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -26,7 +27,9 @@ MEGABYTES: dict[Writer, int] = {
     workloads.pprof: 10,
     workloads.cpuprofile: 25,
     workloads.speedscope: 25,
+    workloads.trace_event: 75,
 }
+JSON_WRITERS = workloads.cpuprofile, workloads.speedscope, workloads.trace_event
 
 Comparisons = Iterator[tuple[str, dict[str, Pipeline]]]
 
@@ -95,6 +98,16 @@ def peers(bench: Bench) -> Comparisons:
         }
 
 
+def json(bench: Bench) -> Comparisons:
+    load = "import json, sys; json.load(open(sys.argv[1]))"
+    for writer in JSON_WRITERS:
+        path = bench.workload(writer, MEGABYTES[writer] * 1e6)
+        yield f"{describe(path)}, against Python", {
+            "json.load": [[sys.executable, "-c", load, path]],
+            "flamepress to PDF": [bench.draw(path)],
+        }
+
+
 def small(bench: Bench) -> Comparisons:
     line = bench.folder / "one-line"
     line.write_text("main;work 1\n")
@@ -138,7 +151,7 @@ def growth(bench: Bench) -> Comparisons:
 
 
 PARTS: dict[str, Callable[[Bench], Comparisons]] = {
-    part.__name__: part for part in (small, inputs, charts, peers, growth)
+    part.__name__: part for part in (small, inputs, charts, peers, json, growth)
 }
 
 

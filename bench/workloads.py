@@ -175,6 +175,27 @@ def cpuprofile(size: int) -> Iterator[bytes]:
     yield json.dumps({"nodes": listed, **times, **samples}).encode()
 
 
+def trace_event(size: int) -> Iterator[bytes]:
+    """Each drawn stack is a run of nested calls, written as they end, on one of eight threads."""
+    stacks = make_stacks(20_000)
+    weights = cumulative_weights(len(stacks))
+    rng = random.Random(1)
+    yield b'{"traceEvents": [\n{"ph": "M", "name": "process_name", "args": {"name": "depot"}}'
+    micros = 1_000_000_000
+    while size > 0:
+        [stack] = rng.choices(stacks, cum_weights=weights)
+        thread = 700 + rng.randrange(8)
+        text = "".join(
+            f',\n{{"ph": "X", "cat": "work", "name": "{function.name}", "pid": 700, '
+            f'"tid": {thread}, "ts": {micros + depth}, "dur": {2 * (len(stack) - depth)}.5}}'
+            for depth, function in reversed(list(enumerate(stack)))
+        )
+        micros += 2 * len(stack) + 1
+        size -= len(text)
+        yield text.encode()
+    yield b"\n]}\n"
+
+
 def varint(number: int) -> bytes:
     shifts = range(0, max(number.bit_length(), 1), 7)
     return bytes(number >> shift & 127 | (128 if number >> shift > 127 else 0) for shift in shifts)
