@@ -121,21 +121,19 @@ static bool has_frame_without_symbol(const Symbols *symbols)
     return false;
 }
 
-/* The weight spent in frames with no symbol. The input's own figures beat its pruned tree. */
-static double weight_without_symbols(const Profile *profile)
+/* The self weight of each symbol. The input's own figures are better than its pruned tree. */
+static double *self_weights(const Profile *profile)
 {
-    double in_tree = 0;
-    for (NodeId id = 1; id < profile->tree->count; id++) {
-        const double self = profile_node(profile, id)->self;
-        in_tree += self > 0 && profile_frame(profile, id)->kind == KIND_NO_SYMBOL ? self : 0;
-    }
-    double stated = 0;
+    double *weights = g_new0(double, profile->symbols->count);
+    bool is_stated = false;
     for (guint i = 0; i < profile->stated->len; i++) {
         const FunctionWeight *row = &g_array_index(profile->stated, FunctionWeight, i);
-        if (row->self > 0 && profile_symbol(profile, row->symbol)->kind == KIND_NO_SYMBOL)
-            stated += row->self;
+        weights[row->symbol] += row->self > 0 ? row->self : 0;
+        is_stated |= row->self > 0;
     }
-    return stated > 0 ? stated : in_tree;
+    for (NodeId id = 1; id < profile->tree->count && !is_stated; id++)
+        weights[profile_node(profile, id)->symbol] += profile_node(profile, id)->self;
+    return weights;
 }
 
 static void warn_of_missing_symbols(const Reader *reader)
@@ -144,14 +142,23 @@ static void warn_of_missing_symbols(const Reader *reader)
     if ((profile->table && profile->table->overlapping) ||
         !has_frame_without_symbol(profile->symbols))
         return;
-    const double share = profile_share(profile, weight_without_symbols(profile));
-    if (share > 50) {
-        profile_note(profile, NOTE_DAMAGE, 0, "%.0f%% of the weight is in code with no symbols. %s",
-                     MIN(share, 100),
-                     reader->symbol_advice
-                         ? reader->symbol_advice
-                         : "Profile a build that is not stripped, or install its debug symbols.");
+    g_autofree double *weights = self_weights(profile);
+    double missing = 0;
+    SymbolId heaviest = NO_SYMBOL;
+    for (SymbolId id = 0; id < profile->symbols->count; id++) {
+        if (profile_symbol(profile, id)->kind != KIND_NO_SYMBOL)
+            continue;
+        missing += weights[id];
+        heaviest = heaviest == NO_SYMBOL || weights[id] > weights[heaviest] ? id : heaviest;
     }
+    if (!(profile_share(profile, missing) > 50))
+        return;
+    const char *module = profile_symbol(profile, heaviest)->module;
+    const char *advice = "Profile a build that is not stripped, or install its debug symbols.";
+    profile_note(profile, NOTE_DAMAGE, 0,
+                 "%.0f%% of the weight is in code with no symbols%s%.80s. %s",
+                 MIN(profile_share(profile, missing), 100), module ? ", such as " : "",
+                 module ? module : "", reader->symbol_advice ? reader->symbol_advice : advice);
 }
 
 static void finish(Reader *reader)

@@ -70,7 +70,7 @@ static Frame parse_frame(Span text)
 {
     Frame frame = {.name = name_without_offset(text)};
     Span function = frame.name;
-    Span module = {0};
+    Span module = SPAN("");
     take_field(&function, '`', &module);
     frame.module = function.data ? module : SPAN("");
     frame.kind = is_address(function.data ? function : module) ? KIND_NO_SYMBOL : KIND_UNSTATED;

@@ -66,6 +66,8 @@ static void missing_symbols_warn_where_they_are_most(void **state)
 {
     assert_damaged("a;[libz.so.1] 6\na;0x4f10 1\na;b 3\n", "a;0x4f10 1\na;[libz.so.1] 6\na;b 3\n",
                    "70% of the weight is in code with no symbols", 0);
+    assert_damaged("    [unknown] [libz.so.1]\n    -   gz (4)\n        9\n", "gz;[libz.so.1] 9\n",
+                   "no symbols, such as libz.so.1. Profile", 0);
     g_autoptr(Profile) callers = read_text("[unknown];b 6\na;[unknown] 4\n");
     assert_int_equal(callers->notes->len, 0);
 }
