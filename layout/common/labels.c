@@ -11,11 +11,15 @@ enum {
     MIN_CHARACTERS = 6,
     /* Of a longer name, only the two ends can ever show. */
     MAX_PARSED_BYTES = 8192,
+    HASHED_BYTES = 256,
 };
 
 /* The ways to write one function or text. */
 typedef struct {
-    char *name;
+    const char *name;
+    const char *qualifier;
+    bool is_function;
+
     GPtrArray *all; /* char *, longest first, each with the qualifier */
     guint written;  /* the one to use if it fits; those before it only tell two functions apart */
     guint telling;  /* the last that says enough: `get` alone could be anything */
@@ -25,7 +29,7 @@ typedef struct {
 struct Labeler {
     const Style *style;
     GPtrArray *protected; /* const Symbols * */
-    GHashTable *forms;    /* a name, its qualifier and whether it is a function, to Forms */
+    GHashTable *forms;    /* a set of Forms */
     GHashTable *owners;   /* a label, as one line, to the Forms of what it stands for */
     GStringChunk *strings;
 };
@@ -40,17 +44,33 @@ typedef struct {
 static void forms_free(gpointer data)
 {
     Forms *forms = data;
-    g_free(forms->name);
+
     g_ptr_array_unref(forms->all);
     g_free(forms->bare);
     g_free(forms);
+}
+
+/* A name may be a megabyte long, and is looked up many times. */
+static guint hash_forms(gconstpointer forms)
+{
+    const char *name = ((const Forms *)forms)->name;
+    const size_t length = strlen(name);
+    return g_str_hash(name + length - MIN(length, HASHED_BYTES)) + (guint)length;
+}
+
+static gboolean is_same_name(gconstpointer left, gconstpointer right)
+{
+    const Forms *a = left;
+    const Forms *b = right;
+    return a->is_function == b->is_function && g_strcmp0(a->qualifier, b->qualifier) == 0 &&
+           g_str_equal(a->name, b->name);
 }
 
 Labeler *labeler_new(const Style *style)
 {
     Labeler *labeler = g_new(Labeler, 1);
     *labeler = (Labeler){style, g_ptr_array_new(),
-                         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, forms_free),
+                         g_hash_table_new_full(hash_forms, is_same_name, forms_free, NULL),
                          g_hash_table_new(g_str_hash, g_str_equal), g_string_chunk_new(4096)};
     return labeler;
 }
@@ -82,8 +102,8 @@ static char *bounded_name(const char *name)
 static Forms *forms_new(const char *whole_name, const char *qualifier, bool is_function)
 {
     g_autofree char *name = bounded_name(whole_name);
-    Forms *forms = g_new0(Forms, 1);
-    forms->name = g_strdup(whole_name);
+    Forms *forms = g_new(Forms, 1);
+    *forms = (Forms){.name = whole_name, .qualifier = qualifier, .is_function = is_function};
     if (is_function) {
         g_autofree char *written = written_name(name);
         forms->all = short_names(name);
@@ -108,12 +128,13 @@ static Forms *forms_new(const char *whole_name, const char *qualifier, bool is_f
 static const Forms *find_forms(Labeler *labeler, const char *name, const char *qualifier,
                                bool is_function)
 {
-    g_autofree char *key =
-        g_strconcat(is_function ? "function\n" : "text\n", name, "\n", qualifier, NULL);
-    Forms *forms = g_hash_table_lookup(labeler->forms, key);
+    const Forms key = {.name = name, .qualifier = qualifier, .is_function = is_function};
+    Forms *forms = g_hash_table_lookup(labeler->forms, &key);
     if (!forms) {
-        forms = forms_new(name, qualifier, is_function);
-        g_hash_table_insert(labeler->forms, g_steal_pointer(&key), forms);
+        forms = forms_new(g_string_chunk_insert(labeler->strings, name),
+                          qualifier ? g_string_chunk_insert(labeler->strings, qualifier) : NULL,
+                          is_function);
+        g_hash_table_add(labeler->forms, forms);
     }
     return forms;
 }
@@ -153,7 +174,7 @@ static const char *other_owner(const Fitting *fitting, const char *text)
     }
     const Forms *owner = g_hash_table_lookup(labeler->owners, text);
     const bool is_own = !owner || (g_str_equal(owner->name, fitting->forms->name) &&
-                                   g_str_equal(owner->all->pdata[0], form_at(fitting, 0)));
+                                   g_strcmp0(owner->qualifier, fitting->forms->qualifier) == 0);
     return is_own ? NULL : owner->all->pdata[0];
 }
 
@@ -222,43 +243,44 @@ static bool starts_word(const char *at)
 
 /* `ar…issue_cmdlist` reads better than `arm_…sue_cmdlist`, so the end may take a few characters
  * from the start, or give it a few, to begin with a whole word. */
-static long whole_words_from_end(const char *text, long length, long wanted, long kept)
+static long whole_words_from_end(const char *end, long length, long wanted, long kept)
 {
     static const long shifts[] = {0, 1, -1, 2, -2, 3};
     for (size_t i = 0; i < G_N_ELEMENTS(shifts); i++) {
         const long count = wanted + shifts[i];
         if (count >= 4 && kept - count >= 2 && count < length &&
-            starts_word(g_utf8_offset_to_pointer(text, length - count)))
+            starts_word(g_utf8_offset_to_pointer(end, -count)))
             return count;
     }
     return wanted;
 }
 
-static char *apply_cut(Cut cut, long kept)
+/* The lengths are those of `cut.start` and `cut.end`, in characters like `kept`. */
+static char *apply_cut(Cut cut, long start_length, long end_length, long kept)
 {
-    const long start_length = g_utf8_strlen(cut.start, -1);
-    const long end_length = g_utf8_strlen(cut.end, -1);
+    const char *last = cut.end + strlen(cut.end);
     long from_end =
         MIN(kept - MIN(lround((double)kept * cut.start_part), start_length), end_length);
     if (!cut.end_is_window)
-        from_end = whole_words_from_end(cut.end, end_length, from_end, kept);
-    const long skipped = cut.end_is_window ? 0 : end_length - from_end;
+        from_end = whole_words_from_end(last, end_length, from_end, kept);
     g_autofree char *start =
         g_strchomp(g_utf8_substring(cut.start, 0, MIN(kept - from_end, start_length)));
-    g_autofree char *end = g_strstrip(g_utf8_substring(cut.end, skipped, skipped + from_end));
-    return g_strconcat(start, ELLIPSIS, end, skipped + from_end < end_length ? ELLIPSIS : "", NULL);
+    g_autofree char *end = cut.end_is_window ? g_utf8_substring(cut.end, 0, from_end)
+                                             : g_strdup(g_utf8_offset_to_pointer(last, -from_end));
+    const bool goes_on = cut.end_is_window && from_end < end_length;
+    return g_strconcat(start, ELLIPSIS, g_strstrip(end), goes_on ? ELLIPSIS : "", NULL);
 }
 
 static Label try_cut(Fitting *fitting, Cut cut)
 {
-    const long available = cut.end_is_window
-                               ? g_utf8_strlen(cut.start, -1) + g_utf8_strlen(cut.end, -1)
-                               : g_utf8_strlen(cut.start, -1) - 1;
+    const long start_length = g_utf8_strlen(cut.start, -1);
+    const long end_length = g_utf8_strlen(cut.end, -1);
+    const long available = cut.end_is_window ? start_length + end_length : start_length - 1;
     long low = MIN_CHARACTERS - 1;
     long high = MIN(available, (long)max_bytes(fitting) / 3);
     while (low < high) {
         const long middle = (low + high + 1) / 2;
-        g_autofree char *text = apply_cut(cut, middle);
+        g_autofree char *text = apply_cut(cut, start_length, end_length, middle);
         g_autofree char *lines = set_in_lines(fitting, text);
         if (lines)
             low = middle;
@@ -267,7 +289,7 @@ static Label try_cut(Fitting *fitting, Cut cut)
     }
     if (low < MIN_CHARACTERS)
         return (Label){0};
-    g_autofree char *text = apply_cut(cut, low);
+    g_autofree char *text = apply_cut(cut, start_length, end_length, low);
     return try_label(fitting, text);
 }
 
