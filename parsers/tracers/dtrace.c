@@ -13,11 +13,11 @@ static bool is_address(Span text)
 /* Markdown's backticks come in pairs. Frames from a ustack helper or jstack() have none. */
 static bool is_native_frame(Span text)
 {
-    Span module = {0};
-    Span function = text;
-    take_field(&function, '`', &module);
-    if (!function.data)
+    const char *tick = span_find(text, "`");
+    if (!tick)
         return is_address(text);
+    const Span module = span_between(text.data, tick);
+    const Span function = span_between(tick + 1, span_end(text));
     return function.length > 0 && !is_blank(function.data[0]) && !span_ends_with(module, " ") &&
            !span_contains(function, "`");
 }
@@ -68,13 +68,12 @@ typedef struct {
 
 static Frame parse_frame(Span text)
 {
-    Frame frame = {.name = name_without_offset(text)};
-    Span function = frame.name;
-    Span module = SPAN("");
-    take_field(&function, '`', &module);
-    frame.module = function.data ? module : SPAN("");
-    frame.kind = is_address(function.data ? function : module) ? KIND_NO_SYMBOL : KIND_UNSTATED;
-    return frame;
+    const Span name = name_without_offset(text);
+    const char *tick = span_find(name, "`");
+    const Span function = tick ? span_between(tick + 1, span_end(name)) : name;
+    return (Frame){.name = name,
+                   .module = span_between(name.data, tick ? tick : name.data),
+                   .kind = is_address(function) ? KIND_NO_SYMBOL : KIND_UNSTATED};
 }
 
 static void forget_key(Parser *parser)
