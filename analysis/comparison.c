@@ -3,7 +3,7 @@
 #include "analysis/judgement.h"
 #include "analysis/merge.h"
 #include "analysis/pairing.h"
-#include "analysis/projection.h"
+
 #include "model/error.h"
 
 #include <math.h>
@@ -56,8 +56,7 @@ static int compare_gone(gconstpointer left, gconstpointer right, gpointer data)
 Comparison *comparison_new(const Profile *before, const Profile *after, bool normalize,
                            GError **error)
 {
-    if (before->symbols != after->symbols)
-        profiles_align((Profile *[]){(Profile *)after, (Profile *)before}, 2, PROJECT_FUNCTIONS);
+    g_assert(before->symbols == after->symbols);
     if (!check_comparable(before, after, normalize, error))
         return NULL;
     Comparison *comparison = g_new(Comparison, 1);
@@ -106,6 +105,15 @@ NumberText comparison_change_text(const Comparison *comparison, Change change)
 {
     return comparison->normalized ? number_change(change.percent)
                                   : number_growth(change.percent, change.before, change.after);
+}
+
+NumberText comparison_interval_text(const Comparison *comparison, Change change)
+{
+    if (!(change.low < change.high))
+        return (NumberText){""};
+    return comparison->normalized ? number_interval(change.low, change.high)
+                                  : number_growth_interval(change.percent, change.before,
+                                                           change.after, change.low, change.high);
 }
 
 double comparison_total_before(const Comparison *comparison, NodeId node)

@@ -56,7 +56,7 @@ typedef struct {
     Judgement *judgement;
 } Comparison;
 
-/* Borrows both profiles, and aligns them first if they do not share their symbols. Fails if their
+/* Borrows both profiles, which share their symbols: see profiles_align(). Fails if their
  * units or events differ and `normalize` is not set. */
 Comparison *comparison_new(const Profile *before, const Profile *after, bool normalize,
                            GError **error);
@@ -83,6 +83,9 @@ Change comparison_of_function(const Comparison *comparison, SymbolId symbol, Ran
 
 /* "+13.4%", "39 times", or a change of share: as every chart writes it. */
 NumberText comparison_change_text(const Comparison *comparison, Change change);
+
+/* Its 95% interval in the same form; empty if it has none. */
+NumberText comparison_interval_text(const Comparison *comparison, Change change);
 
 /* The total in the baseline of a node of `after`; 0 for a new path. */
 double comparison_total_before(const Comparison *comparison, NodeId node);

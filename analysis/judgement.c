@@ -128,6 +128,16 @@ static void judge_rows(Comparison *comparison)
 
 /* Stacks. */
 
+/* Whether most of the total's change lies outside the causes. */
+static bool is_mostly_even(const Judgement *judgement)
+{
+    const JointRuns *joint = &judgement->joint;
+    const Split root = judgement->nodes;
+    return (joint_mean(joint, root.unchanged, AFTER) - joint_mean(joint, root.unchanged, BEFORE)) /
+               (joint_mean(joint, root.all, AFTER) - joint_mean(joint, root.all, BEFORE)) >
+           0.5;
+}
+
 static Change judge_part(const Comparison *comparison, Split split, size_t index)
 {
     const Judgement *judgement = comparison->judgement;
@@ -141,12 +151,16 @@ static Change judge_part(const Comparison *comparison, Split split, size_t index
     const double measured = evidence.after - evidence.before;
     const double of_causes =
         measured - (joint_mean(joint, unchanged, AFTER) - joint_mean(joint, unchanged, BEFORE));
-    /* A wide caller's own noise may hide a cause that it contains. And where all has changed alike,
-     * so has each part. */
+    /* A wide caller's own noise may hide a cause that it contains. Within a cause, few samples do
+     * for a part that moved by half. And where all has changed alike, so has each part. */
+    const bool is_within_cause =
+        joint_mean(joint, unchanged, BEFORE) + joint_mean(joint, unchanged, AFTER) == 0;
+    const bool has_cause =
+        of_causes / measured >= 0.5 &&
+        (!is_within_cause || fabs(evidence.own_shift - evidence.rest_shift) >= log(1.5));
     evidence.is_real |=
-        of_causes / measured >= 0.5 ||
-        (comparison->total.stands_out &&
-         noise_judge_weight(&judgement->model, joint, all, 2 * NOISE_LEVEL).is_real);
+        has_cause || (comparison->total.stands_out && is_mostly_even(judgement) &&
+                      noise_judge_weight(&judgement->model, joint, all, 2 * NOISE_LEVEL).is_real);
     return change_of(comparison, evidence);
 }
 

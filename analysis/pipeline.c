@@ -25,7 +25,7 @@ void analysis_clear(Analysis *analysis)
 static void divide_by_operations(Profile *profile, double operations)
 {
     profile->samples = profile_sample_count(profile);
-    profile_scale(profile, 1 / operations);
+    profile_divide(profile, operations);
     profile->operations = operations;
     profile_note(profile, NOTE_SELECTION, 0, "Weights are per operation.");
 }

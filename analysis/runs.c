@@ -29,6 +29,19 @@ size_t profile_runs_behind(const Profile *profile)
     return (size_t)runs;
 }
 
+void profile_divide(Profile *profile, double divisor)
+{
+    profile_scale(profile, 1 / divisor);
+    for (guint i = 0; i < profile->stated->len; i++)
+        g_array_index(profile->stated, FunctionWeight, i).calls /= divisor;
+    for (guint i = 0; i < profile->calls->len; i++)
+        g_array_index(profile->calls, CallWeight, i).count /= divisor;
+    for (guint i = 0; i < profile->waits->len; i++) {
+        g_array_index(profile->waits, WaitSite, i).count /= divisor;
+        g_array_index(profile->waits, WaitSite, i).total /= divisor;
+    }
+}
+
 static void add_run(Profile *profile)
 {
     const RunWeights run = {g_array_new(false, false, sizeof(StackWeight)), profile->total,
@@ -57,16 +70,8 @@ static bool average_stacks(Profile *mean, Profile *const *runs, size_t count, GE
     /* The runs keep their own weights. */
     GArray *kept = g_steal_pointer(&mean->runs);
     mean->runs = weights;
-    profile_scale(mean, 1 / (double)count);
+    profile_divide(mean, (double)count);
     mean->runs = kept;
-    for (guint i = 0; i < mean->stated->len; i++)
-        g_array_index(mean->stated, FunctionWeight, i).calls /= (double)count;
-    for (guint i = 0; i < mean->calls->len; i++)
-        g_array_index(mean->calls, CallWeight, i).count /= (double)count;
-    for (guint i = 0; i < mean->waits->len; i++) {
-        g_array_index(mean->waits, WaitSite, i).count /= (double)count;
-        g_array_index(mean->waits, WaitSite, i).total /= (double)count;
-    }
     return true;
 }
 

@@ -12,6 +12,9 @@ double profile_samples_of_all_runs(const Profile *profile);
 /* How many runs a profile is the mean of: a folder's, or the most that any of its rows states. */
 size_t profile_runs_behind(const Profile *profile);
 
+/* Divides the weights, and the counts of calls and waits with them. */
+void profile_divide(Profile *profile, double divisor);
+
 /* The mean of `runs` (Profile *). It is taken out of the array, and the rest are good only for
  * freeing. Fails if they cannot be added. */
 Profile *runs_mean(GPtrArray *runs, GError **error);

@@ -40,6 +40,16 @@ static void filter_rows(Profile *profile, const bool *matches, bool keep)
     profile_map_symbols(profile, profile->symbols, renamed);
 }
 
+/* What lies in no frame but a command. */
+static double weight_of_bare_commands(const Profile *profile)
+{
+    double weight = 0;
+    for (NodeId id = 1; id < profile->tree->count; id++)
+        weight +=
+            profile_frame(profile, id)->kind == KIND_COMMAND ? profile_node(profile, id)->self : 0;
+    return weight;
+}
+
 static void apply_filter(Profile *profile, Filter filter, const GArray *patterns)
 {
     static const char *const wording[][2] = {
@@ -63,8 +73,13 @@ static void apply_filter(Profile *profile, Filter filter, const GArray *patterns
     g_autofree char *described = patterns_describe(patterns);
     const char *action = wording[filter][profile_has_rows(profile)];
     const double kept = profile_share(profile, tree_total(profile->tree));
+    const double bare =
+        filter == HIDE ? profile_share(profile, weight_of_bare_commands(profile)) : 0;
     if (isnan(kept) || (profile_has_rows(profile) && profile->table->overlapping))
         profile_note(profile, NOTE_SELECTION, 0, "%s %s.", action, described);
+    else if (bare >= 0.05)
+        profile_note(profile, NOTE_SELECTION, 0, "%s %s: %s of the total has no function left.",
+                     action, described, number_percent(100 - kept + bare).text);
     else
         profile_note(profile, NOTE_SELECTION, 0, "%s %s: %s of the total.", action, described,
                      number_percent(kept).text);
@@ -134,7 +149,8 @@ bool selection_filter(const Selection *selection, Profile *profile, GError **err
     apply_filter(profile, START_AT, selection->root);
     if (filters)
         g_array_set_size(profile->lines, 0);
-    if (renames || filters)
+    /* Stated calls follow a renaming, and without them only an estimate would be left. */
+    if (filters || (renames && !profile_has_estimated_stacks(profile)))
         drop_stated(profile);
     return check_limits(profile, error);
 }

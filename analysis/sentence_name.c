@@ -43,14 +43,16 @@ static char *cut_name(const Symbols *symbols, SymbolId symbol, const char *name,
     return g_strconcat(head, from > KEPT ? "…" : "", middle, from + KEPT < length ? "…" : "", NULL);
 }
 
-char *sentence_name(const Symbols *symbols, SymbolId symbol)
+char *sentence_name(const Profile *profile, SymbolId symbol)
 {
+    const Symbols *symbols = profile->symbols;
     enum { COMFORTABLE = 32, MAX_CHARACTERS = 64 };
     const Symbol *named = &symbols->items[symbol];
     g_autoptr(GPtrArray) forms = short_names(named->name);
     const char *name = forms->pdata[0];
-    for (guint i = 1;
-         i < forms->len && (g_utf8_strlen(name, -1) > COMFORTABLE || strpbrk(name, ";/")); i++) {
+    for (guint i = 1; i < forms->len && !profile_has_rows(profile) &&
+                      (g_utf8_strlen(name, -1) > COMFORTABLE || strpbrk(name, ";/`"));
+         i++) {
         if (is_form_of_another(symbols, symbol, forms->pdata[i]))
             break;
         name = forms->pdata[i];

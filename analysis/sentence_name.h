@@ -1,7 +1,7 @@
 /* A function's name as it stands in a sentence. */
 #pragma once
 
-#include "model/symbols.h"
+#include "model/profile.h"
 
-/* Short, but never a form that another function of `symbols` has too. */
-char *sentence_name(const Symbols *symbols, SymbolId symbol);
+/* Short, but never a form that another function has too. A row keeps all of its name that fits. */
+char *sentence_name(const Profile *profile, SymbolId symbol);

@@ -60,10 +60,9 @@ static void append_movement(GString *out, const Comparison *comparison, Change c
 
 static char *describe_cause(const Comparison *comparison, const Cause *cause, bool names_caller)
 {
-    const Symbols *symbols = comparison->after->symbols;
-    g_autofree char *function = sentence_name(symbols, cause->function);
+    g_autofree char *function = sentence_name(comparison->after, cause->function);
     g_autofree char *caller =
-        cause->caller != NO_SYMBOL ? sentence_name(symbols, cause->caller) : NULL;
+        cause->caller != NO_SYMBOL ? sentence_name(comparison->after, cause->caller) : NULL;
     if (caller && (cause->is_new || cause->is_gone))
         return g_strdup_printf("%s %s %s", caller, cause->is_new ? "now calls" : "no longer calls",
                                function);
@@ -169,9 +168,9 @@ char *verdict_evidence(const Comparison *comparison)
                                number_grouped(round(samples[1])).text);
     const Change total = comparison->total;
     if (total.low < total.high && !comparison->normalized)
-        g_string_append_printf(out, " · total %s, 95%% interval %s%%",
-                               comparison_change_text(comparison, total).text,
-                               number_interval(total.low, total.high).text);
+        g_string_append_printf(
+            out, " · total %s, 95%% interval %s%s", comparison_change_text(comparison, total).text,
+            comparison_interval_text(comparison, total).text, total.percent > 100 ? "" : "%");
     return g_string_free(out, false);
 }
 

@@ -79,7 +79,7 @@ const Option OPTIONS[] = {
     {"sort", "weight|name|time|input", "the order of siblings or rows", GROUP_DRAW, DRAWN,
      set_order, .needs = SUPPORTS_SORT},
     {"source", "DIR", "quote hot lines from the files under it", GROUP_DRAW, COMMAND_REPORT,
-     set_path, AT(chart_options.source_folder), .is_unreported = true},
+     set_folder, AT(chart_options.source_folder), .is_unreported = true},
     {"highlight", "RE", "darken the matches and call them out", GROUP_DRAW, DRAWN, add_pattern,
      AT(highlight), .is_common = true},
     {"compact", NULL, "spend the height on the frames or rows that matter", GROUP_DRAW, DRAWN,

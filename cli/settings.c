@@ -240,6 +240,8 @@ bool settings_parse(Settings *settings, int argc, char **argv, GError **error)
         g_ptr_array_add(settings->inputs, g_string_chunk_insert(settings->strings, "-"));
     if (settings->help || settings->version)
         return true;
+    if (settings->command == COMMAND_REPORT && settings->chart_options.order == ORDER_TIME)
+        return fail(error, ERROR_USAGE, "--sort time is not for report; use `flamepress flame`");
     return check_misplaced_commands(settings, error) && check_inputs(settings, error) &&
            (!settings->chart || settings_check_chart(settings, settings->chart, error));
 }

@@ -29,6 +29,13 @@ bool set_path(Settings *settings, const Option *option, const char *value, GErro
     return *value != '\0';
 }
 
+bool set_folder(Settings *settings, const Option *option, const char *value, GError **error)
+{
+    FIELD(const char *) = stored(settings, value, false);
+    return g_file_test(value, G_FILE_TEST_IS_DIR) ||
+           fail(error, ERROR_USAGE, "--%s %s is no folder", option->name, value);
+}
+
 bool set_text(Settings *settings, const Option *option, const char *value, GError **error)
 {
     FIELD(const char *) = stored(settings, value, true);

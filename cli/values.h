@@ -9,6 +9,7 @@ typedef bool ApplyValue(Settings *settings, const Option *option, const char *va
 /* These set the option's `field`, whose type each names. */
 ApplyValue set_flag;     /* bool */
 ApplyValue set_path;     /* const char *, as it is */
+ApplyValue set_folder;   /* const char *: one that exists */
 ApplyValue set_text;     /* const char *, cleaned */
 ApplyValue add_path;     /* GPtrArray * */
 ApplyValue add_text;     /* GPtrArray * */

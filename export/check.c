@@ -70,17 +70,8 @@ static GString *append_text(GString *out, const char *text)
 
 static void append_name(GString *out, const Comparison *comparison, SymbolId symbol)
 {
-    g_autofree char *name =
-        symbol != NO_SYMBOL ? sentence_name(comparison->after->symbols, symbol) : NULL;
+    g_autofree char *name = symbol != NO_SYMBOL ? sentence_name(comparison->after, symbol) : NULL;
     append_text(out, name ? name : "");
-}
-
-static const char *unit_of(const Profile *profile, SymbolId symbol)
-{
-    const size_t row = profile_has_rows(profile) ? table_find_row(profile->table, symbol) : NO_ROW;
-    return row != NO_ROW && table_row_at(profile->table, row)->unit
-               ? table_row_at(profile->table, row)->unit
-               : profile->unit;
 }
 
 static void append_cause(GString *out, const Comparison *comparison, const Cause *cause)
@@ -92,13 +83,14 @@ static void append_cause(GString *out, const Comparison *comparison, const Cause
         append_name(out, comparison, cause->caller);
         g_string_append(out, " | ");
     }
-    append_text(out,
-                number_in_column(change.before, unit_of(comparison->before, cause->function)).text);
-    append_text(g_string_append(out, " | "),
-                number_in_column(change.after, unit_of(comparison->after, cause->function)).text);
+    append_text(
+        out,
+        number_in_column(change.before, profile_unit_of(comparison->before, cause->function)).text);
+    append_text(
+        g_string_append(out, " | "),
+        number_in_column(change.after, profile_unit_of(comparison->after, cause->function)).text);
     g_string_append_printf(out, " | %s | %s |", comparison_change_text(comparison, change).text,
-                           change.low < change.high ? number_interval(change.low, change.high).text
-                                                    : "");
+                           comparison_interval_text(comparison, change).text);
     if (cause->file && cause->line > 0)
         g_string_append_printf(
             append_text(g_string_append_c(out, ' '), path_tail(span_of(cause->file), 1).data),

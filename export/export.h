@@ -10,14 +10,6 @@ void export_folded(const Profile *profile, bool header, GString *out);
 /* The bytes of those stacks without their weights, which can be the square of the tree's size. */
 double export_folded_size(const Profile *profile);
 
-typedef struct {
-    bool json;
-    size_t top;
-    double min_share;
-} TableOptions;
-void export_table(const Profile *profile, const Comparison *comparison, TableOptions options,
-                  GString *out);
-
 /* The verdict and its causes, as Markdown or JSON. */
 void export_check(const Comparison *comparison, bool json, GString *out);
 

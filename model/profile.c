@@ -168,6 +168,14 @@ bool *profile_used_symbols(const Profile *profile)
     return is_used;
 }
 
+const char *profile_unit_of(const Profile *profile, SymbolId symbol)
+{
+    const size_t row = profile_has_rows(profile) ? table_find_row(profile->table, symbol) : NO_ROW;
+    return row != NO_ROW && table_row_at(profile->table, row)->unit
+               ? table_row_at(profile->table, row)->unit
+               : profile->unit;
+}
+
 bool profile_has_calls(const Profile *profile)
 {
     for (NodeId node = 1; node < profile->tree->count; node++) {

@@ -155,6 +155,9 @@ const char *profile_exceeded(const Profile *profile);
  * may refer to a thread. Free with g_free(). */
 bool *profile_used_symbols(const Profile *profile);
 
+/* The unit of a function, or of a row, which may have its own. */
+const char *profile_unit_of(const Profile *profile, SymbolId symbol);
+
 /* What a profile has. Charts and exports ask these, never its format. */
 
 static inline bool profile_has_rows(const Profile *profile)

@@ -145,11 +145,7 @@ static NumberText percent_change_text(const Source *source)
 
 static NumberText interval_text(const Source *source)
 {
-    const Change change = source->change;
-    if (source->data->is_normalized)
-        return number_interval(change.low, change.high);
-    return number_growth_interval(change.percent, change.before, change.after, change.low,
-                                  change.high);
+    return comparison_interval_text(source->data->comparison, source->change);
 }
 
 static Color cell_color(const Theme *theme, const Source *source, const Column *column)

@@ -141,9 +141,8 @@ static void add_causes(BarData *data, BarRow **row_of)
         if (row->cause)
             row = add_row(data, row->name, row->symbol);
         row->cause = cause;
-        g_autofree char *caller = cause->caller == NO_SYMBOL
-                                      ? NULL
-                                      : sentence_name(data->series[0]->symbols, cause->caller);
+        g_autofree char *caller =
+            cause->caller == NO_SYMBOL ? NULL : sentence_name(data->series[0], cause->caller);
         row->caller = caller ? g_string_chunk_insert(data->strings, caller) : NULL;
     }
 }

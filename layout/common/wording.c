@@ -5,42 +5,10 @@
 
 #include <math.h>
 
-/* A count of this size is written with a prefix such as M or G. */
-#define MIN_ABBREVIATED 1e8
-
-bool wording_shows_unit(const char *unit)
-{
-    return unit_seconds(unit) > 0 || g_str_equal(unit, UNIT_BYTES) ||
-           g_str_equal(unit, UNIT_PERCENT);
-}
-
-NumberText wording_weight(const Profile *profile, double weight)
-{
-    static const char prefixes[] = "kMGTPE";
-    if (weight == 0)
-        return number_grouped(0);
-    if (wording_shows_unit(profile->unit) || profile->total < MIN_ABBREVIATED || weight < 1e3 ||
-        weight >= 1e20)
-        return number_in_column(weight, profile->unit);
-    size_t prefix = 0;
-    weight /= 1e3;
-    for (; weight >= 999.5; prefix++)
-        weight /= 1e3;
-    NumberText text;
-    g_snprintf(text.text, sizeof text.text, "%.*f %c", (weight < 99.95) + (weight < 9.995), weight,
-               prefixes[prefix]);
-    return text;
-}
-
 void wording_append(GString *line, const char *part)
 {
     if (part && *part)
         g_string_append(g_string_append(line, line->len > 0 ? " · " : ""), part);
-}
-
-const char *wording_quantity(const Profile *profile)
-{
-    return profile_quantity(profile);
 }
 
 char *wording_title(const ChartInput *input)

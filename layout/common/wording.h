@@ -6,9 +6,6 @@
 /* The input's own title, else its name; for a comparison, the verdict. */
 char *wording_title(const ChartInput *input);
 
-/* What the weights are of: "CPU time", "waiting", "cycles". */
-const char *wording_quantity(const Profile *profile);
-
 /* `cpu-clock · 2,357 samples · 1.18 s` */
 char *wording_measured(const Profile *profile);
 
@@ -20,13 +17,6 @@ const char *wording_change_meaning(const Comparison *comparison);
 
 /* Appends ` · part`, or just `part` to an empty line. A NULL or empty part adds nothing. */
 void wording_append(GString *line, const char *part);
-
-/* Whether a figure in a column carries this unit with it, as `12 ms` does and `1,200` does not. */
-bool wording_shows_unit(const char *unit);
-
-/* The weight of a function, for a column: `124 ms`, `1,204`, `9.20 G`. Large sampled weights are
- * estimates, of which ten digits would be a pretence. */
-NumberText wording_weight(const Profile *profile, double weight);
 
 /* Whether a note on the selection already says why weight is missing. */
 bool wording_has_selection(const Profile *profile);

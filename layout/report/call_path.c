@@ -1,5 +1,7 @@
 #include "layout/report/call_path.h"
 
+#include "analysis/libraries.h"
+
 #include <math.h>
 
 /* In ems. */
@@ -7,41 +9,42 @@
 #define FIGURE_GAP 0.5
 #define JOINT 1.1
 
-/* In percent: a smaller step from the last figure that was shown is not shown. */
-#define NOTABLE_STEP 1.0
+/* In percent: a smaller move from the last figure that was shown is not shown. */
+#define MIN_SHOWN_MOVE 1.0
 
 /* Of a path that loses its middle. */
-enum { KEPT_AT_START = 3, MAX_FRAMES = 120 };
+enum { KEPT_AT_START = 2, MAX_FRAMES = 60 };
+
+/* A shorter path is shown whole. */
+enum { MIN_THINNED = 7 };
 
 typedef struct {
     const char *label;
     NumberText figure; /* may be empty */
     double width;
-} Chip;
+    bool follows_gap; /* frames are skipped before it */
+} FrameBox;
 
 typedef struct {
     const Chapter *chapter;
     const Style *style;
-    GArray *chips;
-} Trail;
+    const Profile *profile; /* the baseline, for a path that is gone */
+    GArray *boxes;
+} PathLayout;
 
-static void add_chip(Trail *trail, const char *label, NumberText figure, Face face)
+static Change change_at(const PathLayout *layout, NodeId node)
 {
-    const Style *style = trail->style;
-    Chip chip = {label ? label : "…", figure, 2 * PADDING * style->font_size};
-    chip.width += text_width(style, chip.label, face);
-    if (figure.text[0])
-        chip.width += FIGURE_GAP * style->font_size + text_width(style, figure.text, FACE_REGULAR);
-    g_array_append_val(trail->chips, chip);
+    const Comparison *comparison = layout->chapter->input.comparison;
+    if (!comparison)
+        return (Change){
+            .percent = profile_share(layout->profile, profile_node(layout->profile, node)->total)};
+    return (layout->profile == comparison->after ? comparison_of_node
+                                                 : comparison_of_gone)(comparison, node);
 }
 
-static double figure_of(const Chapter *chapter, NodeId node)
+static double joint_width(const Style *style, bool is_gap)
 {
-    const Comparison *comparison = chapter->input.comparison;
-    const double total = profile_node(chapter->profile, node)->total;
-    return comparison
-               ? comparison_change(comparison, comparison_total_before(comparison, node), total)
-               : profile_share(chapter->profile, total);
+    return (is_gap ? 2 : 1) * JOINT * style->font_size;
 }
 
 static size_t count_repeats(const Profile *profile, NodeId node)
@@ -54,82 +57,97 @@ static size_t count_repeats(const Profile *profile, NodeId node)
     return count;
 }
 
-static const char *label_frame(const Chapter *chapter, NodeId node, Face face, double room)
+static const char *label_frame(const PathLayout *layout, NodeId node, Face face, double room)
 {
+    const Chapter *chapter = layout->chapter;
     const char *name =
-        label_symbol(chapter->labeler, profile_frame(chapter->profile, node), face, room);
-    const size_t repeats = count_repeats(chapter->profile, node);
+        label_symbol(chapter->labeler, profile_frame(layout->profile, node), face, room);
+    const size_t repeats = count_repeats(layout->profile, node);
     if (!name || repeats == 1)
-        return name;
+        return name ? name : "…";
     g_autofree char *label = g_strdup_printf("%s ×%s", name, number_grouped((double)repeats).text);
     return label_text(chapter->labeler, label, face, chapter->document->width);
 }
 
-/* All frames of `path` but `skipped` of them after the first few. */
-static void make_chips(Trail *trail, const GArray *path, guint skipped)
+/* The nearest caller that is another function. */
+static NodeId caller_of(const Profile *profile, NodeId node)
 {
-    const Chapter *chapter = trail->chapter;
+    const Node *nodes = profile->tree->nodes;
+    NodeId caller = nodes[node].parent;
+    while (caller != ROOT && nodes[caller].symbol == nodes[node].symbol)
+        caller = nodes[caller].parent;
+    return caller;
+}
+
+static void make_boxes(PathLayout *layout, const GArray *path)
+{
+    const Chapter *chapter = layout->chapter;
+    const Style *style = layout->style;
     double shown = NAN;
-    g_array_set_size(trail->chips, 0);
+    g_array_set_size(layout->boxes, 0);
     for (guint i = 0; i < path->len; i++) {
-        if (i == KEPT_AT_START && skipped > 0) {
-            g_autofree char *count = g_strdup_printf("%s more", number_grouped(skipped).text);
-            add_chip(trail,
-                     label_text(chapter->labeler, count, FACE_REGULAR, chapter->document->width),
-                     (NumberText){0}, FACE_REGULAR);
-            i += skipped;
-        }
         const NodeId node = g_array_index(path, NodeId, i);
         const bool is_last = i + 1 == path->len;
-        const double value = figure_of(chapter, node);
-        NumberText figure = {0};
-        if (isfinite(value) && (is_last || !(fabs(value - shown) < NOTABLE_STEP))) {
-            figure = chapter->input.comparison ? number_change(value) : number_percent(value);
-            shown = value;
-        }
         const Face face = is_last ? FACE_BOLD : FACE_REGULAR;
-        const double room = (is_last ? 0.75 : 0.36) * chapter->document->width;
-        add_chip(trail, label_frame(chapter, node, face, room), figure, face);
+        const Change change = change_at(layout, node);
+        FrameBox box = {
+            label_frame(layout, node, face, (is_last ? 0.7 : 0.36) * chapter->document->width),
+            .follows_gap =
+                i > 0 && caller_of(layout->profile, node) != g_array_index(path, NodeId, i - 1)};
+        box.width = 2 * PADDING * style->font_size + text_width(style, box.label, face);
+        if (isfinite(change.percent) &&
+            (is_last || !(fabs(change.percent - shown) < MIN_SHOWN_MOVE))) {
+            box.figure = chapter->input.comparison
+                             ? comparison_change_text(chapter->input.comparison, change)
+                             : number_percent(change.percent);
+            box.width +=
+                FIGURE_GAP * style->font_size + text_width(style, box.figure.text, FACE_REGULAR);
+            shown = change.percent;
+        }
+        g_array_append_val(layout->boxes, box);
     }
 }
 
-/* Moves `at`, whose y counts lines, to where a chip starts, if that is on the next line. */
-static void wrap_for(const Trail *trail, const Chip *chip, Point *at)
+/* Moves `at`, whose y counts lines, past the joint before a box, or to the next line. */
+static void advance_to(const PathLayout *layout, const FrameBox *box, Point *at)
 {
-    if (at->x > 0 &&
-        at->x + chip->width + JOINT * trail->style->font_size > trail->chapter->document->width)
+    if (at->x == 0 && at->y == 0)
+        return;
+    const double joint = joint_width(layout->style, box->follows_gap);
+    if (at->x + joint + box->width > layout->chapter->document->width)
         *at = (Point){0, at->y + 1};
+    at->x += joint;
 }
 
-static size_t count_lines(const Trail *trail)
+static size_t count_lines(const PathLayout *layout)
 {
     Point at = {0};
-    for (guint i = 0; i < trail->chips->len; i++) {
-        const Chip *chip = &g_array_index(trail->chips, Chip, i);
-        wrap_for(trail, chip, &at);
-        at.x += chip->width + JOINT * trail->style->font_size;
+    for (guint i = 0; i < layout->boxes->len; i++) {
+        const FrameBox *box = &g_array_index(layout->boxes, FrameBox, i);
+        advance_to(layout, box, &at);
+        at.x += box->width;
     }
     return (size_t)at.y + 1;
 }
 
-static void draw_chip(Drawing *drawing, const Style *style, const Chip *chip, Point at,
-                      bool is_last)
+static void draw_box(Drawing *drawing, const Style *style, const FrameBox *box, Point at,
+                     bool is_last)
 {
     const Theme *theme = style->theme;
     const Color fill = is_last ? theme->highlight : theme->pale;
     const Color ink = theme_ink_on(theme, fill);
     const double middle = at.y + style->row / 2;
-    const double right = at.x + chip->width;
-    drawing_add_rect(drawing, (Box){at.x, at.y, chip->width, style->row}, fill);
+    const double right = at.x + box->width;
+    drawing_add_rect(drawing, (Box){at.x, at.y, box->width, style->row}, fill);
     draw_text(drawing, style, (Point){at.x + PADDING * style->font_size, middle},
-              (Pen){ink, .face = is_last ? FACE_BOLD : FACE_REGULAR}, chip->label);
-    if (chip->figure.text[0]) {
+              (Pen){ink, .face = is_last ? FACE_BOLD : FACE_REGULAR}, box->label);
+    if (box->figure.text[0]) {
         draw_text(drawing, style, (Point){right - PADDING * style->font_size, middle},
-                  (Pen){is_last ? ink : theme->muted, .align = ALIGN_RIGHT}, chip->figure.text);
+                  (Pen){is_last ? ink : theme->muted, .align = ALIGN_RIGHT}, box->figure.text);
     }
-    if (!is_last) {
-        draw_text(drawing, style, (Point){right + JOINT * style->font_size / 2, middle},
-                  (Pen){theme->muted, .align = ALIGN_CENTER}, "›");
+    if (at.x > 0) {
+        draw_text(drawing, style, (Point){at.x - joint_width(style, box->follows_gap) / 2, middle},
+                  (Pen){theme->muted, .align = ALIGN_CENTER}, box->follows_gap ? "… ›" : "›");
     }
 }
 
@@ -146,27 +164,59 @@ static void drop_repeats(const Profile *profile, GArray *path)
     g_array_set_size(path, kept);
 }
 
-void call_path_draw(Drawing *drawing, const Chapter *chapter, NodeId end, size_t most_lines)
+static bool is_own_at(const PathLayout *layout, const NodeId *node)
+{
+    return symbol_is_own_code(profile_frame(layout->profile, *node));
+}
+
+/* The ends stay, the program's own functions where the path forks, and the call that leaves the
+ * program's code. A frame that only passes the weight on tells nothing. */
+static void drop_plain_frames(const PathLayout *layout, GArray *path)
+{
+    g_autoptr(GArray) whole = g_array_copy(path);
+    const NodeId *nodes = &g_array_index(whole, NodeId, 0);
+    guint kept = 0;
+    for (guint i = 0; i < whole->len; i++) {
+        bool is_kept = i == 0 || i + 2 >= whole->len;
+        if (!is_kept) {
+            const bool is_own = is_own_at(layout, nodes + i);
+            const double move =
+                fabs(change_at(layout, nodes[i]).percent - change_at(layout, nodes[i + 1]).percent);
+            is_kept = (is_own && !is_own_at(layout, nodes + i + 1)) ||
+                      (!is_own && is_own_at(layout, nodes + i - 1)) ||
+                      move >= (is_own ? 1 : 10) * MIN_SHOWN_MOVE;
+        }
+        if (is_kept)
+            g_array_index(path, NodeId, kept++) = nodes[i];
+    }
+    g_array_set_size(path, kept);
+}
+
+void call_path_draw(Drawing *drawing, const Chapter *chapter, const Profile *profile, NodeId end,
+                    size_t max_lines)
 {
     const Style *style = chapter->document->style;
-    g_autoptr(GArray) chips = g_array_new(false, false, sizeof(Chip));
+    g_autoptr(GArray) boxes = g_array_new(false, false, sizeof(FrameBox));
     g_autoptr(GArray) path = g_array_new(false, false, sizeof(NodeId));
-    tree_path(chapter->profile->tree, end, path);
-    drop_repeats(chapter->profile, path);
-    Trail trail = {chapter, style, chips};
-    guint skipped = path->len - MIN(path->len, MAX_FRAMES);
-    make_chips(&trail, path, skipped);
-    while (count_lines(&trail) > most_lines && KEPT_AT_START + skipped + 1 < path->len)
-        make_chips(&trail, path, ++skipped);
+    PathLayout layout = {chapter, style, profile, boxes};
+    tree_path(profile->tree, end, path);
+    drop_repeats(profile, path);
+    if (path->len >= MIN_THINNED)
+        drop_plain_frames(&layout, path);
+    if (path->len > MAX_FRAMES)
+        g_array_remove_range(path, KEPT_AT_START, path->len - MAX_FRAMES);
+    make_boxes(&layout, path);
+    while (count_lines(&layout) > max_lines && KEPT_AT_START + 1 < path->len)
+        make_boxes(&layout, g_array_remove_index(path, KEPT_AT_START));
 
     const double pitch = style->row + style_snap(style, 0.35 * style->font_size);
+    const double top = drawing->height;
     Point at = {0};
-    for (guint i = 0; i < chips->len; i++) {
-        const Chip *chip = &g_array_index(chips, Chip, i);
-        wrap_for(&trail, chip, &at);
-        draw_chip(drawing, style, chip, (Point){at.x, drawing->height + at.y * pitch},
-                  i + 1 == chips->len);
-        at.x += chip->width + JOINT * style->font_size;
+    for (guint i = 0; i < boxes->len; i++) {
+        const FrameBox *box = &g_array_index(boxes, FrameBox, i);
+        advance_to(&layout, box, &at);
+        draw_box(drawing, style, box, (Point){at.x, top + at.y * pitch}, i + 1 == boxes->len);
+        at.x += box->width;
     }
-    drawing->height += at.y * pitch + style->row;
+    drawing->height = top + at.y * pitch + style->row;
 }

@@ -4,7 +4,7 @@
 
 bool chapter_has_calls(const Chapter *chapter)
 {
-    return !chapter->profile->table && profile_has_calls(chapter->profile);
+    return !profile_has_rows(chapter->profile) && profile_has_calls(chapter->profile);
 }
 
 bool chapter_is_unchanged(const Chapter *chapter)
@@ -19,6 +19,12 @@ bool chapter_is_unchanged(const Chapter *chapter)
     return comparison_difference(comparison, largest->before.self, largest->after.self) == 0;
 }
 
+char *chapter_full_name(const Symbol *symbol)
+{
+    return symbol->qualifier ? g_strdup_printf("%s (%s)", symbol->name, symbol->qualifier)
+                             : g_strdup(symbol->name);
+}
+
 Drawing *chapter_heading(const Chapter *chapter, const char *title, const char *subtitle)
 {
     const Heading heading = {title, subtitle, NULL, SECTION_TITLE_SCALE};
@@ -29,9 +35,12 @@ ChartBlock chapter_chart_block(const Chapter *chapter, const Chart *chart, const
                                const char *subtitle, double height)
 {
     const Document *document = chapter->document;
+    ChartOptions options = chapter->figure->options;
+    /* --category colours the flame graphs and the timeline. The bars still rank functions. */
+    options.categories = chart == &bars_chart ? NULL : options.categories;
     return (ChartBlock){
         .chart = chart,
-        .request = {document->style, chapter->input, chapter->figure->options, chapter->labeler,
+        .request = {document->style, chapter->input, options, chapter->labeler,
                     .width = document->width, .height = height, .omits_gone = true},
         .title = title,
         .subtitle = subtitle,

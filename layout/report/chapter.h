@@ -4,12 +4,10 @@
 #include "layout/common/chart_block.h"
 #include "layout/figure.h"
 #include "layout/report/document.h"
+#include "layout/report/source_files.h"
 
 /* Times the style's type. */
 #define SECTION_TITLE_SCALE 1.35
-
-/* In percent: a function of this share is named in full somewhere in the report. */
-#define MIN_LISTED_SHARE 0.5
 
 /* The least part of a page in which a call graph is worth drawing. */
 #define ROOM_FOR_GRAPH 0.48
@@ -23,7 +21,8 @@ typedef struct {
     ChartInput input;
     const Profile *profile; /* the input's only one */
     Labeler *labeler;       /* so that a label means the same function in every chart */
-    size_t most_bars;       /* in the summary, unless --top says; 0 for as many as fit */
+    SourceFiles *sources;   /* those under --source, or NULL */
+    size_t max_bars;        /* in the summary, unless --top says; 0 for as many as fit */
 } Chapter;
 
 /* Whether there is anything for a flame graph, a tree or a call graph to show. */
@@ -31,6 +30,9 @@ bool chapter_has_calls(const Chapter *chapter);
 
 /* True for a comparison in which no function's own weight and no row moved. */
 bool chapter_is_unchanged(const Chapter *chapter);
+
+/* The whole name, with the module or file if another function has that name too. */
+char *chapter_full_name(const Symbol *symbol);
 
 /* The heading of a section that is no chart. `subtitle` may be NULL. */
 Drawing *chapter_heading(const Chapter *chapter, const char *title, const char *subtitle);

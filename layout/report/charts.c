@@ -4,10 +4,6 @@
 
 #include <math.h>
 
-/* A comparison needs both sides reversed whole, or a pruned path would pass for a new one. That
- * takes memory for every frame of every stack. */
-#define MAX_FRAMES_REVERSED 4e6
-
 enum { MAX_TREE_PATHS = 150, MIN_GROUPED_ROWS = 20 };
 
 static void add_chart_block(const Chapter *chapter, const ChartBlock *block)
@@ -32,66 +28,33 @@ void add_large_flame(const Chapter *chapter, size_t labels_so_far)
         document_add_section(chapter->document, plot->parts, block.title);
 }
 
-static double count_frames(const CallTree *tree)
+void add_reversed_icicle(const Chapter *chapter)
 {
-    g_autofree uint32_t *depths = g_new0(uint32_t, tree->count);
-    double frames = 0;
-    for (NodeId id = 1; id < tree->count; id++) {
-        depths[id] = depths[tree->nodes[id].parent] + 1;
-        frames += tree->nodes[id].self > 0 ? depths[id] : 0;
-    }
-    return frames;
-}
-
-/* It borrows all but `tree` from `profile`. */
-static Profile reversed_view(const Profile *profile, CallTree *tree)
-{
+    const Document *document = chapter->document;
+    const Profile *profile = chapter->profile;
+    if (!chapter_has_calls(chapter))
+        return;
+    g_auto(Transformed) reversed = transform_reverse(
+        profile->tree, tree_total(profile->tree) * document->style->hairline / document->width);
+    if (reversed.tree->exceeded)
+        return;
+    /* The chart reads only the tree, so all else is borrowed and a large profile is not copied. */
     Profile view = *profile;
-    view.tree = tree;
+    view.tree = reversed.tree;
+    view.times = NULL;
     view.is_reversed = true;
-    return view;
-}
-
-static void add_icicle_of(const Chapter *chapter, ChartInput reversed)
-{
-    const double height =
-        fmin(chapter_room_or_page(chapter, 0.3),
-             fmax(0.5 * chapter->document->height, 20 * chapter->document->style->row));
+    const double height = fmin(chapter_room_or_page(chapter, 0.3),
+                               fmax(0.5 * document->height, 20 * document->style->row));
     ChartBlock block = chapter_chart_block(
         chapter, &icicle_chart, "Reversed icicle",
         "Stacks merged from the leaf: callers hang under each function.", height);
-    block.request.input = reversed;
+    block.request.input = (ChartInput){(const Profile *[]){&view}, 1, NULL};
     g_autoptr(GPtrArray) remarks = g_ptr_array_new();
-    if (chapter->profile->stated->len > 0)
+    if (profile->stated->len > 0 && !profile_has_estimated_stacks(profile))
         g_ptr_array_add(remarks, (gpointer) "Widths follow the call paths that the input lists, so "
                                             "they can differ from its figures for self.");
     block.remarks = remarks;
     add_chart_block(chapter, &block);
-}
-
-void add_reversed_icicle(const Chapter *chapter)
-{
-    const Comparison *comparison = chapter->input.comparison;
-    const CallTree *tree = chapter->profile->tree;
-    if (!chapter_has_calls(chapter) || chapter->profile->is_reversed ||
-        (comparison &&
-         count_frames(tree) + count_frames(comparison->before->tree) > MAX_FRAMES_REVERSED))
-        return;
-    const double thinnest =
-        tree_total(tree) * chapter->document->style->hairline / chapter->document->width;
-    g_auto(Transformed) after = transform_reverse(tree, comparison ? 0 : thinnest);
-    const Profile view = reversed_view(chapter->profile, after.tree);
-    const Profile *const profiles[] = {&view};
-    if (after.tree->exceeded)
-        return;
-    if (!comparison) {
-        add_icicle_of(chapter, (ChartInput){profiles, 1, NULL});
-        return;
-    }
-    g_auto(Transformed) before = transform_reverse(comparison->before->tree, 0);
-    const Profile baseline = reversed_view(comparison->before, before.tree);
-    g_autoptr(Comparison) reversed = comparison_new(&baseline, &view, comparison->normalized, NULL);
-    add_icicle_of(chapter, (ChartInput){profiles, 1, reversed});
 }
 
 static size_t count_modules(const Profile *profile)
@@ -118,9 +81,7 @@ static bool shows_a_prefix(const Plot *plot)
 
 void add_groups(const Chapter *chapter)
 {
-    const Table *table = chapter->profile->table;
-    if (chapter_is_unchanged(chapter))
-        return;
+    const Table *table = profile_has_rows(chapter->profile) ? chapter->profile->table : NULL;
     if (table ? table->ordered || table->overlapping || table->rows->len < MIN_GROUPED_ROWS
               : count_modules(chapter->profile) < 2)
         return;
@@ -147,7 +108,8 @@ static bool ends_in_stub(const Plot *plot, const Document *document)
     return plot->parts->len > 1 && last->height < 0.15 * document->height;
 }
 
-/* Takes the least of a few round shares that leaves the tree a few pages long, and ends it well. */
+/* Takes the least of a few round shares that leaves the tree a few pages long, and ends it well.
+ * A comparison gets what fits on a page. */
 void add_call_tree(const Chapter *chapter)
 {
     static const double shares[] = {0.5, 0.75, 1, 1.5, 2, 2.5, 3, 4, 5, 10};
@@ -156,6 +118,11 @@ void add_call_tree(const Chapter *chapter)
     const double asked = chapter->figure->options.min_share;
     ChartBlock block = chapter_chart_block(chapter, &tree_chart, "Call tree", NULL,
                                            chapter_room_or_page(chapter, 0.2));
+    if (chapter->input.comparison) {
+        block.request.height = chapter_room_or_page(chapter, 0.4);
+        add_chart_block(chapter, &block);
+        return;
+    }
     block.request.continued_height = chapter->document->height;
     for (size_t i = 0; i < G_N_ELEMENTS(shares); i++) {
         const bool is_settled = asked > 0 || i + 1 == G_N_ELEMENTS(shares);

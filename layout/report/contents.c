@@ -25,15 +25,15 @@ static void add_text(Drawing *drawing, const Document *document, Pen pen, const 
 }
 
 size_t contents_add_entry(Document *document, const char *title, const char *subtitle,
-                          const char *findings)
+                          const char *summary)
 {
     const Style *style = document->style;
     Drawing *drawing = drawing_new();
     add_text(drawing, document, title_pen(style), title, 1);
     add_text(drawing, document, (Pen){.color = style->theme->muted}, subtitle, 1);
     drawing->height += 0.3 * style->font_size;
-    add_text(drawing, document, (Pen){style->theme->ink, .size = 1.125 * style->font_size},
-             findings, 3);
+    add_text(drawing, document, (Pen){style->theme->ink, .size = 1.125 * style->font_size}, summary,
+             3);
     drawing->height += 0.3 * style->font_size + LINK_LINES * style->line;
     document_add(document, (Block){drawing, .gap = style->row});
     return document->blocks->len - 1;

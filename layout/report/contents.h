@@ -5,7 +5,7 @@
 
 /* Adds an entry, with room for the page numbers that are not yet known. Returns its block. */
 size_t contents_add_entry(Document *document, const char *title, const char *subtitle,
-                          const char *findings);
+                          const char *summary);
 
 /* In a settled document, gives the entry in block `entry` the page and the sections of the chapter
  * that starts at block `opening`, as links. */

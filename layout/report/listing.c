@@ -1,6 +1,6 @@
 #include "layout/report/listing.h"
 
-#include "layout/common/paragraph.h"
+#include "layout/common/columns.h"
 
 #include <math.h>
 
@@ -9,291 +9,214 @@
 #define ROW_PADDING 0.14
 #define GUTTER 2.5
 
-/* Parts of the width. */
-#define MAX_FOR_COLUMN 0.25
-#define MAX_FOR_HEAD 0.14
+#define MAX_FOR_COLUMN 0.25 /* of the width */
+#define MAX_KEPT_WHOLE 0.45 /* of a page */
 
-/* Part of a page. */
-#define MAX_KEPT_WHOLE 0.45
-
-/* Fewer rows than this are not left alone at the foot or the head of a page. */
-enum { MIN_ROWS_TOGETHER = 3 };
+/* Fewer rows than this are not left alone at the foot of a page. */
+enum { MIN_ROWS_TOGETHER = 6 };
 
 enum { MAX_LANES = 3, MIN_ROWS_IN_LANE = 8 };
 
-typedef struct {
-    const char *head;
-    ColumnKind kind;
-} Column;
-
-typedef struct {
-    const char *cells[LISTING_MAX_COLUMNS];
-    bool is_highlighted;
-} Row;
-
 struct Listing {
     const Style *style;
-    Column columns[LISTING_MAX_COLUMNS];
-    size_t column_count;
+    Columns *columns;
+    ListedKind kinds[LISTING_MAX_COLUMNS];
+    double wanted[LISTING_MAX_COLUMNS]; /* the width of each column's widest cell */
     bool has_header;
-    GArray *rows;
     size_t cell_count;
-    GStringChunk *strings;
+
+    size_t row_count; /* of those that are kept */
+    size_t lane_count;
+    double lane_width;
 };
 
 Listing *listing_new(const Style *style)
 {
     Listing *listing = g_new(Listing, 1);
-    *listing = (Listing){style, .rows = g_array_new(false, true, sizeof(Row)),
-                         .strings = g_string_chunk_new(4096)};
+    *listing = (Listing){style, columns_new(style, COLUMN_GAP * style->font_size), .lane_count = 1};
+    listing->columns->head_face = FACE_BOLD;
     return listing;
 }
 
 void listing_free(Listing *listing)
 {
-    g_array_unref(listing->rows);
-    g_string_chunk_free(listing->strings);
+    columns_free(listing->columns);
     g_free(listing);
 }
 
-static Row *row_at(const Listing *listing, size_t index)
+void listing_add_column(Listing *listing, const char *head, ListedKind kind)
 {
-    return &g_array_index(listing->rows, Row, index);
+    g_assert(listing->columns->count < LISTING_MAX_COLUMNS && listing->cell_count == 0);
+    const ColumnKind setting = kind == LISTED_TEXT    ? COLUMN_WRAPPED
+                               : kind == LISTED_LABEL ? COLUMN_LEFT
+                                                      : COLUMN_RIGHT;
+    listing->kinds[listing->columns->count] = kind;
+    columns_add(listing->columns, (Column){head, setting, .stretches = kind == LISTED_TEXT});
+    listing->has_header |= head != NULL;
 }
 
-void listing_add_column(Listing *listing, const char *head, ColumnKind kind)
+void listing_add_styled(Listing *listing, const char *text, Color color, Face face)
 {
-    g_assert(listing->column_count < LISTING_MAX_COLUMNS && listing->cell_count == 0);
-    listing->columns[listing->column_count++] =
-        (Column){g_string_chunk_insert(listing->strings, head ? head : ""), kind};
-    listing->has_header |= head != NULL;
+    const size_t column = listing->cell_count++ % listing->columns->count;
+    columns_add_cell(listing->columns, &listing->columns->items[column], text ? text : "", color,
+                     face);
+    listing->wanted[column] = listing->columns->items[column].width;
+    listing->row_count += column == 0;
 }
 
 void listing_add(Listing *listing, const char *text)
 {
-    const size_t column = listing->cell_count++ % listing->column_count;
-    if (column == 0)
-        g_array_set_size(listing->rows, listing->rows->len + 1);
-    row_at(listing, listing->rows->len - 1)->cells[column] =
-        g_string_chunk_insert(listing->strings, text ? text : "");
+    const ListedKind kind = listing->kinds[listing->cell_count % listing->columns->count];
+    const Theme *theme = listing->style->theme;
+    listing_add_styled(listing, text,
+                       kind == LISTED_MUTED_NUMBER || kind == LISTED_LABEL ? theme->muted
+                                                                           : theme->ink,
+                       FACE_REGULAR);
 }
 
-void listing_end_row(Listing *listing)
+static double padding_of(const Style *style)
 {
-    while (listing->cell_count % listing->column_count != 0)
-        listing_add(listing, NULL);
+    return style_snap(style, ROW_PADDING * style->font_size);
 }
 
-void listing_highlight_row(Listing *listing)
+static double header_height(const Listing *listing)
 {
-    row_at(listing, listing->rows->len - 1)->is_highlighted = true;
+    return listing->has_header ? listing->style->line + 2 * padding_of(listing->style) : 0;
 }
 
-typedef struct {
-    const Listing *listing;
-    const Style *style;
-    double width;
-    double widths[LISTING_MAX_COLUMNS];
-    double tallest_row;
-    size_t wrapped;   /* the column */
-    bool is_squeezed; /* another column has less than its widest cell */
-} Grid;
-
-/* 0 for a column of empty cells, which is left out. */
-static double natural_width(const Listing *listing, size_t column, double whole)
+/* Returns whether nothing is cut and nearly all rows take one line. */
+static bool place_columns(Listing *listing, double width, double height)
 {
     const Style *style = listing->style;
-    double width = 0;
-    for (guint i = 0; i < listing->rows->len; i++)
-        width = fmax(width, text_width(style, row_at(listing, i)->cells[column], FACE_REGULAR));
-    const double head = text_width(style, listing->columns[column].head, FACE_BOLD);
-    return width > 0
-               ? fmax(width, fmin(head, fmax(MAX_FOR_HEAD * whole, 4 * style->font_size))) + 0.01
-               : 0;
-}
-
-static Grid grid_for(const Listing *listing, double width, double height)
-{
-    Grid grid = {listing, listing->style, width, .tallest_row = height / 3};
-    const double most = fmin(MAX_FOR_COLUMN, 0.7 / (double)(listing->column_count - 1)) * width;
-    double left = width;
-    for (size_t column = 0; column < listing->column_count; column++) {
-        if (listing->columns[column].kind == COLUMN_WRAPPED) {
-            grid.wrapped = column;
-            continue;
-        }
-        const double wanted = natural_width(listing, column, width);
-        grid.is_squeezed |= wanted > most;
-        grid.widths[column] = fmin(wanted, most);
-        left -= wanted > 0 ? grid.widths[column] + COLUMN_GAP * grid.style->font_size : 0;
+    Columns *columns = listing->columns;
+    const double most = fmin(MAX_FOR_COLUMN, 0.7 / (double)(columns->count - 1)) * width;
+    bool is_cut = false;
+    for (size_t i = 0; i < columns->count; i++) {
+        columns->items[i].width = fmin(listing->wanted[i], most);
+        is_cut |= listing->wanted[i] > most;
     }
-    grid.widths[grid.wrapped] = fmax(left, grid.style->font_size);
-    return grid;
-}
-
-/* Returns the height used. */
-static double draw_cell(Drawing *drawing, const Grid *grid, Box box, ColumnKind kind, Pen pen,
-                        const char *text)
-{
-    const bool is_figure = kind == COLUMN_FIGURE || kind == COLUMN_QUIET_FIGURE;
-    if (kind != COLUMN_WRAPPED)
-        box.height = 0;
-    if (is_figure) {
-        pen.align = ALIGN_RIGHT;
-        box.x += box.width;
+    columns_place(columns, listing->lane_width = width);
+    g_array_set_size(columns->heights, 0);
+    size_t wrapping = 0;
+    for (size_t row = 0; row < listing->row_count; row++) {
+        const size_t lines =
+            columns_line_count(columns, row, (size_t)fmax(height / 3 / style->line, 1));
+        columns_add_row(columns, (double)lines * style->line + 2 * padding_of(style));
+        wrapping += lines > 1;
     }
-    return draw_paragraph(drawing, grid->style, box, pen, text);
+    return !is_cut && wrapping * 30 <= listing->row_count;
 }
 
-/* With no `row`, the header. */
-static Drawing *draw_row(const Grid *grid, const Row *row)
+static void close_row(const Listing *listing, Drawing *lane, double height, Color rule)
 {
-    const Style *style = grid->style;
-    const Theme *theme = style->theme;
-    const double padding = style_snap(style, ROW_PADDING * style->font_size);
-    Drawing *drawing = drawing_new();
-    double height = style->line;
-    Box box = {0, padding, 0, grid->tallest_row};
-    for (size_t i = 0; i < grid->listing->column_count; i++) {
-        if (grid->widths[i] == 0)
-            continue;
-        const Column *column = &grid->listing->columns[i];
-        const bool is_quiet = column->kind == COLUMN_QUIET_FIGURE || column->kind == COLUMN_LABEL;
-        Pen pen = {!row || is_quiet ? theme->muted : theme->ink,
-                   .face = row ? FACE_REGULAR : FACE_BOLD};
-        if (row && row->is_highlighted && column->kind == COLUMN_WRAPPED)
-            pen = (Pen){theme->highlight, .face = FACE_BOLD};
-        box.width = grid->widths[i];
-        height = fmax(height, draw_cell(drawing, grid, box, column->kind, pen,
-                                        row ? row->cells[i] : column->head));
-        box.x += box.width + COLUMN_GAP * style->font_size;
-    }
-    drawing->height = height + 2 * padding;
-    if (grid->listing->has_header) {
-        draw_horizontal_rule(drawing, style, 0, grid->width, drawing->height - style->hairline / 2,
-                             row ? theme->grid : theme->rule);
-    }
-    return drawing;
+    lane->height += height;
+    if (listing->has_header)
+        draw_horizontal_rule(lane, listing->style, 0, listing->lane_width,
+                             lane->height - listing->style->hairline / 2, rule);
 }
 
-static void append(Drawing *drawing, const Drawing *piece)
+static Drawing *draw_lane(const Listing *listing, size_t first, size_t end)
 {
-    drawing_place(drawing, piece, (Point){0, drawing->height});
-}
-
-static Drawing *with_header(const Grid *grid, Drawing *drawing)
-{
-    if (grid->listing->has_header) {
-        g_autoptr(Drawing) header = draw_row(grid, NULL);
-        append(drawing, header);
+    const Style *style = listing->style;
+    const double middle = padding_of(style) + style->line / 2;
+    Drawing *lane = drawing_new();
+    if (listing->has_header)
+        columns_draw_head(listing->columns, lane, middle);
+    close_row(listing, lane, header_height(listing), style->theme->rule);
+    for (size_t row = first; row < end; row++) {
+        const double top = lane->height;
+        columns_draw_row(listing->columns, lane, row, top + middle);
+        lane->height = top;
+        close_row(listing, lane, columns_height(listing->columns, row, row + 1),
+                  style->theme->grid);
     }
-    return drawing;
+    return lane;
 }
 
-Drawing *listing_draw(const Listing *listing, double width, double height)
+static size_t lane_end(const Listing *listing, size_t first, double height)
 {
-    const Grid grid = grid_for(listing, width, height);
-    Drawing *drawing = with_header(&grid, drawing_new());
-    for (guint i = 0; i < listing->rows->len; i++) {
-        g_autoptr(Drawing) row = draw_row(&grid, row_at(listing, i));
-        if (drawing->height + row->height > height)
-            break;
-        append(drawing, row);
-    }
-    return drawing;
+    height -= header_height(listing);
+    size_t end = first;
+    while (end < listing->row_count &&
+           (height -= columns_height(listing->columns, end, end + 1)) >= -0.01)
+        end++;
+    return end;
 }
 
-/* As many lanes side by side as leave nearly all rows on one line. */
-static Grid grid_in_lanes(const Listing *listing, const Document *document, size_t *lane_count)
+Drawing *listing_draw(Listing *listing, double width, double height)
 {
-    const double gutter = GUTTER * listing->style->font_size;
-    for (*lane_count =
-             CLAMP(listing->rows->len / MIN_ROWS_IN_LANE, 1, listing->has_header ? MAX_LANES : 1);
-         ; --*lane_count) {
-        const Grid grid = grid_for(
-            listing, (document->width + gutter) / (double)*lane_count - gutter, document->height);
-        size_t wrapping = 0;
-        for (guint i = 0; i < listing->rows->len; i++)
-            wrapping += text_width(grid.style, row_at(listing, i)->cells[grid.wrapped],
-                                   FACE_REGULAR) > grid.widths[grid.wrapped];
-        if (*lane_count == 1 || (!grid.is_squeezed && wrapping * 30 <= listing->rows->len))
-            return grid;
-    }
+    place_columns(listing, width, height);
+    return draw_lane(listing, 0, lane_end(listing, 0, height));
 }
 
-typedef struct {
-    Grid grid;
-    size_t lane_count;
-    Drawing *header;
-    GPtrArray *rows; /* Drawing * */
-    guint next;
-} Flow;
-
-/* Sets rows from `flow->next` on, in lanes of `height` under what `part` holds, if that is not
- * NULL. Returns the first row that is left over. */
-static guint fill_lanes(const Flow *flow, double height, Drawing *part)
+/* Sets rows from `first` on in lanes of `height`, under what `part` holds if that is not NULL.
+ * Returns the first row that is left over. */
+static size_t fill_lanes(const Listing *listing, size_t first, double height, Drawing *part)
 {
     const double top = part ? part->height : 0;
-    guint next = flow->next;
-    for (size_t lane = 0; lane < flow->lane_count && next < flow->rows->len; lane++) {
-        Point at = {(double)lane * (flow->grid.width + GUTTER * flow->grid.style->font_size), top};
-        for (const Drawing *piece = flow->header;
-             piece && at.y + piece->height <= top + height + 0.01;) {
-            if (part)
-                drawing_place(part, piece, at);
-            at.y += piece->height;
-            next += piece != flow->header;
-            piece = next < flow->rows->len ? flow->rows->pdata[next] : NULL;
-        }
+    for (size_t lane = 0; lane < listing->lane_count && first < listing->row_count; lane++) {
+        const size_t end = lane_end(listing, first, height);
+        g_autoptr(Drawing) drawn = part && end > first ? draw_lane(listing, first, end) : NULL;
+        if (drawn)
+            drawing_place(
+                part, drawn,
+                (Point){(double)lane * (listing->lane_width + GUTTER * listing->style->font_size),
+                        top});
+        first = end;
     }
-    return next;
+    return first;
 }
 
-/* The least height that takes all rows that are left. If `room` does not, it is used, less what
- * keeps a few rows from standing alone on the next page. */
-static double height_for(const Flow *flow, double room)
+size_t listing_fit(Listing *listing, const Document *document, double height)
 {
-    const double step = flow->grid.style->line;
-    const guint left_over = flow->rows->len - fill_lanes(flow, room, NULL);
-    if (left_over >= MIN_ROWS_TOGETHER)
-        return room;
+    const double gutter = GUTTER * listing->style->font_size;
+    size_t lanes =
+        CLAMP(listing->row_count / MIN_ROWS_IN_LANE, 1, listing->has_header ? MAX_LANES : 1);
+    while (!place_columns(listing, (document->width + gutter) / (double)lanes - gutter,
+                          document->height) &&
+           lanes > 1)
+        lanes--;
+    listing->lane_count = lanes;
+    return listing->row_count = fill_lanes(listing, 0, height, NULL);
+}
+
+/* The least height that takes all rows that are left, so that the lanes end level. If `room` does
+ * not, it is used, less what keeps a few rows from standing alone on the next page. */
+static double height_for(const Listing *listing, size_t first, double room)
+{
+    const double step = listing->style->line;
+    const size_t left_over = listing->row_count - fill_lanes(listing, first, room, NULL);
     if (left_over > 0)
-        return room - (MIN_ROWS_TOGETHER - left_over) * step;
+        return left_over < MIN_ROWS_TOGETHER / 2 ? room - 2 * step : room;
     double height = room;
-    while (height > step && fill_lanes(flow, height - step / 2, NULL) == flow->rows->len)
+    while (height > step &&
+           fill_lanes(listing, first, height - step / 2, NULL) == listing->row_count)
         height -= step / 2;
     return height;
 }
 
 /* With no header to repeat, the end of a short listing would stand unexplained. */
-static bool starts_well(const Flow *flow, double room, double page)
+static bool starts_well(const Listing *listing, double room, double page)
 {
-    const guint count = fill_lanes(flow, room, NULL);
-    const bool is_short = fill_lanes(flow, MAX_KEPT_WHOLE * page, NULL) == flow->rows->len;
-    const bool can_split = flow->grid.listing->has_header || !is_short;
-    return count == flow->rows->len ||
-           (can_split && count >= 2 * MIN_ROWS_TOGETHER * flow->lane_count);
+    const size_t count = fill_lanes(listing, 0, room, NULL);
+    const bool is_short = fill_lanes(listing, 0, MAX_KEPT_WHOLE * page, NULL) == listing->row_count;
+    return count == listing->row_count ||
+           ((listing->has_header || !is_short) && count >= MIN_ROWS_TOGETHER * listing->lane_count);
 }
 
 void listing_add_to(const Listing *listing, Document *document, Drawing *heading,
                     const char *bookmark)
 {
-    g_autoptr(GPtrArray) rows = g_ptr_array_new_with_free_func((GDestroyNotify)drawing_free);
-    Flow flow = {.rows = rows};
-    flow.grid = grid_in_lanes(listing, document, &flow.lane_count);
-    g_autoptr(Drawing) header = flow.header = with_header(&flow.grid, drawing_new());
-    for (guint i = 0; i < listing->rows->len; i++)
-        g_ptr_array_add(rows, draw_row(&flow.grid, row_at(listing, i)));
-    if (!starts_well(&flow, document_room(document) - heading->height, document->height))
+    if (!starts_well(listing, document_room(document) - heading->height, document->height))
         document_break_page(document);
-
     g_autoptr(GPtrArray) parts = g_ptr_array_new();
     double room = document_room(document) - heading->height;
+    size_t next = 0;
     do {
         Drawing *part = parts->len == 0 ? heading : drawing_new();
         g_ptr_array_add(parts, part);
-        flow.next = fill_lanes(&flow, height_for(&flow, room), part);
+        next = fill_lanes(listing, next, height_for(listing, next, room), part);
         room = document->height;
-    } while (flow.next < rows->len);
+    } while (next < listing->row_count);
     document_add_section(document, parts, bookmark);
 }

@@ -1,4 +1,5 @@
-/* A table of text, in which one column wraps and nothing is cut short. */
+/* A list of text in which one column wraps and nothing is cut short. It sets the shared columns in
+ * lanes side by side, and lets them flow through a document. */
 #pragma once
 
 #include "layout/report/document.h"
@@ -6,11 +7,11 @@
 enum { LISTING_MAX_COLUMNS = 8 };
 
 typedef enum {
-    COLUMN_FIGURE,       /* right-aligned */
-    COLUMN_QUIET_FIGURE, /* the same, muted */
-    COLUMN_LABEL,        /* muted words, which may lose their end */
-    COLUMN_WRAPPED,      /* takes the width that the others leave; a listing has one */
-} ColumnKind;
+    LISTED_NUMBER, /* right-aligned */
+    LISTED_MUTED_NUMBER,
+    LISTED_LABEL, /* muted words, which may lose their end */
+    LISTED_TEXT,  /* wraps in the width that the others leave; a listing has one */
+} ListedKind;
 
 typedef struct Listing Listing;
 
@@ -20,21 +21,20 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Listing, listing_free)
 
 /* All columns come before any cell. If no column has a head, there is no header. A column of empty
  * cells is left out. */
-void listing_add_column(Listing *listing, const char *head, ColumnKind kind);
+void listing_add_column(Listing *listing, const char *head, ListedKind kind);
 
 /* Cells fill the rows from left to right. The text is copied; NULL is an empty cell. */
 void listing_add(Listing *listing, const char *text);
-
-/* Leaves the rest of this row empty. */
-void listing_end_row(Listing *listing);
-
-/* Sets the row that is being filled, or was filled last, in the highlight's colour. */
-void listing_highlight_row(Listing *listing);
+void listing_add_styled(Listing *listing, const char *text, Color color, Face face);
 
 /* The whole of it in one piece, less the rows that would pass `height`. */
-Drawing *listing_draw(const Listing *listing, double width, double height);
+Drawing *listing_draw(Listing *listing, double width, double height);
 
-/* Adds it under `heading`, which is taken over, on as many pages as it needs. A long and narrow
- * listing is set in lanes side by side. */
+/* Sets it in as many lanes as suit it, and keeps the rows that fit in `height`. Returns how many.
+ */
+size_t listing_fit(Listing *listing, const Document *document, double height);
+
+/* Adds what listing_fit() kept under `heading`, which is taken over, on as many pages as it needs.
+ */
 void listing_add_to(const Listing *listing, Document *document, Drawing *heading,
                     const char *bookmark);

@@ -4,12 +4,20 @@
 #include "layout/report/listing.h"
 #include "layout/report/sections.h"
 
+#include <math.h>
+
 static Listing *labelled_listing(const Chapter *chapter)
 {
     Listing *listing = listing_new(chapter->document->style);
-    listing_add_column(listing, NULL, COLUMN_LABEL);
-    listing_add_column(listing, NULL, COLUMN_WRAPPED);
+    listing_add_column(listing, NULL, LISTED_LABEL);
+    listing_add_column(listing, NULL, LISTED_TEXT);
     return listing;
+}
+
+static void add_section(const Chapter *chapter, Listing *listing, const char *title)
+{
+    listing_fit(listing, chapter->document, INFINITY);
+    listing_add_to(listing, chapter->document, chapter_heading(chapter, title, NULL), title);
 }
 
 static size_t add_line(Listing *listing, const char *label, const char *text)
@@ -21,7 +29,7 @@ static size_t add_line(Listing *listing, const char *label, const char *text)
     return 1;
 }
 
-static size_t explain_stand_ins(Listing *listing, const Profile *profile)
+static size_t explain_placeholders(Listing *listing, const Profile *profile)
 {
     static const char *const meanings[][2] = {
         {NAME_TRUNCATED, "Stands for callers that the input lost."},
@@ -50,10 +58,9 @@ void add_notes(const Chapter *chapter)
         for (guint n = 0; n < notes->len; n++)
             count += add_line(listing, kinds[i].label, notes->pdata[n]);
     }
-    count += explain_stand_ins(listing, chapter->profile);
+    count += explain_placeholders(listing, chapter->profile);
     if (count > 0)
-        listing_add_to(listing, chapter->document, chapter_heading(chapter, "Notes", NULL),
-                       "Notes");
+        add_section(chapter, listing, "Notes");
 }
 
 static void describe_input(Listing *listing, const char *role, const Profile *profile)
@@ -81,7 +88,14 @@ void add_source(const Chapter *chapter, const char *options)
     if (comparison)
         describe_input(listing, "Before", comparison->before);
     describe_input(listing, comparison ? "After" : "Input", chapter->profile);
+    if (comparison) {
+        g_autofree char *method = g_strdup_printf(
+            "A change counts from %s%% of the total before. Each function is held against the "
+            "unchanged rest, with a 95%% interval; grey changes are within noise.",
+            number_grouped(comparison->threshold).text);
+        add_line(listing, "Verdict", profile_has_rows(chapter->profile) ? NULL : method);
+    }
     add_line(listing, "Drawn by", "flamepress " VERSION);
     add_line(listing, "Options", options);
-    listing_add_to(listing, chapter->document, chapter_heading(chapter, "Source", NULL), "Source");
+    add_section(chapter, listing, "Source");
 }

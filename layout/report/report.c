@@ -18,7 +18,7 @@ typedef struct {
     Chapter chapter;
     char *title;
     char *subtitle;
-    Findings findings;
+    Summary summary;
     size_t entry; /* blocks: in the contents, and its first */
     size_t opening;
 } Plan;
@@ -29,31 +29,26 @@ static void clear_plan(gpointer data)
     labeler_free(plan->chapter.labeler);
     g_free(plan->title);
     g_free(plan->subtitle);
-    findings_clear(&plan->findings);
+    summary_clear(&plan->summary);
 }
 
-static Plan plan_chapter(Document *document, const Figure *figure, size_t index, size_t most_bars)
+static Plan plan_chapter(Document *document, const Figure *figure, size_t index,
+                         SourceFiles *sources, size_t max_bars)
 {
     const ChartInput input = {&figure->input.profiles[index], 1, figure->input.comparison};
     const Caption own = figure->input.count == 1 ? figure->caption : (Caption){0};
     return (Plan){
         {document, figure, input, input.profiles[0],
-         chart_input_labeler_new(&input, document->style), most_bars},
+         chart_input_labeler_new(&input, document->style), sources, max_bars},
         .title = own.title ? g_strdup(own.title) : wording_title(&input),
-        .subtitle = own.subtitle ? g_strdup(own.subtitle) : wording_subtitle(&input, !own.title),
-        .findings = findings_of(&input),
+        .subtitle = own.subtitle ? g_strdup(own.subtitle) : wording_subtitle(&input, true),
+        .summary = summary_of(&input, &figure->options, !own.title),
     };
 }
 
-static void add_chapter(Plan *plan, const char *options)
+static void add_profile_sections(const Chapter *chapter, size_t labels)
 {
-    const Chapter *chapter = &plan->chapter;
-    Document *document = chapter->document;
-    if (document_room(document) < ROOM_FOR_CHAPTER * document->height)
-        document_break_page(document);
-    plan->opening = document->blocks->len;
-    const size_t labels = add_summary(chapter, plan->title, plan->subtitle, &plan->findings);
-    add_large_flame(chapter, labels);
+    const Document *document = chapter->document;
     add_reversed_icicle(chapter);
     add_groups(chapter);
     add_wait_sites(chapter);
@@ -69,18 +64,41 @@ static void add_chapter(Plan *plan, const char *options)
     add_callers_and_callees(chapter);
     if (graph_waits)
         add_call_graph(chapter);
+}
+
+/* Only what bears on the change, and that first. */
+static void add_comparison_sections(const Chapter *chapter, size_t labels)
+{
+    add_callers_and_callees(chapter);
+    add_call_tree(chapter);
+    add_call_graph(chapter);
+    add_functions(chapter);
+    add_rows(chapter, labels);
+}
+
+static void add_chapter(Plan *plan, const char *options)
+{
+    const Chapter *chapter = &plan->chapter;
+    Document *document = chapter->document;
+    if (document_room(document) < ROOM_FOR_CHAPTER * document->height)
+        document_break_page(document);
+    plan->opening = document->blocks->len;
+    const size_t labels = add_first_page(chapter, plan->title, plan->subtitle, &plan->summary);
+    add_large_flame(chapter, labels);
+    (chapter->input.comparison ? add_comparison_sections : add_profile_sections)(chapter, labels);
     add_notes(chapter);
     add_source(chapter, options);
 }
 
 static void add_contents(Document *document, GArray *plans, const char *title, const char *subtitle)
 {
-    document_add(document, (Block){draw_masthead(document, title, subtitle),
-                                   .bookmark = g_strdup("Contents")});
+    document_add(document,
+                 (Block){draw_title(document, title, subtitle), .bookmark = g_strdup("Contents")});
     for (guint i = 0; i < plans->len; i++) {
         Plan *plan = &g_array_index(plans, Plan, i);
-        g_autofree char *findings = g_strjoin(" ", plan->findings.lead, plan->findings.rest, NULL);
-        plan->entry = contents_add_entry(document, plan->title, plan->subtitle, findings);
+        g_autofree char *summary =
+            g_strjoin(" ", plan->summary.lead->str, plan->summary.rest->str, NULL);
+        plan->entry = contents_add_entry(document, plan->title, plan->subtitle, summary);
     }
 }
 
@@ -95,17 +113,19 @@ static bool check_page(const Document *document, GError **error)
                 type);
 }
 
-static Scene *lay_out(const Figure *figure, const char *options, size_t most_bars, GError **error)
+static Scene *lay_out(const Figure *figure, const char *options, size_t max_bars, GError **error)
 {
     Style style = *figure->style;
     style.size.margin = MAX(style.size.margin, MIN_MARGIN * style.font_size);
     g_autoptr(Document) document = document_new(&style);
     if (!check_page(document, error))
         return NULL;
+    const char *folder = figure->options.source_folder;
+    g_autoptr(SourceFiles) sources = folder ? source_files_new(folder) : NULL;
     g_autoptr(GArray) plans = g_array_new(false, false, sizeof(Plan));
     g_array_set_clear_func(plans, clear_plan);
     for (size_t i = 0; i < figure->input.count; i++) {
-        const Plan plan = plan_chapter(document, figure, i, most_bars);
+        const Plan plan = plan_chapter(document, figure, i, sources, max_bars);
         g_array_append_val(plans, plan);
     }
     g_autofree char *own_title = wording_title(&figure->input);
@@ -127,8 +147,9 @@ Scene *report_layout(const Figure *figure, const char *options, GError **error)
     static const size_t fewer_bars[] = {20, 15, 10};
     g_autoptr(Scene) scene = lay_out(figure, options, 0, error);
     const Profile *first = figure->input.profiles[0];
-    const bool can_shrink = scene && scene->pages->len == 2 && figure->input.count == 1 &&
-                            (first->table ? !first->table->ordered : !profile_has_calls(first));
+    const bool can_shrink =
+        scene && scene->pages->len == 2 && figure->input.count == 1 &&
+        (profile_has_rows(first) ? !first->table->ordered : !profile_has_calls(first));
     for (size_t i = 0; can_shrink && i < G_N_ELEMENTS(fewer_bars); i++) {
         g_autoptr(Scene) shorter = lay_out(figure, options, fewer_bars[i], NULL);
         if (shorter->pages->len == 1)

@@ -189,7 +189,7 @@ static void long_names_stay_short_and_distinct(void **state)
             "%s>(int) 5\n", i ? "Reader" : "Writer");
     g_autoptr(Profile) profile = read_text(text->str);
     for (SymbolId id = 1; id <= 2; id++) {
-        g_autofree char *name = sentence_name(profile->symbols, id);
+        g_autofree char *name = sentence_name(profile, id);
         assert_true(g_utf8_strlen(name, -1) <= 64);
         assert_contains(name, id == 1 ? "Writer" : "Reader");
     }

@@ -87,6 +87,13 @@ static void libraries_are_told_in_every_language(void **state)
     }
 }
 
+static void hiding_says_how_much_has_no_function_left(void **state)
+{
+    write_file("c", SAMPLE(3, "") SAMPLE(1, "\t10 sum+0x1 (/bin/app)\n"));
+    assert_prints(
+        "flamepress info --hide main c | grep -c '75.0% of the total has no function left'", "1\n");
+}
+
 static void frames_differ_by_any_part_of_their_place(void **state)
 {
     g_autoptr(Symbols) symbols = symbols_new();
@@ -109,6 +116,7 @@ int main(void)
         scratch_test(a_function_keeps_the_weights_of_its_lines),
         scratch_test(text_keeps_names_as_they_came_and_lines_add_theirs),
         scratch_test(libraries_are_told_in_every_language),
+        scratch_test(hiding_says_how_much_has_no_function_left),
         scratch_test(frames_differ_by_any_part_of_their_place),
 
     };

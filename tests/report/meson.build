@@ -1,3 +1,4 @@
 test_files += files(
+  'test_lines_and_phases.c',
   'test_report.c',
 )

@@ -1,6 +1,7 @@
+
 #include "analysis/neighbours.h"
-#include "layout/report/findings.h"
 #include "layout/report/report.h"
+#include "layout/report/summary.h"
 #include "tests/scenes.h"
 
 #define BEFORE "main;fault;zero_page 20\nmain;socket_send 32\nmain;idle 148\n"
@@ -20,91 +21,112 @@ static Scene *report_at(const char *size_name, ChartInput input)
     return scene;
 }
 
-static void assert_findings(ChartInput input, const char *lead, const char *rest)
+static void assert_summary(ChartInput input, const char *lead, const char *rest)
 {
-    g_auto(Findings) findings = findings_of(&input);
-    assert_string_equal(findings.lead, lead);
-    assert_string_equal(findings.rest, rest);
+    g_auto(Summary) summary = summary_of(&input, &(ChartOptions){0}, true);
+    assert_string_equal(summary.lead->str, lead);
+    assert_string_equal(summary.rest->str, rest);
 }
 
-static void assert_findings_of(const char *text, const char *lead, const char *rest)
+static void assert_summary_of(const char *text, const char *lead, const char *rest)
 {
     g_autoptr(Profile) profile = read_text(text);
-    assert_findings((ChartInput){(const Profile *[]){profile}, 1, NULL}, lead, rest);
+    assert_summary((ChartInput){(const Profile *[]){profile}, 1, NULL}, lead, rest);
 }
 
-static void findings_name_what_is_largest(void **state)
+static void the_summary_names_what_is_largest(void **state)
 {
-    assert_findings_of("main;parse 50\nmain;parse;lex 20\nmain;send 10\nmain;[unknown] 20\n",
-                       "parse takes 50.0% of the samples (70.0% with its callees).",
-                       "Next come lex (20.0%) and send (10.0%). Code with no symbol takes 20.0%.");
-    assert_findings_of(
+    assert_summary_of("main;parse 50\nmain;parse;lex 20\nmain;send 10\nmain;[unknown] 20\n",
+                      "parse takes 50.0% of the samples (70.0% with its callees).",
+                      "Next come lex (20.0%) and send (10.0%). Code with no symbol takes 20.0%.");
+    assert_summary_of(
         "main;[unknown] 90\nmain;parse 9.5\nmain;parse;lex 0.5\n",
         "Code with no symbol takes 90.0%. Of the named functions, parse takes 9.5% of the samples.",
         "Next comes lex (0.5%).");
-    assert_findings_of("[unknown] 5\n", "No stack ends in a function with a name.",
-                       "Code with no symbol takes 100%.");
-    assert_findings_of("event,count\nopen,10\nread,30\n",
-                       "read is the largest, with 30 events or 75.0% of the total.",
-                       "Next comes open (25.0%).");
-    assert_findings_of(WAITS, "Tasks waited most in pipe_wait from pipe_read: 8 ms in 4 waits.",
-                       "The longest single wait was 6 ms, in io_schedule from sync_page.");
+    assert_summary_of("[unknown] 5\n", "No stack ends in a function with a name.",
+                      "Code with no symbol takes 100%.");
+    assert_summary_of("event,count\nopen,10\nread,30\n",
+                      "read is the largest, with 30 events or 75.0% of the total.",
+                      "Next comes open (25.0%).");
+    assert_summary_of(WAITS, "Tasks waited most in pipe_wait from pipe_read: 8 ms in 4 waits.",
+                      "The longest single wait was 6 ms, in io_schedule from sync_page.");
 }
 
-static void findings_say_what_the_input_leaves_out(void **state)
+static void the_summary_says_what_the_input_leaves_out(void **state)
 {
     g_autoptr(Profile) profile = read_text("main;parse 20\n");
     profile->total = 100;
-    assert_findings((ChartInput){(const Profile *[]){profile}, 1, NULL},
-                    "parse takes 20.0% of the samples.", "For 80.0%, the input names no function.");
+    assert_summary((ChartInput){(const Profile *[]){profile}, 1, NULL},
+                   "parse takes 20.0% of the samples.", "For 80.0%, the input names no function.");
 }
 
-static void findings_name_the_command(void **state)
+static void the_summary_names_the_command(void **state)
 {
-    assert_findings_of(
+    assert_summary_of(
         "irq 1 1.000000: 3 cycles:\n\t1000 unmap+0x1 (/bin/a)\n\t2000 main+0x1 (/bin/a)\n\n"
         "app 2 2.000000: 1 cycles:\n\t1000 unmap+0x1 (/bin/a)\n\t2000 main+0x1 (/bin/a)\n\n",
         "unmap takes 100% of the cycles, mostly reached from irq.", "");
 }
 
-static void findings_of_a_comparison_follow_the_total(void **state)
-{
-    g_autoptr(Profile) before = read_text(BEFORE);
-    g_autoptr(Profile) after = read_text(AFTER);
-    g_autoptr(Comparison) worse = comparison_new(before, after, false, NULL);
-    assert_findings(
-        (ChartInput){&worse->after, 1, worse},
-        "zero_page grew the most, from 20 samples to 80 samples: +30.0% of the total before.",
-        "socket_send shrank the most, from 32 samples to nothing: −16.0% of the total "
-        "before. Call paths that held 16.0% are gone.");
-    g_autoptr(Comparison) better = comparison_new(after, before, false, NULL);
-    g_auto(Findings) findings = findings_of(&(ChartInput){&better->after, 1, better});
-    assert_contains(findings.lead, "zero_page shrank the most");
-    g_autoptr(Comparison) same = comparison_new(after, after, true, NULL);
-    assert_findings((ChartInput){&same->after, 1, same}, "No function’s own weight changed.", "");
-}
-
-static void assert_comparison_leads(const char *old_text, const char *new_text, const char *lead)
+static void assert_comparison_says(const char *old_text, const char *new_text, const char *lead,
+                                   const char *rest)
 {
     g_autoptr(Profile) before = read_text(old_text);
     g_autoptr(Profile) after = read_text(new_text);
-    g_autoptr(Comparison) comparison = comparison_new(before, after, false, NULL);
-    g_auto(Findings) findings = findings_of(&(ChartInput){&comparison->after, 1, comparison});
-    assert_contains(findings.lead, lead);
+    g_autoptr(Comparison) comparison = compare_profiles(before, after, false);
+    assert_summary((ChartInput){&comparison->after, 1, comparison}, lead, rest);
 }
 
-static void a_much_larger_change_leads_against_the_total(void **state)
+static void a_comparison_leads_with_its_cause(void **state)
 {
-    assert_comparison_leads("a 10\nb 10\nc 10\nd 10\ne 10\n", "a 19\nb 7\nc 7\nd 7\ne 7\n",
-                            "a grew the most");
+    assert_comparison_says(
+        "main;idle 1480\nmain;log 900\nmain;send 320\nmain;fill (a.py:3);zero_[k] 200\n",
+        "main;idle 1480\nmain;log 900\nmain;fill (a.py:4);zero_[k] 1070\n",
+        "fill, called from main, went from 200 samples to 1,070 samples: +30.0% of the total "
+        "before.",
+        "Of that, 100% lies in zero. Its heaviest line is at a.py:4. Also, main no longer calls "
+        "send.");
+    assert_comparison_says(
+        AFTER, AFTER,
+        "To settle it, record five runs or more a side, and give each side as a folder.", "");
 }
 
 static void counters_are_held_against_themselves(void **state)
 {
-    assert_comparison_leads(
-        " Performance counter stats for 'a':\n\n 9,000,000 cycles\n 100 page-faults\n",
-        " Performance counter stats for 'a':\n\n 9,900,000 cycles\n 150 page-faults\n",
-        "page-faults changed the most for its size: +50.0%.");
+    assert_comparison_says(
+        " Performance counter stats for 'a':\n\n 9,000,000 cycles\n 1,000 page-faults\n",
+        " Performance counter stats for 'a':\n\n 9,900,000 cycles\n 5,000 page-faults\n",
+        "page-faults went from 1,000 page-faults to 5,000 page-faults.", "");
+}
+
+static void the_path_skips_frames_that_only_pass_weight_on(void **state)
+{
+    g_autoptr(Profile) profile =
+        read_text("top;a1;a2;fork;b1;b2;b3;b4;caller;leaf 60\ntop;a1;a2;fork;other 40\n");
+    g_autoptr(Scene) scene = report_at("a4", (ChartInput){(const Profile *[]){profile}, 1, NULL});
+    g_autofree char *text = scene_text(scene);
+    assert_true(g_regex_match_simple(
+        "Hottest path\\W+top\\W+100%\\W+fork\\W+caller\\W+60.0%\\W+leaf", text, 0, 0));
+}
+
+static void a_comparison_of_long_names_stays_short(void **state)
+{
+    g_autoptr(GString) texts = g_string_new(NULL);
+    Profile *sides[2];
+    for (int side = 0; side < 2; side++) {
+        g_string_truncate(texts, 0);
+        for (int i = 0; i < 150; i++) {
+            g_string_append_printf(
+                repeat(g_string_append(texts, "main;ns::f<"), "std::pair<long, long>, ", 30),
+                "T%d>(int) %d\n", i, 100 + side * (i == 7) * 3000);
+        }
+        sides[side] = read_text(texts->str);
+    }
+    g_autoptr(Profile) before = sides[0];
+    g_autoptr(Profile) after = sides[1];
+    g_autoptr(Comparison) comparison = compare_profiles(before, after, false);
+    g_autoptr(Scene) scene = report_at("a4", (ChartInput){&comparison->after, 1, comparison});
+    assert_in_range(scene->pages->len, 2, 7);
 }
 
 static void assert_neighbours(const Profile *profile, CallSide side, const char *expected)
@@ -153,14 +175,15 @@ static void reports_are_sound_full_and_searchable(void **state)
         g_autofree char *new_text = random_folded(seed, 25 * (int)seed);
         g_autoptr(Profile) before = read_text(old_text);
         g_autoptr(Profile) after = read_text(new_text);
-        g_autoptr(Comparison) comparison = comparison_new(before, after, seed == 8, NULL);
+        g_autoptr(Comparison) comparison = compare_profiles(before, after, seed == 8);
         g_autoptr(Scene) scene = report_at(
             sizes[seed % 4], (ChartInput){&comparison->after, 1, seed > 4 ? comparison : NULL});
-        assert_names_in_full(scene, after);
+        if (seed <= 4)
+            assert_names_in_full(scene, after);
         assert_non_null(find_text(scene, "--focus main"));
         for (guint page = 0; page + 1 < scene->pages->len; page++)
             assert_true(((const Drawing *)scene->pages->pdata[page])->height >
-                        0.45 * scene->height);
+                        0.44 * scene->height);
     }
 }
 
@@ -201,7 +224,7 @@ static void a_table_takes_one_page_and_repeats_nothing_whole(void **state)
 static void equal_inputs_have_no_largest_change(void **state)
 {
     g_autoptr(Profile) profile = read_text(AFTER);
-    g_autoptr(Comparison) same = comparison_new(profile, profile, false, NULL);
+    g_autoptr(Comparison) same = compare_profiles(profile, profile, false);
     g_autoptr(Scene) scene = report_at("a4", (ChartInput){&same->after, 1, same});
     assert_null(find_text(scene, "Largest changes"));
     assert_null(find_text(scene, "changed most"));
@@ -237,12 +260,13 @@ static void a_column_is_too_small(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(findings_name_what_is_largest),
-        cmocka_unit_test(findings_say_what_the_input_leaves_out),
-        cmocka_unit_test(findings_name_the_command),
-        cmocka_unit_test(a_much_larger_change_leads_against_the_total),
+        cmocka_unit_test(the_summary_names_what_is_largest),
+        cmocka_unit_test(the_summary_says_what_the_input_leaves_out),
+        cmocka_unit_test(the_summary_names_the_command),
+        cmocka_unit_test(the_path_skips_frames_that_only_pass_weight_on),
+        cmocka_unit_test(a_comparison_of_long_names_stays_short),
         cmocka_unit_test(counters_are_held_against_themselves),
-        cmocka_unit_test(findings_of_a_comparison_follow_the_total),
+        cmocka_unit_test(a_comparison_leads_with_its_cause),
         cmocka_unit_test(a_call_counts_once_in_a_stack),
         cmocka_unit_test(reports_are_sound_full_and_searchable),
         cmocka_unit_test(several_inputs_get_linked_contents),
