@@ -178,7 +178,7 @@ bool aligned_columns_find(Span header, Span body, AlignedColumns *columns)
     if (unnamed > 0)
         columns->starts[columns->count++] = unnamed;
 
-    Span cells[MAX_ALIGNED_COLUMNS];
+    Span cells[MAX_ALIGNED_COLUMNS] = {0};
     split_by_position(columns, coverage.first_row, cells);
     columns->text_column = columns->count - 1;
     for (size_t i = 0; i < columns->count; i++) {

@@ -209,6 +209,24 @@ static void jobs_change_nothing(void **state)
     }
 }
 
+/* Many blocks, so that later samples find their callers by their text. */
+static void repeated_callers_keep_their_commands_and_leaves(void **state)
+{
+    const char *samples =
+        "work 18 1.000000: 3 cycles:\n\t  20 sum+0x1 (/bin/work)\n" CHAIN "\n"
+        "pool 19 1.000000: 5 cycles:\n\t  20 sum+0x1 (/bin/work)\n" CHAIN "\n"
+        "work 18 1.000000: 7 cycles:\n\t  30 add+0x2 (inlined)\n"
+        "\t  30 sum+0x2 (/bin/work)\n" CHAIN "\n"
+        "work 18 1.000000: 1 cycles:\n\t  20 sum+0x1 (/bin/work)\n" CHAIN "\t?\n\n";
+    g_autoptr(GString) text = repeat(g_string_new(NULL), samples, 2000);
+    for (unsigned jobs = 1; jobs <= 3; jobs++) {
+        g_autoptr(Profile) profile = read_text_with(text->str, (ReadOptions){.jobs = jobs});
+        assert_folded(profile, "pool;main;do_read;sum 10000\nwork;main;do_read;sum 8000\n"
+                               "work;main;do_read;sum;add 14000\n");
+        assert_non_null(find_note(profile, NOTE_DAMAGE, "2,000 lines"));
+    }
+}
+
 static void a_changelog_is_no_profile(void **state)
 {
     g_autoptr(GString) text = g_string_new(NULL);
@@ -238,6 +256,7 @@ int main(void)
         cmocka_unit_test(many_lost_samples_warn),
         cmocka_unit_test(prose_after_a_sample_is_no_frame),
         cmocka_unit_test(damage_is_reported),
+        cmocka_unit_test(repeated_callers_keep_their_commands_and_leaves),
         cmocka_unit_test(jobs_change_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

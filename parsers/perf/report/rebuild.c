@@ -51,7 +51,7 @@ static bool is_leaf_of_stacks(const Report *report, Style style, LinkId id)
 
 static void add_caller_chains(const Report *report, Style style, CallTree *tree)
 {
-    g_autofree PlacedLink *placed = g_new(PlacedLink, report->max_row_links);
+    g_autofree PlacedLink *placed = g_new0(PlacedLink, report->max_row_links);
     for (size_t i = 0; i < report->rows->len; i++) {
         const Row *row = report_row(report, i);
         for (LinkId id = row->head; id < row->end; id++) {

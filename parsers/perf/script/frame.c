@@ -118,6 +118,8 @@ static void keep_if_better(Span field, PerfFrame *best, int *best_score)
 
 bool perf_parse_header_frame(Span rest, PerfFrame *frame)
 {
+    if (rest.length == 0)
+        return false;
     rest = without_labelled_fields(rest);
     /* A data address, a weight or the fields of a tracepoint may come first. */
     int score = 0;

@@ -15,8 +15,9 @@ enum {
 
 static bool is_time(Span word, double *seconds)
 {
-    return is_digit(word.data[0]) && take_suffix(&word, ":") && span_contains(word, ".") &&
-           parse_number(word, seconds);
+    return is_digit(word.data[0]) && span_ends_with(word, ":") &&
+           memchr(word.data, '.', word.length) &&
+           parse_number(span_head(word, word.length - 1), seconds);
 }
 
 static bool is_event(Span word)
@@ -48,8 +49,8 @@ static bool is_likely_event(Span event)
 
 static bool is_cpu(Span word)
 {
-    return take_prefix(&word, "[") && take_suffix(&word, "]") &&
-           (span_is_digits(word) || span_is(word, "-01"));
+    return span_starts_with(word, "[") && span_ends_with(word, "]") &&
+           (span_is_digits((Span){word.data + 1, word.length - 2}) || span_is(word, "[-01]"));
 }
 
 static bool is_process_id(Span word)
@@ -67,7 +68,7 @@ static bool is_misc_flags(Span word)
         if (!strchr("KUHGgMESp", word.data[i]))
             return false;
     }
-    return word.length <= strlen("KUHSp");
+    return word.length > 0 && word.length <= strlen("KUHSp");
 }
 
 static bool is_date(Span word)
@@ -82,26 +83,46 @@ static bool is_time_of_day(Span word)
            word.data[5] == ':' && word.data[8] == '.';
 }
 
-/* Removes the last word if it passes `test`, and returns how many columns it was set in, or 0. */
-static size_t drop_last(Span *text, bool (*test)(Span))
+/* A text, cut before its last word. Both parts are empty if it has none. */
+typedef struct {
+    Span before;
+    Span word;
+} Tail;
+
+static Tail tail_of(Span text)
 {
-    Span rest = *text;
-    Span word = {0};
-    if (!take_last_word(&rest, &word) || !test(word))
-        return 0;
-    *text = rest;
-    return (size_t)(span_end(word) - span_end(rest)) - (rest.length > 0);
+    Tail tail = {text, span_head(text, 0)};
+    if (!take_last_word(&tail.before, &tail.word))
+        tail.before.length = 0;
+    return tail;
+}
+
+/* How many columns the word is set flush right in. */
+static size_t tail_columns(Tail tail)
+{
+    return (size_t)(span_end(tail.word) - span_end(tail.before)) - (tail.before.length > 0);
+}
+
+/* With -L the CPU is a bare number. `pid/tid` is padded on its right, and a pid alone on its left.
+ */
+static bool is_bare_cpu(Tail tail)
+{
+    if (!span_is_digits(tail.word) || tail.word.length > CPU_COLUMNS)
+        return false;
+    const Tail pid = tail_of(tail.before);
+    return is_process_id(pid.word) && tail_columns(pid) >= MIN_PID_COLUMNS &&
+           (tail_columns(tail) == CPU_COLUMNS || span_contains(pid.word, "/"));
 }
 
 /* `VM:4100 VCPU:001`, which stands before a guest's sample. */
 static Span without_guest(Span text)
 {
     static const char *const labels[] = {"VM:", "VCPU:"};
-    for (size_t i = 0; i < G_N_ELEMENTS(labels); i++) {
-        Span rest = span_trim_start(text);
+    for (size_t i = 0; span_starts_with(text, "V") && i < G_N_ELEMENTS(labels); i++) {
+        Span rest = text;
         Span number = {0};
         if (take_prefix(&rest, labels[i]) && take_word(&rest, &number) && span_is_digits(number))
-            text = rest;
+            text = span_trim_start(rest);
     }
     return text;
 }
@@ -109,29 +130,20 @@ static Span without_guest(Span text)
 /* A command may hold anything, so the fields after it are taken from the right. */
 static void parse_command(Span text, PerfHeader *header)
 {
-    Span rest = text;
-    if (drop_last(&rest, is_time_of_day) && drop_last(&rest, is_date))
-        text = rest;
-    rest = text;
-    if (drop_last(&rest, is_misc_flags) &&
-        (drop_last(&rest, is_cpu) || drop_last(&rest, is_process_id)))
-        drop_last(&text, is_misc_flags);
-    rest = text;
-    if (!drop_last(&text, is_cpu) && drop_last(&rest, span_is_digits) >= CPU_COLUMNS) {
-        /* `pid/tid` is padded on its right, and a pid alone on its left. */
-        const bool is_narrow = span_trim_end(text).length - rest.length == CPU_COLUMNS + 1;
-        Span before = rest;
-        if (drop_last(&before, is_process_id) >= MIN_PID_COLUMNS &&
-            (is_narrow || span_contains(span_after(rest, before.length), "/")))
-            text = rest;
+    Tail tail = tail_of(text);
+    if (is_time_of_day(tail.word) && is_date(tail_of(tail.before).word))
+        tail = tail_of(tail_of(tail.before).before);
+    if (is_misc_flags(tail.word)) {
+        const Tail next = tail_of(tail.before);
+        tail = is_cpu(next.word) || is_process_id(next.word) ? next : tail;
     }
-    rest = span_trim_end(text);
-    if (drop_last(&text, is_process_id)) {
-        for (Span ids = span_trim(span_after(rest, text.length));
-             take_field(&ids, '/', &header->thread_id);)
-            continue;
-    }
-    header->command = span_trim(without_guest(text));
+    if (is_cpu(tail.word) || is_bare_cpu(tail))
+        tail = tail_of(tail.before);
+    const bool has_id = is_process_id(tail.word);
+    for (Span ids = tail.word; has_id && take_field(&ids, '/', &header->thread_id);)
+        continue;
+    const Span command = has_id ? tail.before : span_between(text.data, span_end(tail.word));
+    header->command = span_trim(without_guest(span_trim_start(command)));
 }
 
 static void parse_after_time(Span rest, PerfHeader *header)
@@ -157,16 +169,12 @@ static void parse_after_time(Span rest, PerfHeader *header)
 /* With no time between them, a last number is the period if it is set wide, or follows the CPU. */
 static Span take_period(Span text, PerfHeader *header)
 {
-    Span before = text;
-    Span word = {0};
-    if (!take_last_word(&before, &word) || !span_is_digits(word))
+    const Tail tail = tail_of(text);
+    if (!span_is_digits(tail.word) ||
+        (tail_columns(tail) < PERIOD_COLUMNS && !is_cpu(tail_of(tail.before).word)))
         return text;
-    const size_t columns = (size_t)(span_end(word) - span_end(before));
-    Span before_cpu = before;
-    if (columns < PERIOD_COLUMNS + (before.length > 0) && !drop_last(&before_cpu, is_cpu))
-        return text;
-    parse_number(word, &header->period);
-    return before;
+    parse_number(tail.word, &header->period);
+    return tail.before;
 }
 
 static void parse_without_time(Span line, Span event, PerfHeader *header)

@@ -41,6 +41,30 @@ void script_line_parse(Span text, ScriptLine *line)
     line->kind = parse_line(text, &line->header, &line->frame);
 }
 
+/* The inner loop has no exit, so that compilers make it a few vector instructions. */
+const char *script_find_empty_line(Span text, size_t *lines)
+{
+    enum { STRIDE = 64 };
+    const char *at = text.data;
+    for (; span_end(text) - at > STRIDE; at += STRIDE) {
+        uint8_t line_ends = 0;
+        uint8_t empty_lines = 0;
+        for (size_t i = 0; i < STRIDE; i++) {
+            line_ends = (uint8_t)(line_ends + (at[i] == '\n'));
+            empty_lines = (uint8_t)(empty_lines + ((at[i] == '\n') & (at[i + 1] == '\n')));
+        }
+        if (empty_lines > 0)
+            break;
+        *lines += line_ends;
+    }
+    while ((at = memchr(at, '\n', (size_t)(span_end(text) - at)))) {
+        ++*lines;
+        if (++at == span_end(text) || *at == '\n')
+            return at;
+    }
+    return span_end(text);
+}
+
 /* Before the last header or, if there is none to be told, after the last empty line or, with
  * none of those either, before the last frame that is a sample. */
 size_t script_cut_between_samples(Span text)

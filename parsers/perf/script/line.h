@@ -21,6 +21,10 @@ typedef struct {
 
 void script_line_parse(Span text, ScriptLine *line);
 
+/* The first empty line after a line end, or the end of `text`. Adds the lines before it to `lines`.
+ */
+const char *script_find_empty_line(Span text, size_t *lines);
+
 /* The RecordCut of the format. */
 size_t script_cut_between_samples(Span text);
 

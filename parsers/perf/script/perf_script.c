@@ -6,6 +6,9 @@
 
 #include <math.h>
 
+/* Callers are looked up only far below the limit on a stack's depth. */
+enum { MAX_KNOWN_LINES = 4096 };
+
 enum { TALLY_WITH_PERIOD, TALLY_LOST, TALLY_CUT };
 
 /* The reading of one block. */
@@ -26,6 +29,13 @@ typedef struct {
     PerfFrame *frames; /* leaf first */
     size_t frame_count;
     size_t frame_capacity;
+
+    /* Its callers: the lines from the second frame that is not inlined to the empty one. */
+    bool met_callers;
+    const char *callers_end; /* which no search for them has to pass again */
+    NodeId known_callers;    /* ROOT if they were parsed */
+    CallersKey key;
+    size_t lines_to_use; /* of them; the key holds only if all are used */
 } ScriptParser;
 
 static bool is_reserved_name(Span name)
@@ -45,6 +55,13 @@ static void inherit_module(PerfFrame *frame, const PerfFrame *caller)
         frame->module = caller->module;
 }
 
+/* Spellings get their ids in the order of the file, whichever callers a thread knows. */
+static SymbolId add_spelling(Batch *batch, const Frame *frame)
+{
+    batch_settle(batch);
+    return spellings_add(&batch->spellings, frame);
+}
+
 static void push_frame(Batch *batch, const PerfFrame *frame)
 {
     const Span name = frame->symbol.length > 0 ? frame->symbol : SPAN(NAME_UNKNOWN);
@@ -56,14 +73,14 @@ static void push_frame(Batch *batch, const PerfFrame *frame)
                              .line = frame->line,
                              .kind = is_alias && frame->is_inlined ? KIND_LIBRARY : KIND_UNSTATED,
                              .is_inlined = frame->is_inlined};
-        batch_push(batch, spellings_add(&batch->spellings, &whole));
+        batch_push(batch, add_spelling(batch, &whole));
     } else if (frame->symbol.length > 0 || frame->module.length > 0) {
         batch_push_function(batch, name, frame->module);
     } else {
         char address[24];
         g_snprintf(address, sizeof address, "0x%.*s", SPAN_ARGS(span_trim_start(frame->address)));
         const Frame bare = {.name = span_of(address), .kind = KIND_NO_SYMBOL};
-        batch_push(batch, spellings_add(&batch->spellings, &bare));
+        batch_push(batch, add_spelling(batch, &bare));
     }
 }
 
@@ -89,27 +106,26 @@ static SymbolId sample_thread(const ScriptParser *parser)
     span_append(g_string_append_c(name, ' '), header->thread_id);
     const Span trimmed = span_trim(span_of_string(name));
     return trimmed.length > 0
-               ? symbols_intern(parser->batch->spellings.spelled, trimmed, KIND_COMMAND)
+               ? add_spelling(parser->batch, &(Frame){.name = trimmed, .kind = KIND_COMMAND})
                : NO_SYMBOL;
 }
 
-static void keep_frame(ScriptParser *parser, const PerfFrame *frame)
+/* Where the next frame goes. Past the limit that is the last one's place: the stack is refused. */
+static inline PerfFrame *next_frame(ScriptParser *parser)
 {
-    if (parser->frame_count > LIMIT_STACK_FRAMES)
-        return; /* The stack is refused as it is. */
+    parser->frame_count = MIN(parser->frame_count, LIMIT_STACK_FRAMES);
     if (parser->frame_count == parser->frame_capacity) {
         parser->frame_capacity = MAX(2 * parser->frame_capacity, 128);
         parser->frames = g_renew(PerfFrame, parser->frames, parser->frame_capacity);
     }
-    parser->frames[parser->frame_count++] = *frame;
+    return &parser->frames[parser->frame_count];
 }
 
 /* For a sample with no call chain. */
 static void keep_header_frame(ScriptParser *parser)
 {
-    PerfFrame frame;
-    if (parser->frame_count == 0 && perf_parse_header_frame(parser->header.rest, &frame))
-        keep_frame(parser, &frame);
+    if (parser->frame_count == 0)
+        parser->frame_count += perf_parse_header_frame(parser->header.rest, next_frame(parser));
 }
 
 static void close_sample(ScriptParser *parser)
@@ -121,8 +137,9 @@ static void close_sample(ScriptParser *parser)
     parser->is_open = false;
     keep_header_frame(parser);
     const size_t first = batch->frame_count;
-    if (header->command.length > 0)
-        batch_push(batch, symbols_intern(batch->spellings.spelled, header->command, KIND_COMMAND));
+    if (header->command.length > 0 && parser->known_callers == ROOT)
+        batch_push(batch,
+                   add_spelling(batch, &(Frame){.name = header->command, .kind = KIND_COMMAND}));
     for (size_t i = parser->frame_count; i-- > 0;) {
         if (parser->frames[i].is_inlined && i + 1 < parser->frame_count)
             inherit_module(&parser->frames[i], &parser->frames[i + 1]);
@@ -133,11 +150,15 @@ static void close_sample(ScriptParser *parser)
 
     const bool has_period = !isnan(header->period);
     batch->tallies[TALLY_WITH_PERIOD] += has_period;
-    batch_add_stack(batch, (BatchStack){.count = (uint32_t)(batch->frame_count - first),
-                                        .metric = sample_metric(parser),
-                                        .weight = has_period ? header->period : 1,
-                                        .seconds = header->seconds,
-                                        .thread = sample_thread(parser)});
+    batch_add_stack(
+        batch,
+        (BatchStack){.count = (uint32_t)(batch->frame_count - first),
+                     .metric = sample_metric(parser),
+                     .weight = has_period ? header->period : 1,
+                     .seconds = header->seconds,
+                     .thread = sample_thread(parser),
+                     .caller = parser->known_callers,
+                     .key = parser->lines_to_use == 0 ? parser->key : (CallersKey){.leaves = 0}});
 }
 
 static void open_sample(ScriptParser *parser, const PerfHeader *header)
@@ -148,6 +169,47 @@ static void open_sample(ScriptParser *parser, const PerfHeader *header)
     parser->header_line = parser->batch->line;
     parser->is_single_spaced = parser->has_ended = false;
     parser->frame_count = 0;
+    parser->met_callers = false;
+    parser->known_callers = ROOT;
+    parser->key = (CallersKey){0};
+}
+
+static void use_frame_line(ScriptParser *parser)
+{
+    batch_use_line(parser->batch);
+    parser->lines_to_use--;
+}
+
+static bool is_at_callers(const ScriptParser *parser, Span block)
+{
+    return !parser->met_callers && parser->is_open && parser->header.is_marked &&
+           parser->is_single_spaced && !parser->has_ended && parser->frame_count > 0 &&
+           parser->frame_count <= MAX_KNOWN_LINES &&
+           !parser->frames[parser->frame_count - 1].is_inlined && span_starts_with(block, "\t") &&
+           block.data >= parser->callers_end;
+}
+
+/* Moves `block` to the empty line if the callers that it starts with are known. */
+static void skip_known_callers(ScriptParser *parser, Span *block)
+{
+    const char *end = span_end(*block);
+    size_t lines = 0;
+    const char *at = script_find_empty_line(*block, &lines);
+    parser->met_callers = true;
+    parser->callers_end = at;
+    if (at == end || lines > MAX_KNOWN_LINES)
+        return;
+    const CallersKey key = callers_key(parser->header.command, span_between(block->data, at),
+                                       (uint32_t)parser->frame_count);
+    parser->known_callers = known_callers_find(parser->batch->known, key);
+    if (parser->known_callers == ROOT) {
+        parser->key = key;
+        parser->lines_to_use = lines;
+    } else {
+        parser->batch->line += lines;
+        batch_use_line(parser->batch);
+        *block = span_between(at, end);
+    }
 }
 
 /* Records of mappings, switches and losses, which options like --show-lost-events print, and the
@@ -205,8 +267,9 @@ static void read_frame(ScriptParser *parser, Span text, PerfFrame *frame)
         return;
     }
     parser->is_single_spaced |= batch->line == parser->header_line + 1;
-    keep_frame(parser, frame);
-    batch_use_line(batch);
+    *next_frame(parser) = *frame;
+    parser->frame_count++;
+    use_frame_line(parser);
 }
 
 static bool starts_with_frame(Span text)
@@ -231,9 +294,12 @@ static void read_other(ScriptParser *parser, Span text, const PerfHeader *header
 {
     if (parser->is_open)
         keep_header_frame(parser);
-    if (parser->is_open && parser->frame_count > 0 &&
+    if (parser->is_open && !parser->has_ended && parser->frame_count > 0 &&
         perf_parse_source_line(text, &parser->frames[parser->frame_count - 1])) {
-        batch_use_line(parser->batch);
+        use_frame_line(parser);
+        if (parser->frame_count == parser->key.leaves)
+            parser->key.leaves =
+                0; /* The line is the leaf's, and would be skipped with the callers. */
     } else if (is_perf_message(text) || (parser->is_open && perf_is_trailing_fields(text))) {
         batch_ignore_line(parser->batch);
     } else if (parser->is_open && text.data[0] == '\t') {
@@ -260,36 +326,62 @@ static bool is_cut_short(const ScriptParser *parser, Span text, const ScriptLine
     if (line->kind == LINE_HEADER)
         return parser->header.event.length > 0 && line->header.event.length == 0;
     if (line->kind == LINE_FRAME)
-        return parser->is_open && parser->frame_count > 0 && !line->frame.is_inlined &&
+        return parser->is_open && !parser->has_ended && parser->frame_count > 0 &&
+               !line->frame.is_inlined &&
                parser->frames[parser->frame_count - 1].module.length > 0 &&
                line->frame.module.length == 0;
     return line->kind == LINE_OTHER && command.length > 0 &&
            span_equals(span_head(span_trim_start(text), command.length), command);
 }
 
+/* Nearly every line is a frame with a module, below another. */
+static inline bool read_usual_frame(ScriptParser *parser, Span text)
+{
+    if (!parser->met_callers || !parser->is_open || parser->has_ended ||
+        !span_starts_with(text, "\t"))
+        return false;
+    PerfFrame *frame = next_frame(parser);
+    if (!perf_parse_frame(text, frame) || frame->module.length == 0)
+        return false;
+    parser->frame_count++;
+    use_frame_line(parser);
+    return true;
+}
+
+/* `following` is the rest of the block. */
+static void read_line(ScriptParser *parser, Span text, Span following, bool may_be_cut)
+{
+    ScriptLine line;
+    script_line_parse(text, &line);
+    if (may_be_cut && is_cut_short(parser, text, &line)) {
+        parser->batch->tallies[TALLY_CUT]++;
+        batch_ignore_line(parser->batch);
+        parser->is_open &= line.kind != LINE_FRAME;
+    } else if (line.kind == LINE_FRAME) {
+        read_frame(parser, text, &line.frame);
+    } else if (line.kind == LINE_HEADER) {
+        read_header(parser, &line.header);
+    } else if (line.kind == LINE_EMPTY) {
+        read_empty_line(parser);
+    } else if (line.kind == LINE_OTHER) {
+        read_other(parser, text, &line.header, following);
+    } else {
+        batch_ignore_line(parser->batch);
+    }
+}
+
 static void parse_block(Batch *batch, Span block)
 {
     const bool ends_with_line = span_ends_with(block, "\n");
     g_autoptr(GString) thread = g_string_new(NULL);
-    ScriptParser parser = {.batch = batch, .event = SPAN(""), .thread = thread};
-    ScriptLine line;
+    ScriptParser parser = {
+        .batch = batch, .event = SPAN(""), .thread = thread, .callers_end = block.data};
     for (Span text; batch_next_line(batch, &block, &text);) {
-        script_line_parse(text, &line);
-        if (block.length == 0 && !ends_with_line && is_cut_short(&parser, text, &line)) {
-            batch->tallies[TALLY_CUT]++;
-            batch_ignore_line(batch);
-            parser.is_open &= line.kind != LINE_FRAME;
-        } else if (line.kind == LINE_FRAME) {
-            read_frame(&parser, text, &line.frame);
-        } else if (line.kind == LINE_HEADER) {
-            read_header(&parser, &line.header);
-        } else if (line.kind == LINE_EMPTY) {
-            read_empty_line(&parser);
-        } else if (line.kind == LINE_OTHER) {
-            read_other(&parser, text, &line.header, block);
-        } else {
-            batch_ignore_line(batch);
-        }
+        if (read_usual_frame(&parser, text))
+            continue;
+        read_line(&parser, text, block, block.length == 0 && !ends_with_line);
+        if (is_at_callers(&parser, block))
+            skip_known_callers(&parser, &block);
     }
     close_sample(&parser);
     g_free(parser.frames);
