@@ -29,23 +29,34 @@ struct Format {
 };
 
 extern const Format bcc_format;
+extern const Format benchmark_format;
 extern const Format bpftrace_format;
+extern const Format callgrind_format;
 extern const Format cpuprofile_format;
 extern const Format dtrace_format;
+extern const Format flame_html_format;
 extern const Format flame_svg_format;
 extern const Format flame_text_format;
 extern const Format folded_diff_format;
 extern const Format folded_format;
 extern const Format ftrace_format;
 extern const Format ftrace_graph_format;
+extern const Format gprof_format;
+extern const Format heapprofile_format;
+extern const Format jfr_format;
 extern const Format latency_stats_format;
+extern const Format macos_sample_format;
+extern const Format massif_format;
 extern const Format perf_data_format;
 extern const Format perf_report_format;
 extern const Format perf_script_format;
 extern const Format perf_stat_format;
 extern const Format pprof_format;
+extern const Format pstats_format;
 extern const Format speedscope_format;
+extern const Format stack_dump_format;
 extern const Format table_format;
+extern const Format trace_event_format;
 
 /* Ends with NULL. */
 extern const Format *const FORMATS[];

@@ -1,6 +1,6 @@
 #include "parsers/benchmark/benchmark.h"
 
-#include "parsers/json/formats.h"
+#include "parsers/format.h"
 #include "parsers/json/json_kind.h"
 
 static Sniff sniff_benchmark(Span head)

@@ -2,7 +2,7 @@
  * Format Specification". */
 #include "model/calls.h"
 #include "parsers/calls/callgrind_costs.h"
-#include "parsers/calls/formats.h"
+#include "parsers/format.h"
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
 /* What gprof prints: a flat profile, a call graph, or both, in either order and with or without the
  * explanations. Headings are translated, so a line is known by the shape of its numbers. */
 #include "model/calls.h"
-#include "parsers/calls/formats.h"
 #include "parsers/common/non_profile.h"
+#include "parsers/format.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* Python's cProfile and profile: the file that `-o` writes, and the table that pstats prints. */
 #include "model/calls.h"
-#include "parsers/calls/formats.h"
 #include "parsers/calls/marshal.h"
+#include "parsers/format.h"
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
 /* The `Call graph:` that macOS's sample and Activity Monitor print. */
-#include "parsers/calls/formats.h"
 #include "parsers/common/non_profile.h"
 #include "parsers/dumps/dump_lines.h"
 #include "parsers/dumps/printed_tree.h"
+#include "parsers/format.h"
 
 typedef struct {
     size_t indent; /* of the count, after the marks that lead the eye */

@@ -1,7 +1,7 @@
 /* Where each thread of a process is, printed once or many times. Each stack counts 1. */
-#include "parsers/calls/formats.h"
 #include "parsers/common/non_profile.h"
 #include "parsers/dumps/dump_lines.h"
+#include "parsers/format.h"
 #include "parsers/tracers/printed_stack.h"
 
 #include <math.h>

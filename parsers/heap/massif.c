@@ -1,8 +1,8 @@
 /* Valgrind's massif: snapshots of the heap, some of them with a tree that leads from the allocator
  * to its callers. A snapshot is a state, so the stacks are those of one and never a sum. */
-#include "parsers/calls/formats.h"
 #include "parsers/dumps/dump_lines.h"
 #include "parsers/dumps/printed_tree.h"
+#include "parsers/format.h"
 #include "parsers/tracers/printed_stack.h"
 
 #include <math.h>

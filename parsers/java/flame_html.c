@@ -1,7 +1,7 @@
 /* The HTML flame graphs of async-profiler. Their frames are a list of calls at the end of a script,
  * one to a line, which is read as data. */
-#include "parsers/calls/formats.h"
 #include "parsers/dumps/printed_tree.h"
+#include "parsers/format.h"
 
 /* An index into the page's palette. */
 enum { COLOUR_BITS = 3, COLOUR_MASK = 7 };

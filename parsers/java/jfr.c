@@ -1,7 +1,7 @@
 /* Java Flight Recorder files, from the JDK or from async-profiler. Only the events below are read:
  * others hold the environment and the arguments of the process, which must not reach a figure. */
 #include "model/limits.h"
-#include "parsers/calls/formats.h"
+#include "parsers/format.h"
 #include "parsers/java/jfr_chunk.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
 /* The profiles that are one JSON object. Each is read as it comes, unless its head does not show
  * which it is: then the whole of it is held, and decides. */
-#include "parsers/json/formats.h"
+#include "parsers/format.h"
 #include "parsers/json/json_kind.h"
 #include "parsers/json/speedscope.h"
 #include "parsers/json/trace_event.h"
