@@ -57,9 +57,11 @@ typedef struct {
     uint64_t anchor_address;
 } BinaryIdentity;
 
+/* Where to look for names, and in what detail. */
 typedef struct {
     bool is_disabled;           /* nothing is opened, and so nothing is found */
     const GPtrArray *folders;   /* char *: the user's, which come first; may be NULL */
+    const char *home;           /* where perf has its cache, or NULL */
     const char *kernel_release; /* of the recorded machine, or NULL */
     int64_t recorded_before;    /* in seconds since 1970, or 0 */
     bool wants_lines;

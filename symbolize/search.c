@@ -31,7 +31,8 @@ static void add_build_id_paths(GPtrArray *paths, const SymbolSearch *search, con
     for (guint i = 0; i < folder_count(search); i++)
         g_ptr_array_add(paths, g_build_filename(search->folders->pdata[i], tail->str, NULL));
     g_ptr_array_add(paths, g_build_filename(DEBUG_ROOT, tail->str, NULL));
-    g_ptr_array_add(paths, g_build_filename(g_get_home_dir(), ".debug", tail->str, NULL));
+    if (search->home)
+        g_ptr_array_add(paths, g_build_filename(search->home, ".debug", tail->str, NULL));
 }
 
 /* A folder may be a copy of the recorded machine's tree, or hold the files side by side. */

@@ -182,6 +182,7 @@ void direct_read(Reader *reader, const Recording *recording, bool is_mapped)
     const SymbolSearch search = {
         .is_disabled = reader->options->reads_input_only,
         .folders = folders,
+        .home = g_get_home_dir(),
         .kernel_release = recording->kernel_release,
         .recorded_before = reader->path && stat(reader->path, &status) == 0 ? status.st_mtime : 0,
         .wants_lines = reader->options->keeps_lines,
