@@ -1,4 +1,4 @@
-/* Real recordings of a busy shell. These are skipped where perf is missing or may not record. */
+/* Real recordings. These are skipped where perf is missing or may not record. */
 #include "tests/core/program.h"
 
 /* perf's cache goes into the scratch folder. */
@@ -42,6 +42,19 @@ static void every_form_has_the_total_that_perf_gives(void **state)
         "1\n");
 }
 
+static void a_process_of_32_bits_is_unwound(void **state)
+{
+    write_file("small.c",
+               "volatile int sum;\n"
+               "void spin(void) { while (sum < 20000000) sum++; }\n"
+               "void work(void) { spin(); sum = 0; }\n"
+               "void _start(void) { work(); __asm__(\"int $0x80\" :: \"a\"(1), \"b\"(0)); }\n");
+    record(
+        "cc -m32 -O1 -fno-inline -fomit-frame-pointer -nostdlib -static small.c -o small && " RECORD
+        "--call-graph dwarf ./small");
+    assert_prints("flamepress fold --quiet perf.data | grep -c '_start;work;spin '", "1\n");
+}
+
 static void a_folder_goes_to_perf_whatever_its_configuration(void **state)
 {
     record(RECORD "-g --threads" BUSY);
@@ -56,6 +69,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         scratch_test(every_form_has_the_total_that_perf_gives),
+        scratch_test(a_process_of_32_bits_is_unwound),
         scratch_test(a_folder_goes_to_perf_whatever_its_configuration),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

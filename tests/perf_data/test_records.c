@@ -322,8 +322,7 @@ static void missing_names_come_with_their_remedy(void **state)
 {
     g_auto(Builder) builder = shop_in_kernel();
     add_sample(&builder, 9, WORDS(KERNEL, TEXT + 8));
-    assert_notes(&builder, NOTE_DAMAGE,
-                 "90% of the weight is in code with no symbols. The recorded kernel's");
+    assert_notes(&builder, NOTE_DAMAGE, "The recorded kernel's symbols are not here");
     write_file("kallsyms", "0000000000000000 T _text\n0000000000000000 T ioctl\n");
     assert_notes(&builder, NOTE_DAMAGE, "kernel.kptr_restrict");
 
