@@ -266,17 +266,18 @@ These apply in the order below. Shares remain shares of the whole input.
 # SIZES
 
 *screen*
-	900 pt wide, 9 pt type, 96 dpi. The default.
+	900 pt wide, 9 pt type, 96 dpi. At most as high as wide. The default.
 
 *wiki*
-	675 pt wide, 9 pt type, 192 dpi.
+	675 pt wide, 9 pt type, 192 dpi. At most as high as wide.
 
 *column*
-	240 pt wide, 7 pt type, 300 dpi. One column of a paper: no margin, and no
-	title unless one is given.
+	240 pt wide, 7 pt type, 300 dpi. At most as high as wide. One column of a
+	paper: no title unless one is given, and no margin except in the dark theme.
 
 *page*
-	504 pt wide, 8 pt type, 300 dpi. The same across both columns.
+	504 pt wide, 8 pt type, 300 dpi. The same across both columns, and at most
+	360 pt high.
 
 *slide*
 	960 pt wide, 14 pt type, 144 dpi. A whole 16:9 slide.
@@ -315,7 +316,7 @@ These apply in the order below. Shares remain shares of the whole input.
 	Stacks, maps and histograms from bpftrace or btrace.
 
 *bcc*
-	Stacks from BCC's profile, offcputime or stackcount.
+	Stacks from BCC's profile, offcputime or stackcount, and histograms.
 
 *dtrace*
 	DTrace's aggregations of stack() or ustack().

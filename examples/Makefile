@@ -4,7 +4,7 @@ FLAMEPRESS ?= flamepress
 OUT ?= figures
 
 all: $(addprefix $(OUT)/,before.svg before.png after.column.pdf before.tree.pdf after.events.svg \
-	after.counters.svg made-up.waits.svg regression.pdf)
+	after.counters.svg made-up.waits.svg phases.timeline.pdf breakdown.pdf regression.pdf)
 
 # For a wiki. One run can write several formats.
 $(OUT)/%.svg $(OUT)/%.png: %.perf-script.gz | $(OUT)
@@ -15,6 +15,13 @@ $(OUT)/%.column.pdf: %.perf-script.gz | $(OUT)
 	$(FLAMEPRESS) $< --size column --bare $(OPTIONS) -o $@
 
 $(OUT)/after.column.pdf: OPTIONS = --highlight =exc_page_fault --highlight =tlb_finish_mmu
+
+$(OUT)/%.timeline.pdf: %.perf-script.gz | $(OUT)
+	$(FLAMEPRESS) timeline $< --size page -o $@
+
+# A bar for each prerequisite, in this order.
+$(OUT)/breakdown.pdf: before.perf-script.gz after.perf-script.gz | $(OUT)
+	$(FLAMEPRESS) breakdown $^ --label before --label after --size column -o $@
 
 $(OUT)/%.tree.pdf: %.perf-report.txt | $(OUT)
 	$(FLAMEPRESS) tree $< -o $@
