@@ -30,7 +30,10 @@ if cc.get_id() == 'gcc'
   strict_warnings += '-Wdouble-promotion'
 endif
 
-libraries = [cc.find_library('m'), cc.find_library('iberty'), dependency('threads')]
+libraries = [dependency('threads')]
+foreach name : ['bz2', 'iberty', 'm']
+  libraries += cc.find_library(name)
+endforeach
 foreach name : [
   'cairo',
   'cairo-ft',
@@ -39,7 +42,7 @@ foreach name : [
   'freetype2',
   'glib-2.0',
   'gsl',
-  'libarchive',
+  'liblzma',
   'libpng',
   'libprotobuf-c',
   'pangocairo',

@@ -59,7 +59,7 @@ static Estimate estimate_new(Profile *profile)
     const uint32_t count = profile->symbols->count;
     Estimate estimate = {
         .profile = profile,
-        .index = {&g_array_index(profile->calls, CallWeight, 0), g_new0(uint32_t, count + 1), count,
+        .index = {(CallWeight *)(void *)profile->calls->data, g_new0(uint32_t, count + 1), count,
                   g_new0(double, profile->calls->len), g_new0(double, count)},
         .call_count = profile->calls->len,
         .functions = g_new0(Function, count),

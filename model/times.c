@@ -94,7 +94,7 @@ static void thin(Times *times)
     const guint count = times->samples->len;
     const guint slot_count = 2U << g_bit_storage(count - 1);
     g_autofree guint *slots = g_new0(guint, slot_count);
-    Sample *samples = &g_array_index(times->samples, Sample, 0);
+    Sample *samples = (Sample *)(void *)times->samples->data;
     Thinning thinning = {times, samples, .slots = slots, .slot_mask = slot_count - 1};
     for (guint i = 0; i < count; i++) {
         thinning.most_weight += samples[i].weight / MIN_PARTS;

@@ -1,5 +1,7 @@
 cmocka = dependency('cmocka', required: get_option('tests'), include_type: 'system')
-if not cmocka.found()
+# It writes the archives that the tests read.
+libarchive = dependency('libarchive', required: get_option('tests'), include_type: 'system')
+if not cmocka.found() or not libarchive.found()
   subdir_done()
 endif
 
@@ -48,7 +50,7 @@ foreach file : test_files
     file,
     c_args: test_arguments,
     link_with: support,
-    dependencies: [core_dependency, cmocka],
+    dependencies: [core_dependency, cmocka, libarchive],
   )
   test(fs.stem(file), program, depends: [flamepress, completions], timeout: 300)
 endforeach

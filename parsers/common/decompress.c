@@ -1,9 +1,12 @@
+/* Each format's own library: libarchive would load XML, ICU and the C++ runtime into every run,
+ * does not check gzip's CRC, and refuses zstd's long windows. */
 #include "parsers/common/decompress.h"
 
 #include "model/error.h"
 #include "model/limits.h"
 
-#include <archive.h>
+#include <bzlib.h>
+#include <lzma.h>
 #define ZLIB_CONST
 #include <zlib.h>
 #include <zstd.h>
@@ -21,116 +24,176 @@ enum {
     "expands past the limit of 1 GiB and 500 times its size; if that is right, decompress it "     \
     "into a pipe"
 
-typedef struct ArchiveStream ArchiveStream;
+typedef union {
+    z_stream gzip;
+    ZSTD_DStream *zstd;
+    lzma_stream xz;
+    bz_stream bzip2;
+} Decoder;
 
+typedef enum { MEMBER_GOES_ON, MEMBER_ENDED, MEMBER_DAMAGED } Progress;
+
+/* A step moves both past what it used. */
+typedef struct {
+    Span input;
+    char *output;
+    size_t room; /* at most INT_MAX */
+} Buffers;
+
+/* A file may be several members, one after the other. */
 typedef struct {
     Span magic;
     const char *name;
-    /* Gives the number of bytes, 0 at a proper end, or DAMAGED. */
-    ssize_t (*expand)(ArchiveStream *self, char *buffer, size_t size);
-    int filter; /* libarchive's */
+    bool (*begin)(Decoder *decoder);
+    Progress (*step)(Decoder *decoder, Buffers *buffers);
+    void (*end)(Decoder *decoder);
 } Compression;
 
-struct ArchiveStream {
+typedef struct {
     Stream stream;
     Stream *inner;
     const Stream *outermost;
     Span trial; /* the start of `outermost`, until will_pass_limit() has been asked; else empty */
     const Compression *compression;
-    struct archive *archive;
-    z_stream gzip;
-    ZSTD_DStream *zstd;
-    ZSTD_inBuffer zstd_input;
+    Decoder decoder;
     bool in_member;
+    Span unread; /* of `buffer` */
     char buffer[1 << 16];
-};
+} ArchiveStream;
 
-static size_t refill(ArchiveStream *self)
+static void leave(Buffers *buffers, size_t input_left, size_t room_left)
 {
-    return stream_read(self->inner, self->buffer, sizeof self->buffer);
+    buffers->input = span_after(buffers->input, buffers->input.length - input_left);
+    buffers->output += buffers->room - room_left;
+    buffers->room = room_left;
 }
 
-/* libarchive does not check gzip's CRC, and would hand on damaged data as if it were sound. */
-static ssize_t expand_with_zlib(ArchiveStream *self, char *buffer, size_t size)
+static bool begin_gzip(Decoder *decoder)
 {
     enum { GZIP_ONLY = 16 };
-    z_stream *gzip = &self->gzip;
-    if (!gzip->state && inflateInit2(gzip, GZIP_ONLY + MAX_WBITS) != Z_OK)
-        return DAMAGED;
-    gzip->next_out = (Bytef *)buffer;
-    gzip->avail_out = (uInt)MIN(size, (size_t)INT_MAX);
-    while (gzip->next_out == (Bytef *)buffer) {
-        if (gzip->avail_in == 0) {
-            gzip->next_in = (const Bytef *)self->buffer;
-            gzip->avail_in = (uInt)refill(self);
-        }
-        if (gzip->avail_in == 0)
-            return self->in_member ? DAMAGED : 0;
+    return inflateInit2(&decoder->gzip, GZIP_ONLY + MAX_WBITS) == Z_OK;
+}
+
+static Progress step_gzip(Decoder *decoder, Buffers *buffers)
+{
+    z_stream *gzip = &decoder->gzip;
+    gzip->next_in = (const Bytef *)buffers->input.data;
+    gzip->avail_in = (uInt)buffers->input.length;
+    gzip->next_out = (Bytef *)buffers->output;
+    gzip->avail_out = (uInt)buffers->room;
+    const int status = inflate(gzip, Z_NO_FLUSH);
+    leave(buffers, gzip->avail_in, gzip->avail_out);
+    return status == Z_STREAM_END ? MEMBER_ENDED : status == Z_OK ? MEMBER_GOES_ON : MEMBER_DAMAGED;
+}
+
+static void end_gzip(Decoder *decoder)
+{
+    inflateEnd(&decoder->gzip);
+}
+
+/* `zstd --long` makes windows larger than the library takes by default. */
+static bool begin_zstd(Decoder *decoder)
+{
+    decoder->zstd = ZSTD_createDStream();
+    return decoder->zstd && !ZSTD_isError(ZSTD_DCtx_setParameter(
+                                decoder->zstd, ZSTD_d_windowLogMax,
+                                ZSTD_dParam_getBounds(ZSTD_d_windowLogMax).upperBound));
+}
+
+static Progress step_zstd(Decoder *decoder, Buffers *buffers)
+{
+    ZSTD_inBuffer input = {buffers->input.data, buffers->input.length, 0};
+    ZSTD_outBuffer output = {buffers->output, buffers->room, 0};
+    const size_t status = ZSTD_decompressStream(decoder->zstd, &output, &input);
+    leave(buffers, input.size - input.pos, output.size - output.pos);
+    return status == 0 ? MEMBER_ENDED : ZSTD_isError(status) ? MEMBER_DAMAGED : MEMBER_GOES_ON;
+}
+
+static void end_zstd(Decoder *decoder)
+{
+    ZSTD_freeDStream(decoder->zstd);
+}
+
+static bool begin_xz(Decoder *decoder)
+{
+    return lzma_stream_decoder(&decoder->xz, UINT64_MAX, 0) == LZMA_OK;
+}
+
+static Progress step_xz(Decoder *decoder, Buffers *buffers)
+{
+    lzma_stream *xz = &decoder->xz;
+    xz->next_in = (const uint8_t *)buffers->input.data;
+    xz->avail_in = buffers->input.length;
+    xz->next_out = (uint8_t *)buffers->output;
+    xz->avail_out = buffers->room;
+    const lzma_ret status = lzma_code(xz, LZMA_RUN);
+    leave(buffers, xz->avail_in, xz->avail_out);
+    return status == LZMA_STREAM_END ? MEMBER_ENDED
+           : status == LZMA_OK       ? MEMBER_GOES_ON
+                                     : MEMBER_DAMAGED;
+}
+
+static void end_xz(Decoder *decoder)
+{
+    lzma_end(&decoder->xz);
+}
+
+static bool begin_bzip2(Decoder *decoder)
+{
+    return BZ2_bzDecompressInit(&decoder->bzip2, 0, 0) == BZ_OK;
+}
+
+static Progress step_bzip2(Decoder *decoder, Buffers *buffers)
+{
+    bz_stream *bzip2 = &decoder->bzip2;
+    bzip2->next_in = (char *)buffers->input.data;
+    bzip2->avail_in = (unsigned)buffers->input.length;
+    bzip2->next_out = buffers->output;
+    bzip2->avail_out = (unsigned)buffers->room;
+    const int status = BZ2_bzDecompress(bzip2);
+    leave(buffers, bzip2->avail_in, bzip2->avail_out);
+    return status == BZ_STREAM_END ? MEMBER_ENDED
+           : status == BZ_OK       ? MEMBER_GOES_ON
+                                   : MEMBER_DAMAGED;
+}
+
+static void end_bzip2(Decoder *decoder)
+{
+    BZ2_bzDecompressEnd(&decoder->bzip2);
+}
+
+/* Gives the number of bytes, 0 at a proper end, or DAMAGED. */
+static ssize_t expand(ArchiveStream *self, char *output, size_t size)
+{
+    Buffers buffers = {self->unread, output, MIN(size, (size_t)INT_MAX)};
+    while (buffers.output == output) {
+        if (buffers.input.length == 0)
+            buffers.input =
+                (Span){self->buffer, stream_read(self->inner, self->buffer, sizeof self->buffer)};
+        const bool is_at_end = buffers.input.length == 0;
+        if (is_at_end && !self->in_member)
+            break;
         /* Tapes, tar and dd pad a file with zeros to the end of a block. */
-        if (!self->in_member && gzip->next_in[0] == 0) {
-            gzip->next_in++;
-            gzip->avail_in--;
+        if (!self->in_member && buffers.input.data[0] == 0) {
+            buffers.input = span_after(buffers.input, 1);
             continue;
         }
-        const int status = inflate(gzip, Z_NO_FLUSH);
-        self->in_member = status != Z_STREAM_END;
-        if ((self->in_member ? status : inflateReset(gzip)) != Z_OK)
+        if (!self->in_member) {
+            memset(&self->decoder, 0, sizeof self->decoder);
+            self->in_member = true;
+            if (!self->compression->begin(&self->decoder))
+                return DAMAGED;
+        }
+        const Progress progress = self->compression->step(&self->decoder, &buffers);
+        if (progress == MEMBER_DAMAGED ||
+            (progress == MEMBER_GOES_ON && is_at_end && buffers.output == output))
             return DAMAGED;
+        if (progress == MEMBER_ENDED)
+            self->compression->end(&self->decoder);
+        self->in_member = progress == MEMBER_GOES_ON;
     }
-    return (char *)gzip->next_out - buffer;
-}
-
-/* libarchive has no way to allow the windows of `zstd --long`. */
-static ssize_t expand_with_libzstd(ArchiveStream *self, char *buffer, size_t size)
-{
-    if (!self->zstd) {
-        self->zstd = ZSTD_createDStream();
-        ZSTD_DCtx_setParameter(self->zstd, ZSTD_d_windowLogMax,
-                               ZSTD_dParam_getBounds(ZSTD_d_windowLogMax).upperBound);
-    }
-    ZSTD_inBuffer *input = &self->zstd_input;
-    ZSTD_outBuffer output = {buffer, size, 0};
-    while (output.pos == 0) {
-        if (input->pos == input->size)
-            *input = (ZSTD_inBuffer){self->buffer, refill(self), 0};
-        if (input->size == 0 && !self->in_member)
-            return 0;
-        const size_t status = ZSTD_decompressStream(self->zstd, &output, input);
-        self->in_member = status != 0;
-        if (ZSTD_isError(status) || (input->size == 0 && output.pos == 0 && self->in_member))
-            return DAMAGED;
-    }
-    return (ssize_t)output.pos;
-}
-
-static la_ssize_t supply(G_GNUC_UNUSED struct archive *archive, void *data, const void **buffer)
-{
-    ArchiveStream *self = data;
-    *buffer = self->buffer;
-    return (la_ssize_t)refill(self);
-}
-
-/* The filter is named and not detected, or libarchive would undo inner layers past our limits. */
-static bool open_archive(ArchiveStream *self)
-{
-    struct archive_entry *entry = NULL;
-    self->archive = archive_read_new();
-    return archive_read_support_format_raw(self->archive) == ARCHIVE_OK &&
-           archive_read_append_filter(self->archive, self->compression->filter) == ARCHIVE_OK &&
-           archive_read_open(self->archive, self, NULL, supply, NULL) == ARCHIVE_OK &&
-           archive_read_next_header(self->archive, &entry) == ARCHIVE_OK;
-}
-
-static ssize_t expand_with_libarchive(ArchiveStream *self, char *buffer, size_t size)
-{
-    if (!self->archive && !open_archive(self))
-        return DAMAGED;
-    const la_ssize_t count = archive_read_data(self->archive, buffer, size);
-    if (count != 0)
-        return MAX(count, DAMAGED);
-    /* libarchive takes a later bzip2 member whose start is damaged for the end. */
-    refill(self);
-    return (uint64_t)archive_filter_bytes(self->archive, -1) == self->inner->position ? 0 : DAMAGED;
+    self->unread = buffers.input;
+    return buffers.output - output;
 }
 
 static Stream *add_layers(Stream *stream, Span trial);
@@ -155,7 +218,7 @@ static size_t read_archive(Stream *stream, char *buffer, size_t size, GError **e
     if (stream->position / MAX_EXPANSION > MAX(stream_used(self->outermost), sizeof self->buffer) &&
         (stream->position > LIMIT_WHOLE_FILE_BYTES || will_pass_limit(self)))
         return fail(error, ERROR_INPUT, LIMIT_EXPANSION_MESSAGE);
-    const ssize_t count = self->compression->expand(self, buffer, size);
+    const ssize_t count = expand(self, buffer, size);
     if (stream_pass_error(self->inner, error))
         return 0;
     if (count == DAMAGED) {
@@ -169,21 +232,20 @@ static size_t read_archive(Stream *stream, char *buffer, size_t size, GError **e
 static void close_archive(Stream *stream)
 {
     ArchiveStream *self = (ArchiveStream *)stream;
-    inflateEnd(&self->gzip);
-    ZSTD_freeDStream(self->zstd);
-    archive_read_free(self->archive);
+    if (self->in_member)
+        self->compression->end(&self->decoder);
     stream_free(self->inner);
 }
 
 static const Compression *compression_of(Stream *stream)
 {
     static const Compression compressions[] = {
-        {{"\x1F\x8B\x08", 3}, "gzip", expand_with_zlib, ARCHIVE_FILTER_NONE},
-        {{"\x28\xB5\x2F\xFD", 4}, "zstd", expand_with_libzstd, ARCHIVE_FILTER_NONE},
+        {{"\x1F\x8B\x08", 3}, "gzip", begin_gzip, step_gzip, end_gzip},
+        {{"\x28\xB5\x2F\xFD", 4}, "zstd", begin_zstd, step_zstd, end_zstd},
         /* as pzstd starts */
-        {{"\x50\x2A\x4D\x18", 4}, "zstd", expand_with_libzstd, ARCHIVE_FILTER_NONE},
-        {{"\xFD\x37zXZ", 5}, "xz", expand_with_libarchive, ARCHIVE_FILTER_XZ},
-        {{"BZh", 3}, "bzip2", expand_with_libarchive, ARCHIVE_FILTER_BZIP2},
+        {{"\x50\x2A\x4D\x18", 4}, "zstd", begin_zstd, step_zstd, end_zstd},
+        {{"\xFD\x37zXZ", 5}, "xz", begin_xz, step_xz, end_xz},
+        {{"BZh", 3}, "bzip2", begin_bzip2, step_bzip2, end_bzip2},
     };
     const Span head = stream_peek(stream, 8);
     /* These three letters can start a name too; bzip2 goes on with a digit. */
