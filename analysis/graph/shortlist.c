@@ -275,7 +275,7 @@ Shortlist *shortlist_new(ShortlistRequest request)
     *shortlist =
         (Shortlist){request, .functions = g_array_new(false, false, sizeof(GraphFunction))};
     g_autoptr(GArray) found = find_candidates(shortlist);
-    Candidate *candidates = &g_array_index(found, Candidate, 0);
+    Candidate *candidates = (Candidate *)(void *)found->data;
     const size_t wanted = MAX(request.max_count, shortlist->counts.highlights);
     const size_t count = MIN(MIN(wanted, MAX_SHORTLIST), found->len);
     cut_in_rounds(request.profile, candidates, MIN(count + MORE_CANDIDATES, found->len));

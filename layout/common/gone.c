@@ -114,7 +114,7 @@ Drawing *gone_draw(const ChartRequest *request, double height)
     const Comparison *comparison = request->input.comparison;
     const double gap = style_snap(style, 0.6 * style->font_size);
     g_autoptr(GArray) paths = gone_beyond_noise(comparison);
-    const NodeId *nodes = &g_array_index(paths, NodeId, 0);
+    const NodeId *nodes = (const NodeId *)(void *)paths->data;
     Drawing *drawing = drawing_new();
     guint count = 0;
     while (count < MIN(paths->len, MAX_PATHS) && gap + (count + 2) * style->row <= height &&

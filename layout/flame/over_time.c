@@ -300,7 +300,7 @@ static void draw_thread_name(const FlameLayout *layout, const Thread *thread, Dr
 
 static guint count_panels(const FlameLayout *layout, const GArray *threads, double room, Plot *plot)
 {
-    const Thread *all = &g_array_index(threads, Thread, 0);
+    const Thread *all = (const Thread *)(void *)threads->data;
     guint count = 1;
     while (count < threads->len && all[count].weight >= MIN_BUSY_PART * all[0].weight &&
            (count + 1) * MIN_PANEL_ROWS * layout->style->row <= room)

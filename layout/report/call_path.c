@@ -154,7 +154,7 @@ static void draw_box(Drawing *drawing, const Style *style, const FrameBox *box, 
 /* A function that calls itself stands once, by its innermost frame. */
 static void drop_repeats(const Profile *profile, GArray *path)
 {
-    NodeId *nodes = &g_array_index(path, NodeId, 0);
+    NodeId *nodes = (NodeId *)(void *)path->data;
     guint kept = 0;
     for (guint i = 0; i < path->len; i++) {
         if (i + 1 == path->len ||
@@ -174,7 +174,7 @@ static bool is_own_at(const PathLayout *layout, const NodeId *node)
 static void drop_plain_frames(const PathLayout *layout, GArray *path)
 {
     g_autoptr(GArray) whole = g_array_copy(path);
-    const NodeId *nodes = &g_array_index(whole, NodeId, 0);
+    const NodeId *nodes = (const NodeId *)(void *)whole->data;
     guint kept = 0;
     for (guint i = 0; i < whole->len; i++) {
         bool is_kept = i == 0 || i + 2 >= whole->len;

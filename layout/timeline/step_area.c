@@ -105,7 +105,7 @@ static GArray *trace_top(const StepAxes *axes, const TimeSeries *series, size_t 
 
 static void draw_path(Drawing *drawing, const GArray *path, Stroke stroke, Color color)
 {
-    drawing_add_path(drawing, &g_array_index(path, PathStep, 0), path->len, stroke, color);
+    drawing_add_path(drawing, (const PathStep *)(void *)path->data, path->len, stroke, color);
 }
 
 static void hatch_part(Drawing *drawing, const StepAxes *axes, const TimeSeries *series,
