@@ -30,7 +30,7 @@ static OpenRow *close_rows(PrintedTree *printed, size_t indent)
         if (row->indent < indent)
             return row;
         if (row->weight_left > 0) {
-            const SymbolId *frames = &g_array_index(printed->frames, SymbolId, 0);
+            const SymbolId *frames = (const SymbolId *)printed->frames->data;
             const StackWeight stack = {printed->kind == TREE_OF_CALLEES
                                            ? row->node
                                            : reader_stack(printed->reader, frames, depth),

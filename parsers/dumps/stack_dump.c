@@ -92,8 +92,8 @@ static void end_thread(Parser *parser)
     if (parser->frames->len > (parser->has_heading ? 0 : 1)) {
         if (parser->thread != NO_SYMBOL)
             push(parser, parser->thread);
-        reader_add_leaf_first(parser->reader, &g_array_index(parser->frames, SymbolId, 0),
-                              parser->frames->len, 1);
+        reader_add_leaf_first(parser->reader, (SymbolId *)parser->frames->data, parser->frames->len,
+                              1);
         parser->reader->profile->samples++;
     }
     g_array_set_size(parser->frames, 0);

@@ -154,7 +154,7 @@ static bool is_better(const Snapshot *a, const Snapshot *b)
 /* Of several snapshots at one time, such as the peak and the release that ends it, one is drawn. */
 static const Snapshot *add_snapshots(const Parser *parser)
 {
-    const Snapshot *all = &g_array_index(parser->snapshots, Snapshot, 0);
+    const Snapshot *all = (const Snapshot *)parser->snapshots->data;
     const Snapshot *chosen = NULL;
     for (guint next = 0; next < parser->snapshots->len;) {
         const Snapshot *best = &all[next];

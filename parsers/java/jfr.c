@@ -125,7 +125,7 @@ static NodeId find_stack(const Parser *parser, JfrValue trace)
                      "Deep stacks lost their callers; -XX:FlightRecorderOptions=stackdepth=N "
                      "keeps more.");
     }
-    node = reader_stack(parser->reader, &g_array_index(frames, SymbolId, 0), frames->len);
+    node = reader_stack(parser->reader, (SymbolId *)frames->data, frames->len);
     g_hash_table_insert(parser->stacks, (gpointer)trace.start, GUINT_TO_POINTER(node));
     return node;
 }

@@ -157,7 +157,7 @@ bool pprof_frames_read(PprofFrames *frames, Reader *reader, const Pprof__Profile
                           FREE_NAME_BYTES + NAME_BYTES_PER_BYTE * (uint64_t)file.length};
     frames->locations = id_index_new();
     frames->starts = g_array_new(false, false, sizeof(guint));
-    frames->symbols = g_array_new(false, false, sizeof(SymbolId));
+    frames->symbols = g_array_sized_new(false, false, sizeof(SymbolId), 1);
     const bool is_indexed = index_tables(&tables);
     if (is_indexed)
         read_locations(frames, &tables, file);

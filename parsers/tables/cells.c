@@ -105,7 +105,7 @@ static Span take_markdown(Cells *cells, Span *rest)
 static void cut_aligned(Cells *cells, Span line, const AlignedColumns *columns)
 {
     g_array_set_size(cells->items, (guint)columns->count);
-    cells->fit = aligned_split(columns, line, &g_array_index(cells->items, Span, 0));
+    cells->fit = aligned_split(columns, line, (Span *)cells->items->data);
 }
 
 static void cut_separated(Cells *cells, Span line, char separator)

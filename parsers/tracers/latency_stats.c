@@ -106,7 +106,7 @@ static void add_record(Listings *listings, WaitSite site, Span frames)
 /* The kernel only appends to its list and adds to its figures. */
 static bool continues_previous(const Listings *listings)
 {
-    const WaitSite *records = &g_array_index(listings->records, WaitSite, 0);
+    const WaitSite *records = (const WaitSite *)listings->records->data;
     const guint length = listings->current - listings->previous;
     for (guint i = 0; i < length && listings->current + i < listings->records->len; i++) {
         const WaitSite *before = &records[listings->previous + i];
