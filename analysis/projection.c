@@ -87,7 +87,7 @@ static SymbolId add_function(Symbols *projected, const UsedFrame *function)
 /* For each used frame, its function among the projected symbols. */
 static SymbolId *add_functions(const Aligner *aligner)
 {
-    SymbolId *function_of = g_new(SymbolId, aligner->frames->len + 1);
+    SymbolId *function_of = g_new0(SymbolId, aligner->frames->len + 1);
     g_autoptr(Symbols) keys = symbols_new();
     g_autoptr(GArray) functions = g_array_new(false, false, sizeof(UsedFrame));
     for (guint i = 0; i < aligner->frames->len; i++) {
@@ -186,8 +186,8 @@ static void project_all(const Aligner *aligner, const SymbolId *function_of)
     for (uint32_t input = 0; input < aligner->count; input++) {
         Profile *profile = aligner->profiles[input];
         const bool has_lines = !keeps_names(profile, aligner->projection);
-        g_autofree SymbolId *mapped = g_new(SymbolId, profile->symbols->count + 1);
-        g_autofree SymbolId *line_of = g_new(SymbolId, profile->symbols->count + 1);
+        g_autofree SymbolId *mapped = g_new0(SymbolId, profile->symbols->count + 1);
+        g_autofree SymbolId *line_of = g_new0(SymbolId, profile->symbols->count + 1);
         for (SymbolId id = 0; id < profile->symbols->count; id++)
             mapped[id] = line_of[id] = NO_SYMBOL;
         for (; next < aligner->frames->len; next++) {

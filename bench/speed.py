@@ -8,13 +8,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+import native
 import workloads
 from timing import Command, Pipeline, print_comparison
 from workloads import Writer
 
 EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
 PEER_PATH = f"{os.environ['PATH']}:/usr/share/perl5/Devel/NYTProf"
-CHARTS = ("flame", "icicle", "tree", "graph", "bars", "report")
+CHARTS = ("flame", "icicle", "tree", "graph", "bars", "breakdown", "report")
 MEGABYTES: dict[Writer, int] = {
     workloads.perf_script: 250,
     workloads.perf_script_gzip: 250,
@@ -108,6 +109,10 @@ def json(bench: Bench) -> Comparisons:
         }
 
 
+def perf_data(bench: Bench) -> Comparisons:
+    return native.comparisons(bench.program, bench.folder, bench.scale)
+
+
 def small(bench: Bench) -> Comparisons:
     line = bench.folder / "one-line"
     line.write_text("main;work 1\n")
@@ -126,7 +131,14 @@ def charts(bench: Bench) -> Comparisons:
     cases |= {f"{chart} to PDF": [bench.draw(chart, path)] for chart in CHARTS}
     cases |= {f"flame to {to.upper()}": [bench.draw(path, to=to)] for to in ("svg", "png")}
     cases |= {command: [[bench.program, command, path]] for command in ("fold", "table")}
+    cases["check"] = [[bench.program, "check", "--baseline", path, path]]
     yield f"{1e6 * bench.scale:,.0f} call paths", cases
+    timed = bench.workload(workloads.perf_script, MEGABYTES[workloads.perf_script] * 1e6)
+    yield f"times of {describe(timed)}", {
+        "flame": [bench.draw("flame", timed)],
+        "timeline": [bench.draw("timeline", timed)],
+        "flame --sort time": [bench.draw("flame", timed, "--sort", "time")],
+    }
 
 
 def growth(bench: Bench) -> Comparisons:
@@ -144,14 +156,15 @@ def growth(bench: Bench) -> Comparisons:
         describe(path): [["cat", path], bench.draw()] for path in reports
     }
     trees = {n * bench.scale: bench.workload(workloads.folded_paths, n) for n in (1e5, 1e6)}
-    for chart in ("tree", "graph", "report"):
+    for chart in ("tree", "graph", "breakdown", "report"):
         yield f"growth of {chart}", {
             f"{paths:,.0f} call paths": [bench.draw(chart, path)] for paths, path in trees.items()
         }
 
 
 PARTS: dict[str, Callable[[Bench], Comparisons]] = {
-    part.__name__: part for part in (small, inputs, charts, peers, json, growth)
+    part.__name__.replace("_", "-"): part
+    for part in (small, inputs, charts, peers, json, perf_data, growth)
 }
 
 
