@@ -53,7 +53,7 @@ get *bars*.
 
 *check*
 	Whether the input costs more than *--baseline*, and why, as Markdown. The
-	verdict is grew, shrank, same or unclear.
+	verdict is grew, shrank, same or unclear; only grew fails the run.
 
 *report*
 	One PDF of several pages with all that the input supports.
@@ -111,8 +111,8 @@ of one that changes the look, the last holds.
 	A frame is a source line, such as _sum (rows.c:14)_.
 
 *--symbols* _DIR_
-	Look here too for the binaries and debug files of a _perf.data_. May be
-	repeated.
+	Look here too for the binaries, debug files, _kallsyms_ and JIT maps of a
+	_perf.data_. May be repeated.
 
 *--jobs* _N_
 	Parse on this many threads. The result is the same for any number.
@@ -292,7 +292,7 @@ These apply in the order below. Shares remain shares of the whole input.
 # FORMATS
 
 *perf-data*
-	A recording of *perf-record*(1).
+	A recording of *perf-record*(1). Some kinds need *perf*; *info* says why.
 
 *perf-script*
 	The text of *perf-script*(1).
@@ -384,6 +384,9 @@ These apply in the order below. Shares remain shares of the whole input.
 *check* found growth. A closed pipe that is the only output ends the run by SIGPIPE.
 
 # ENVIRONMENT
+
+*HOME*
+	perf's cache of binaries is looked for in _~/.debug_.
 
 *SOURCE_DATE_EPOCH*
 	The date of a PDF, in seconds since 1970. Without it a PDF has none.
