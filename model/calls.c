@@ -15,7 +15,7 @@ static int compare_calls(gconstpointer left, gconstpointer right)
 
 GArray *calls_summed(const GArray *calls)
 {
-    GArray *summed = g_array_new(false, false, sizeof(CallWeight));
+    GArray *summed = g_array_sized_new(false, false, sizeof(CallWeight), calls->len + 1);
     g_array_sort(g_array_append_vals(summed, calls->data, calls->len), compare_calls);
     guint kept = 0;
     for (guint i = 0; i < summed->len; i++) {
@@ -59,7 +59,7 @@ static Estimate estimate_new(Profile *profile)
     const uint32_t count = profile->symbols->count;
     Estimate estimate = {
         .profile = profile,
-        .index = {(CallWeight *)(void *)profile->calls->data, g_new0(uint32_t, count + 1), count,
+        .index = {&g_array_index(profile->calls, CallWeight, 0), g_new0(uint32_t, count + 1), count,
                   g_new0(double, profile->calls->len), g_new0(double, count)},
         .call_count = profile->calls->len,
         .functions = g_new0(Function, count),
