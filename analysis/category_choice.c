@@ -3,6 +3,8 @@
  * the rest. Of all the choices on the way, it keeps the one that tells the most. */
 #include "analysis/category_choice.h"
 
+#include "analysis/libraries.h"
+
 #include <math.h>
 
 /* Shares of the whole. */
@@ -12,6 +14,7 @@
 #define MIN_REMAINDER 0.1 /* for a function to be chosen beside its callees */
 #define MAX_WHOLE 0.5
 #define MAX_WHOLE_AMONG_FEW 0.3
+#define MAX_WHOLE_LIBRARY_CALL 0.9 /* past this, the library is what was profiled */
 
 /* A choice that is hardly better is not worth names from deeper in the program. */
 #define MIN_GAIN 0.05
@@ -40,6 +43,7 @@ typedef struct {
     bool is_split;
     bool is_tracked;
     bool has_entry_name;
+    bool is_library_call; /* a library's function that the program's own work calls */
 } Candidate;
 
 typedef struct {
@@ -91,6 +95,12 @@ typedef struct {
     SymbolId owner; /* the nearest function that was split, or NO_SYMBOL */
 } Visit;
 
+static bool does_own_work(const Chooser *chooser, SymbolId id)
+{
+    return id != NO_SYMBOL && !chooser->candidates[id].has_entry_name &&
+           symbol_is_own_code(&chooser->symbols->items[id]);
+}
+
 /* Makes candidates of the callees, looking through frames that are split or have no name. */
 static void enter_callees(Chooser *chooser, size_t input, Visit start, GArray *pending)
 {
@@ -117,6 +127,8 @@ static void enter_callees(Chooser *chooser, size_t input, Visit start, GArray *p
             const Call call = {input, id, candidate->first_call};
             candidate->first_call = g_array_append_val(chooser->calls, call)->len;
             candidate->own_code += (double)chooser->own_code[input][id] / (double)chooser->count;
+            candidate->is_library_call |=
+                kind == KIND_LIBRARY && does_own_work(chooser, visit.owner);
             add_share(chooser, symbol, nodes[id].total / whole);
         }
     }
@@ -184,7 +196,9 @@ static SymbolId find_too_heavy(const Chooser *chooser)
     for (guint i = 0; i < chooser->tracked->len; i++) {
         const Candidate *candidate = &chooser->candidates[tracked_at(chooser, i)];
         large += candidate->share >= MIN_LARGE;
-        if (!candidate->is_split && candidate->share > most) {
+        const bool stays_whole =
+            candidate->is_library_call && candidate->share <= MAX_WHOLE_LIBRARY_CALL;
+        if (!candidate->is_split && !stays_whole && candidate->share > most) {
             most = candidate->share;
             heaviest = tracked_at(chooser, i);
         }

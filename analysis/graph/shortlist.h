@@ -23,6 +23,12 @@ static inline double graph_function_real_change(const GraphFunction *function)
     return function->change.stands_out || function->is_cause ? function->change.percent : 0;
 }
 
+/* A function with a few samples may be missing from the baseline by chance. */
+static inline bool graph_function_is_new(const GraphFunction *function)
+{
+    return function->before.total == 0 && graph_function_real_change(function) != 0;
+}
+
 /* New, and more than all of the baseline: its share says more than a multiple of that would. */
 static inline bool graph_function_is_new_and_large(const GraphFunction *function)
 {

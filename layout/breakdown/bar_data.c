@@ -4,6 +4,8 @@
 
 #include <math.h>
 
+enum { MAX_DECIMALS = 12 };
+
 /* Headings of columns that restate or describe the others, and so are no parts. */
 #define SUMMARY_HEADINGS                                                                           \
     "(?i)(?:^|[^a-z])(?:total|sum|all|overall|mean|avg|average|median|min|max|std(?:dev)?|sd|err(" \
@@ -121,8 +123,26 @@ static void gather_inputs(StackedBars *bars, const ChartRequest *request)
     }
 }
 
-/* The smallest in which the largest bar has at most four digits. */
-static void choose_multiple(StackedBars *bars)
+/* In units of the last digit that is shown. */
+static double rounded_digits(const StackedBars *bars, double weight)
+{
+    return round(weight / bars->multiple * pow(10, bars->decimals));
+}
+
+static bool all_end_in_zero(const StackedBars *bars)
+{
+    for (size_t i = 0; i < bars->bars->len; i++) {
+        for (size_t part = 0; part < bars->parts.count; part++) {
+            if (fmod(rounded_digits(bars, stacked_bar(bars, i)->weights.of[part]), 10) != 0)
+                return false;
+        }
+    }
+    return true;
+}
+
+/* One multiple and one number of decimals for all, so that the largest bar has three or four
+ * digits. */
+static void choose_number_format(StackedBars *bars)
 {
     static const char *const times[] = {UNIT_NANOSECONDS, UNIT_MICROSECONDS, UNIT_MILLISECONDS,
                                         UNIT_SECONDS, NULL};
@@ -143,6 +163,9 @@ static void choose_multiple(StackedBars *bars)
             break;
     }
     bars->suffix = number_printf("%s", names[chosen]);
+    bars->decimals = (int)CLAMP(2 - floor(log10(largest / bars->multiple)), 0, MAX_DECIMALS);
+    while (bars->decimals > 0 && all_end_in_zero(bars))
+        bars->decimals--;
 }
 
 StackedBars *stacked_bars_new(const ChartRequest *request)
@@ -152,7 +175,7 @@ StackedBars *stacked_bars_new(const ChartRequest *request)
     bars->is_normalized = request->options.normalize;
     bars->is_of_rows = stacks_columns(&request->input, &request->options);
     (bars->is_of_rows ? gather_rows : gather_inputs)(bars, request);
-    choose_multiple(bars);
+    choose_number_format(bars);
     return bars;
 }
 
@@ -187,13 +210,15 @@ Scale stacked_scale(const StackedBars *bars, const ChartOptions *options)
                    .noun = *unit && !number_shows_unit(unit) ? unit : NULL};
 }
 
-/* With as many digits as the longest bar has, or three. */
 static NumberText value_text(const StackedBars *bars, const Scale *scale, double value)
 {
     if (bars->is_normalized)
         return number_printf(scale->high < 20 ? "%.1f%%" : "%.0f%%", value);
-    const double digits = pow(10, fmax(2 - floor(log10(scale->high / bars->multiple)), 0));
-    return number_grouped(round(value / bars->multiple * digits) / digits);
+    const double digits = rounded_digits(bars, value);
+    if (digits == 0)
+        return (NumberText){""};
+    return bars->decimals == 0 ? number_grouped(digits)
+                               : number_printf("%.*f", bars->decimals, value / bars->multiple);
 }
 
 /* Hatching gives way to the figure. */
@@ -201,7 +226,7 @@ static void draw_value(Drawing *drawing, const Style *style, Box box, Paint pain
 {
     const double width = text_width(style, text, FACE_REGULAR) + 0.3 * style->font_size;
     const double height = 1.1 * style->font_size;
-    if (width + 2 * style->hairline > box.width || 1.2 * style->font_size > box.height)
+    if (!*text || width + 2 * style->hairline > box.width || 1.2 * style->font_size > box.height)
         return;
     const Point middle = {box.x + box.width / 2, box.y + box.height / 2};
     if (paint.hatch != HATCH_NONE)

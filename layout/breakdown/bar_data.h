@@ -29,6 +29,7 @@ typedef struct {
     /* One of these holds the names of the parts, and the other is NULL. */
     Categories *categories;
     GStrv column_names;
+    int decimals; /* of the figures inside the bars */
 } StackedBars;
 
 /* Whether the rows of the only input are the bars, and its columns their parts. */

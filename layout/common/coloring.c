@@ -71,6 +71,16 @@ static void choose_modules(Coloring *coloring, const ChartInput *input)
     }
 }
 
+/* A legend that is gathered panel by panel would list categories as they first appear. */
+static void list_all_categories(Coloring *coloring, const ChartInput *input)
+{
+    for (size_t i = 0; i < input->count; i++) {
+        const CategoryWeights weights = categories_weigh(coloring->categories, input->profiles[i]);
+        for (CategoryId id = 0; id < coloring->categories->other; id++)
+            coloring->in_legend.of[id] += weights.of[id];
+    }
+}
+
 Coloring coloring_new(const ChartRequest *request)
 {
     const ChartInput *input = request->panels ? request->panels : &request->input;
@@ -80,6 +90,8 @@ Coloring coloring_new(const ChartRequest *request)
         coloring.category_of_node =
             categories_of_nodes(coloring.categories, request->input.profiles[0]);
         coloring.parts = parts_of_categories(request, coloring.categories);
+        if (request->panels || request->options.order == ORDER_TIME)
+            list_all_categories(&coloring, input);
     } else if (coloring.color_by == COLOR_BY_MODULE) {
         choose_modules(&coloring, input);
     } else if (coloring.color_by != COLOR_BY_NAME) {
@@ -112,7 +124,7 @@ static Shades module_shades(const Theme *theme, size_t slot)
                     is_hatched ? HATCH_FALLING : HATCH_NONE};
 }
 
-Paint coloring_paint(Coloring *coloring, const Symbol *symbol)
+static Paint symbol_paint(Coloring *coloring, const Symbol *symbol)
 {
     const Theme *theme = coloring->theme;
     const double hashed =
@@ -131,12 +143,12 @@ Paint coloring_paint(Coloring *coloring, const Symbol *symbol)
     return shade(coloring, theme->kinds[symbol->kind], amount);
 }
 
-Paint coloring_paint_node(Coloring *coloring, const Symbol *symbol, NodeId node)
+Paint coloring_paint(Coloring *coloring, const Symbol *symbol, NodeId node)
 {
     if (!coloring->categories)
-        return coloring_paint(coloring, symbol);
+        return symbol_paint(coloring, symbol);
     const CategoryId category = coloring->category_of_node[node];
-    coloring->painted.of[category]++;
+    coloring->in_legend.of[category]++;
     return coloring->parts.paints[category];
 }
 
@@ -146,7 +158,7 @@ void coloring_add_legend(const Coloring *coloring, Plot *plot)
                                          KIND_UNSTATED, KIND_NO_SYMBOL, KIND_COMMAND};
     const Theme *theme = coloring->theme;
     if (coloring->categories)
-        parts_add_legend(&coloring->parts, &coloring->painted, plot);
+        parts_add_legend(&coloring->parts, &coloring->in_legend, plot);
     for (size_t slot = 0; slot <= SERIES_COUNT; slot++) {
         if (coloring->module_is_used[slot]) {
             plot_add_legend(plot, slot < SERIES_COUNT ? coloring->modules[slot] : "other",

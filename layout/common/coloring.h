@@ -16,7 +16,7 @@ typedef struct {
     Categories *categories;
     CategoryId *category_of_node;
     Parts parts;
-    CategoryWeights painted; /* how many frames have each */
+    CategoryWeights in_legend; /* above 0 for those that it lists */
 } Coloring;
 
 /* A colour means the same in every panel of a figure. */
@@ -25,9 +25,7 @@ Coloring coloring_new(const ChartRequest *request);
 void coloring_clear(Coloring *coloring);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Coloring, coloring_clear)
 
-/* These also remember that the legend has to explain the paint. A category belongs to a call path,
- * so only the second can give it. */
-Paint coloring_paint(Coloring *coloring, const Symbol *symbol);
-Paint coloring_paint_node(Coloring *coloring, const Symbol *symbol, NodeId node);
+/* Also remembers that the legend has to explain the paint. */
+Paint coloring_paint(Coloring *coloring, const Symbol *symbol, NodeId node);
 
 void coloring_add_legend(const Coloring *coloring, Plot *plot);

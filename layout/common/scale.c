@@ -141,7 +141,9 @@ static bool add_tick(Ticks *ticks, const Scale *scale, double value, bool has_nu
 static void add_linear_ticks(Ticks *ticks, const Scale *scale, const Style *style)
 {
     const double step = linear_step(scale, style);
-    const double first = ceil(scale->low / step - TOLERANCE);
+    /* A first sample comes just after a round time, which should still start the axis. */
+    const double unseen = (scale->high - scale->low) * style->hairline / fmax(scale->length, 1);
+    const double first = ceil((scale->low - (scale->low > 0 ? unseen : 0)) / step - TOLERANCE);
     while (add_tick(ticks, scale, (first + (double)ticks->count) * step, true))
         continue;
 }

@@ -61,8 +61,10 @@ static void append_runs(GString *line, size_t runs, const char *ending)
 char *wording_measured(const Profile *profile)
 {
     GString *line = g_string_new(NULL);
-    append_metric(line, profile);
-    append_runs(line, profile_runs_behind(profile), "");
+    const size_t runs = profile_runs_behind(profile);
+    if (runs < 2 || g_strcmp0(profile->metric, "mean") != 0)
+        append_metric(line, profile);
+    append_runs(line, runs, "");
     append_samples(line, profile);
     if (profile->total > 0 && !g_str_equal(profile->unit, UNIT_PERCENT)) {
         wording_append(line, number_with_unit(profile->total, profile->unit).text);

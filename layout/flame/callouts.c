@@ -1,7 +1,6 @@
 #include "layout/flame/callouts.h"
 
 #include "analysis/verdict_text.h"
-#include "layout/flame/frames.h"
 
 #include <math.h>
 
@@ -9,8 +8,23 @@
 #define ELBOW 0.9
 #define NAME_GAP 0.6
 #define CLEARANCE 0.5
+#define FIGURES_CLEARANCE 2.0
 
 enum { TRIED_PLACES = 16 };
+
+/* What a callout must clear: a frame or a label. No leader may run through a label. */
+typedef struct {
+    double left;
+    double right;
+    double top;
+    bool is_label;
+} Obstacle;
+
+typedef struct {
+    const FlameLayout *layout;
+    const GArray *obstacles;
+    GArray *placed; /* Callout */
+} Placer;
 
 static double em(const FlameLayout *layout)
 {
@@ -80,47 +94,50 @@ static Callout cause_callout(const FlameLayout *layout, FrameId frame)
 {
     const Cause *cause = verdict_cause(layout->comparison);
     const Change here = comparison_of_node(layout->comparison, cause->node);
-    const bool is_elsewhere_too = fabs(cause->change.percent) > 1.05 * fabs(here.percent);
-    g_autofree char *figures =
-        g_strconcat(comparison_change_text(layout->comparison, cause->change).text,
-                    is_elsewhere_too ? " in all" : "", cause->is_new ? ", a new call" : "", NULL);
+    const NumberText in_all = comparison_change_text(layout->comparison, cause->change);
+    const bool is_elsewhere_too =
+        fabs(cause->change.percent) > fabs(here.percent) &&
+        !g_str_equal(in_all.text, comparison_change_text(layout->comparison, here).text);
+    g_autofree char *figures = g_strconcat(in_all.text, is_elsewhere_too ? " in all" : "",
+                                           cause->is_new ? ", a new call" : "", NULL);
     Callout callout = worded_callout(layout, cause->function, figures,
                                      theme_change_ink(layout->style->theme, cause->change.percent));
     callout.frame = frame;
     return callout;
 }
 
-/* The highest level of frames, and of the labels beside them, between two places. */
-static double skyline(const FlameLayout *layout, double left, double right)
+/* A frame under a callee of its own width adds nothing, which keeps deep stacks cheap. */
+static GArray *find_obstacles(const FlameLayout *layout)
 {
-    double level = frames_skyline(layout, left, right);
+    GArray *obstacles = g_array_new(false, false, sizeof(Obstacle));
     for (FrameId id = 0; id < layout->frames->len; id++) {
         const FlameFrame *frame = flame_frame(layout, id);
-        if (frame->place >= LABEL_AT_RIGHT && side_label_x(layout, frame) < right &&
-            side_label_x(layout, frame) + frame->label.width > left)
-            level = fmax(level, frame_top(frame));
+        const double top = frame_top(frame);
+        const Obstacle body = {frame->x, frame->x + frame->width,
+                               top + (frame->is_cut ? cut_mark_height(layout) : 0), false};
+        if (frame->end == id + 1 || frame[1].width < frame->width || frame[1].x > frame->x)
+            g_array_append_val(obstacles, body);
+        Obstacle label = {body.left + layout->style->hairline, body.right, top, true};
+        if (frame->place >= LABEL_AT_RIGHT) {
+            label.left = side_label_x(layout, frame) - 1;
+            label.right = label.left + frame->label.width + 2;
+        }
+        if (frame->place != LABEL_NONE)
+            g_array_append_val(obstacles, label);
+    }
+    return obstacles;
+}
+
+/* The highest level between two places. */
+static double skyline(const Placer *placer, double left, double right, bool of_labels)
+{
+    double level = 0;
+    for (guint i = 0; i < placer->obstacles->len; i++) {
+        const Obstacle *obstacle = &g_array_index(placer->obstacles, Obstacle, i);
+        if (obstacle->left < right && obstacle->right > left && (obstacle->is_label || !of_labels))
+            level = MAX(level, obstacle->top);
     }
     return level;
-}
-
-static bool text_covers(const FlameLayout *layout, const FlameFrame *frame, double x)
-{
-    if (frame->place >= LABEL_AT_RIGHT)
-        return x > side_label_x(layout, frame) - 1 &&
-               x < side_label_x(layout, frame) + frame->label.width + 1;
-    return frame->place != LABEL_NONE && x > frame->x + layout->style->hairline &&
-           x < frame->x + frame->width;
-}
-
-static bool leader_hits_text(const FlameLayout *layout, const Callout *callout)
-{
-    for (FrameId id = 0; id < layout->frames->len; id++) {
-        const FlameFrame *frame = flame_frame(layout, id);
-        if (frame_top(frame) > callout->leader_level + 0.01 &&
-            text_covers(layout, frame, callout->leader_x))
-            return true;
-    }
-    return false;
 }
 
 /* From the leader to the far end of the text. */
@@ -129,6 +146,9 @@ static void reach_of(const FlameLayout *layout, const Callout *callout, double *
     const double x = callout->has_leader ? callout->leader_x : callout->left;
     *left = fmin(callout->left, x) - CLEARANCE * em(layout);
     *right = fmax(callout->left + callout->width, x) + CLEARANCE * em(layout);
+    /* Figures alone on a line would pass for those of a frame right beside them. */
+    if (callout->is_stacked)
+        *left = fmin(*left, callout->left - FIGURES_CLEARANCE * em(layout));
 }
 
 static bool has_elbow(const FlameLayout *layout, const Callout *callout)
@@ -146,14 +166,16 @@ static bool can_share_leader(const FlameLayout *layout, const Callout *callout,
 
 /* Lifts `callout` over the frames and over the callouts so far. Returns false if its leader would
  * then run through one of them. */
-static bool lift_clear(const FlameLayout *layout, const GArray *placed, Callout *callout)
+static bool lift_clear(const Placer *placer, Callout *callout)
 {
+    const FlameLayout *layout = placer->layout;
     double left = 0;
     double right = 0;
     reach_of(layout, callout, &left, &right);
-    callout->level = fmax(skyline(layout, left, right), callout->leader_level + 0.5 * em(layout));
-    for (guint i = 0; i < placed->len; i++) {
-        const Callout *other = &g_array_index(placed, Callout, i);
+    callout->level =
+        fmax(skyline(placer, left, right, false), callout->leader_level + 0.5 * em(layout));
+    for (guint i = 0; i < placer->placed->len; i++) {
+        const Callout *other = &g_array_index(placer->placed, Callout, i);
         double other_left = 0;
         double other_right = 0;
         reach_of(layout, other, &other_left, &other_right);
@@ -167,15 +189,15 @@ static bool lift_clear(const FlameLayout *layout, const GArray *placed, Callout 
 }
 
 /* Height that the figure would not otherwise have costs most, then frames that the line crosses. */
-static double cost_of(const FlameLayout *layout, const Callout *callout)
+static double cost_of(const Placer *placer, const Callout *callout)
 {
-    const double crossed =
-        skyline(layout, callout->leader_x - 1, callout->leader_x + 1) - callout->leader_level;
+    const double crossed = skyline(placer, callout->leader_x - 1, callout->leader_x + 1, false) -
+                           callout->leader_level;
     const bool is_under_text =
         callout->leader_x > callout->left && callout->leader_x < callout->left + callout->width;
-    const double row = layout->style->row;
+    const double row = placer->layout->style->row;
     const double added =
-        callout->level + callout->height - frames_skyline(layout, 0, layout->request->width);
+        callout->level + callout->height - skyline(placer, -INFINITY, INFINITY, false);
     const double lengths =
         3 * fmax(added, 0) + 2 * fmax(crossed, 0) + 0.5 * (callout->level - callout->leader_level);
     return lengths / row + (is_under_text ? 0.6 : 0) +
@@ -187,35 +209,36 @@ typedef struct {
     double cost;
 } Choice;
 
-static void try_leader(const FlameLayout *layout, const GArray *placed, Callout callout,
-                       double penalty, Choice *best)
+static void try_leader(const Placer *placer, Callout callout, double penalty, Choice *best)
 {
-    if (leader_hits_text(layout, &callout))
-        return;
+    const FlameLayout *layout = placer->layout;
     const double x = callout.leader_x;
+    if (skyline(placer, x, x, true) > callout.leader_level + 0.01)
+        return;
     const double max_left = layout->request->width - callout.width;
     const double lefts[] = {x + ELBOW * em(layout), x - ELBOW * em(layout) - callout.width,
                             CLAMP(x - em(layout), 0, max_left),
                             CLAMP(x + em(layout) - callout.width, 0, max_left)};
     for (size_t i = 0; i < G_N_ELEMENTS(lefts); i++) {
         callout.left = lefts[i];
-        if (callout.left < 0 || callout.left > max_left || !lift_clear(layout, placed, &callout))
+        if (callout.left < 0 || callout.left > max_left || !lift_clear(placer, &callout))
             continue;
-        const double cost = cost_of(layout, &callout) + penalty;
+        const double cost = cost_of(placer, &callout) + penalty;
         if (cost < best->cost)
             *best = (Choice){callout, cost};
     }
 }
 
-static Choice place_one(const FlameLayout *layout, const GArray *placed, Callout callout)
+static Choice place_one(const Placer *placer, Callout callout)
 {
+    const FlameLayout *layout = placer->layout;
     const FlameFrame *frame = callout.frame == NO_FRAME ? NULL : flame_frame(layout, callout.frame);
     /* With no way free for a line, it stands over its frame, so as to name no other tower. */
     if (frame)
         callout.left =
             fmax(fmin(frame->x + ELBOW * em(layout), layout->request->width - callout.width), 0);
     Choice best = {callout, 1000};
-    lift_clear(layout, placed, &best.callout);
+    lift_clear(placer, &best.callout);
     if (!frame)
         return best;
     const double left = frame->x;
@@ -225,13 +248,13 @@ static Choice place_one(const FlameLayout *layout, const GArray *placed, Callout
     for (int i = 1; i < TRIED_PLACES; i++) {
         const double along = (double)i / TRIED_PLACES;
         callout.leader_x = left + along * width;
-        try_leader(layout, placed, callout, fabs(along - 0.4), &best);
-        try_leader(layout, placed, stacked(layout, callout), fabs(along - 0.4) + 0.5, &best);
+        try_leader(placer, callout, fabs(along - 0.4), &best);
+        try_leader(placer, stacked(layout, callout), fabs(along - 0.4) + 0.5, &best);
     }
     /* Labels start a padding from the edge, so along it the way is always free. */
     callout.leader_x = left + fmin(width / 2, layout->style->hairline / 2);
-    try_leader(layout, placed, callout, 1, &best);
-    try_leader(layout, placed, stacked(layout, callout), 1.5, &best);
+    try_leader(placer, callout, 1, &best);
+    try_leader(placer, stacked(layout, callout), 1.5, &best);
     return best;
 }
 
@@ -244,14 +267,13 @@ static int compare_places(gconstpointer left, gconstpointer right)
                                 : strcmp(a->name, b->name);
 }
 
-static double place_in_order(const FlameLayout *layout, const GArray *wanted, bool from_right,
-                             GArray *placed)
+static double place_in_order(const Placer *placer, const GArray *wanted, bool from_right)
 {
     double cost = 0;
     for (guint i = 0; i < wanted->len; i++) {
         const guint next = from_right ? wanted->len - 1 - i : i;
-        const Choice choice = place_one(layout, placed, g_array_index(wanted, Callout, next));
-        g_array_append_val(placed, choice.callout);
+        const Choice choice = place_one(placer, g_array_index(wanted, Callout, next));
+        g_array_append_val(placer->placed, choice.callout);
         cost += choice.cost;
     }
     return cost;
@@ -275,8 +297,10 @@ GArray *callouts_place(const FlameLayout *layout, size_t match_count)
     g_array_sort(wanted, compare_places);
     g_autoptr(GArray) from_left = g_array_new(false, false, sizeof(Callout));
     g_autoptr(GArray) from_right = g_array_new(false, false, sizeof(Callout));
-    const bool left_is_better = place_in_order(layout, wanted, false, from_left) <=
-                                place_in_order(layout, wanted, true, from_right);
+    g_autoptr(GArray) obstacles = find_obstacles(layout);
+    const bool left_is_better =
+        place_in_order(&(Placer){layout, obstacles, from_left}, wanted, false) <=
+        place_in_order(&(Placer){layout, obstacles, from_right}, wanted, true);
     return g_array_ref(left_is_better ? from_left : from_right);
 }
 
@@ -327,7 +351,8 @@ void callouts_draw(const FlameLayout *layout, const GArray *callouts, Drawing *d
         const Point after = {text_right(drawing, name) + NAME_GAP * em(layout), at.y};
         draw_text(drawing, style,
                   callout->is_stacked ? (Point){at.x, at.y + style->label_line} : after,
-                  (Pen){.color = style->theme->ink}, callout->figures);
+                  (Pen){.color = callout->is_stacked ? callout->color : style->theme->ink},
+                  callout->figures);
         if (callout->has_leader)
             draw_leader(layout, callout, drawing);
     }

@@ -75,17 +75,18 @@ static void add_notes(const FlameLayout *layout, size_t callout_count, Plot *plo
         plot_note(plot, "Some highlighted frames lie past the last row.");
 }
 
-/* Callouts use free space where there is some; else the frames give way, a row at a time, and in
+/* Callouts use free space where there is some; else the frames give way by whole rows, and in
  * the end the callouts do. Returns them, and sets `height` to what frames and callouts take. */
 static GArray *fit_frames(FlameLayout *layout, size_t callout_count, double room, double *height)
 {
     const double row = layout->style->row;
-    for (int rows = 0; rows == 0 || room - rows * row >= 2 * row; rows++) {
+    for (int rows = 0; rows == 0 || room - rows * row >= 2 * row;) {
         const double frames_top = heights_assign(layout, room - rows * row, layout->request->fills);
         g_autoptr(GArray) callouts = callouts_place(layout, callout_count);
         *height = fmax(frames_top, callouts_top(callouts));
         if (*height <= room + 0.01)
             return g_steal_pointer(&callouts);
+        rows += (int)fmax((*height - room) / row / 2, 1);
     }
     *height = heights_assign(layout, room, layout->request->fills);
     return g_array_new(false, false, sizeof(Callout));

@@ -316,13 +316,17 @@ static guint count_panels(const FlameLayout *layout, const GArray *threads, doub
     return count;
 }
 
-static void note_pale_blocks(const FlameLayout *layout, Plot *plot)
+static void note_short_calls(const FlameLayout *layout, Plot *plot)
 {
+    bool has_name = false;
     for (FrameId id = 0; id < layout->frames->len; id++) {
         const FlameFrame *frame = flame_frame(layout, id);
+        has_name |= frame->place != LABEL_NONE;
         if (!frame->symbol && frame->width >= flame_ems(layout, 1))
             plot_note(plot, "Pale blocks are calls too short to draw; --time zooms in.");
     }
+    if (!has_name)
+        plot_note(plot, "Stripes are calls too short to name; --time zooms in.");
 }
 
 void over_time_draw(FlameLayout *layout, Plot *plot)
@@ -351,7 +355,7 @@ void over_time_draw(FlameLayout *layout, Plot *plot)
         layout->root_y = drawing->height + (layout->is_icicle ? 0 : height);
         drawing->height += height;
         paint_frames(layout, drawing, plot);
-        note_pale_blocks(layout, plot);
+        note_short_calls(layout, plot);
     }
     scale_draw_axis(&scale, drawing, style, layout->is_icicle ? axis : drawing->height,
                     layout->is_icicle ? AXIS_BEFORE : AXIS_AFTER);

@@ -79,7 +79,7 @@ static Paint paint_of(FramePainter *painter, const FlameFrame *frame)
         return (Paint){theme->highlight, HATCH_NONE};
     if (painter->layout->comparison)
         return change_paint(painter, frame);
-    const Paint paint = coloring_paint_node(&painter->coloring, frame->symbol, frame->node);
+    const Paint paint = coloring_paint(&painter->coloring, frame->symbol, frame->node);
     if (painter->layout->matches || painter->layout->is_over_time || painter->coloring.categories ||
         frame->symbol->kind >= KIND_COMMAND)
         return paint;

@@ -29,7 +29,7 @@ static NumberText write_numbers(const ChartInput *input, const GraphFunction *fu
         g_snprintf(numbers.text, sizeof numbers.text, "%s · new", total.text);
     } else if (input->comparison) {
         g_snprintf(numbers.text, sizeof numbers.text, "%s · %s%s", total.text,
-                   function->before.total > 0 ? "" : "new ",
+                   graph_function_is_new(function) ? "new " : "",
                    comparison_change_text(input->comparison, function->change).text);
     } else if (has_notable_self(profile, function)) {
         const bool is_all = g_str_equal(self.text, total.text);
@@ -65,13 +65,13 @@ BoxText *box_texts_new(const ChartRequest *request, const Shortlist *shortlist, 
         text->face = function->is_highlighted || function->is_cause ? FACE_BOLD : FACE_REGULAR;
         text->label = choose_label(request->labeler, function->symbol, i, text->face, label_width);
         text->numbers = write_numbers(&request->input, function);
+        text->has_notable_self = has_notable_self(shortlist->request.profile, function);
 
         const double numbers = text_width(style, text->numbers.text, FACE_REGULAR);
         const double padding = 2 * BOX_PADDING * style->font_size;
         text->line_width = text->label.width + NUMBERS_GAP * style->font_size + numbers + padding;
         const bool has_numbers_under =
-            has_notable_self(shortlist->request.profile, function) || function->is_cause ||
-            text->label.line_count > 1 ||
+            text->has_notable_self || function->is_cause || text->label.line_count > 1 ||
             text->line_width > fmin(limits.line * style->font_size, 0.75 * request->width);
         text->width =
             has_numbers_under ? fmax(text->label.width, numbers) + padding : text->line_width;

@@ -9,6 +9,7 @@ typedef struct {
     NumberText numbers;
     double width;      /* the least for its box */
     double line_width; /* the least in which the numbers stand beside the label, not under it */
+    bool has_notable_self;
 } BoxText;
 
 /* In ems, between a box's side and its text. */

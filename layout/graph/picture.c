@@ -49,14 +49,15 @@ static Paint paint_of(const Painter *painter, const GraphFunction *function)
     if (graph->comparison) {
         Paint paint =
             theme_change_paint(theme, graph_function_real_change(function), painter->darkest);
-        if (function->before.total == 0) {
+        if (graph_function_is_new(function)) {
             paint.hatch = HATCH_RISING;
             plot_add_legend(painter->plot, "new",
                             (Paint){theme_change_paint(theme, 40, 100).fill, HATCH_RISING});
         }
         return paint;
     }
-    if (function->symbol->kind != KIND_COMMAND || function->weight.self > 0)
+    if (function->symbol->kind != KIND_COMMAND ||
+        painter->layout->texts[function - graph->functions].has_notable_self)
         return self_paint(painter, function->weight.self / painter->darkest);
     /* In grey, any shade would read as self. */
     const Paint paint = theme->is_grey ? (Paint){theme->background, HATCH_FALLING}

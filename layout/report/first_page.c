@@ -90,6 +90,16 @@ static void add_path(const Chapter *chapter, const Summary *summary)
                  (Block){drawing, .gap = document_section_gap(chapter->document)});
 }
 
+/* Returns how many labels it has. `plot` may be NULL. */
+static size_t add_plot(const Chapter *chapter, Plot *plot)
+{
+    if (!plot)
+        return 0;
+    const size_t labels = plot_label_count(plot);
+    document_add_section(chapter->document, plot->parts, NULL);
+    return labels;
+}
+
 static void add_timeline(const Chapter *chapter)
 {
     const Document *document = chapter->document;
@@ -97,8 +107,7 @@ static void add_timeline(const Chapter *chapter)
     const ChartBlock block =
         chapter_chart_block(chapter, &timeline_chart, "Timeline", NULL, height);
     g_autoptr(Plot) plot = chapter_draw(&block);
-    if (plot)
-        document_add_section(chapter->document, plot->parts, NULL);
+    add_plot(chapter, plot);
 }
 
 static const char *bars_title(const ChartInput *input)
@@ -126,11 +135,7 @@ static size_t add_bars(const Chapter *chapter, double height)
         request->options.top = chapter->max_bars;
     block.title = bars_title(&request->input);
     g_autoptr(Plot) plot = chapter_draw(&block);
-    if (!plot)
-        return 0;
-    const size_t labels = plot_label_count(plot);
-    document_add_section(chapter->document, plot->parts, NULL);
-    return labels;
+    return add_plot(chapter, plot);
 }
 
 static Plot *draw_small_flame(const Chapter *chapter, double height)
@@ -142,19 +147,23 @@ static Plot *draw_small_flame(const Chapter *chapter, double height)
     return chapter_draw(&block);
 }
 
-/* The flame graph takes what it needs of half the room, and the bars above it take the rest. */
+/* The flame graph takes what it needs of half the room, and the bars above it take the rest. Where
+ * only one of them fits, that is the flame graph. */
 static size_t add_bars_and_flame(const Chapter *chapter)
 {
-    Document *document = chapter->document;
+    const Document *document = chapter->document;
     const double least = (MIN_CHART_ROWS - 2) * document->style->row;
-    const double room = document_room(document) - document_section_gap(document);
-    g_autoptr(Plot) flame = draw_small_flame(chapter, fmax(room / 2, least));
-    const double left = room - (flame ? ((const Drawing *)flame->parts->pdata[0])->height : 0);
-    add_bars(chapter, left >= least ? left : chapter_room_or_page(chapter, 0));
-    if (!flame)
-        return 0;
-    const size_t labels = plot_label_count(flame);
-    document_add_section(document, flame->parts, NULL);
+    const double room = document_room(document);
+    const double shared = room - document_section_gap(document);
+    g_autoptr(Plot) flame = draw_small_flame(chapter, fmax(shared / 2, least));
+    const double left = shared - (flame ? ((const Drawing *)flame->parts->pdata[0])->height : 0);
+    if (left >= least) {
+        add_bars(chapter, left);
+        return add_plot(chapter, flame);
+    }
+    g_autoptr(Plot) alone = draw_small_flame(chapter, room >= least ? room : document->height);
+    const size_t labels = add_plot(chapter, alone);
+    add_bars(chapter, chapter_room_or_page(chapter, 0));
     return labels;
 }
 

@@ -173,7 +173,7 @@ static Paint total_paint(TreeLayout *layout, const TreeRow *row)
     if (layout->is_colored) {
         /* Shades by name tell touching frames apart; between bars they would only be noise. */
         frame.name = color_by == COLOR_BY_NAME ? frame.name : "";
-        return coloring_paint_node(&layout->coloring, &frame, row->last);
+        return coloring_paint(&layout->coloring, &frame, row->last);
     }
     if (frame.kind < KIND_COMMAND)
         return (Paint){.fill = theme->total};

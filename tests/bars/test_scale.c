@@ -71,6 +71,12 @@ static void any_axis_keeps_within_its_room(void **state)
     }
 }
 
+static void an_axis_starts_at_a_round_number_that_it_just_misses(void **state)
+{
+    assert_numbers((Scale){1.0001, 4, "", .length = 100}, "1 2 3 4");
+    assert_numbers((Scale){1.2, 4, "", .length = 100}, "2 3 4");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -79,6 +85,7 @@ int main(void)
         cmocka_unit_test(a_labelled_end_wins_over_its_neighbour),
         cmocka_unit_test(an_upright_scale_rises_from_its_start),
         cmocka_unit_test(any_axis_keeps_within_its_room),
+        cmocka_unit_test(an_axis_starts_at_a_round_number_that_it_just_misses),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,6 @@
 #include "analysis/selection.h"
 #include "tests/scenes.h"
+#include "tests/time/recording.h"
 
 #define SERVER "main;serve;parse 60\nmain;serve;reply;send 25\nmain;log;send 14\nmain;rare 1\n"
 
@@ -201,6 +202,15 @@ static void four_rows_are_enough(void **state)
     assert_non_null(find_text(scene, "%"));
 }
 
+static void a_stray_sample_leaves_a_command_grey(void **state)
+{
+    g_autoptr(Profile) profile =
+        stacks_of("in", NULL, "!a;f;k 400\n!b;g 400\n!b 1\n!c;h 9\n!c 300\n");
+    g_autoptr(Scene) scene = layout_simply(&graph_chart, profile, "screen", (ChartOptions){0});
+    assert_int_equal(fill_of(scene, "b"), fill_of(scene, "a"));
+    assert_int_not_equal(fill_of(scene, "c"), fill_of(scene, "a"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -217,6 +227,7 @@ int main(void)
         cmocka_unit_test(names_that_differ_deep_inside_get_different_labels),
         cmocka_unit_test(every_size_and_theme_is_sound),
         cmocka_unit_test(four_rows_are_enough),
+        cmocka_unit_test(a_stray_sample_leaves_a_command_grey),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

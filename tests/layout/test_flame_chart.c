@@ -90,6 +90,28 @@ static void stacks_with_no_times_are_refused(void **state)
     assert_contains(error->message, "does not say when");
 }
 
+static void the_legend_of_threads_ends_in_other(void **state)
+{
+    g_autoptr(GString) script = g_string_new(NULL);
+    add_samples(script, 1, 0, 700, "parse");
+    add_samples(script, 2, 500, 1000, "flush");
+    g_autoptr(Profile) profile = read_text_with(script->str, (ReadOptions){.keeps_times = true});
+    g_autoptr(Scene) scene =
+        layout_simply(&flame_chart, profile, "page",
+                      (ChartOptions){.order = ORDER_TIME, .color_by = COLOR_BY_CATEGORY});
+    g_autofree char *text = scene_text(scene);
+    assert_contains(text, "parse flush other ");
+}
+
+static void a_panel_with_no_name_says_why(void **state)
+{
+    g_autoptr(GString) script = g_string_new(NULL);
+    for (int ms = 0; ms < 1000; ms += 20)
+        add_samples(script, 1, ms, ms + 5, "parse");
+    g_autoptr(Scene) scene = chart_of(script);
+    assert_non_null(find_text(scene, "too short to name"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -98,6 +120,8 @@ int main(void)
         cmocka_unit_test(calls_that_alternate_quickly_are_one_pale_block),
         cmocka_unit_test(busy_threads_get_panels_on_one_axis),
         cmocka_unit_test(stacks_with_no_times_are_refused),
+        cmocka_unit_test(the_legend_of_threads_ends_in_other),
+        cmocka_unit_test(a_panel_with_no_name_says_why),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

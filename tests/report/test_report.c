@@ -183,7 +183,7 @@ static void reports_are_sound_full_and_searchable(void **state)
         assert_non_null(find_text(scene, "--focus main"));
         for (guint page = 0; page + 1 < scene->pages->len; page++)
             assert_true(((const Drawing *)scene->pages->pdata[page])->height >
-                        0.44 * scene->height);
+                        0.45 * scene->height);
     }
 }
 

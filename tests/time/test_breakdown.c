@@ -102,6 +102,14 @@ static void any_number_of_inputs_fits_any_size(void **state)
     }
 }
 
+static void figures_share_their_decimals(void **state)
+{
+    g_autoptr(GPtrArray) inputs = inputs_new();
+    add_input(inputs, "in", "main;parse 7\nmain;send 4.5\n");
+    g_autoptr(Scene) scene = breakdown_of(inputs, "page", THEMES[0], (ChartOptions){0});
+    assert_says(scene, "7.0 4.5 11.5 s");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -110,6 +118,7 @@ int main(void)
         cmocka_unit_test(columns_of_one_unit_stack),
         cmocka_unit_test(a_history_marks_its_largest_step),
         cmocka_unit_test(any_number_of_inputs_fits_any_size),
+        cmocka_unit_test(figures_share_their_decimals),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -146,6 +146,19 @@ static void what_an_input_lacks_is_named(void **state)
     assert_contains(error->message, "names no threads; try `table` with --group-by prefix");
 }
 
+static void a_library_call_stays_whole_unless_it_is_all(void **state)
+{
+    g_autoptr(Profile) part =
+        stacks_of("in", NULL,
+                  "main;match;compile@libre;parse@libre 40\nmain;match;compile@libre;emit@libre "
+                  "40\nmain;load 20\n");
+    assert_categories(part, (Grouping){0}, "match 80, load 20");
+    g_autoptr(Profile) all = stacks_of(
+        "in", NULL,
+        "main;match;compile@libre;parse@libre 60\nmain;match;compile@libre;emit@libre 40\n");
+    assert_categories(all, (Grouping){0}, "parse 60, emit 40");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -161,6 +174,7 @@ int main(void)
         cmocka_unit_test(every_grouping_conserves_weight),
         cmocka_unit_test(several_inputs_say_whose_row_it_is),
         cmocka_unit_test(what_an_input_lacks_is_named),
+        cmocka_unit_test(a_library_call_stays_whole_unless_it_is_all),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
