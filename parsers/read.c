@@ -44,15 +44,15 @@ static void check_choices(Reader *reader)
         reader_fail(reader, "has no times in its records; leave out --time");
     if (options->has_window && isinf(options->to_seconds)) {
         profile_note(profile, NOTE_SELECTION, 0, "Only the time from %s s on.",
-                     number_grouped(options->from_seconds).text);
+                     number_plain(options->from_seconds).text);
     } else if (options->has_window) {
         profile_note(profile, NOTE_SELECTION, 0, "Only the time from %s s to %s s.",
-                     number_grouped(options->from_seconds).text,
-                     number_grouped(options->to_seconds).text);
+                     number_plain(options->from_seconds).text,
+                     number_plain(options->to_seconds).text);
     }
 }
 
-static void settle_unit_and_total(const Reader *reader, Profile *profile)
+static void set_unit_and_total(const Reader *reader, Profile *profile)
 {
     const char *unit = reader->options->unit;
     if (unit && !profile->unit_is_stated) {
@@ -167,9 +167,9 @@ static void finish(Reader *reader)
     if (reader_failed(reader))
         return;
     check_choices(reader);
-    settle_unit_and_total(reader, reader->profile);
+    set_unit_and_total(reader, reader->profile);
     if (reader->profile->baseline)
-        settle_unit_and_total(reader, reader->profile->baseline);
+        set_unit_and_total(reader, reader->profile->baseline);
     check_content(reader);
     if (reader_failed(reader))
         return;

@@ -53,9 +53,8 @@ static gboolean locations_equal(gconstpointer a, gconstpointer b)
 
 static void name_locations(const Symbolizer *symbolizer, Task *task, const GPtrArray *locations)
 {
-    if (!task->names) {
+    if (!task->names)
         task->names = binary_names_read(symbolizer->search, &task->binary->identity);
-    }
     for (guint i = 0; i < locations->len; i++) {
         Location *location = locations->pdata[i];
         location->frames = g_array_new(false, false, sizeof(Frame));

@@ -10,11 +10,11 @@ static Sniff sniff_benchmark(Span head)
 
 static void read_benchmark(Reader *reader)
 {
-    enum { HEAD_BYTES = 1 << 16 };
+
     reader->profile->table = table_new();
     reader->profile->table->overlapping = true;
     reader->has_no_total = true;
-    if (json_kind(stream_peek(reader->cutter.stream, HEAD_BYTES)) == JSON_HYPERFINE)
+    if (json_kind(reader_head(reader)) == JSON_HYPERFINE)
         hyperfine_read(reader);
     else
         go_bench_read(reader);

@@ -80,10 +80,8 @@ static void add_run(GoParser *parser, Span name, Span measures)
         g_autofree char *metric = text_clean(span_head(unit, 100));
         table_add_run(parser->runs, row, table_column(parser->runs, metric), value);
     }
-    const char *limit =
-        parser->runs->exceeded ? parser->runs->exceeded : parser->benchmarks->exceeded;
-    if (limit)
-        reader_fail(parser->reader, "%s", limit);
+    reader_fail_at_limit(parser->reader, parser->runs->exceeded);
+    reader_fail_at_limit(parser->reader, parser->benchmarks->exceeded);
     reader_use_line(parser->reader);
 }
 
@@ -177,8 +175,7 @@ static const char *unit_of(const char *metric)
 {
     Span unit = span_of(metric);
     take_suffix(&unit, "/op");
-    g_autofree char *spelling = span_copy(unit);
-    return unit_canonical(span_is(unit, "B") ? UNIT_BYTES : spelling);
+    return parse_unit(span_is(unit, "B") ? SPAN(UNIT_BYTES) : unit);
 }
 
 void go_bench_read(Reader *reader)

@@ -196,19 +196,15 @@ static bool is_simulated(Span event)
 {
     static const char *const events[] = {"Ir",   "Dr",   "Dw",   "I1mr", "D1mr", "D1mw",
                                          "ILmr", "DLmr", "DLmw", "I2mr", "D2mr", "D2mw",
-                                         "Bc",   "Bcm",  "Bi",   "Bim"};
-    for (size_t i = 0; i < G_N_ELEMENTS(events); i++) {
-        if (span_is(event, events[i]))
-            return true;
-    }
-    return false;
+                                         "Bc",   "Bcm",  "Bi",   "Bim",  NULL};
+    return span_is_any(event, events);
 }
 
 /* Xdebug writes `Time_(10ns)`, or before version 3 `Time`; pyprof2calltree writes `ns`. */
 static void choose_unit(Parser *parser, Span event)
 {
     Profile *profile = parser->reader->profile;
-    g_autofree char *name = span_copy(event);
+
     const char *unit = UNIT_EVENTS;
     if (span_is(event, "Ir") || span_is(event, "Instructions"))
         unit = "instructions";
@@ -219,8 +215,8 @@ static void choose_unit(Parser *parser, Span event)
     else if (span_ends_with(event, "_(bytes)") ||
              (parser->is_from_xdebug && span_is(event, "Memory")))
         unit = UNIT_BYTES;
-    else if (unit_seconds(unit_canonical(name)) > 0)
-        unit = name;
+    else if (unit_seconds(parse_unit(event)) > 0)
+        unit = parse_unit(event);
     profile_set_unit(profile, unit);
     profile->unit_is_stated = !g_str_equal(unit, UNIT_EVENTS) || is_simulated(event);
     profile->is_exact = is_simulated(event);
@@ -295,9 +291,10 @@ static void read_line(Parser *parser, Span line)
         if (read_header(parser, key, span_trim_start(value)))
             reader_use_line(parser->reader);
     } else if (take_prefix(&value, "=")) {
-        (read_specification(parser, key, span_trim_start(value))
-             ? reader_use_line
-             : reader_skip_line)(parser->reader);
+        if (read_specification(parser, key, span_trim_start(value)))
+            reader_use_line(parser->reader);
+        else
+            reader_skip_line(parser->reader);
     } else {
         if (read_cost_line(parser, line))
             reader_use_line(parser->reader);

@@ -99,7 +99,7 @@ void callgrind_costs_free(CallgrindCosts *costs)
 
 static bool take_recursion_level(Span *name)
 {
-    const char *mark = name->length > 0 ? memrchr(name->data, '\'', name->length) : NULL;
+    const char *mark = span_find_last(*name, '\'');
     if (!mark || !span_is_digits(span_between(mark + 1, span_end(*name))))
         return false;
     *name = span_between(name->data, mark);

@@ -135,11 +135,11 @@ typedef struct {
     double graph_total;
     double graph_calls;
     bool is_in_graph;
-} Listed;
+} ListedFunction;
 
 typedef struct {
     Reader *reader;
-    GArray *listed;    /* Listed, by SymbolId */
+    GArray *listed;    /* ListedFunction, by SymbolId */
     SymbolId function; /* of the graph's entry, once its line has come; else NO_SYMBOL */
     bool is_in_entry;  /* which a rule must close */
     double flat_total;
@@ -147,10 +147,10 @@ typedef struct {
     double scale;
 } Parser;
 
-static Listed *listed_function(Parser *parser, SymbolId id)
+static ListedFunction *listed_function(Parser *parser, SymbolId id)
 {
     g_array_set_size(parser->listed, MAX(parser->listed->len, id + 1));
-    return &g_array_index(parser->listed, Listed, id);
+    return &g_array_index(parser->listed, ListedFunction, id);
 }
 
 static void read_row(Parser *parser, Row row)
@@ -159,8 +159,8 @@ static void read_row(Parser *parser, Row row)
     /* A cycle as a whole is no function, and each call is listed again under its caller. */
     if (row.name.length == 0 || (row.kind == LINE_CALL && parser->function == NO_SYMBOL))
         return;
-    const SymbolId id = reader_frame(parser->reader, row.name, KIND_UNSTATED, SPAN(""));
-    Listed *listed = listed_function(parser, id);
+    const SymbolId id = reader_name(parser->reader, row.name);
+    ListedFunction *listed = listed_function(parser, id);
     const double total = (row.self + row.callees) * parser->scale;
     if (row.kind == LINE_FLAT) {
         listed->flat_self += row.self * parser->scale;
@@ -228,7 +228,7 @@ static void read_line(Parser *parser, Span line)
 }
 
 /* A sample that two functions share is printed as 0.01 s for each, which adds up. */
-static double self_weight(const Parser *parser, const Listed *listed)
+static double self_weight(const Parser *parser, const ListedFunction *listed)
 {
     if (listed->flat_self == 0)
         return listed->graph_self;
@@ -243,7 +243,7 @@ static double state_functions(const Parser *parser)
 {
     double sum = 0;
     for (SymbolId id = 0; id < parser->listed->len; id++) {
-        const Listed *listed = &g_array_index(parser->listed, Listed, id);
+        const ListedFunction *listed = &g_array_index(parser->listed, ListedFunction, id);
         const FunctionWeight weight = {
             .symbol = id,
             .self = self_weight(parser, listed),
@@ -259,7 +259,7 @@ static double state_functions(const Parser *parser)
 static void read_gprof(Reader *reader)
 {
     Profile *profile = reader->profile;
-    g_autoptr(GArray) listed = g_array_new(false, true, sizeof(Listed));
+    g_autoptr(GArray) listed = g_array_new(false, true, sizeof(ListedFunction));
     Parser parser = {.reader = reader, .listed = listed, .function = NO_SYMBOL, .scale = 1};
     profile_set_unit(profile, UNIT_SECONDS);
     for (Span line; reader_next_line(reader, &line);) {

@@ -13,7 +13,7 @@ enum {
 
 Marshal marshal_new(Span bytes)
 {
-    return (Marshal){bytes, false, g_array_new(false, false, sizeof(MarshalValue)),
+    return (Marshal){cursor_on(bytes), g_array_new(false, false, sizeof(MarshalValue)),
                      g_array_new(false, true, sizeof(MarshalValue)),
                      g_array_new(false, false, sizeof(MarshalValue))};
 }
@@ -27,24 +27,14 @@ void marshal_clear(Marshal *marshal)
 
 static MarshalValue bad_value(Marshal *marshal)
 {
-    marshal->has_failed = true;
-    marshal->rest.length = 0;
+    cursor_fail(&marshal->cursor);
     return (MarshalValue){.type = MARSHAL_BAD, .text = SPAN("")};
-}
-
-static Span take_bytes(Marshal *marshal, uint64_t count)
-{
-    if (count > marshal->rest.length)
-        return bad_value(marshal).text;
-    const Span bytes = span_head(marshal->rest, count);
-    marshal->rest = span_after(marshal->rest, count);
-    return bytes;
 }
 
 /* Little-endian. */
 static uint64_t take_unsigned(Marshal *marshal, size_t size)
 {
-    const Span bytes = take_bytes(marshal, size);
+    const Span bytes = take_bytes(&marshal->cursor, size);
     uint64_t value = 0;
     for (size_t i = bytes.length; i-- > 0;)
         value = value << 8 | (uint8_t)bytes.data[i];
@@ -56,7 +46,7 @@ static double take_long(Marshal *marshal)
 {
     const int32_t count = (int32_t)take_unsigned(marshal, 4);
     double value = 0;
-    for (int digit = 0; digit < fabs((double)count) && !marshal->has_failed; digit++)
+    for (int digit = 0; digit < fabs((double)count) && !marshal->cursor.has_failed; digit++)
         value += ldexp((double)take_unsigned(marshal, 2), 15 * MIN(digit, 100));
     return copysign(value, count);
 }
@@ -68,7 +58,7 @@ static MarshalValue number_value(double number)
 
 static MarshalValue text_value(Marshal *marshal, size_t length_size)
 {
-    const Span text = take_bytes(marshal, take_unsigned(marshal, length_size));
+    const Span text = take_bytes(&marshal->cursor, take_unsigned(marshal, length_size));
     return (MarshalValue){.type = MARSHAL_TEXT, .text = span_head(text, MAX_TEXT_BYTES)};
 }
 
@@ -133,11 +123,11 @@ static MarshalValue take_item(Marshal *marshal)
 
 MarshalValue marshal_next(Marshal *marshal)
 {
-    const int code = marshal->rest.length > 0 ? (uint8_t)marshal->rest.data[0] : 0;
+    const int code = marshal->cursor.rest.length > 0 ? (uint8_t)marshal->cursor.rest.data[0] : 0;
     const int type = code & ~FLAG_REFERENCE;
     if (type != '(' && type != ')')
         return take_item(marshal);
-    take_bytes(marshal, 1);
+    take_bytes(&marshal->cursor, 1);
     const MarshalValue tuple = {
         .type = MARSHAL_TUPLE,
         .items = {marshal->items->len, take_unsigned(marshal, type == '(' ? 4 : 1)}};

@@ -1,7 +1,7 @@
 /* As much of Python's marshal format (Python/marshal.c) as a profile needs. Failure is sticky. */
 #pragma once
 
-#include "model/span.h"
+#include "parsers/common/cursor.h"
 
 typedef enum {
     MARSHAL_BAD,
@@ -25,8 +25,7 @@ typedef struct {
 } MarshalValue;
 
 typedef struct {
-    Span rest;
-    bool has_failed;
+    Cursor cursor;      /* which any damage fails */
     GArray *items;      /* MarshalValue: those of all tuples */
     GArray *references; /* MarshalValue */
     GArray *interned;   /* MarshalValue: Python 2's strings */

@@ -67,11 +67,8 @@ static void finish(Reader *reader, double stated_total)
     discount_nested_namesakes(profile);
     /* A table that is sorted by cumulative time and cut short may have no self time at all. */
     const double rounding = sum > 0 ? 0.0005 * (profile->stated->len + 1) : 0;
-    if (stated_total - sum > rounding) {
-        const SymbolId rest =
-            reader_frame(reader, SPAN(NAME_NOT_LISTED), KIND_PLACEHOLDER, SPAN(""));
-        reader_add_leaf_first(reader, &rest, 1, round((stated_total - sum) * 1e3) / 1e3);
-    }
+    if (stated_total - sum > rounding)
+        reader_add_not_listed(reader, round((stated_total - sum) * 1e3) / 1e3);
 }
 
 /* The file: {(file, line, name): (primitive calls, calls, self, total, {caller: figures})}. */
@@ -84,14 +81,14 @@ static Sniff sniff_marshalled(Span head)
     marshal_next(&marshal);
     marshal_item(&marshal, marshal_next(&marshal), 2, MARSHAL_TEXT);
     marshal_item(&marshal, marshal_next(&marshal), 4, MARSHAL_DICT);
-    return marshal.has_failed ? SNIFF_NO : SNIFF_CERTAIN;
+    return marshal.cursor.has_failed ? SNIFF_NO : SNIFF_CERTAIN;
 }
 
 /* A timer that is corrected for its own cost can give a little less than nothing. */
 static double amount(Marshal *marshal, MarshalValue value)
 {
-    marshal->has_failed |= !(fabs(value.number) < 1e100);
-    return marshal->has_failed ? 0 : fmax(value.number, 0);
+    marshal->cursor.has_failed |= !(fabs(value.number) < 1e100);
+    return marshal->cursor.has_failed ? 0 : fmax(value.number, 0);
 }
 
 static double item_amount(Marshal *marshal, MarshalValue tuple, size_t index)
@@ -109,7 +106,7 @@ static SymbolId key_frame(Reader *reader, Marshal *marshal, MarshalValue key)
 static bool next_key(Marshal *marshal, MarshalValue *key)
 {
     *key = marshal_next(marshal);
-    return !marshal->has_failed && key->type != MARSHAL_END;
+    return !marshal->cursor.has_failed && key->type != MARSHAL_END;
 }
 
 /* cProfile gives (calls, primitive calls, self, total) for each caller, and profile only calls. */
@@ -136,7 +133,7 @@ static void read_marshalled(Reader *reader)
     if (!reader_whole(reader, &bytes))
         return;
     g_auto(Marshal) marshal = marshal_new(bytes);
-    marshal.has_failed |= marshal_next(&marshal).type != MARSHAL_DICT;
+    marshal.cursor.has_failed |= marshal_next(&marshal).type != MARSHAL_DICT;
     for (MarshalValue key; next_key(&marshal, &key) && !reader_failed(reader);) {
         const MarshalValue figures = marshal_next(&marshal);
         const FunctionWeight weight = {
@@ -149,7 +146,7 @@ static void read_marshalled(Reader *reader)
         marshal_item(&marshal, figures, 4, MARSHAL_DICT);
         read_callers(reader, &marshal, weight.symbol);
     }
-    if (marshal.has_failed || marshal.rest.length > 0)
+    if (marshal.cursor.has_failed || marshal.cursor.rest.length > 0)
         reader_fail(reader, "is a Python profile that is cut or damaged; write it again");
     finish(reader, 0);
 }
@@ -232,9 +229,8 @@ static Sniff sniff_printed(Span head)
 /* `90412 function calls (90110 primitive calls) in 6.000 seconds`. */
 static bool parse_summary(Span line, double *seconds)
 {
-    const char *in = span_contains(line, " function calls ") ? span_find(line, " in ") : NULL;
-    Span rest = span_between(in ? in + strlen(" in ") : span_end(line), span_end(line));
-    return span_ends_with(line, " seconds") && take_seconds(&rest, seconds);
+    return span_ends_with(line, " seconds") && span_contains(line, " function calls ") &&
+           take_through(&line, " in ") && take_seconds(&line, seconds);
 }
 
 /* `Mon Jan  5 10:00:00 2026    oven.pstats`, where the date is always 24 characters. */

@@ -40,7 +40,7 @@ static bool is_plain_frame(const Symbol *symbol, Span module)
            symbol_text_is(symbol->module, module);
 }
 
-void batch_settle(Batch *batch)
+void batch_look_up_pending(Batch *batch)
 {
     PendingNames *pending = &batch->pending;
     SymbolId ids[SYMBOLS_AT_ONCE];
@@ -242,7 +242,7 @@ static void parse_block(Worker *worker)
         .stacks = g_array_set_size(batch->stacks, 0),
     };
     worker->pipeline->format->parse(batch, span_of_string(worker->block));
-    batch_settle(batch);
+    batch_look_up_pending(batch);
 }
 
 static gpointer work(gpointer data)

@@ -58,10 +58,10 @@ static inline void batch_push(Batch *batch, SymbolId spelling)
 }
 
 /* Gives the pending functions their ids in `frames`. */
-void batch_settle(Batch *batch);
+void batch_look_up_pending(Batch *batch);
 
-/* Pushes a function as spellings_add() would name it. Both spans must last until batch_settle(),
- * which is called at the latest when the block ends. */
+/* Pushes a function as spellings_add() would name it. Both spans must last until
+ * batch_look_up_pending(), which is called at the latest when the block ends. */
 static inline void batch_push_function(Batch *batch, Span name, Span module)
 {
     PendingNames *pending = &batch->pending;
@@ -70,7 +70,7 @@ static inline void batch_push_function(Batch *batch, Span name, Span module)
     pending->places[pending->count++] = batch->frame_count;
     batch_push(batch, NO_SYMBOL);
     if (pending->count == SYMBOLS_AT_ONCE)
-        batch_settle(batch);
+        batch_look_up_pending(batch);
 }
 
 /* Ends the stack whose frames were just pushed. */

@@ -8,66 +8,66 @@ enum { SHORT_HEAD_BYTES = 1 << 16 };
 typedef struct {
     const Format *format;
     Sniff score;
-} Claim;
+} Guess;
 
-static Claim surest_claim(Span head, bool is_binary, const Format *named)
+static Guess surest_guess(Span head, bool is_binary, const Format *named)
 {
     if (named == &folded_diff_format)
         named = &folded_format;
-    Claim best = {NULL, SNIFF_NO};
+    Guess best = {NULL, SNIFF_NO};
     for (const Format *const *each = FORMATS; *each && best.score < SNIFF_CERTAIN; each++) {
         const Format *format = is_binary && (*each)->binary_form ? (*each)->binary_form : *each;
         if (!format->sniff || format->is_binary != is_binary || (named && *each != named))
             continue;
         const Sniff score = format->sniff(head);
         if (score > best.score)
-            best = (Claim){format, score};
+            best = (Guess){format, score};
     }
     return best;
 }
 
-static bool is_by_chance(Claim claim, Span head)
+static bool fits_by_chance(Guess guess, Span head)
 {
-    return (claim.score == SNIFF_POSSIBLE && looks_like_log(head)) ||
-           (claim.format && claim.score < SNIFF_STRONG && looks_like_document(head));
+    return (guess.score == SNIFF_POSSIBLE && looks_like_log(head)) ||
+           (guess.format && guess.score < SNIFF_STRONG && looks_like_document(head));
 }
 
 /* Most inputs show what they are at once. Long comments or prose may hide it for longer. */
-static Claim claim_text(Span text, const Format *named)
+static Guess guess_text(Span text, const Format *named)
 {
     const char *newline = span_find(span_after(text, SHORT_HEAD_BYTES), "\n");
     const Span short_head = newline ? span_between(text.data, newline + 1) : text;
-    Claim claim = surest_claim(short_head, false, named);
-    if (!claim.format && short_head.length < text.length)
-        claim = surest_claim(text, false, named);
-    return !named && is_by_chance(claim, short_head) ? (Claim){NULL, SNIFF_NO} : claim;
+    Guess guess = surest_guess(short_head, false, named);
+    if (!guess.format && short_head.length < text.length)
+        guess = surest_guess(text, false, named);
+    return !named && fits_by_chance(guess, short_head) ? (Guess){NULL, SNIFF_NO} : guess;
 }
 
 /* Sets the prefix of `region` if `bare`, which is that region of `head`, reads better without one.
  * The times of a table's rows look like one too, but its header has none. */
-static Claim claim_without_prefix(Span head, Span bare, PasteRegion *region, const Format *named)
+static Guess guess_without_prefix(Span head, Span bare, PasteRegion *region, const Format *named)
 {
-    const Claim whole = claim_text(bare, named);
+    const Guess whole = guess_text(bare, named);
     PasteRegion shorter = *region;
     bool is_on_all = false;
     shorter.prefix = line_prefix_find(bare, &is_on_all);
     if (!shorter.prefix)
         return whole;
     g_autoptr(GString) rest = paste_strip(head, shorter);
-    const Claim claim = claim_text(span_of_string(rest), named);
+    const Guess guess = guess_text(span_of_string(rest), named);
     const bool is_better =
-        claim.score > whole.score ||
-        (claim.score == whole.score && (is_on_all || whole.format != &table_format));
-    if (!is_better || (!named && claim.score == SNIFF_POSSIBLE && looks_like_log(bare)))
+        guess.score > whole.score ||
+        (guess.score == whole.score && (is_on_all || whole.format != &table_format));
+    if (!is_better || (!named && guess.score == SNIFF_POSSIBLE && looks_like_log(bare)))
         return whole;
     *region = shorter;
-    return claim;
+    return guess;
 }
 
-static Claim claim_region(Span head, PasteRegion *region, const Format *named)
+static Guess guess_region(Span head, PasteRegion *region, const Format *named)
 {
     g_autoptr(GString) bare = paste_strip(head, *region);
-    return claim_without_prefix(head, span_of_string(bare), region, named);
+    return guess_without_prefix(head, span_of_string(bare), region, named);
 }
 
 static Detection detect_in_paste(Span head, const Format *named)
@@ -82,17 +82,17 @@ static Detection detect_in_paste(Span head, const Format *named)
         if (narrowest_first[i].quoted && !has_quotes)
             continue;
         PasteRegion region = narrowest_first[i];
-        const Claim claim = claim_region(head, &region, named);
-        if (claim.score > best) {
-            best = claim.score;
-            detection.format = claim.format;
+        const Guess guess = guess_region(head, &region, named);
+        if (guess.score > best) {
+            best = guess.score;
+            detection.format = guess.format;
             detection.region = region;
         }
     }
     PasteRegion outside = detection.region;
     outside.inverted = true;
     detection.has_data_outside = (outside.quoted || outside.fenced) &&
-                                 claim_region(head, &outside, named).score >= SNIFF_LIKELY;
+                                 guess_region(head, &outside, named).score >= SNIFF_LIKELY;
     return detection;
 }
 
@@ -108,17 +108,17 @@ Detection detect(Span head, const Format *named)
 {
     if (named && named->is_binary)
         return (Detection){.format = named};
-    const Claim binary = surest_claim(head, true, named);
+    const Guess binary = surest_guess(head, true, named);
     if (binary.format || (!named && looks_binary(head)))
         return (Detection){.format = binary.format};
 
     Detection detection = {0};
     if (is_long_json_line(head)) {
-        detection.format = claim_text(head, named).format;
+        detection.format = guess_text(head, named).format;
     } else if (paste_has_markup(head)) {
         detection = detect_in_paste(head, named);
     } else {
-        detection.format = claim_without_prefix(head, head, &detection.region, named).format;
+        detection.format = guess_without_prefix(head, head, &detection.region, named).format;
         detection.has_paste_markup = detection.region.prefix != NULL;
     }
     if (named)

@@ -4,8 +4,6 @@
 #include "parsers/common/paste.h"
 #include "parsers/format.h"
 
-enum { DETECT_HEAD_BYTES = 1 << 20 };
-
 typedef struct {
     const Format *format;  /* NULL if none claims the input */
     bool has_paste_markup; /* it has to be stripped to `region` */

@@ -75,14 +75,6 @@ static Span find_opening(Span text)
     return span_after(text, text.length);
 }
 
-static size_t count_line_ends(Span text)
-{
-    size_t count = 0;
-    for (const char *end; (end = memchr(text.data, '\n', text.length)); count++)
-        text = span_between(end + 1, span_end(text));
-    return count;
-}
-
 static inline Span keep_text(JsonParser *parser, const void *text, size_t length)
 {
     if ((uintptr_t)text - (uintptr_t)parser->chunk.data < parser->chunk.length)
@@ -362,13 +354,11 @@ static inline bool parse_short_whole(Span text, uint64_t *value)
 
 double json_number(const Json *json)
 {
-    Span text = json->value->text;
+    const Span text = json->value->text;
     uint64_t whole = 0;
     if (parse_short_whole(text, &whole))
         return (double)(int64_t)whole;
-    const double sign = take_prefix(&text, "-") ? -1 : 1;
-    double number = 0;
-    return parse_number(text, &number) ? sign * number : (double)NAN;
+    return parse_signed_number(text);
 }
 
 bool json_index(const Json *json, uint64_t *index)

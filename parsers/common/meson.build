@@ -15,8 +15,10 @@ sources += files(
   'names.c',
   'non_profile.c',
   'paste.c',
+  'printed_tree.c',
   'reader.c',
   'scan.c',
   'stream.c',
   'unsupported_formats.c',
+  'written_number.c',
 )

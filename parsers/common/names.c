@@ -16,7 +16,7 @@ Span module_short_name(Span module)
         return SPAN("");
     if (is_bracketed(module))
         return (Span){module.data + 1, module.length - 2};
-    const char *slash = module.length > 0 ? memrchr(module.data, '/', module.length) : NULL;
+    const char *slash = span_find_last(module, '/');
     return slash ? span_between(slash + 1, span_end(module)) : module;
 }
 
@@ -85,8 +85,7 @@ static FrameKind kind_by_shape(Span name, FrameKind otherwise)
     if (span_is(name, NAME_TRUNCATED) || span_is(name, NAME_NOT_LISTED) || span_is(name, "[...]"))
         return KIND_PLACEHOLDER;
     const bool is_module = is_bracketed(name) && !span_contains(name, " ");
-    const bool is_address = take_prefix(&name, "0x") && span_is_hex(name);
-    return is_module || is_address ? KIND_NO_SYMBOL : otherwise;
+    return is_module || span_is_address(name) ? KIND_NO_SYMBOL : otherwise;
 }
 
 /* Points `text` at a clean copy, which is returned, if it needs one. */

@@ -110,7 +110,7 @@ bool looks_like_data(Span line)
 bool looks_like_run_heading(Span line)
 {
     static const char *const openings[] = {"before",  "after",     "with", "without", "baseline",
-                                           "patched", "unpatched", "old",  "new"};
+                                           "patched", "unpatched", "old",  "new",     NULL};
     enum { MAX_HEADING_BYTES = 40 };
     const Span text = span_trim_start(line);
     size_t start = 0;
@@ -123,11 +123,7 @@ bool looks_like_run_heading(Span line)
     if (text.length > MAX_HEADING_BYTES ||
         (end < text.length && !(is_marked && strchr(":*=] ", text.data[end]))))
         return false;
-    for (size_t i = 0; i < G_N_ELEMENTS(openings); i++) {
-        if (span_is_caseless(span_after(span_head(text, end), start), openings[i]))
-            return true;
-    }
-    return false;
+    return span_is_any_caseless(span_after(span_head(text, end), start), openings);
 }
 
 bool looks_like_log_entry(Span line)

@@ -39,6 +39,11 @@ bool reader_next_line(Reader *reader, Span *line)
     return true;
 }
 
+Span reader_head(Reader *reader)
+{
+    return stream_peek(reader->cutter.stream, DETECT_HEAD_BYTES);
+}
+
 bool reader_whole(Reader *reader, Span *all)
 {
     /* Not a GString, whose doubling would ask for twice the limit. */
@@ -68,6 +73,26 @@ SymbolId reader_source_frame(Reader *reader, const Frame *frame)
 SymbolId reader_frame(Reader *reader, Span name, FrameKind kind, Span module)
 {
     return reader_source_frame(reader, &(Frame){.name = name, .module = module, .kind = kind});
+}
+
+SymbolId reader_name(Reader *reader, Span name)
+{
+    return reader_frame(reader, name, KIND_UNSTATED, SPAN(""));
+}
+
+SymbolId reader_command(Reader *reader, Span name)
+{
+    return reader_frame(reader, name, KIND_COMMAND, SPAN(""));
+}
+
+SymbolId reader_thread(Reader *reader, Span name, int64_t id)
+{
+    char numbered[256];
+    if (!reader->options->keeps_times)
+        return NO_SYMBOL;
+    g_snprintf(numbered, sizeof numbered, "%.*s %" G_GINT64_FORMAT, SPAN_ARGS(span_head(name, 200)),
+               id);
+    return reader_command(reader, span_of(numbered));
 }
 
 void reader_check_bytes(Reader *reader, Span text)
@@ -134,21 +159,23 @@ NodeId reader_add_leaf_first(Reader *reader, const SymbolId *frames, size_t coun
     return node;
 }
 
+void reader_add_not_listed(Reader *reader, double weight)
+{
+    reader_add_leaf_first(reader, &(SymbolId){reader_name(reader, SPAN(NAME_NOT_LISTED))}, 1,
+                          weight);
+}
+
 void reader_add_tree(Reader *reader, const CallTree *tree)
 {
-    if (tree->exceeded)
-        reader_fail(reader, "%s", tree->exceeded);
+    reader_fail_at_limit(reader, tree->exceeded);
     g_autofree NodeId *copies = g_new0(NodeId, tree->count);
     for (NodeId id = 1; id < tree->count && !reader_failed(reader); id++) {
         const Node *node = &tree->nodes[id];
         copies[id] = tree_child(reader->profile->tree, copies[node->parent], node->symbol);
         reader_add_sample(reader, (Sample){.stack = copies[id], .weight = node->self});
     }
-    if (tree->nodes[ROOT].self > 0) {
-        const SymbolId rest =
-            reader_frame(reader, SPAN(NAME_NOT_LISTED), KIND_PLACEHOLDER, SPAN(""));
-        reader_add_leaf_first(reader, &rest, 1, tree->nodes[ROOT].self);
-    }
+    if (tree->nodes[ROOT].self > 0)
+        reader_add_not_listed(reader, tree->nodes[ROOT].self);
 }
 
 /* Case does not matter, and `cycles` also chooses `cycles:ppp`. */
@@ -213,8 +240,6 @@ void reader_fail(Reader *reader, const char *format, ...)
 
 bool reader_failed(Reader *reader)
 {
-    const char *limit = profile_exceeded(reader->profile);
-    if (limit)
-        reader_fail(reader, "%s", limit);
+    reader_fail_at_limit(reader, profile_exceeded(reader->profile));
     return reader->failure != NULL;
 }

@@ -14,6 +14,8 @@
 #include "parsers/common/names.h"
 #include "parsers/common/scan.h"
 
+enum { DETECT_HEAD_BYTES = 1 << 20 };
+
 typedef struct {
     const char *format; /* NULL to tell it from the content */
     const char *metric; /* NULL for the input's default */
@@ -81,22 +83,34 @@ void reader_skip_line(Reader *reader);
 /* The same for earlier lines, such as those of a record that was never finished. */
 void reader_skip_lines(Reader *reader, LineSet lines);
 
+/* The start of the input, as detection saw it. Only before any of it is read. */
+Span reader_head(Reader *reader);
+
 /* The whole input, followed by a NUL and valid until the reader is cleared. */
 bool reader_whole(Reader *reader, Span *all);
 
 /* Names. All are cleaned and demangled. */
 
-/* See spellings_add() and spellings_resolve(). KIND_COMMAND makes a command. */
+/* See spellings_add() and spellings_resolve(). */
 SymbolId reader_source_frame(Reader *reader, const Frame *frame);
 
 /* The same for a frame with no file or line. */
 SymbolId reader_frame(Reader *reader, Span name, FrameKind kind, Span module);
 
+/* The same for a bare name, whose shape may tell its kind, as that of NAME_TRUNCATED does. */
+SymbolId reader_name(Reader *reader, Span name);
+
+/* A command, or a thread that is a frame. */
+SymbolId reader_command(Reader *reader, Span name);
+
+/* `name id`, for a sample's thread. NO_SYMBOL unless times are kept. */
+SymbolId reader_thread(Reader *reader, Span name, int64_t id);
+
 /* The name of a table's row, which keeps offsets and suffixes. */
 SymbolId reader_row_name(Reader *reader, Span name);
 
-/* Warns if `text` is not UTF-8. The three above do that for names; this is for other data, such as
- * a cell that holds no number. */
+/* Warns if `text` is not UTF-8. The functions above do that for names; this is for other data, such
+ * as a cell that holds no number. */
 void reader_check_bytes(Reader *reader, Span text);
 
 /* Samples. Nothing else adds weight to the profile's tree. */
@@ -112,6 +126,9 @@ bool reader_add_sample(Reader *reader, Sample sample);
 /* Adds `weight`, with no time, to the stack of `count` frames, which are given leaf first. Returns
  * its node. */
 NodeId reader_add_leaf_first(Reader *reader, const SymbolId *frames, size_t count, double weight);
+
+/* Adds weight that the input counts but does not place. */
+void reader_add_not_listed(Reader *reader, double weight);
 
 /* Adds the self weights of a tree on the profile's symbols, with no times. It serves a format that
  * can tell them only once it has seen the whole. The weight of ROOT becomes NAME_NOT_LISTED. */
@@ -130,6 +147,13 @@ bool reader_in_window(Reader *reader, double seconds);
 
 /* Ends the reading with "what is wrong; what to do", at the current line if there is one. */
 void reader_fail(Reader *reader, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* The same with the `exceeded` of a tree, a table or some symbols, unless that is NULL. */
+static inline void reader_fail_at_limit(Reader *reader, const char *exceeded)
+{
+    if (exceeded)
+        reader_fail(reader, "%s", exceeded);
+}
 
 /* Also true once a limit is passed, so a parser that loops over more than lines should ask. */
 bool reader_failed(Reader *reader);

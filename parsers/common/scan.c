@@ -1,6 +1,8 @@
 #include "parsers/common/scan.h"
 
-#include <stdint.h>
+#include "model/units.h"
+
+#include <math.h>
 
 bool take_word(Span *text, Span *word)
 {
@@ -28,6 +30,63 @@ bool take_last_word(Span *text, Span *word)
     return true;
 }
 
+bool take_through(Span *text, const char *mark)
+{
+    const char *found = span_find(*text, mark);
+    if (found)
+        *text = span_between(found + strlen(mark), span_end(*text));
+    return found != NULL;
+}
+
+size_t take_indent(Span *line)
+{
+    size_t width = 0;
+    for (; line->length > 0 && is_blank(line->data[0]); *line = span_after(*line, 1))
+        width = line->data[0] == '\t' ? width / 8 * 8 + 8 : width + 1;
+    return width;
+}
+
+bool take_whole_number(Span *text, double *value)
+{
+    Span rest = *text;
+    Span word = {0};
+    if (!take_word(&rest, &word) || !parse_whole_number(word, value))
+        return false;
+    *text = rest;
+    return true;
+}
+
+bool take_line_number(Span *place, uint32_t *line)
+{
+    const char *colon = span_find_last(*place, ':');
+    double number = 0;
+    if (!colon || !parse_whole_number(span_between(colon + 1, span_end(*place)), &number) ||
+        number > UINT32_MAX)
+        return false;
+    *line = (uint32_t)number;
+    *place = span_between(place->data, colon);
+    return true;
+}
+
+const char *find_opening_parenthesis(Span text)
+{
+    size_t depth = 0;
+    for (size_t at = text.length; at-- > 0;) {
+        depth += text.data[at] == ')';
+        if (text.data[at] == '(' && --depth == 0)
+            return text.data + at;
+    }
+    return NULL;
+}
+
+size_t count_line_ends(Span text)
+{
+    size_t count = 0;
+    for (const char *end; (end = memchr(text.data, '\n', text.length)); count++)
+        text = span_between(end + 1, span_end(text));
+    return count;
+}
+
 bool span_is_digits(Span text)
 {
     return text.length > 0 && span_leading_digits(text).length == text.length;
@@ -42,9 +101,41 @@ bool span_is_hex(Span text)
     return text.length > 0;
 }
 
+bool span_is_address(Span text)
+{
+    return take_prefix(&text, "0x") && span_is_hex(text);
+}
+
 bool span_is_caseless(Span text, const char *other)
 {
     return text.length == strlen(other) && g_ascii_strncasecmp(text.data, other, text.length) == 0;
+}
+
+/* Case aside. This spares most words of a list the comparison in full. */
+static inline bool may_start_with(Span text, const char *word)
+{
+    return word[0] == '\0' || (text.length > 0 && (text.data[0] | ' ') == (word[0] | ' '));
+}
+
+bool span_is_any(Span text, const char *const *words)
+{
+    while (*words && !(may_start_with(text, *words) && span_is(text, *words)))
+        words++;
+    return *words != NULL;
+}
+
+bool span_is_any_caseless(Span text, const char *const *words)
+{
+    while (*words && !(may_start_with(text, *words) && span_is_caseless(text, *words)))
+        words++;
+    return *words != NULL;
+}
+
+bool span_starts_with_any(Span text, const char *const *prefixes)
+{
+    while (*prefixes && !(may_start_with(text, *prefixes) && span_starts_with(text, *prefixes)))
+        prefixes++;
+    return *prefixes != NULL;
 }
 
 /* Up to 15 digits with a point: both the digits and the power of ten are exact doubles, so their
@@ -84,4 +175,22 @@ bool parse_number(Span text, double *value)
         return false;
     *value = parsed < 1e-100 ? 0 : parsed;
     return true;
+}
+
+bool parse_whole_number(Span text, double *value)
+{
+    return span_is_digits(text) && parse_number(text, value);
+}
+
+double parse_signed_number(Span text)
+{
+    const double sign = take_prefix(&text, "-") ? -1 : 1;
+    double number = 0;
+    return parse_number(text, &number) ? sign * number : (double)NAN;
+}
+
+const char *parse_unit(Span spelling)
+{
+    g_autofree char *text = span_copy(spelling);
+    return unit_canonical(text);
 }

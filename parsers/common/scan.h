@@ -5,6 +5,7 @@
 #include "model/span.h"
 
 #include <glib.h>
+#include <stdint.h>
 
 static inline bool is_blank(char c)
 {
@@ -81,12 +82,60 @@ static inline bool take_suffix(Span *text, const char *suffix)
     return true;
 }
 
+/* The digits at the front, which may be none. */
+static inline Span take_digits(Span *text)
+{
+    const Span digits = span_leading_digits(*text);
+    *text = span_after(*text, digits.length);
+    return digits;
+}
+
+/* All up to and including the first `mark`. */
+bool take_through(Span *text, const char *mark);
+
+/* The blanks at the front. Returns their width, with a tab stop at every eighth column. */
+size_t take_indent(Span *line);
+
+/* The next word, if it is all digits. */
+bool take_whole_number(Span *text, double *value);
+
+/* The `:12` at the end of `file:12`. */
+bool take_line_number(Span *place, uint32_t *line);
+
+/* The last place where `mark` stands, or NULL. */
+static inline const char *span_find_last(Span text, char mark)
+{
+    return text.length > 0 ? memrchr(text.data, mark, text.length) : NULL;
+}
+
+/* The `(` that the last `)` of `text` closes, or NULL. */
+const char *find_opening_parenthesis(Span text);
+
+size_t count_line_ends(Span text);
+
 /* Both are false for empty text. */
 bool span_is_digits(Span text);
 bool span_is_hex(Span text);
 
+/* `0x` and hexadecimal digits. */
+bool span_is_address(Span text);
+
 bool span_is_caseless(Span text, const char *other);
+
+/* Each list ends with NULL. */
+bool span_is_any(Span text, const char *const *words);
+bool span_is_any_caseless(Span text, const char *const *words);
+bool span_starts_with_any(Span text, const char *const *prefixes);
 
 /* The one number parser: all of `text` must be digits with an optional point and exponent. No sign,
  * no grouping, no "nan", and nothing over 1e100, so that sums stay finite. */
 bool parse_number(Span text, double *value);
+
+/* The same for nothing but digits. */
+bool parse_whole_number(Span text, double *value);
+
+/* The same after any `-`. NAN if it is no number. */
+double parse_signed_number(Span text);
+
+/* As unit_canonical(). */
+const char *parse_unit(Span spelling);

@@ -2,21 +2,9 @@
 
 #include "parsers/common/scan.h"
 
-static const char *find_last(Span text, char mark)
-{
-    return text.length > 0 ? memrchr(text.data, mark, text.length) : NULL;
-}
-
 static Span after(Span text, const char *last)
 {
     return span_between(last + 1, span_end(text));
-}
-
-static bool take_digits(Span *text)
-{
-    const size_t count = span_leading_digits(*text).length;
-    *text = span_after(*text, count);
-    return count > 0;
 }
 
 static Span quoted_part(Span text)
@@ -30,14 +18,14 @@ static Span quoted_part(Span text)
 static bool is_java_heading(Span line)
 {
     if (take_prefix(&line, "#"))
-        return take_digits(&line) && span_starts_with(line, " \"");
+        return take_digits(&line).length > 0 && span_starts_with(line, " \"");
     return span_starts_with(line, "\"") &&
            (span_contains(line, "prio=") || span_contains(line, " tid=") ||
             span_contains(line, " Id=") || span_contains(line, "\" id=") ||
             span_contains(line, "\" #") || span_contains(line, "\" - Thread t@"));
 }
 
-Dialect parse_thread_heading(Span line, Span *name)
+DumpDialect parse_thread_heading(Span line, Span *name)
 {
     *name = quoted_part(line);
     Span id = {0};
@@ -45,10 +33,11 @@ Dialect parse_thread_heading(Span line, Span *name)
         return DIALECT_JAVA;
     if (take_prefix(&line, "goroutine ")) {
         *name = SPAN("");
-        return take_digits(&line) && span_ends_with(line, "]:") ? DIALECT_GO : DIALECT_NONE;
+        return take_digits(&line).length > 0 && span_ends_with(line, "]:") ? DIALECT_GO
+                                                                           : DIALECT_NONE;
     }
     if (take_prefix(&line, "TID ") || take_prefix(&line, "Stack trace of thread "))
-        return take_digits(&line) && span_is(line, ":") ? DIALECT_NATIVE : DIALECT_NONE;
+        return take_digits(&line).length > 0 && span_is(line, ":") ? DIALECT_NATIVE : DIALECT_NONE;
     if (!take_prefix(&line, "Thread ") || !take_word(&line, &id) || !is_digit(id.data[0]))
         return DIALECT_NONE;
     if (span_starts_with(line, " (idle") || span_starts_with(line, " (active"))
@@ -57,23 +46,11 @@ Dialect parse_thread_heading(Span line, Span *name)
                                                                       : DIALECT_NONE;
 }
 
-static bool take_last_number(Span *place, uint32_t *number)
+bool take_source_position(Span *place, uint32_t *line)
 {
-    const char *colon = find_last(*place, ':');
-    double value = 0;
-    if (!colon || !span_is_digits(after(*place, colon)) ||
-        !parse_number(after(*place, colon), &value) || value > UINT32_MAX)
+    if (!take_line_number(place, line))
         return false;
-    *number = (uint32_t)value;
-    *place = span_between(place->data, colon);
-    return true;
-}
-
-bool take_line_number(Span *place, uint32_t *line)
-{
-    if (!take_last_number(place, line))
-        return false;
-    take_last_number(place, line);
+    take_line_number(place, line);
     return true;
 }
 
@@ -89,9 +66,9 @@ static bool parse_java_frame(Span text, Frame *frame)
     for (const char *at = name.data; at + 1 < span_end(name); at++)
         frame->name = *at == '/' && !is_digit(at[1]) ? after(name, at) : frame->name;
     Span place = after(text, open);
-    const char *slash = find_last(place, '/');
+    const char *slash = span_find_last(place, '/');
     place = slash ? after(place, slash) : place;
-    if (take_line_number(&place, &frame->line))
+    if (take_source_position(&place, &frame->line))
         frame->line_file = place;
     return span_contains(name, ".") && !span_contains(name, " ");
 }
@@ -100,7 +77,7 @@ static bool parse_java_frame(Span text, Frame *frame)
 static bool parse_go_frame(Span text, Frame *frame)
 {
     const char *close = span_find(text, ") ");
-    const char *open = close ? find_last(span_between(text.data, close), '(') : NULL;
+    const char *open = close ? span_find_last(span_between(text.data, close), '(') : NULL;
     if (!open)
         return false;
     frame->name = span_between(text.data, open);
@@ -109,16 +86,15 @@ static bool parse_go_frame(Span text, Frame *frame)
     const char *offset = span_find(place, " +0x");
     const char *registers = offset ? offset : span_find(place, " fp=0x");
     place = registers ? span_between(place.data, registers) : place;
-    const bool has_line = take_line_number(&place, &frame->line);
+    const bool has_line = take_source_position(&place, &frame->line);
     frame->file = place;
     return has_line && frame->name.length > 0;
 }
 
 bool parse_frame_number(Span line, double *number)
 {
-    Span word = {0};
     return take_prefix(&line, "#") && line.length > 0 && is_digit(line.data[0]) &&
-           take_word(&line, &word) && span_is_digits(word) && parse_number(word, number);
+           take_whole_number(&line, number);
 }
 
 /* C++ names hold parentheses too, but those of gdb's arguments are empty or start with `name=`. */
@@ -143,15 +119,16 @@ static const char *find_arguments(Span text)
 static bool parse_gdb_frame(Span text, Frame *frame)
 {
     const char *arguments = find_arguments(text);
-    const char *close = find_last(text, ')');
+    const char *close = span_find_last(text, ')');
     if (!arguments || !close || close < arguments)
         return false;
     frame->name = span_between(text.data, arguments);
-    frame->name.length *= !span_is(frame->name, "??");
+    if (span_is(frame->name, "??"))
+        frame->name = SPAN("");
     Span place = span_trim_start(after(text, close));
     if (take_prefix(&place, "from "))
         frame->module = place;
-    else if (take_prefix(&place, "at ") && take_line_number(&place, &frame->line))
+    else if (take_prefix(&place, "at ") && take_source_position(&place, &frame->line))
         frame->line_file = place;
     return true;
 }
@@ -162,12 +139,12 @@ static void parse_elfutils_frame(Span text, Frame *frame)
 {
     Span rest = text;
     Span place = {0};
-    if (take_last_word(&rest, &place) && take_line_number(&place, &frame->line)) {
+    if (take_last_word(&rest, &place) && take_source_position(&place, &frame->line)) {
         frame->line_file = place;
         text = rest;
     }
     const char *dash = span_starts_with(text, "- ") ? text.data - 1 : span_find(text, " - ");
-    const char *open = find_last(text, '(');
+    const char *open = span_find_last(text, '(');
     const char *plus = open ? span_find(after(text, open), " + 0x") : NULL;
     if (dash) {
         frame->module = span_trim(after(text, dash + 1));
@@ -202,7 +179,7 @@ static bool parse_native_frame(Span text, Frame *frame)
     return span_is_hex(span_after(word, 2));
 }
 
-bool parse_dump_frame(Dialect dialect, Span text, Frame *frame)
+bool parse_dump_frame(DumpDialect dialect, Span text, Frame *frame)
 {
     *frame = (Frame){0};
     switch (dialect) {
@@ -223,7 +200,7 @@ bool parse_dump_frame(Dialect dialect, Span text, Frame *frame)
 /* `2024-03-02 10:00:00` and `4711:` before a dump, and gdb's `12<tab>source line`. */
 static bool is_numbered_remark(Span line)
 {
-    return take_digits(&line) &&
+    return take_digits(&line).length > 0 &&
            (line.length == 0 || span_is(line, ":") || line.data[0] == '\t' ||
             (line.data[0] == '-' && span_contains(span_head(line, 11), ":")) ||
             (span_starts_with(line, "x") && span_contains(line, " in ")));
@@ -243,19 +220,16 @@ bool is_dump_remark(Span line)
         "--Type <RET>", "---Type <return>", "PID ", "eu-stack: ",
         /* Go and py-spy */
         "panic: ", "fatal error: ", "SIG", "PC=0x", "exit status ", "Process ", "Python v",
-        "Parent Process ",
+        "Parent Process ", NULL,
     };
     /* clang-format on */
-    for (size_t i = 0; i < G_N_ELEMENTS(starts); i++) {
-        if (span_starts_with(line, starts[i]))
-            return true;
-    }
+    if (span_starts_with_any(line, starts))
+        return true;
     Span rest = line;
     Span name = {0};
     Span value = {0};
     const bool is_register = take_word(&rest, &name) && name.length <= 7 &&
-                             take_word(&rest, &value) && rest.length == 0 &&
-                             take_prefix(&value, "0x") && span_is_hex(value);
+                             take_word(&rest, &value) && rest.length == 0 && span_is_address(value);
     const bool is_heap_space = span_contains(line, "K, ") && span_contains(line, " used");
     Frame stop = {0};
     const bool is_stop_place = parse_gdb_frame(line, &stop) && stop.line > 0 && line.data[0] != '#';

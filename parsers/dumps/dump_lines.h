@@ -10,19 +10,19 @@ typedef enum {
     DIALECT_NATIVE, /* gdb, pstack, eu-stack and coredumpctl */
     DIALECT_GO,
     DIALECT_PYTHON, /* py-spy */
-} Dialect;
+} DumpDialect;
 
 /* DIALECT_NONE unless the line starts a thread's stack. `name` is empty if it has only a number. */
-Dialect parse_thread_heading(Span line, Span *name);
+DumpDialect parse_thread_heading(Span line, Span *name);
 
 /* The number of a native frame, as in `#12 …`. */
 bool parse_frame_number(Span line, double *number);
 
 /* A frame of Go, and a native one that takes several lines, has them joined by spaces. */
-bool parse_dump_frame(Dialect dialect, Span text, Frame *frame);
+bool parse_dump_frame(DumpDialect dialect, Span text, Frame *frame);
 
 /* Whether the tools print this beside the frames: locks, states, banners and gdb's messages. */
 bool is_dump_remark(Span line);
 
 /* Takes `file:12` or `file:12:5`, and leaves the file. */
-bool take_line_number(Span *place, uint32_t *line);
+bool take_source_position(Span *place, uint32_t *line);

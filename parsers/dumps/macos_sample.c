@@ -1,7 +1,7 @@
 /* The `Call graph:` that macOS's sample and Activity Monitor print. */
 #include "parsers/common/non_profile.h"
+#include "parsers/common/printed_tree.h"
 #include "parsers/dumps/dump_lines.h"
-#include "parsers/dumps/printed_tree.h"
 #include "parsers/format.h"
 
 typedef struct {
@@ -15,9 +15,9 @@ static bool parse_row(Span line, Row *row)
     row->indent = 0;
     while (row->indent < line.length && strchr(" \t+!:|", line.data[row->indent]))
         row->indent++;
-    Span count = {0};
+
     line = span_after(line, row->indent);
-    if (!take_word(&line, &count) || !span_is_digits(count) || !parse_number(count, &row->count))
+    if (!take_whole_number(&line, &row->count))
         return false;
     row->text = span_trim_start(line);
     return row->text.length > 0;
@@ -48,10 +48,9 @@ static Sniff sniff_macos_sample(Span head)
 /* `Thread_7001   DispatchQueue_1: com.apple.main-thread  (serial)`, or `Thread_7002: name`. */
 static SymbolId thread_frame(Reader *reader, Span text)
 {
-    const char *colon = span_find(text, ": ");
-    text = colon ? span_between(colon + 2, span_end(text)) : text;
+    take_through(&text, ": ");
     const char *gap = span_find(text, "  ");
-    return reader_frame(reader, gap ? span_between(text.data, gap) : text, KIND_COMMAND, SPAN(""));
+    return reader_command(reader, gap ? span_between(text.data, gap) : text);
 }
 
 /* `bake  (in kiln) + 24  [0x100202000]  bake.c:31` */
@@ -62,15 +61,15 @@ static bool parse_frame(Span text, Frame *frame)
     if (!in && !address)
         return false;
     *frame = (Frame){.name = span_trim_end(span_between(text.data, in ? in : address))};
-    frame->name.length *= !span_is(frame->name, "???");
+    if (span_is(frame->name, "???"))
+        frame->name = SPAN("");
     Span rest = span_between(in ? in + strlen(" (in ") : address, span_end(text));
     const char *close = span_find(rest, ") ");
     Span module = close ? span_between(rest.data, close) : rest;
     if (in && (close || take_suffix(&module, ")")) && !span_is(module, "<unknown binary>"))
         frame->module = module;
-    const char *bracket = span_find(rest, "] ");
-    Span place = bracket ? span_trim_start(span_between(bracket + 1, span_end(rest))) : SPAN("");
-    if (take_line_number(&place, &frame->line))
+    Span place = take_through(&rest, "] ") ? span_trim_start(rest) : SPAN("");
+    if (take_source_position(&place, &frame->line))
         frame->line_file = place;
     return true;
 }

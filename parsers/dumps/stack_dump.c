@@ -2,7 +2,6 @@
 #include "parsers/common/non_profile.h"
 #include "parsers/dumps/dump_lines.h"
 #include "parsers/format.h"
-#include "parsers/tracers/printed_stack.h"
 
 #include <math.h>
 
@@ -10,7 +9,7 @@
 static Sniff sniff_stack_dump(Span head)
 {
     enum { MAX_LINES_BETWEEN = 3 };
-    Dialect dialect = DIALECT_NONE;
+    DumpDialect dialect = DIALECT_NONE;
     size_t lines_left = 0;
     for (Span line, name; take_line(&head, &line);) {
         line = span_trim_start(line);
@@ -28,7 +27,7 @@ static Sniff sniff_stack_dump(Span head)
         }
         if (line.length == 0 || !strchr("\"#gST", line.data[0]))
             continue;
-        Dialect started = parse_thread_heading(line, &name);
+        DumpDialect started = parse_thread_heading(line, &name);
         started = !started && is_numbered && number == 0 ? DIALECT_NATIVE : started;
         lines_left = started ? MAX_LINES_BETWEEN + 1 : lines_left;
         dialect = started ? started : dialect;
@@ -38,7 +37,7 @@ static Sniff sniff_stack_dump(Span head)
 
 typedef struct {
     Reader *reader;
-    Dialect dialect;
+    DumpDialect dialect;
     bool has_heading;
     SymbolId thread; /* or NO_SYMBOL */
     GArray *frames;  /* SymbolId, leaf first */
@@ -82,7 +81,7 @@ static void hold(Parser *parser, Span line, size_t indent)
 static void push_lost_frames(Parser *parser)
 {
     push_held(parser);
-    push(parser, reader_frame(parser->reader, SPAN(NAME_TRUNCATED), KIND_PLACEHOLDER, SPAN("")));
+    push(parser, reader_name(parser->reader, SPAN(NAME_TRUNCATED)));
 }
 
 /* gdb prints a lone frame #0 to say where it has stopped, and that is no stack. */
@@ -141,7 +140,7 @@ static bool ends_native_frame(Span line)
 {
     uint32_t number = 0;
     return span_contains(line, ") from ") || span_starts_with(line, "from ") ||
-           take_line_number(&line, &number);
+           take_source_position(&line, &number);
 }
 
 /* What is indented under a frame is the rest of it, or after that the variables of `bt full`. */
@@ -183,13 +182,13 @@ static bool read_line(Parser *parser, Span line, size_t indent)
 {
     Span name = {0};
     double number = 0;
-    const Dialect started = parse_thread_heading(line, &name);
+    const DumpDialect started = parse_thread_heading(line, &name);
     if (started) {
         end_thread(parser);
         parser->dialect = started;
         parser->has_heading = true;
         if (name.length > 0)
-            parser->thread = reader_frame(parser->reader, name, KIND_COMMAND, SPAN(""));
+            parser->thread = reader_command(parser->reader, name);
         return true;
     }
     if (parse_frame_number(line, &number) && number == 0 &&

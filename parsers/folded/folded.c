@@ -1,8 +1,8 @@
 /* Folded stacks: `root;child;leaf 12`, and with two weights the input of a differential graph. */
 #include "model/limits.h"
 #include "parsers/common/batch.h"
-#include "parsers/common/detect.h"
 #include "parsers/common/non_profile.h"
+#include "parsers/format.h"
 
 #include <math.h>
 
@@ -36,8 +36,7 @@ static bool is_prose(Span stack)
 /* Whether a `;` parts frames in it. In a sentence or a line of code, a space follows each. */
 static bool has_frames(Span stack)
 {
-    for (const char *at = span_find(stack, ";"); at; at = span_find(stack, ";")) {
-        stack = span_between(at + 1, span_end(stack));
+    while (take_through(&stack, ";")) {
         if (stack.length > 0 && stack.data[0] != ' ')
             return true;
     }
@@ -161,8 +160,7 @@ static uint32_t count_shared_frames(const PreviousStack *previous, Span stack)
 
 static Span without_dotnet_marker(Span stack)
 {
-    const char *last =
-        span_ends_with(stack, "_TIME") ? memrchr(stack.data, ';', stack.length) : NULL;
+    const char *last = span_ends_with(stack, "_TIME") ? span_find_last(stack, ';') : NULL;
     /* .NET's frames are `Assembly!Method`. */
     return last && name_is_dotnet_marker(span_between(last + 1, span_end(stack))) &&
                    span_contains(stack, "!")
@@ -279,7 +277,7 @@ static void add_both_sides(Reader *reader, Span stack, double before, double aft
     Sample new_sample = {.stack = ROOT, .weight = after};
     Sample old_sample = {.stack = ROOT, .weight = before};
     for (Span name; take_frame(&stack, &name);) {
-        const SymbolId symbol = reader_frame(reader, span_trim(name), KIND_UNSTATED, SPAN(""));
+        const SymbolId symbol = reader_name(reader, span_trim(name));
         const Symbol *frame = profile_symbol(profile, symbol);
         if (after > 0)
             new_sample.stack = tree_child(profile->tree, new_sample.stack, symbol);

@@ -1,9 +1,8 @@
 /* Valgrind's massif: snapshots of the heap, some of them with a tree that leads from the allocator
  * to its callers. A snapshot is a state, so the stacks are those of one and never a sum. */
+#include "parsers/common/printed_tree.h"
 #include "parsers/dumps/dump_lines.h"
-#include "parsers/dumps/printed_tree.h"
 #include "parsers/format.h"
-#include "parsers/tracers/printed_stack.h"
 
 #include <math.h>
 
@@ -35,7 +34,7 @@ static Sniff sniff_massif(Span head)
 
 static SymbolId not_listed(Reader *reader)
 {
-    return reader_frame(reader, SPAN(NAME_NOT_LISTED), KIND_PLACEHOLDER, SPAN(""));
+    return reader_name(reader, SPAN(NAME_NOT_LISTED));
 }
 
 /* `0x1091B7: stock (bakery.c:4)` or `0x4E5F: strdup (in /lib/libc.so.6)`. */
@@ -51,11 +50,12 @@ static SymbolId frame_symbol(Reader *reader, Span text)
     Span place = open ? span_between(open + 2, span_end(text)) : SPAN("");
     if (take_suffix(&place, ")") && take_prefix(&place, "in "))
         frame.module = place;
-    else if (take_line_number(&place, &frame.line))
+    else if (take_source_position(&place, &frame.line))
         frame.line_file = place;
     if (frame.module.length > 0 || frame.line_file.length > 0)
         frame.name = span_trim(span_between(text.data, open));
-    frame.name.length *= !span_is(frame.name, "???");
+    if (span_is(frame.name, "???"))
+        frame.name = SPAN("");
     return reader_source_frame(reader, &frame);
 }
 

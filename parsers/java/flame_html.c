@@ -1,6 +1,6 @@
 /* The HTML flame graphs of async-profiler. Their frames are a list of calls at the end of a script,
  * one to a line, which is read as data. */
-#include "parsers/dumps/printed_tree.h"
+#include "parsers/common/printed_tree.h"
 #include "parsers/format.h"
 
 /* An index into the page's palette. */
@@ -15,7 +15,7 @@ typedef struct {
     unsigned inlined_colour;
     unsigned colour_count;
     bool is_in_names;
-    bool has_frames;
+
     bool has_end;
     double level; /* of the frame before, and its width */
     double width;
@@ -73,11 +73,12 @@ static bool read_name(Parser *parser, Span line)
     return true;
 }
 
-/* Takes as many as `most` numbers, each with the comma after it. Returns how many there were. */
-static size_t take_arguments(Span *text, double *numbers, size_t most)
+/* Takes as many as `max_count` numbers, each with the comma after it. Returns how many there were.
+ */
+static size_t take_arguments(Span *text, double *numbers, size_t max_count)
 {
     size_t count = 0;
-    for (; count < most; count++) {
+    for (; count < max_count; count++) {
         const Span digits = span_leading_digits(*text);
         if (!parse_number(digits, &numbers[count]) || numbers[count] > 0x1p63)
             break;
@@ -98,7 +99,7 @@ static SymbolId frame_symbol(const Parser *parser, Span name, unsigned colour)
 /* Level 0 is `all`, which is no frame. */
 static bool add_frame(Parser *parser, SymbolId frame)
 {
-    parser->has_frames = true;
+
     if (parser->level == 0) {
         parser->reader->profile->total = parser->width;
         return true;
@@ -161,8 +162,7 @@ static void read_setting(Parser *parser, Span line)
         if (!span_is(line, "Flame Graph"))
             profile_set_title(profile, line);
     } else if (take_prefix(&line, "const units = '") && take_suffix(&line, "';")) {
-        g_autofree char *unit = span_copy(line);
-        profile_set_unit(profile, unit);
+        profile_set_unit(profile, parse_unit(line));
     } else if (take_prefix(&line, "[0x")) {
         if (span_starts_with(line, "e17d00"))
             parser->kernel_colour = parser->colour_count;
@@ -214,7 +214,7 @@ static void read_flame_html(Reader *reader)
     printed_tree_clear(&parser.printed);
     if (!parser.has_end)
         profile_note(reader->profile, NOTE_DAMAGE, 0, "The page has no end; it may be cut.");
-    if (g_str_equal(reader->profile->unit, UNIT_SAMPLES) && parser.has_frames)
+    if (g_str_equal(reader->profile->unit, UNIT_SAMPLES) && reader->profile->total > 0)
         reader->profile->samples = reader->profile->total;
 }
 

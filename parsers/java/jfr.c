@@ -101,7 +101,7 @@ static SymbolId frame_symbol(const Parser *parser, JfrValue frame)
         .kind = g_str_equal(type, "Kernel") ? KIND_KERNEL : KIND_UNSTATED,
         .is_inlined = g_str_equal(type, "Inlined"),
     };
-    jfr_spend(chunk, (read.name.length + read.module.length) / 8);
+    jfr_count_steps(chunk, (read.name.length + read.module.length) / 8);
     return reader_source_frame(parser->reader, &read);
 }
 
@@ -118,8 +118,7 @@ static NodeId find_stack(const Parser *parser, JfrValue trace)
         g_array_append_val(frames, symbol);
     }
     if (jfr_integer(parser->chunk, jfr_field(parser->chunk, trace, "truncated"))) {
-        const SymbolId lost =
-            reader_frame(parser->reader, SPAN(NAME_TRUNCATED), KIND_PLACEHOLDER, SPAN(""));
+        const SymbolId lost = reader_name(parser->reader, SPAN(NAME_TRUNCATED));
         g_array_append_val(frames, lost);
         profile_note(parser->reader->profile, NOTE_LIMIT, 0,
                      "Deep stacks lost their callers; -XX:FlightRecorderOptions=stackdepth=N "
@@ -142,9 +141,8 @@ static SymbolId find_thread(const Parser *parser, JfrValue event)
     g_autofree char *system_name = jfr_text(chunk, jfr_field(chunk, thread, "osName"));
     int64_t id = jfr_integer(chunk, jfr_field(chunk, thread, "osThreadId"));
     id = id > 0 ? id : jfr_integer(chunk, jfr_field(chunk, thread, "javaThreadId"));
-    g_autofree char *name =
-        g_strdup_printf("%s %" G_GINT64_FORMAT, *java_name ? java_name : system_name, id);
-    const SymbolId symbol = reader_frame(parser->reader, span_of(name), KIND_COMMAND, SPAN(""));
+    const SymbolId symbol =
+        reader_thread(parser->reader, span_of(*java_name ? java_name : system_name), id);
     g_hash_table_insert(parser->threads, (gpointer)thread.start, GUINT_TO_POINTER(symbol));
     return symbol;
 }

@@ -16,7 +16,7 @@ typedef enum {
 /* A file describes its own types, and so could make a few bytes take for ever to skip. */
 enum { MAX_NESTING = 16, MAX_STEPS_PER_BYTE = 256 };
 
-void jfr_spend(JfrChunk *chunk, uint64_t steps)
+void jfr_count_steps(JfrChunk *chunk, uint64_t steps)
 {
     chunk->steps_left -= (int64_t)MIN(steps, INT32_MAX);
     chunk->is_damaged |= chunk->steps_left < 0;
@@ -51,7 +51,7 @@ static uint64_t take_integer(JfrChunk *chunk, const char **at)
 
 static void skip_integers(JfrChunk *chunk, const char **at, uint64_t count)
 {
-    jfr_spend(chunk, count);
+    jfr_count_steps(chunk, count);
     for (; count > 0 && !chunk->is_damaged; count--)
         take_integer(chunk, at);
 }
@@ -77,7 +77,7 @@ static char *take_string(JfrChunk *chunk, const char **at)
         return g_strdup("");
     const uint64_t stated_length = take_integer(chunk, &content);
     const size_t length = MIN(stated_length, LIMIT_NAME_BYTES + 1);
-    jfr_spend(chunk, length / 8);
+    jfr_count_steps(chunk, length / 8);
     if (form == STRING_UTF8)
         return g_strndup(content, length);
     g_autofree gunichar2 *units = g_new0(gunichar2, length + 1);
@@ -106,7 +106,7 @@ static void skip_values(JfrChunk *chunk, const char **at, const JfrField *field,
         uint64_t count;
         guint next_field; /* of the record that is being skipped */
     } open[MAX_NESTING] = {{field, count, 0}};
-    for (size_t depth = 1; depth > 0 && !chunk->is_damaged; jfr_spend(chunk, 1)) {
+    for (size_t depth = 1; depth > 0 && !chunk->is_damaged; jfr_count_steps(chunk, 1)) {
         const JfrField *outer = open[depth - 1].field;
         if (open[depth - 1].count == 0) {
             depth--;

@@ -85,4 +85,4 @@ int64_t jfr_integer(JfrChunk *chunk, JfrValue value);
 char *jfr_text(JfrChunk *chunk, JfrValue value);
 
 /* Counts work against a limit that is in proportion to the chunk, past which that is damaged. */
-void jfr_spend(JfrChunk *chunk, uint64_t steps);
+void jfr_count_steps(JfrChunk *chunk, uint64_t steps);

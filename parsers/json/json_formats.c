@@ -40,9 +40,8 @@ static void read_undecided(Reader *reader)
 
 static void read_cpuprofile(Reader *reader)
 {
-    enum { HEAD_BYTES = 1 << 20 };
-    if (reader->options->format ||
-        json_kind(stream_peek(reader->cutter.stream, HEAD_BYTES)) == JSON_CPUPROFILE)
+
+    if (reader->options->format || json_kind(reader_head(reader)) == JSON_CPUPROFILE)
         read_as(reader, JSON_CPUPROFILE);
     else
         read_undecided(reader);

@@ -86,7 +86,7 @@ const char *json_kind_advice(JsonKind kind)
 }
 
 /* As `perf stat -j` is, and a trace that follows a line which the traced program printed. */
-static bool is_surely_claimed(Span head)
+static bool is_of_known_format(Span head)
 {
     for (const Format *const *format = FORMATS; *format; format++) {
         if ((*format)->sniff && (*format)->sniff(head) >= SNIFF_STRONG)
@@ -100,5 +100,5 @@ const char *json_refusal(Span head)
     if (!json_opens(head))
         return NULL;
     const JsonKind kind = json_kind(head);
-    return kind == JSON_OTHER && is_surely_claimed(head) ? NULL : json_kind_advice(kind);
+    return kind == JSON_OTHER && is_of_known_format(head) ? NULL : json_kind_advice(kind);
 }

@@ -185,8 +185,8 @@ static void add_profile(const SpeedscopeFile *file, const SpeedscopeProfile *sou
         own_name.length > 0 ? span_copy(own_name) : g_strdup_printf("profile %u", number);
     const bool is_taken = symbols_find(profile->symbols, span_of(name), true) != NO_SYMBOL;
     g_autofree char *unique = is_taken ? g_strdup_printf("%s #%u", name, number) : g_strdup(name);
-    const SymbolId command = reader_frame(reader, span_of(name), KIND_COMMAND, SPAN(""));
-    const SymbolId thread = reader_frame(reader, span_of(unique), KIND_COMMAND, SPAN(""));
+    const SymbolId command = reader_command(reader, span_of(name));
+    const SymbolId thread = reader_command(reader, span_of(unique));
 
     g_autofree NodeId *stacks =
         enter_paths(file, source, is_alone ? ROOT : tree_child(profile->tree, ROOT, command));

@@ -168,8 +168,7 @@ static void read_member(ProfileParser *parser)
     } else if (json_key_is(json, "name") && !profile->name) {
         profile->name = span_copy(text);
     } else if (json_key_is(json, "unit")) {
-        g_autofree char *spelling = span_copy(text);
-        profile->unit = unit_canonical(span_is(text, "none") ? "" : spelling);
+        profile->unit = parse_unit(span_is(text, "none") ? SPAN("") : text);
     } else if (json_key_is(json, "startValue") && !isnan(json_number(json))) {
         profile->start = json_number(json);
     } else if (json_key_is(json, "endValue")) {

@@ -77,7 +77,7 @@ static void name_thread(const Trace *trace, Reader *reader, TraceThread *thread,
         g_string_append(name, thread->name);
     else
         g_string_append_printf(name, "thread%s%s", *thread->tid ? " " : "", thread->tid);
-    thread->symbol = reader_frame(reader, span_of_string(name), KIND_COMMAND, SPAN(""));
+    thread->symbol = reader_command(reader, span_of_string(name));
     thread->root = tree_child(reader->profile->tree, ROOT, thread->symbol);
 
     /* Threads of one name share a root, but each has a lane of its own. */
@@ -86,7 +86,7 @@ static void name_thread(const Trace *trace, Reader *reader, TraceThread *thread,
         g_string_append_printf(name, " %s/%s", thread->pid, thread->tid);
     else if (thread->name && !g_str_has_prefix(thread->name, numbered))
         g_string_append_printf(name, " %s", thread->tid);
-    thread->symbol = reader_frame(reader, span_of_string(name), KIND_COMMAND, SPAN(""));
+    thread->symbol = reader_command(reader, span_of_string(name));
 }
 
 static void name_threads(const Trace *trace, Reader *reader)

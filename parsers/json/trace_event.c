@@ -118,28 +118,21 @@ static double nanoseconds_of(TraceParser *parser, const Event *event)
     return round((event->time - parser->origin) * 1000);
 }
 
-static bool is_among(const GString *text, const char *const *words)
-{
-    while (*words && !span_is(span_of_string(text), *words))
-        words++;
-    return *words != NULL;
-}
-
 /* Events that only sum up, span or wait for others: clang's totals, and PyTorch's span over the run
  * and its marks on the tracks of the GPU. */
 static bool repeats_others(const Event *event)
 {
     static const char *const categories[] = {"gpu_user_annotation", "cuda_sync", NULL};
     return (event->is_average && g_str_has_prefix(event->name->str, "Total ")) ||
-           span_is(span_of_string(event->pid), "Spans") ||
-           span_is(span_of_string(event->pid), "Traces") || is_among(event->category, categories);
+           g_str_equal(event->pid->str, "Spans") || g_str_equal(event->pid->str, "Traces") ||
+           span_is_any(span_of_string(event->category), categories);
 }
 
 /* Since version 19, clang writes these as asynchronous: they nest only with each other. */
 static bool is_include(const Event *event)
 {
     return (event->phase == 'b' || event->phase == 'e') &&
-           span_is(span_of_string(event->category), "Source");
+           g_str_equal(event->category->str, "Source");
 }
 
 static TraceMetric metric_of(const Event *event)
@@ -149,9 +142,10 @@ static TraceMetric metric_of(const Event *event)
         "Kernel", "Memcpy",     "Memset",     NULL};
     if (is_include(event))
         return TRACE_INCLUDES;
-    if (span_is(span_of_string(event->category), "critical path component"))
+    if (g_str_equal(event->category->str, "critical path component"))
         return TRACE_CRITICAL_PATH;
-    return is_among(event->category, gpu_categories) ? TRACE_GPU : TRACE_DURATION;
+    return span_is_any(span_of_string(event->category), gpu_categories) ? TRACE_GPU
+                                                                        : TRACE_DURATION;
 }
 
 /* clang's is a mangled name, or a path such as `/usr/bin/../lib/gcc/../../include/map`. */
@@ -171,7 +165,7 @@ static SymbolId name_of(Reader *reader, Event *event)
         g_autofree char *detail = readable_detail(event->detail);
         g_string_append(g_string_append_c(event->name, ' '), detail);
     }
-    return reader_frame(reader, span_of_string(event->name), KIND_UNSTATED, SPAN(""));
+    return reader_name(reader, span_of_string(event->name));
 }
 
 static void add_call_or_mark(TraceParser *parser, Event *event)
@@ -205,10 +199,10 @@ static void add_metadata(TraceParser *parser, const Event *event)
     if (name.length == 0)
         return;
     TraceThread *thread = thread_of(parser, event);
-    if (span_is(span_of_string(event->name), "thread_name")) {
+    if (g_str_equal(event->name->str, "thread_name")) {
         g_free(thread->name);
         thread->name = span_copy(name);
-    } else if (span_is(span_of_string(event->name), "process_name")) {
+    } else if (g_str_equal(event->name->str, "process_name")) {
         g_hash_table_insert(parser->trace->process_names, g_strdup(thread->pid), span_copy(name));
     }
 }
@@ -218,9 +212,9 @@ static void add_chunk(TraceParser *parser, Event *event)
 {
     static const char *const names[] = {"Profile", "ProfileChunk", "CpuProfile", NULL};
     Trace *trace = parser->trace;
-    if (!is_among(event->name, names))
+    if (!span_is_any(span_of_string(event->name), names))
         return;
-    if (span_is(span_of_string(event->name), "CpuProfile"))
+    if (g_str_equal(event->name->str, "CpuProfile"))
         g_string_printf(event->id, "whole %u", trace->chunks->len);
     trace->has_metric[TRACE_CPU_PROFILE] |= event->v8->id_count > 0;
     const TraceChunk chunk = {

@@ -50,7 +50,7 @@ static Span bare_event(Span event)
         take_field(&terms, ',', &term);
         event = term.length == 0 || span_contains(term, "=") ? first : term;
     }
-    const char *colon = memrchr(event.data, ':', event.length);
+    const char *colon = span_find_last(event, ':');
     return colon && is_modifiers(span_between(colon + 1, span_end(event)))
                ? span_between(event.data, colon)
                : event;
@@ -66,7 +66,7 @@ static bool counts_time(Span bare)
 void perf_set_event_unit(Profile *profile, Span event)
 {
     const Span bare = bare_event(event);
-    g_autofree char *name = span_copy(bare);
+
     if (counts_time(bare))
         profile_set_unit(profile, UNIT_NANOSECONDS);
     else if (span_is(bare, "cpu-cycles") || span_is(bare, "cpu_cycles"))
@@ -74,7 +74,7 @@ void perf_set_event_unit(Profile *profile, Span event)
     else if (span_contains(bare, ":") || !span_ends_with(bare, "s"))
         profile_set_unit(profile, UNIT_EVENTS);
     else
-        profile_set_unit(profile, name);
+        profile_set_unit(profile, parse_unit(bare));
 }
 
 void perf_read_header_line(Profile *profile, Span line)

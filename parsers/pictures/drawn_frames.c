@@ -49,13 +49,13 @@ static bool measure_rect(Picture *picture, size_t rect, Box *box)
 static void adopt_unit(Picture *picture, Span spelling)
 {
     Profile *profile = picture->reader->profile;
-    g_autofree char *unit = span_copy(spelling);
+    const char *unit = parse_unit(spelling);
     if (!picture->has_figures) {
         profile_set_unit(profile, unit);
-    } else if (unit_canonical(unit) != profile->unit) {
+    } else if (unit != profile->unit) {
         reader_fail(picture->reader,
                     "has frames in %s and in %s, which cannot be added; draw them apart",
-                    profile->unit, unit_canonical(unit));
+                    profile->unit, unit);
     }
 }
 
@@ -72,8 +72,7 @@ static void add_box(Picture *picture, size_t rect, Span text)
                      "Some tooltips have figures that cannot be read.");
     }
     const Span name = has_figures ? tooltip.name : text;
-    box.symbol =
-        name.length > 0 ? reader_frame(picture->reader, name, KIND_UNSTATED, SPAN("")) : NO_SYMBOL;
+    box.symbol = name.length > 0 ? reader_name(picture->reader, name) : NO_SYMBOL;
     box.is_total = has_figures && tooltip_is_total(&tooltip);
     if (has_figures) {
         adopt_unit(picture, tooltip.unit);

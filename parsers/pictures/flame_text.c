@@ -17,8 +17,7 @@ typedef struct {
 /* The next tooltip of a line. Text from a web page may have all of them on one. */
 static bool take_tooltip(Span *line, Tooltip *tooltip)
 {
-    for (Span rest = *line; span_contains(rest, "%)");) {
-        rest = span_between(span_find(rest, "%)") + 2, span_end(rest));
+    for (Span rest = *line; take_through(&rest, "%)");) {
         if (tooltip_parse(span_between(line->data, rest.data), tooltip) &&
             !isnan(tooltip->percent) && tooltip->unit.length > 0) {
             *line = rest;
@@ -80,10 +79,10 @@ static void add_tooltip(FlameText *text, const Tooltip *tooltip)
 {
     Reader *reader = text->reader;
     Profile *profile = reader->profile;
-    g_autofree char *unit = span_copy(tooltip->unit);
+    const char *unit = parse_unit(tooltip->unit);
     if (!profile->unit_is_stated)
         profile_set_unit(profile, unit);
-    if (unit_canonical(unit) != profile->unit) {
+    if (unit != profile->unit) {
         reader_skip_line(reader);
         return;
     }
@@ -92,7 +91,7 @@ static void add_tooltip(FlameText *text, const Tooltip *tooltip)
         text->stated_total += tooltip->weight;
         return;
     }
-    const SymbolId name = reader_frame(reader, tooltip->name, KIND_UNSTATED, SPAN(""));
+    const SymbolId name = reader_name(reader, tooltip->name);
     table_add(profile->table, table_row(profile->table, name), 0, tooltip->weight);
     if (tooltip->weight > text->widest) {
         text->widest = tooltip->weight;
@@ -103,7 +102,7 @@ static void add_tooltip(FlameText *text, const Tooltip *tooltip)
 /* A tooltip that was cut or mangled, as opposed to a label. */
 static bool is_broken_tooltip(Span line)
 {
-    const char *opening = line.length > 0 ? memrchr(line.data, '(', line.length) : NULL;
+    const char *opening = span_find_last(line, '(');
     return opening && opening > line.data && opening[-1] == ' ' && opening + 1 < span_end(line) &&
            is_digit(opening[1]) && !span_ends_with(line, "..");
 }
@@ -141,7 +140,7 @@ static void read_line(FlameText *text, Span line)
     }
 }
 
-static void settle_total(const FlameText *text)
+static void set_total(const FlameText *text)
 {
     Profile *profile = text->reader->profile;
     if (text->stated_total > 0) {
@@ -169,7 +168,7 @@ static void read_flame_text(Reader *reader)
     FlameText text = {.reader = reader, .heading = heading};
     for (Span line; reader_next_line(reader, &line);)
         read_line(&text, line);
-    settle_total(&text);
+    set_total(&text);
 }
 
 const Format flame_text_format = {

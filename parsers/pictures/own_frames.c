@@ -53,7 +53,7 @@ static NodeId add_undrawn(const Panel *panel, NodeId parent, double weight)
 }
 
 /* WEIGHT, KIND and NAME, with tabs between. Leaves the name in `line`. */
-static bool take_run_figures(Span *line, double *weight, FrameKind *kind)
+static bool take_weight_and_kind(Span *line, double *weight, FrameKind *kind)
 {
     Span figure = {0};
     Span kind_word = {0};
@@ -82,7 +82,7 @@ static NodeId add_compacted(Panel *panel, NodeId parent, Span lines, double row_
     for (Span line; take_line(&lines, &line);) {
         double weight = 0;
         FrameKind kind = KIND_UNSTATED;
-        if (!take_run_figures(&line, &weight, &kind))
+        if (!take_weight_and_kind(&line, &weight, &kind))
             return NO_NODE;
         add_side_branches(panel, parent, parent_weight, weight);
         parent = add_frame(panel, parent, (Frame){line, .kind = kind}, weight);

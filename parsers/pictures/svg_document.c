@@ -5,7 +5,7 @@
 #include <expat.h>
 #include <math.h>
 
-enum { DEEPEST_NESTING = 256, MAX_KEPT_BYTES = 1 << 29, CHUNK_BYTES = 1 << 22 };
+enum { MAX_NESTING = 256, MAX_KEPT_BYTES = 1 << 29, CHUNK_BYTES = 1 << 22 };
 
 typedef struct {
     Reader *reader;
@@ -21,11 +21,10 @@ typedef struct {
 
 const char *svg_find_root(Span text)
 {
-    for (const char *at = span_find(text, "<svg"); at; at = span_find(text, "<svg")) {
-        text = span_between(at + strlen("<svg"), span_end(text));
+    while (take_through(&text, "<svg")) {
         if (text.length > 0 && g_ascii_isspace(text.data[0]) &&
             span_contains(span_head(text, 64), "="))
-            return at;
+            return text.data - strlen("<svg");
     }
     return NULL;
 }
@@ -47,13 +46,9 @@ static bool find_tag(const char *name, SvgTag *tag)
 
 static bool is_wanted_attribute(const char *name)
 {
-    static const char *const names[] = {"x",     "y",    "width", "id",
-                                        "class", "fg:x", "fg:w",  "onmouseover"};
-    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
-        if (g_str_equal(name, names[i]))
-            return true;
-    }
-    return g_str_has_prefix(name, "data-");
+    static const char *const names[] = {"x",    "y",    "width",       "id", "class",
+                                        "fg:x", "fg:w", "onmouseover", NULL};
+    return span_is_any(span_of(name), names) || g_str_has_prefix(name, "data-");
 }
 
 static void stop(const Builder *builder, const char *limit)
@@ -77,7 +72,7 @@ static void on_start(void *data, const char *name, const char **attributes)
     builder->pending_bytes = 0;
     SvgDocument *document = builder->document;
     SvgElement element = {TAG_SVG, builder->depth++, document->attributes->len, ""};
-    if (builder->depth > DEEPEST_NESTING)
+    if (builder->depth > MAX_NESTING)
         stop(builder, "elements are nested deeper than the limit of 256");
     if (builder->text_depth > 0 || !find_tag(name, &element.tag) ||
         !may_keep(builder, sizeof element + sizeof(char *)))
@@ -119,14 +114,6 @@ static void on_end(void *data, G_GNUC_UNUSED const char *name)
     builder->is_complete = --builder->depth == 0;
     if (builder->is_complete)
         XML_StopParser(builder->parser, XML_FALSE);
-}
-
-static size_t count_lines(Span text)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < text.length; i++)
-        count += text.data[i] == '\n';
-    return count;
 }
 
 /* The next part of `text`, cut between characters. Bad bytes are replaced, since flamegraph.pl
@@ -192,7 +179,8 @@ SvgDocument *svg_document_read(Reader *reader)
         return document;
     g_autoptr(GString) text = g_string_new(NULL);
     Builder builder = {reader, XML_ParserCreate("UTF-8"), document, .text = text};
-    parse(&builder, span_between(root, span_end(all)), count_lines(span_between(all.data, root)));
+    parse(&builder, span_between(root, span_end(all)),
+          count_line_ends(span_between(all.data, root)));
     XML_ParserFree(builder.parser);
     return document;
 }
@@ -228,7 +216,5 @@ double svg_number(const SvgDocument *document, size_t index, const char *name)
     Span text = span_trim(span_of(attribute ? attribute : ""));
     if (!take_suffix(&text, "%"))
         take_suffix(&text, "px");
-    const double sign = take_prefix(&text, "-") ? -1 : 1;
-    double value = 0;
-    return parse_number(text, &value) ? sign * value : (double)NAN;
+    return parse_signed_number(text);
 }

@@ -1,24 +1,9 @@
 #include "parsers/pictures/tooltip.h"
 
 #include "parsers/common/scan.h"
-#include "parsers/tables/written_number.h"
+#include "parsers/common/written_number.h"
 
 #include <math.h>
-
-enum { LONGEST_FIGURES = 256 };
-
-/* The `(` that the last byte closes, or NULL. A unit may have parentheses of its own. */
-static const char *find_opening(Span text)
-{
-    size_t depth = 0;
-    for (size_t back = 1; back <= MIN(text.length, (size_t)LONGEST_FIGURES); back++) {
-        const char *at = span_end(text) - back;
-        depth += *at == ')';
-        if (*at == '(' && --depth == 0)
-            return at;
-    }
-    return NULL;
-}
 
 /* Removes the likes of `, 5.67%` from the end. */
 static bool take_percent(Span *figures, const char *separator, double *percent)
@@ -47,8 +32,11 @@ static bool take_weight(Span *figures, double *weight)
 
 bool tooltip_parse(Span text, Tooltip *tooltip)
 {
+    enum { MAX_FIGURES_BYTES = 256 };
     text = span_trim(text);
-    const char *opening = span_ends_with(text, ")") ? find_opening(text) : NULL;
+    const Span tail = span_after(text, text.length - MIN(text.length, MAX_FIGURES_BYTES));
+    /* A unit may have parentheses of its own. */
+    const char *opening = span_ends_with(text, ")") ? find_opening_parenthesis(tail) : NULL;
     if (!opening || (opening > text.data && !is_blank(opening[-1])))
         return false;
     Span figures = span_between(opening + 1, span_end(text) - 1);
@@ -57,11 +45,7 @@ bool tooltip_parse(Span text, Tooltip *tooltip)
     tooltip->has_change = take_percent(&figures, ";", &change);
     take_percent(&figures, ",", &tooltip->percent);
     /* The first differential graphs led with the change: `(-3 sample weight, 9 samples, 5%)`. */
-    const char *change_end = span_find(figures, " weight, ");
-    if (change_end) {
-        figures = span_between(change_end + strlen(" weight, "), span_end(figures));
-        tooltip->has_change = true;
-    }
+    tooltip->has_change |= take_through(&figures, " weight, ");
     if (!take_weight(&figures, &tooltip->weight))
         return false;
     tooltip->unit = span_trim(figures);
@@ -76,11 +60,7 @@ bool tooltip_is_total(const Tooltip *tooltip)
 
 bool picture_title_is_chosen(Span title)
 {
-    static const char *const defaults[] = {"", "Flame Graph", "Icicle Graph", "Flame Chart",
-                                           "py-spy"};
-    for (size_t i = 0; i < G_N_ELEMENTS(defaults); i++) {
-        if (span_is_caseless(title, defaults[i]))
-            return false;
-    }
-    return true;
+    static const char *const defaults[] = {"",       "Flame Graph", "Icicle Graph", "Flame Chart",
+                                           "py-spy", NULL};
+    return !span_is_any_caseless(title, defaults);
 }

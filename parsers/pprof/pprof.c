@@ -49,11 +49,11 @@ static const char *what_is_counted(const char *metric)
 static void set_unit(Reader *reader, const Pprof__Profile *message, size_t column)
 {
     const Span unit = pprof_text(reader, message, message->columns[column]->unit_text);
-    g_autofree char *spelling = text_clean(span_head(unit, 100));
+
     if (span_is(unit, "count"))
         profile_set_unit(reader->profile, what_is_counted(reader->profile->metric));
     else if (unit.length > 0)
-        profile_set_unit(reader->profile, spelling);
+        profile_set_unit(reader->profile, parse_unit(unit));
 }
 
 /* Checks a sample, and returns the number of its frames. */

@@ -63,32 +63,32 @@ static bool opens_as_record(Field field)
 Sniff pprof_sniff(Span head)
 {
     enum { FIELDS_TRIED = 32, ENOUGH = 3 };
-    size_t telling = 0;
+    size_t distinctive = 0;
     bool in_strings = false;
     Field field;
     for (int i = 0; i < FIELDS_TRIED && take_wire_field(&head, &field) && is_plausible(field);
          i++) {
         /* The table starts with the empty string. */
         in_strings |= field.number == FIELD_STRINGS && field.bytes.length == 0;
-        telling += opens_as_record(field) || (in_strings && field.number == FIELD_STRINGS);
+        distinctive += opens_as_record(field) || (in_strings && field.number == FIELD_STRINGS);
     }
-    return telling >= ENOUGH ? SNIFF_STRONG : SNIFF_NO;
+    return distinctive >= ENOUGH ? SNIFF_STRONG : SNIFF_NO;
 }
 
-/* Two bytes of input can ask for a hundred of memory, so decoding draws on an allowance. */
+/* Two bytes of input can ask for a hundred of memory, so decoding has a budget. */
 typedef struct {
     size_t left;
     bool is_spent;
-} Allowance;
+} MemoryBudget;
 
 static void *allocate(void *data, size_t size)
 {
     enum { OVERHEAD = 32 };
-    Allowance *allowance = data;
-    void *memory = size + OVERHEAD <= allowance->left ? malloc(size) : NULL;
+    MemoryBudget *budget = data;
+    void *memory = size + OVERHEAD <= budget->left ? malloc(size) : NULL;
     if (memory)
-        allowance->left -= size + OVERHEAD;
-    allowance->is_spent |= !memory;
+        budget->left -= size + OVERHEAD;
+    budget->is_spent |= !memory;
     return memory;
 }
 
@@ -99,11 +99,11 @@ static void release(G_GNUC_UNUSED void *data, void *memory)
 
 static void *unpack(Reader *reader, const ProtobufCMessageDescriptor *descriptor, Span bytes)
 {
-    Allowance allowance = {(size_t)2 << 30, false};
-    ProtobufCAllocator allocator = {allocate, release, &allowance};
+    MemoryBudget budget = {(size_t)2 << 30, false};
+    ProtobufCAllocator allocator = {allocate, release, &budget};
     ProtobufCMessage *message = protobuf_c_message_unpack(descriptor, &allocator, bytes.length,
                                                           (const uint8_t *)bytes.data);
-    if (!message && allowance.is_spent)
+    if (!message && budget.is_spent)
         reader_fail(reader, "its names, or one of its records, pass the memory limit of 2 GiB");
     else if (!message)
         reader_fail(reader, CUT_OFF);

@@ -16,28 +16,28 @@ typedef struct {
     size_t unreadable; /* other cells, such as dates */
     guint word_hash;   /* of the last of the words */
     bool words_differ;
-} Content;
+} CellCounts;
 
-static void count_cell(Content *content, Span cell)
+static void count_cell(CellCounts *counts, Span cell)
 {
     WrittenNumber number;
     if (written_number_parse(cell, &number)) {
-        content->numbers++;
-        content->zeros += written_number_value(&number, MARK_POINT) == 0;
-        content->percentages += span_is(number.unit, "%");
-        content->clocks += span_contains(cell, ":");
+        counts->numbers++;
+        counts->zeros += written_number_value(&number, MARK_POINT) == 0;
+        counts->percentages += span_is(number.unit, "%");
+        counts->clocks += span_contains(cell, ":");
     } else if (span_leading_digits(cell).length > 0) {
-        content->unreadable++;
+        counts->unreadable++;
     } else if (!cell_is_missing(cell)) {
         g_autofree char *text = span_copy(cell);
-        content->words_differ |= content->words++ > 0 && g_str_hash(text) != content->word_hash;
-        content->word_hash = g_str_hash(text);
+        counts->words_differ |= counts->words++ > 0 && g_str_hash(text) != counts->word_hash;
+        counts->word_hash = g_str_hash(text);
     }
 }
 
-static Content *count_contents(const TableLayout *layout)
+static CellCounts *count_cells(const TableLayout *layout)
 {
-    Content *contents = g_new0(Content, layout->width);
+    CellCounts *column_counts = g_new0(CellCounts, layout->width);
     g_auto(Cells) cells;
     cells_init(&cells);
     Span rest = layout->body;
@@ -45,14 +45,14 @@ static Content *count_contents(const TableLayout *layout)
         if (line_shape(&cells, line, &layout->dialect) != SHAPE_ROW)
             continue;
         for (size_t i = 0; i < MIN(layout->width, cells.items->len); i++)
-            count_cell(&contents[i], cell_at(&cells, i));
+            count_cell(&column_counts[i], cell_at(&cells, i));
     }
-    return contents;
+    return column_counts;
 }
 
-static bool is_numeric(Content content)
+static bool is_numeric(CellCounts counts)
 {
-    return content.numbers > 0 && content.numbers >= content.words + content.unreadable;
+    return counts.numbers > 0 && counts.numbers >= counts.words + counts.unreadable;
 }
 
 static Span heading_at(const Cells *header, size_t cell)
@@ -65,18 +65,18 @@ static Span heading_at(const Cells *header, size_t cell)
 
 /* Text before numbers, words before dates, and words that differ before a constant one. Then by the
  * heading, then from the left. */
-static size_t choose_name_cell(const Cells *header, const Content *contents, size_t width)
+static size_t choose_name_cell(const Cells *header, const CellCounts *column_counts, size_t width)
 {
     size_t best = 0;
     int best_rank = -1;
     for (size_t i = 0; i < width; i++) {
-        const Content content = contents[i];
+        const CellCounts counts = column_counts[i];
         const Span heading = heading_at(header, i);
         const bool has_text =
-            content.clocks > 0 || (content.words + content.unreadable > 0 && !is_numeric(content));
-        const bool has_words = content.words > content.unreadable;
+            counts.clocks > 0 || (counts.words + counts.unreadable > 0 && !is_numeric(counts));
+        const bool has_words = counts.words > counts.unreadable;
         const int rank = (has_text ? 1000 : 0) + (has_words ? 100 : 0) +
-                         (has_words && content.words_differ ? 50 : 0) +
+                         (has_words && counts.words_differ ? 50 : 0) +
                          (heading_role(heading) == ROLE_COUNT ? 0 : heading_name_rank(heading));
         if (rank > best_rank) {
             best = i;
@@ -86,22 +86,22 @@ static size_t choose_name_cell(const Cells *header, const Content *contents, siz
     return best;
 }
 
-static void add_column(TableBuilder *builder, Span heading, size_t cell, Content content)
+static void add_column(TableBuilder *builder, Span heading, size_t cell, CellCounts counts)
 {
     Column column = {.cell = cell,
                      .role = heading_role(heading),
                      .unit = heading_unit(heading),
                      .counts_in_1024s = builder->is_pprof,
                      .combination = heading_combination(heading)};
-    if (content.clocks > 0 && column.role == ROLE_AMOUNT &&
+    if (counts.clocks > 0 && column.role == ROLE_AMOUNT &&
         !heading_has(heading, "duration elapsed runtime wall real total cpu"))
         column.role = ROLE_DOUBTFUL;
     /* What tools print in aligned columns also has priorities and addresses. */
     if (builder->layout.dialect.aligned.count > 0 && column.role == ROLE_AMOUNT &&
         !heading_is_measure(heading))
         column.role = ROLE_DOUBTFUL;
-    column.is_all_zeros = content.zeros == content.numbers;
-    if (content.percentages > 0 && column.role < ROLE_SHARE)
+    column.is_all_zeros = counts.zeros == counts.numbers;
+    if (counts.percentages > 0 && column.role < ROLE_SHARE)
         column.role = ROLE_SHARE;
     const Table *names = builder->sums[MARK_POINT];
     column.heading =
@@ -123,8 +123,8 @@ static void find_columns(TableBuilder *builder)
     g_auto(Cells) header;
     cells_init(&header);
     cells_cut(&header, layout->header, &layout->dialect);
-    g_autofree Content *contents = count_contents(layout);
-    builder->name_cell = choose_name_cell(&header, contents, layout->width);
+    g_autofree CellCounts *column_counts = count_cells(layout);
+    builder->name_cell = choose_name_cell(&header, column_counts, layout->width);
     const Span name_heading = heading_at(&header, builder->name_cell);
     builder->counts_events |=
         span_is_caseless(name_heading, "event") || span_is_caseless(name_heading, "events");
@@ -133,9 +133,9 @@ static void find_columns(TableBuilder *builder)
         /* A column with no heading before the names is a spreadsheet's or a data frame's index. */
         const bool is_index =
             heading.length == 0 && cell < builder->name_cell && layout->header.length > 0;
-        if (cell != builder->name_cell && is_numeric(contents[cell]) && !is_index &&
+        if (cell != builder->name_cell && is_numeric(column_counts[cell]) && !is_index &&
             heading_role(heading) != ROLE_IDENTIFIER)
-            add_column(builder, heading, cell, contents[cell]);
+            add_column(builder, heading, cell, column_counts[cell]);
     }
 }
 

@@ -146,13 +146,9 @@ void cells_cut(Cells *cells, Span line, const Dialect *dialect)
 
 bool cell_is_missing(Span cell)
 {
-    static const char *const marks[] = {"",    "-",    "--", "–",   "—",
-                                        "n/a", "#n/a", "na", "nan", "null"};
-    for (size_t i = 0; i < G_N_ELEMENTS(marks); i++) {
-        if (span_is_caseless(cell, marks[i]))
-            return true;
-    }
-    return false;
+    static const char *const marks[] = {"",     "-",  "--",  "–",    "—", "n/a",
+                                        "#n/a", "na", "nan", "null", NULL};
+    return span_is_any_caseless(cell, marks);
 }
 
 bool line_is_rule(Span line)
@@ -200,7 +196,7 @@ bool parse_total_line(Span line, WrittenNumber *total)
 }
 
 /* Any long line can be cut by the order of its words, but a row's cells are mostly numbers. */
-static bool is_sentence_across(const Cells *cells)
+static bool is_sentence_cut_into_cells(const Cells *cells)
 {
     size_t numbers = 0;
     WrittenNumber number;
@@ -215,8 +211,8 @@ LineShape line_shape(Cells *cells, Span line, const Dialect *dialect)
     if (cells->items->len == 0 || line_is_rule(line))
         return SHAPE_NOTHING;
     WrittenNumber number;
-    if (cells->items->len == 1 || cells->fit == ALIGNED_NO_FIT || is_sentence_across(cells) ||
-        parse_total_line(line, &number))
+    if (cells->items->len == 1 || cells->fit == ALIGNED_NO_FIT ||
+        is_sentence_cut_into_cells(cells) || parse_total_line(line, &number))
         return SHAPE_PROSE;
     bool has_missing = false;
     for (size_t i = cells->items->len; i-- > 0;) {

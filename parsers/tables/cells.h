@@ -1,8 +1,8 @@
 /* Cuts a line of CSV, TSV, Markdown or aligned columns into cells, and says what it looks like. */
 #pragma once
 
+#include "parsers/common/written_number.h"
 #include "parsers/tables/aligned.h"
-#include "parsers/tables/written_number.h"
 
 enum {
     SEPARATOR_MARKDOWN = '|',

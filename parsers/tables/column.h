@@ -3,8 +3,8 @@
 #pragma once
 
 #include "parsers/common/reader.h"
+#include "parsers/common/written_number.h"
 #include "parsers/tables/headings.h"
-#include "parsers/tables/written_number.h"
 
 enum { EXAMPLE_BYTES = 32 };
 

@@ -100,7 +100,7 @@ static Span bracketed_end(Span heading)
     const char opening = span_ends_with(heading, "]") ? '[' : '(';
     if (!take_suffix(&heading, "]") && !take_suffix(&heading, ")"))
         return SPAN("");
-    const char *start = memrchr(heading.data, opening, heading.length);
+    const char *start = span_find_last(heading, opening);
     Span inside = start ? span_trim(span_between(start + 1, span_end(heading))) : SPAN("");
     take_prefix(&inside, "in ");
     return inside;

@@ -5,8 +5,6 @@ sources += files(
   'cells.c',
   'column.c',
   'headings.c',
-  'histogram.c',
   'table.c',
   'table_layout.c',
-  'written_number.c',
 )

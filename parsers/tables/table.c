@@ -1,8 +1,8 @@
 /* Markdown, CSV, TSV and aligned text with a column of names and columns of numbers. */
 #include "model/limits.h"
 #include "model/text.h"
-#include "parsers/common/detect.h"
 #include "parsers/common/non_profile.h"
+#include "parsers/format.h"
 #include "parsers/tables/builder.h"
 
 #include <math.h>
@@ -20,7 +20,7 @@ typedef struct {
     /* Text since the last row. It is no data if it turns out to head another table. */
     LineSet prose;
     LineSet data_like;
-} Body;
+} BodyParser;
 
 /* A header with no usable rows is claimed too, so that it gets a message that says so. */
 static Sniff sniff_table(Span head)
@@ -96,7 +96,7 @@ static void add_row(TableBuilder *builder, const Cells *cells)
 }
 
 /* `Recorded on May 5, 2024` has two cells too, but its comma is a writer's. */
-static bool is_sentence(const Body *body, Span line)
+static bool is_sentence(const BodyParser *body, Span line)
 {
     const char separator = body->builder->layout.dialect.separator;
     const char *spaced = separator == ',' ? ", " : "; ";
@@ -106,7 +106,7 @@ static bool is_sentence(const Body *body, Span line)
            span_contains(cell_at(body->cells, 0), " ");
 }
 
-static void read_row(Body *body, Span line)
+static void read_row(BodyParser *body, Span line)
 {
     TableBuilder *builder = body->builder;
     const Span weight = cell_at(body->cells, builder_column(builder, builder->chosen)->cell);
@@ -132,7 +132,7 @@ static void read_row(Body *body, Span line)
 }
 
 /* Reads on to the quote that closes a cell. */
-static LineShape join_lines(const Body *body, Span *line)
+static LineShape join_lines(const BodyParser *body, Span *line)
 {
     Reader *reader = body->builder->reader;
     const size_t first_line = reader->line;
@@ -155,7 +155,7 @@ static LineShape join_lines(const Body *body, Span *line)
 }
 
 /* A row that lost its separator or its numbers, as when a file is cut. */
-static bool is_stray(const Body *body, Span line, LineShape shape)
+static bool is_damaged_row(const BodyParser *body, Span line, LineShape shape)
 {
     Span last = {0};
     if (body->follows_gap || !take_last_word(&line, &last) || span_ends_with(last, "..."))
@@ -164,7 +164,7 @@ static bool is_stray(const Body *body, Span line, LineShape shape)
 }
 
 /* After a gap it starts another table, which the first one's title does not describe. */
-static void repeat_header(Body *body)
+static void repeat_header(BodyParser *body)
 {
     Profile *profile = body->builder->reader->profile;
     body->second_header = 0;
@@ -175,7 +175,7 @@ static void repeat_header(Body *body)
     }
 }
 
-static void read_other(Body *body, Span line, LineShape shape)
+static void read_other(BodyParser *body, Span line, LineShape shape)
 {
     Reader *reader = body->builder->reader;
     if (shape == SHAPE_NOTHING || is_pprof_total_line(line) ||
@@ -186,14 +186,14 @@ static void read_other(Body *body, Span line, LineShape shape)
         body->second_header = reader->line;
     /* A database's client ends a table with `(2 rows)`. */
     const bool is_data = looks_like_data(line) && !span_ends_with(line, " rows)");
-    if (is_stray(body, line, shape))
+    if (is_damaged_row(body, line, shape))
         reader_skip_line(reader);
     else
         line_set_add(is_data ? &body->data_like : &body->prose, (LineSet){1, reader->line});
 }
 
 /* False at the first row of another table. */
-static bool read_line(Body *body, Span line)
+static bool read_line(BodyParser *body, Span line)
 {
     TableBuilder *builder = body->builder;
     LineShape shape = line_shape(body->cells, line, &builder->layout.dialect);
@@ -227,7 +227,7 @@ static void read_body(TableBuilder *builder)
     g_autoptr(GString) joined = g_string_new(NULL);
     g_auto(Cells) cells;
     cells_init(&cells);
-    Body body = {.builder = builder, .cells = &cells, .header = header, .joined = joined};
+    BodyParser body = {.builder = builder, .cells = &cells, .header = header, .joined = joined};
     reader_skip_lines(reader, builder->layout.doubtful);
     for (Span line; reader_next_line(reader, &line);) {
         /* Whether text is data may only show further down, but the reader warns of two runs. */
@@ -245,8 +245,7 @@ static void read_body(TableBuilder *builder)
 static void read_table(Reader *reader)
 {
     const bool is_named = reader->options->format != NULL;
-    const TableLayout layout =
-        table_layout_find(stream_peek(reader->cutter.stream, DETECT_HEAD_BYTES), is_named);
+    const TableLayout layout = table_layout_find(reader_head(reader), is_named);
     if (layout.score == SNIFF_NO && !is_named) {
         reader_fail(reader,
                     "has a table's header, but too few rows with both a name and a number; "

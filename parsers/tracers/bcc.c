@@ -1,8 +1,8 @@
 /* The stacks of BCC's profile, offcputime, stackcount, wakeuptime and offwaketime: frames, maybe a
  * command, then a value alone on its line. */
-#include "parsers/common/detect.h"
 #include "parsers/format.h"
-#include "parsers/tables/histogram.h"
+#include "parsers/tracers/bcc_histogram.h"
+#include "parsers/tracers/bpf_frame.h"
 #include "parsers/tracers/printed_stack.h"
 
 /* offcputime and profile indent a value this much further than its frames; stackcount by half. */
@@ -29,7 +29,7 @@ typedef struct {
 /* Some versions print Python's bytes as `b'name'`, which an offset or a pid may follow. */
 static Span without_bytes_quotes(Span text)
 {
-    const char *close = memrchr(text.data, '\'', text.length);
+    const char *close = span_find_last(text, '\'');
     return span_starts_with(text, "b'") && close > text.data + 1
                ? span_between(text.data + 2, close)
                : text;
@@ -62,13 +62,13 @@ static LineKind classify_text(Span *text)
         return LINE_COMMAND;
     if (take_pid(text, "[", "]"))
         return LINE_COMMAND;
-    return is_remark(*text) || is_time_of_day(*text) ? LINE_REMARK : LINE_FRAME;
+    return is_tracer_remark(*text) || is_time_of_day(*text) ? LINE_REMARK : LINE_FRAME;
 }
 
 static Line classify(Span text)
 {
     Line line = {.indent = take_indent(&text)};
-    if (span_is_digits(text) && parse_number(text, &line.value))
+    if (parse_whole_number(text, &line.value))
         line.kind = LINE_VALUE;
     else if (text.length > 0)
         line.kind = classify_text(&text);
@@ -169,7 +169,7 @@ static void read_remark(Reader *reader, Span text)
 }
 
 /* Whether the lines so far were not the start of the stack that `line` belongs to. */
-static bool starts_afresh(const Parser *parser, const Line *line)
+static bool starts_another_stack(const Parser *parser, const Line *line)
 {
     const Line *last = &parser->last;
     /* A paste often loses the indentation of its first line. */
@@ -217,13 +217,13 @@ static void read_value(Parser *parser, const Line *line)
         printed_stack_mark_kernel(stack);
     parser->indent = parser->last.indent;
     printed_stack_check_value(stack, line->indent);
-    printed_stack_settle(stack);
+    printed_stack_find_kernel(stack);
     printed_stack_add(stack, line->value);
 }
 
 static void read_line(Parser *parser, const Line *line)
 {
-    if (line->kind <= LINE_BANNER || starts_afresh(parser, line))
+    if (line->kind <= LINE_BANNER || starts_another_stack(parser, line))
         abandon_stack(parser);
     if (line->kind == LINE_REMARK)
         read_remark(parser->reader, line->text);
@@ -258,7 +258,7 @@ static Sniff sniff_bcc(Span head)
 
 static void read_bcc(Reader *reader)
 {
-    if (has_bcc_histogram(stream_peek(reader->cutter.stream, DETECT_HEAD_BYTES)))
+    if (has_bcc_histogram(reader_head(reader)))
         read_bcc_histograms(reader);
     else
         read_stack_lines(reader);

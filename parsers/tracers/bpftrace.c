@@ -2,6 +2,7 @@
 #include "model/limits.h"
 #include "parsers/common/non_profile.h"
 #include "parsers/format.h"
+#include "parsers/tracers/bpf_frame.h"
 #include "parsers/tracers/bpftrace_maps.h"
 #include "parsers/tracers/printed_stack.h"
 
@@ -93,8 +94,8 @@ static Span without_record_marks(Span key)
     key = span_trim(key);
     while (take_prefix(&key, "{ ") || take_suffix(&key, "}"))
         key = span_trim(key);
-    const char *equals = span_starts_with(key, ".") ? span_find(key, " =") : NULL;
-    key = equals ? span_trim(span_between(equals + strlen(" ="), span_end(key))) : key;
+    if (span_starts_with(key, ".") && take_through(&key, " ="))
+        key = span_trim(key);
     return span_is(key, "(") || span_is(key, ")") ? SPAN("") : key;
 }
 
@@ -102,9 +103,9 @@ static Span without_record_marks(Span key)
 static NodeId add_stack(Parser *parser, Span keys, double value)
 {
     PrintedStack *stack = &parser->stack;
-    printed_stack_settle(stack);
+    printed_stack_find_kernel(stack);
     while (keys.length > 0 && !reader_failed(parser->reader)) {
-        const char *comma = memrchr(keys.data, ',', keys.length);
+        const char *comma = span_find_last(keys, ',');
         const Span key =
             without_record_marks(span_between(comma ? comma + 1 : keys.data, span_end(keys)));
         if (key.length > 0 && !span_is(key, NAME_UNKNOWN))

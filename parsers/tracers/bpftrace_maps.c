@@ -37,8 +37,7 @@ SymbolId maps_find(Maps *maps, Span name, MapKind kind)
     const SymbolId map = symbols_intern(maps->names, name, KIND_UNSTATED);
     if (map >= LIMIT_METRICS)
         reader_fail(maps->reader, "there are more maps and histograms than the limit of 10,000");
-    if (maps->names->exceeded)
-        reader_fail(maps->reader, "%s", maps->names->exceeded);
+    reader_fail_at_limit(maps->reader, maps->names->exceeded);
     g_array_set_size(maps->infos, MAX(maps->infos->len, map + 1));
     info_of(maps, map)->kind = MAX(info_of(maps, map)->kind, kind);
     return map;
@@ -52,8 +51,7 @@ void maps_add_row(Maps *maps, Span name, MapKind kind, Span key, double value)
     const SymbolId row = reader_row_name(maps->reader, key.length ? key : SPAN(NAME_UNKNOWN));
     info_of(maps, map)->has_repeats |= tree_find_child(rows, parent, row) != NO_NODE;
     tree_add(rows, tree_child(rows, parent, row), value);
-    if (rows->exceeded)
-        reader_fail(maps->reader, "%s", rows->exceeded);
+    reader_fail_at_limit(maps->reader, rows->exceeded);
 }
 
 bool maps_may_choose(const Maps *maps, SymbolId map)

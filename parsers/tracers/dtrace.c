@@ -5,26 +5,16 @@
 
 enum { KEY_INDENT = 2, FRAME_INDENT = 14 };
 
-static bool is_address(Span text)
-{
-    return take_prefix(&text, "0x") && span_is_hex(text);
-}
-
 /* Markdown's backticks come in pairs. Frames from a ustack helper or jstack() have none. */
 static bool is_native_frame(Span text)
 {
     const char *tick = span_find(text, "`");
     if (!tick)
-        return is_address(text);
+        return span_is_address(text);
     const Span module = span_between(text.data, tick);
     const Span function = span_between(tick + 1, span_end(text));
     return function.length > 0 && !is_blank(function.data[0]) && !span_ends_with(module, " ") &&
            !span_contains(function, "`");
-}
-
-static bool parse_value(Span text, double *value)
-{
-    return span_is_digits(text) && parse_number(text, value);
 }
 
 static bool is_distribution(Span text)
@@ -42,7 +32,7 @@ static Sniff sniff_dtrace(Span head)
         const bool is_frame = is_native_frame(text);
         Span last = {0};
         if (is_frame) {
-            has_module |= !is_address(text);
+            has_module |= !span_is_address(text);
             has_address |= indent >= FRAME_INDENT;
             frame_indent = indent;
         } else if ((has_module || has_address) &&
@@ -73,7 +63,7 @@ static Frame parse_frame(Span text)
     const Span function = tick ? span_between(tick + 1, span_end(name)) : name;
     return (Frame){.name = name,
                    .module = span_between(name.data, tick ? tick : name.data),
-                   .kind = is_address(function) ? KIND_NO_SYMBOL : KIND_UNSTATED};
+                   .kind = span_is_address(function) ? KIND_NO_SYMBOL : KIND_UNSTATED};
 }
 
 static void forget_key(Parser *parser)
@@ -106,7 +96,7 @@ static void push_key(Parser *parser, Span key)
 
 static void add_stack(Parser *parser, Span last_key, double value)
 {
-    printed_stack_settle(&parser->stack);
+    printed_stack_find_kernel(&parser->stack);
     push_key(parser, last_key);
     push_key(parser, span_of_string(parser->key));
     printed_stack_add(&parser->stack, value);
@@ -126,7 +116,7 @@ static void read_other(Parser *parser, Span text, size_t indent)
     Span key = text;
     Span last = {0};
     double value = 0;
-    const bool has_value = take_last_word(&key, &last) && parse_value(last, &value);
+    const bool has_value = take_last_word(&key, &last) && parse_whole_number(last, &value);
     const bool is_keyed = indent + FRAME_INDENT == parser->frame_indent + KEY_INDENT;
     if (parser->stack.frames->len > 0 && has_value && is_keyed) {
         add_stack(parser, key, value);
@@ -138,7 +128,7 @@ static void read_other(Parser *parser, Span text, size_t indent)
         profile_note(parser->reader->profile, NOTE_LIMIT, 0, "DTrace dropped some records.");
     if (is_message || is_probe_line(text)) {
         reader_ignore_line(parser->reader);
-    } else if (is_keyed && !is_remark(text)) {
+    } else if (is_keyed && !is_tracer_remark(text)) {
         parser->row_line = has_value ? parser->reader->line : 0;
         span_append(parser->key, text);
         printed_stack_hold_line(&parser->stack);
@@ -153,7 +143,7 @@ static void read_line(Parser *parser, Span text, size_t indent)
         parser->frame_indent = indent;
         parser->has_native_frames = true;
         printed_stack_push(&parser->stack, parse_frame(text), indent);
-    } else if (parse_value(text, &value)) {
+    } else if (parse_whole_number(text, &value)) {
         printed_stack_check_value(&parser->stack, indent + text.length);
         /* stack() is empty while the program runs, and ustack() in a kernel thread. */
         if (has_frames || indent > 0)
@@ -164,7 +154,7 @@ static void read_line(Parser *parser, Span text, size_t indent)
         reader_fail(parser->reader,
                     "has a distribution for each stack; aggregate with count() or sum()");
     } else if (indent == parser->frame_indent && !is_probe_line(text) &&
-               (indent > 0 || !is_remark(text))) {
+               (indent > 0 || !is_tracer_remark(text))) {
         printed_stack_push(&parser->stack, parse_frame(text), indent);
     } else {
         read_other(parser, text, indent);

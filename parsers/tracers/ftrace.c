@@ -74,12 +74,12 @@ static SymbolId event_symbol(Reader *reader, Body body)
     if (body.kind == BODY_FUNCTION || body.kind == BODY_BARE_NAME)
         return ftrace_function(reader, body.text);
     if (body.kind == BODY_EVENT)
-        return reader_frame(reader, body.text, KIND_UNSTATED, SPAN(""));
+        return reader_name(reader, body.text);
     char name[128];
     char *call = g_stpcpy(name, body.kind == BODY_SYSCALL_ENTER ? "sys_enter_" : "sys_exit_");
     const Span text = span_head(body.text, sizeof name - (size_t)(call - name));
     memcpy(call, text.data, text.length);
-    return reader_frame(reader, span_between(name, call + text.length), KIND_UNSTATED, SPAN(""));
+    return reader_name(reader, span_between(name, call + text.length));
 }
 
 /* `/lib/libc.so.6[+0x8a1c]`, `<00007f3a5c08a1c0>`, `??`, or trace-cmd's name or address. */
@@ -94,12 +94,9 @@ static SymbolId user_frame(Reader *reader, Span text)
 /* With func-no-repeats, one record stands for the further calls: `f <-g (repeats: 12, ...)`. */
 static double event_count(Body body)
 {
-    const char *mark = body.kind == BODY_FUNCTION ? span_find(body.text, "(repeats:") : NULL;
     double count = 1;
-    if (mark) {
-        const Span rest = span_between(mark + strlen("(repeats:"), span_end(body.text));
-        parse_number(span_leading_digits(span_trim_start(rest)), &count);
-    }
+    if (body.kind == BODY_FUNCTION && take_through(&body.text, "(repeats:"))
+        parse_number(span_leading_digits(span_trim_start(body.text)), &count);
     return count;
 }
 
@@ -191,11 +188,11 @@ static void open_event(Trace *trace, Cpu *cpu, const FtraceRecord *record, bool 
     cpu->is_open = true;
     cpu->is_wanted = is_in_window && (trace->wants_all_cpus || cpu->is_chosen);
     cpu->pid = record->pid;
-    cpu->command = reader_frame(trace->reader, record->command, KIND_COMMAND, SPAN(""));
+    cpu->command = reader_command(trace->reader, record->command);
     cpu->sample = (Sample){.weight = 1,
                            .has_time = !isnan(record->seconds),
                            .seconds = record->seconds,
-                           .thread = ftrace_thread(trace->reader, record->command, record->pid)};
+                           .thread = reader_thread(trace->reader, record->command, record->pid)};
 }
 
 /* trace-cmd prints the unused slots of a user stack as 0, and the trampoline's mark as a number. */
@@ -272,7 +269,7 @@ static bool resembles_record(Span line)
     for (Span word; take_word(&line, &word);) {
         if (word.length == strlen("[000]") && take_prefix(&word, "[") && ftrace_take_id(&word, &id))
             return true;
-        const char *dash = memrchr(word.data, '-', word.length);
+        const char *dash = span_find_last(word, '-');
         if (dash && span_is_digits(span_between(dash + 1, span_end(word))) &&
             span_starts_with(span_trim_start(line), "["))
             return true;

@@ -70,10 +70,10 @@ static gpointer task_key(uint32_t cpu, uint32_t pid)
 static SymbolId thread_symbol(Reader *reader, uint32_t cpu, uint32_t pid, Span command)
 {
     if (pid == GRAPH_UNSTATED)
-        return ftrace_thread(reader, SPAN("first task on CPU"), cpu);
+        return reader_thread(reader, SPAN("first task on CPU"), cpu);
     if (pid == 0)
-        return ftrace_thread(reader, SPAN("idle CPU"), cpu);
-    return ftrace_thread(reader, command.length > 0 ? command : SPAN("task"), pid);
+        return reader_thread(reader, SPAN("idle CPU"), cpu);
+    return reader_thread(reader, command.length > 0 ? command : SPAN("task"), pid);
 }
 
 static Task *find_task(Graph *graph, uint32_t cpu, uint32_t pid, Span command)
@@ -201,7 +201,7 @@ static void move_to_depth(Graph *graph, Task *task, uint32_t depth)
     }
 }
 
-static void hand_over(Graph *graph, Task *from, Task *to)
+static void move_open_calls(Graph *graph, Task *from, Task *to)
 {
     move_to_depth(graph, to, 0);
     const Task emptied = *to;
@@ -216,7 +216,7 @@ static void switch_tasks(Graph *graph, const GraphLine *line)
     Task *anonymous = g_hash_table_lookup(graph->tasks, task_key(line->cpu, GRAPH_UNSTATED));
     Task *previous = find_task(graph, line->cpu, line->previous_pid, line->previous_command);
     if (anonymous && anonymous->calls->len > 0)
-        hand_over(graph, anonymous, previous);
+        move_open_calls(graph, anonymous, previous);
     previous->is_switched_out = true;
     find_task(graph, line->cpu, line->pid, line->command)->is_switched_out = false;
     graph->cpus[line->cpu].pid = line->pid;
@@ -269,7 +269,7 @@ static Task *task_of_line(Graph *graph, const GraphLine *line, SymbolId returnin
     Task *last = graph->last_anonymous;
     graph->last_anonymous = task;
     if (last && task->calls->len == 0 && can_resume(graph, last, depth, returning))
-        hand_over(graph, last, task);
+        move_open_calls(graph, last, task);
     return task;
 }
 
@@ -343,11 +343,11 @@ static NodeId copy_call(const Graph *graph, const Node *call, CallTree *tree, No
          profile_symbol(reader->profile, tree->nodes[caller].symbol)->kind == KIND_PLACEHOLDER))
         return caller;
     const Span name = caller == ROOT ? SPAN(NAME_TRUNCATED) : SPAN(NAME_UNKNOWN);
-    return tree_child(tree, caller, reader_frame(reader, name, KIND_UNSTATED, SPAN("")));
+    return tree_child(tree, caller, reader_name(reader, name));
 }
 
 /* Replaces the stand-ins, and turns nanoseconds into microseconds. */
-static void settle_tree(const Graph *graph)
+static void replace_stand_ins(const Graph *graph)
 {
     Profile *profile = graph->reader->profile;
     const CallTree *draft = profile->tree;
@@ -377,7 +377,7 @@ static void finish(Graph *graph)
     g_hash_table_iter_init(&tasks, graph->tasks);
     for (gpointer task; g_hash_table_iter_next(&tasks, NULL, &task);)
         move_to_depth(graph, task, 0);
-    settle_tree(graph);
+    replace_stand_ins(graph);
     ftrace_note_losses(&graph->losses, reader->profile);
     if (graph->unfinished > 0) {
         profile_note(reader->profile, NOTE_LIMIT, 0,

@@ -7,7 +7,7 @@ enum { MAX_COLUMN_BYTES = 48, MAX_COLUMNS = 6, INDENT = 2 };
 static bool parse_task(Span text, Span *command, uint32_t *pid)
 {
     text = span_trim(text);
-    const char *dash = memrchr(text.data, '-', text.length);
+    const char *dash = span_find_last(text, '-');
     Span digits = span_between(dash ? dash + 1 : span_end(text), span_end(text));
     if (!span_is_digits(digits) || !ftrace_take_id(&digits, pid))
         return false;

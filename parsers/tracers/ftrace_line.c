@@ -120,15 +120,6 @@ SymbolId ftrace_function(Reader *reader, Span text)
     return reader_frame(reader, name_without_offset(span_head(text, length)), KIND_KERNEL, module);
 }
 
-SymbolId ftrace_thread(Reader *reader, Span command, uint32_t pid)
-{
-    if (!reader->options->keeps_times)
-        return NO_SYMBOL;
-    char name[MAX_TASK_BYTES + MAX_ID_DIGITS + 2];
-    g_snprintf(name, sizeof name, "%.*s %u", SPAN_ARGS(span_head(command, MAX_TASK_BYTES)), pid);
-    return reader_frame(reader, span_of(name), KIND_COMMAND, SPAN(""));
-}
-
 /* `# entries-in-buffer/entries-written: 140080/250280   #P:4` */
 static void read_overwritten(FtraceLosses *losses, Span rest)
 {

@@ -22,9 +22,6 @@ bool ftrace_take_id(Span *text, uint32_t *id);
 /* `name+0x1c/0x40 [module] ...` as a kernel function. */
 SymbolId ftrace_function(Reader *reader, Span text);
 
-/* For a sample's thread. NO_SYMBOL unless times are kept. */
-SymbolId ftrace_thread(Reader *reader, Span command, uint32_t pid);
-
 typedef struct {
     double count;
     bool has_uncounted;

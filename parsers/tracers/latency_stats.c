@@ -39,12 +39,6 @@ static bool are_kernel_symbols(Span text)
     return true;
 }
 
-static bool take_whole_number(Span *text, double *value)
-{
-    Span word = {0};
-    return take_word(text, &word) && span_is_digits(word) && parse_number(word, value);
-}
-
 /* Leaves the frames in `line`. */
 static bool take_figures(Span *line, WaitSite *site)
 {
@@ -96,8 +90,7 @@ static void add_record(Listings *listings, WaitSite site, Span frames)
     }
     if (depth > LIMIT_STACK_FRAMES)
         reader_fail(reader, LIMIT_STACK_MESSAGE);
-    if (listings->stacks->exceeded)
-        reader_fail(reader, "%s", listings->stacks->exceeded);
+    reader_fail_at_limit(reader, listings->stacks->exceeded);
     if (listings->records->len == MAX_RECORDS)
         reader_fail(reader, "there are more records than the limit of 4 million");
     g_array_append_val(listings->records, site);
@@ -154,7 +147,7 @@ static void read_line(Listings *listings, Span line)
         reader_ignore_line(listings->reader);
         end_listing(listings);
         listings->follows_time |= is_time_line(line);
-    } else if (line.length > 0 && is_digit(line.data[line.data[0] == '-' && line.length > 1])) {
+    } else if (span_leading_digits(span_after(line, span_starts_with(line, "-"))).length > 0) {
         reader_skip_line(listings->reader);
     }
 }
@@ -189,8 +182,7 @@ static size_t add_sites(const Listings *listings, bool weighs_count)
             g_array_append_val(frames, nodes[g_array_index(path, NodeId, frame)].symbol);
         const bool is_cut = path->len == KERNEL_STACK_FRAMES && !is_entry[nodes[site.node].symbol];
         if (is_cut) {
-            const SymbolId lost =
-                reader_frame(reader, SPAN(NAME_TRUNCATED), KIND_PLACEHOLDER, SPAN(""));
+            const SymbolId lost = reader_name(reader, SPAN(NAME_TRUNCATED));
             g_array_append_val(frames, lost);
         }
         const NodeId known = reader->profile->tree->count;

@@ -1,5 +1,7 @@
 sources += files(
   'bcc.c',
+  'bcc_histogram.c',
+  'bpf_frame.c',
   'bpftrace.c',
   'bpftrace_maps.c',
   'dtrace.c',

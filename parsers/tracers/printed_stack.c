@@ -29,8 +29,7 @@ static void append(PrintedStack *stack, const Frame *frame)
     g_array_append_val(stack->frames, id);
     if (stack->frames->len > LIMIT_STACK_FRAMES)
         reader_fail(stack->reader, LIMIT_STACK_MESSAGE);
-    if (stack->printed->exceeded)
-        reader_fail(stack->reader, "%s", stack->printed->exceeded);
+    reader_fail_at_limit(stack->reader, stack->printed->exceeded);
 }
 
 void printed_stack_push(PrintedStack *stack, Frame frame, size_t indent)
@@ -72,37 +71,34 @@ void printed_stack_end_in_command(PrintedStack *stack)
 }
 
 /* The ways into Linux, and the kernels' own modules as DTrace and btrace name them. */
-static bool is_kernel_landmark(const Symbol *frame)
+static bool is_known_kernel_frame(const Symbol *frame)
 {
     static const char *const prefixes[] = {
         "entry_SYS",      "do_syscall_64", "system_call_", "ret_from_fork",     "asm_exc_",
         "asm_sysvec_",    "el0_",          "el0t_",        "secondary_startup", "common_startup_",
         "cpu_startup_en", "0xffffff",      "unix`",        "genunix`",          "kernel`",
-        "mach_kernel`",   "kernel.",       "vmlinux`",     "netbsd`",
+        "mach_kernel`",   "kernel.",       "vmlinux`",     "netbsd`",           NULL,
     };
     const Span name = symbol_name(frame);
-    for (size_t i = 0; i < G_N_ELEMENTS(prefixes); i++) {
-        if (name.data[0] == prefixes[i][0] && span_starts_with(name, prefixes[i]))
-            return true;
-    }
-    return frame->kind == KIND_KERNEL || span_is(name, "kernel") || span_is(name, "page_fault");
+    return frame->kind == KIND_KERNEL || span_starts_with_any(name, prefixes) ||
+           span_is(name, "kernel") || span_is(name, "page_fault");
 }
 
-/* One past the last landmark among the frames before `end`, or 0. */
-static size_t end_of_landmarks(const PrintedStack *stack, size_t end)
+/* One past the last such frame before `end`, or 0. */
+static size_t end_of_known_kernel_frames(const PrintedStack *stack, size_t end)
 {
     while (end > 0 && (frame_at(stack, end - 1)->kind == KIND_COMMAND ||
-                       !is_kernel_landmark(frame_at(stack, end - 1))))
+                       !is_known_kernel_frame(frame_at(stack, end - 1))))
         end--;
     return end;
 }
 
-void printed_stack_settle(PrintedStack *stack)
+void printed_stack_find_kernel(PrintedStack *stack)
 {
     GArray *frames = stack->frames;
     const guint split = (guint)stack->second_part;
-    const size_t end = end_of_landmarks(stack, frames->len);
-    if (stack->parts == 2 && end > split && end_of_landmarks(stack, split) == 0) {
+    const size_t end = end_of_known_kernel_frames(stack, frames->len);
+    if (stack->parts == 2 && end > split && end_of_known_kernel_frames(stack, split) == 0) {
         g_autofree SymbolId *user = g_memdup2(frames->data, split * sizeof(SymbolId));
         g_array_remove_range(frames, 0, split);
         printed_stack_mark_kernel(stack);
@@ -153,96 +149,7 @@ void printed_stack_abandon(PrintedStack *stack, bool was_data)
     printed_stack_discard(stack);
 }
 
-/* Without `0x`, a short one or one of only letters could be a name, such as `add` or `facade`. */
-static bool is_address(Span word)
-{
-    if (take_prefix(&word, "0x"))
-        return span_is_hex(word);
-    return word.length >= 6 && span_is_hex(word) && (word.length >= 8 || is_digit(word.data[0]));
-}
-
-static Span take_module_in_parentheses(Span *text)
-{
-    const char *open = span_ends_with(*text, ")") ? memrchr(text->data, '(', text->length) : NULL;
-    if (!open || (open > text->data && open[-1] != ' '))
-        return SPAN("");
-    const Span module = span_between(open + 1, span_end(*text) - 1);
-    *text = span_trim_end(span_between(text->data, open));
-    return name_without_offset(module);
-}
-
-/* BCC prints one after an offset or after `[unknown]`. Other names may end in `[clone .cold]`. */
-static Span take_module_in_brackets(Span *text)
-{
-    for (Span rest = *text; span_ends_with(rest, "]") && span_contains(rest, " [");) {
-        const Span name = span_between(text->data, span_find(rest, " ["));
-        rest = span_between(span_end(name) + strlen(" ["), span_end(*text));
-        if (span_is(name, NAME_UNKNOWN) || name_without_offset(name).length < name.length) {
-            *text = name;
-            return span_head(rest, rest.length - 1);
-        }
-    }
-    return SPAN("");
-}
-
-/* Sets the place from `file.c:12`. */
-static bool parse_source(Span source, Frame *frame)
-{
-    const char *colon = memrchr(source.data, ':', source.length);
-    const Span digits = span_between(colon ? colon + 1 : span_end(source), span_end(source));
-    double line = 0;
-    if (!span_is_digits(digits) || !parse_number(digits, &line) || line > UINT32_MAX)
-        return false;
-    frame->line_file = span_between(source.data, colon);
-    frame->line = (uint32_t)line;
-    return true;
-}
-
-/* bpftrace's offsets are decimal. With debug information `@file.c:12` follows the offset, or the
- * name of an inlined function, which has none. */
-static void parse_name(Span text, Frame *frame)
-{
-    for (Span rest = text, piece; take_field(&rest, '+', &piece) && rest.data;) {
-        Span after = span_after(rest, span_leading_digits(rest).length);
-        if (after.length < rest.length && (after.length == 0 || take_prefix(&after, "@"))) {
-            frame->name = span_between(text.data, span_end(piece));
-            parse_source(after, frame);
-            return;
-        }
-    }
-    Span source = text;
-    if (!frame->is_inlined || !take_field(&source, '@', &frame->name) || !source.data ||
-        !parse_source(source, frame))
-        frame->name = name_without_offset(text);
-}
-
-Frame bpf_frame(Span text)
-{
-    Frame frame = {.module = take_module_in_brackets(&text)};
-    Span rest = text;
-    Span first = {0};
-    if (take_word(&rest, &first) && is_address(first)) {
-        take_prefix(&first, "0x");
-        if (rest.length == 0)
-            return (Frame){.name = text, .kind = KIND_NO_SYMBOL};
-        text = span_trim_start(rest);
-        frame.module = frame.module.length > 0 ? frame.module : take_module_in_parentheses(&text);
-        text = text.length > 0 ? text : SPAN(NAME_UNKNOWN);
-        frame.kind =
-            first.length == 16 && span_starts_with(first, "ffff") ? KIND_KERNEL : frame.kind;
-    }
-    if (span_starts_with(text, "[Missed ") || span_is(text, "<unwind failure>")) {
-        const char *close = span_find(text, "]"); /* An error number may follow. */
-        return (Frame){.name = close ? span_between(text.data, close + 1) : text,
-                       .kind = KIND_NO_SYMBOL};
-    }
-    frame.kind = span_is(frame.module, "kernel") ? KIND_KERNEL : frame.kind;
-    frame.is_inlined = take_prefix(&text, "[inlined] ");
-    parse_name(text, &frame);
-    return frame;
-}
-
-bool is_remark(Span text)
+bool is_tracer_remark(Span text)
 {
     if (span_starts_with(text, "[...") || span_starts_with(text, "# ") ||
         span_ends_with(text, "..."))
@@ -254,12 +161,4 @@ bool is_remark(Span text)
 bool is_time_of_day(Span text)
 {
     return text.length == strlen("10:20:30") && looks_like_log_entry(text);
-}
-
-size_t take_indent(Span *line)
-{
-    size_t width = 0;
-    for (; line->length > 0 && is_blank(line->data[0]); *line = span_after(*line, 1))
-        width = line->data[0] == '\t' ? width / 8 * 8 + 8 : width + 1;
-    return width;
 }

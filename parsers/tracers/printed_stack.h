@@ -52,7 +52,7 @@ static inline void printed_stack_mark_kernel(PrintedStack *stack)
 
 /* For when all frames are in: puts a kernel stack on the leaf's side of a user stack, and marks the
  * frames from the leaf to the outermost one that is known to be the kernel's. */
-void printed_stack_settle(PrintedStack *stack);
+void printed_stack_find_kernel(PrintedStack *stack);
 
 /* Each of these three ends the stack, and leaves an empty one. */
 
@@ -65,15 +65,8 @@ void printed_stack_discard(PrintedStack *stack);
 /* It has no value. With `was_data` that is a warning; else its lines count as unclaimed. */
 void printed_stack_abandon(PrintedStack *stack, bool was_data);
 
-/* A frame as the BPF tools print it, which borrows `text`: `name+17@file.c:12`,
- * `name+0x11 [module]` or `address name+0x11 (module)`. */
-Frame bpf_frame(Span text);
-
 /* A sentence, a title, or a mark such as `[...]`. */
-bool is_remark(Span text);
+bool is_tracer_remark(Span text);
 
 /* `10:20:30`, which the tools print before each interval's results. */
 bool is_time_of_day(Span text);
-
-/* Removes the blanks that `*line` starts with, and returns their width. */
-size_t take_indent(Span *line);

@@ -1,6 +1,5 @@
 test_files += files(
   'test_aligned.c',
-  'test_histogram.c',
   'test_refusals.c',
   'test_table.c',
 )

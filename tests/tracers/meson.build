@@ -1,5 +1,6 @@
 test_files += files(
   'test_bcc.c',
+  'test_bcc_histogram.c',
   'test_bpftrace.c',
   'test_dtrace.c',
   'test_folded.c',

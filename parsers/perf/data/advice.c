@@ -62,8 +62,8 @@ static void advise_on_frame_pointers(Advice advice)
     double weight = 0;
     for (guint i = 0; i < advice.tally->binaries->len; i++) {
         const BinaryTally *tally = binary_at(advice, i);
-        weight += tally->shallow_weight;
-        worst = tally->shallow_weight > (worst ? worst->shallow_weight : 0) ? tally : worst;
+        weight += tally->callerless_weight;
+        worst = tally->callerless_weight > (worst ? worst->callerless_weight : 0) ? tally : worst;
     }
     if (!worst)
         return;

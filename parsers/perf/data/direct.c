@@ -1,7 +1,7 @@
 #include "parsers/perf/data/direct.h"
 
 #include "parsers/perf/data/advice.h"
-#include "parsers/perf/data/records.h"
+#include "parsers/perf/data/record_queue.h"
 #include "parsers/perf/description.h"
 
 #include <sys/stat.h>
@@ -40,7 +40,7 @@ static bool has_registers(const Recording *recording)
     return false;
 }
 
-const char *direct_obstacle(const Recording *recording)
+const char *direct_unsupported_feature(const Recording *recording)
 {
     struct utsname own;
     const char *machine = machine_of(recording, &own);
@@ -69,11 +69,8 @@ static void make_symbols(Reader *reader, Thread *thread)
     const Span name = span_trim(span_of(thread->name));
     g_autofree char *command =
         name.length > 0 ? span_copy(name) : g_strdup_printf(":%d", (int)thread->tid);
-    thread->command_symbol = reader_frame(reader, span_of(command), KIND_COMMAND, SPAN(""));
-    if (reader->options->keeps_times) {
-        g_autofree char *numbered = g_strdup_printf("%s %d", command, (int)thread->tid);
-        thread->thread_symbol = reader_frame(reader, span_of(numbered), KIND_COMMAND, SPAN(""));
-    }
+    thread->command_symbol = reader_command(reader, span_of(command));
+    thread->thread_symbol = reader_thread(reader, span_of(command), (int32_t)thread->tid);
 }
 
 static bool read_sample(DirectReader *direct, const Record *record)
@@ -125,8 +122,7 @@ static void read_records(DirectReader *direct, const Recording *recording, bool 
     for (size_t count = 1; record_queue_next(queue, &record); count++) {
         direct->damaged_count += !read_record(direct, &record);
         const char *limit = processes_exceeded(direct->processes);
-        if (limit)
-            reader_fail(reader, "%s", limit);
+        reader_fail_at_limit(reader, limit);
         if (limit || (count % RECORDS_BETWEEN_CHECKS == 0 && reader_failed(reader)))
             return;
     }

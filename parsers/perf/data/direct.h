@@ -5,7 +5,7 @@
 #include "parsers/perf/data/recording.h"
 
 /* What the recording has that only perf reads, to follow "it has"; else NULL. */
-const char *direct_obstacle(const Recording *recording);
+const char *direct_unsupported_feature(const Recording *recording);
 
 /* `is_mapped` is true if the recording's bytes are a mapped file. */
 void direct_read(Reader *reader, const Recording *recording, bool is_mapped);

@@ -9,10 +9,10 @@ if can_symbolize
     'advice.c',
     'direct.c',
     'processes.c',
-    'records.c',
-    'runs.c',
+    'record_queue.c',
     'sample.c',
+    'sorted_runs.c',
+    'stack_counter.c',
     'stack_table.c',
-    'stacks.c',
   )
 endif

@@ -73,9 +73,9 @@ static void report_extent(Reader *reader, Extent extent, bool is_direct)
 static char *try_directly(Reader *reader, const Recording *recording, bool is_mapped)
 {
 #if HAVE_LIBDW
-    const char *obstacle = direct_obstacle(recording);
-    if (obstacle)
-        return g_strconcat("it has ", obstacle, NULL);
+    const char *unsupported = direct_unsupported_feature(recording);
+    if (unsupported)
+        return g_strconcat("it has ", unsupported, NULL);
     if (recording->extent != EXTENT_CUT_HEADER)
         direct_read(reader, recording, is_mapped);
     return NULL;

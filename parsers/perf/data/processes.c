@@ -1,5 +1,7 @@
 #include "parsers/perf/data/processes.h"
 
+#include "parsers/common/scan.h"
+
 #include <sys/mman.h>
 #include <sys/sysmacros.h>
 
@@ -84,7 +86,7 @@ static void follow_fork(Processes *processes, const Record *record, Cursor *curs
     const uint32_t parent_pid = take_u32(cursor);
     const uint32_t tid = take_u32(cursor);
     const uint32_t parent_tid = take_u32(cursor);
-    if (cursor->is_short || tid == parent_tid)
+    if (cursor->has_failed || tid == parent_tid)
         return;
     const Thread *parent = processes_thread(processes, parent_pid, parent_tid);
     Thread *child = processes_thread(processes, pid, tid);
@@ -196,13 +198,10 @@ static void map_in_kernel(Processes *processes, Mapping mapping, BinaryIdentity 
 
 static bool is_anonymous(const char *path)
 {
-    static const char *const starts[] = {"//anon",  "/dev/zero", "/anon_hugepage", "/SYSV",
-                                         "/memfd:", "[anon",     "[heap]",         "[stack"};
-    for (size_t i = 0; i < G_N_ELEMENTS(starts); i++) {
-        if (g_str_has_prefix(path, starts[i]))
-            return true;
-    }
-    return false;
+    static const char *const starts[] = {"//anon", "/dev/zero", "/anon_hugepage",
+                                         "/SYSV",  "/memfd:",   "[anon",
+                                         "[heap]", "[stack",    NULL};
+    return span_starts_with_any(span_of(path), starts);
 }
 
 static void map_in_process(Processes *processes, Process *process, Mapping mapping,
@@ -256,7 +255,7 @@ static void follow_mapping(Processes *processes, const Record *record, Cursor *c
     mapping.end = mapping.start + MIN(identity.map_size, UINT64_MAX - mapping.start);
     const bool is_code =
         record->type == PERF_RECORD_MMAP || take_file_identity(record, cursor, &identity);
-    if (cursor->is_short || !is_code || (record->misc & PERF_RECORD_MISC_MMAP_DATA))
+    if (cursor->has_failed || !is_code || (record->misc & PERF_RECORD_MISC_MMAP_DATA))
         return;
     g_autofree char *path = span_copy(span_before_nul(cursor->rest));
     identity.path = path;
@@ -278,7 +277,7 @@ static void follow_kernel_symbol(Processes *processes, Cursor *cursor)
         uint16_t flags;
     } symbol;
     const Span bytes = take_bytes(cursor, sizeof symbol);
-    if (cursor->is_short)
+    if (cursor->has_failed)
         return;
     memcpy(&symbol, bytes.data, sizeof symbol);
     /* It stays until something takes its place: by now, kallsyms has other code there. */
@@ -305,7 +304,7 @@ bool processes_follow(Processes *processes, const Record *record)
         follow_exit(processes, &cursor);
     else if (record->type == PERF_RECORD_KSYMBOL)
         follow_kernel_symbol(processes, &cursor);
-    return !cursor.is_short;
+    return !cursor.has_failed;
 }
 
 const char *processes_exceeded(const Processes *processes)

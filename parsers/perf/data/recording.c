@@ -45,7 +45,7 @@ static char *default_name(const struct perf_event_attr *attributes)
     return g_strdup_printf("event-%u-%#llx", attributes->type, attributes->config);
 }
 
-static const char *reason_in(const struct perf_event_attr *attributes, Span bytes)
+static const char *unsupported_attribute(const struct perf_event_attr *attributes, Span bytes)
 {
     /* Older kernel headers lack these. */
     enum { KNOWN_SAMPLE_BITS = 25, FLAGS_WORD = 5, DEFERS_CALLCHAIN_BIT = 38 };
@@ -77,7 +77,7 @@ static void add_event(Recording *recording, Span attributes, Span ids)
     event->name = default_name(&event->attributes);
     event->number = recording->events->len;
     g_ptr_array_add(recording->events, event);
-    leave_to_perf(recording, reason_in(&event->attributes, attributes));
+    leave_to_perf(recording, unsupported_attribute(&event->attributes, attributes));
     for (size_t at = 0; at + sizeof(uint64_t) <= ids.length; at += sizeof(uint64_t))
         g_hash_table_insert(recording->event_of_id, g_memdup2(ids.data + at, sizeof(uint64_t)),
                             event);
@@ -118,7 +118,7 @@ static void read_build_id(Recording *recording, const Record *record)
     Cursor cursor = cursor_on(record->body);
     take_u32(&cursor); /* the machine, which is -1 for the host */
     const Span field = take_bytes(&cursor, FIELD_BYTES);
-    if (cursor.is_short)
+    if (cursor.has_failed)
         return;
     const unsigned mode = record->misc & PERF_RECORD_MISC_CPUMODE_MASK;
     if (mode == PERF_RECORD_MISC_GUEST_KERNEL || mode == PERF_RECORD_MISC_GUEST_USER)
@@ -152,7 +152,7 @@ static void keep_string(Recording *recording, const char *key, Cursor cursor, ch
 static void read_command_line(Recording *recording, Cursor cursor)
 {
     g_autoptr(GString) line = g_string_new(NULL);
-    for (uint32_t count = take_u32(&cursor); count > 0 && !cursor.is_short; count--)
+    for (uint32_t count = take_u32(&cursor); count > 0 && !cursor.has_failed; count--)
         g_string_append_c(span_append(line, take_string(&cursor)), ' ');
     add_header_line(recording, "cmdline", span_of_string(line));
 }
@@ -214,7 +214,7 @@ static Span take_section(Cursor *cursor, Span file)
     Cursor section = cursor_on(file);
     take_bytes(&section, take_u64(cursor));
     const Span bytes = take_bytes(&section, take_u64(cursor));
-    cursor->is_short |= section.is_short;
+    cursor->has_failed |= section.has_failed;
     return bytes;
 }
 
@@ -230,7 +230,7 @@ static bool read_events(Recording *recording, Span file, Span table, uint64_t en
         const Span attributes = take_bytes(&cursor, entry_bytes - SECTION_BYTES);
         const Span ids = take_section(&cursor, file);
         id_bytes += ids.length;
-        if (cursor.is_short || id_bytes > file.length)
+        if (cursor.has_failed || id_bytes > file.length)
             return false;
         add_event(recording, attributes, ids);
     }
@@ -244,7 +244,7 @@ static bool read_features(Recording *recording, Span file, Span bits, Span table
         if (!(word_at(bits, feature / 64) >> feature % 64 & 1))
             continue;
         const Span bytes = take_section(&cursor, file);
-        if (cursor.is_short)
+        if (cursor.has_failed)
             return false;
         read_feature(recording, feature, bytes);
     }
@@ -261,7 +261,7 @@ static Extent read_file_form(Recording *recording, Span file)
     const uint64_t record_bytes = take_u64(&header);
     take_words(&header, 2);
     const Span feature_bits = take_words(&header, FEATURE_WORDS);
-    if (header.is_short || !read_events(recording, file, events, entry_bytes))
+    if (header.has_failed || !read_events(recording, file, events, entry_bytes))
         return EXTENT_CUT_HEADER;
 
     recording->records = record_bytes > 0 ? span_head(from_records, record_bytes) : from_records;
@@ -330,9 +330,10 @@ Recording *recording_open(Span file)
     };
     if (is_swapped)
         leave_to_perf(recording, "another byte order");
+    else if (recording->is_piped)
+        recording->extent = read_pipe_form(recording, file);
     else
-        recording->extent =
-            (recording->is_piped ? read_pipe_form : read_file_form)(recording, file);
+        recording->extent = read_file_form(recording, file);
     return recording;
 }
 

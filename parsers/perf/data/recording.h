@@ -2,7 +2,7 @@
  * is in perf.data-file-format.txt and perf_event.h of the kernel's tree. */
 #pragma once
 
-#include "parsers/perf/data/cursor.h"
+#include "parsers/common/cursor.h"
 #include "symbolize/identity.h"
 
 #include <linux/perf_event.h>
@@ -89,7 +89,7 @@ static inline bool take_record(Span *bytes, Record *record)
         take_bytes(&cursor, take_u32(&(Cursor){.rest = record->body}));
     else if (header.type == RECORD_AUXTRACE)
         take_bytes(&cursor, word_at(record->body, 0));
-    if (!cursor.is_short)
+    if (!cursor.has_failed)
         *bytes = cursor.rest;
-    return !cursor.is_short;
+    return !cursor.has_failed;
 }

@@ -49,7 +49,7 @@ bool sample_parse(const Record *record, SampleFields *fields)
     fields->chain = take_words(&cursor, take_if(&cursor, event, PERF_SAMPLE_CALLCHAIN, 0));
     if (has_thread_state(event))
         take_thread_state(&cursor, event, fields);
-    return !cursor.is_short;
+    return !cursor.has_failed;
 }
 
 void sample_read_chain(const Record *record, const SampleFields *fields, RawStack *stack)

@@ -16,9 +16,9 @@
 typedef struct {
     Stream stream;
     Stream *output;
-    GPid process;       /* 0 once it has been waited for */
-    int messages;       /* a file and not a pipe, so that perf never waits for us to read it */
-    GString *complaint; /* what perf wrote there, as one clean line, once it has ended */
+    GPid process;        /* 0 once it has been waited for */
+    int messages;        /* a file and not a pipe, so that perf never waits for us to read it */
+    GString *error_text; /* what perf wrote there, as one clean line, once it has ended */
     const char *reason;
 } PerfProcess;
 
@@ -32,7 +32,7 @@ static void append_words(GString *line, Span text)
 }
 
 /* Warnings come first and may be many, so it is the end that says why perf gave up. */
-static void read_complaint(PerfProcess *self)
+static void read_error_text(PerfProcess *self)
 {
     char text[600];
     struct stat status;
@@ -42,7 +42,7 @@ static void read_complaint(PerfProcess *self)
     const ssize_t count = pread(self->messages, text, sizeof text, start);
     const Span tail = {text, (size_t)MAX(count, 0)};
     const char *newline = start > 0 ? span_find(span_head(tail, sizeof text / 2), "\n") : NULL;
-    append_words(self->complaint, newline ? span_between(newline, span_end(tail)) : tail);
+    append_words(self->error_text, newline ? span_between(newline, span_end(tail)) : tail);
 }
 
 static bool wait_for_success(PerfProcess *self, GError **error)
@@ -52,16 +52,16 @@ static bool wait_for_success(PerfProcess *self, GError **error)
     self->process = 0;
     if (!is_known)
         return fail(error, ERROR_INPUT, "cannot learn how perf ended: %s", g_strerror(errno));
-    read_complaint(self);
+    read_error_text(self);
     if (WIFEXITED(status) && WEXITSTATUS(status) == 0)
         return true;
     g_autofree char *ending = WIFSIGNALED(status)
                                   ? g_strdup_printf("was killed by signal %d", WTERMSIG(status))
                                   : g_strdup_printf("failed with status %d", WEXITSTATUS(status));
-    const bool has_words = self->complaint->len > 0;
+    const bool has_words = self->error_text->len > 0;
     return fail(error, ERROR_INPUT,
                 "`perf script` %s%s%s%s; run it where the file was recorded, and give its output",
-                ending, has_words ? ", saying “" : "", self->complaint->str, has_words ? "”" : "");
+                ending, has_words ? ", saying “" : "", self->error_text->str, has_words ? "”" : "");
 }
 
 static size_t read_output(Stream *stream, char *buffer, size_t size, GError **error)
@@ -83,7 +83,7 @@ static void close_process(Stream *stream)
     }
     if (self->messages >= 0)
         close(self->messages);
-    g_string_free(self->complaint, true);
+    g_string_free(self->error_text, true);
 }
 
 /* A .perfconfig can turn stacks upside down, and a figure must not depend on the network. */
@@ -122,24 +122,24 @@ static Stream *start_perf(const char *const *arguments, int input, const char *r
 {
     static const StreamKind kind = {read_output, close_process};
     PerfProcess *self = g_new(PerfProcess, 1);
-    *self =
-        (PerfProcess){.stream = {.kind = &kind}, .complaint = g_string_new(NULL), .reason = reason};
+    *self = (PerfProcess){
+        .stream = {.kind = &kind}, .error_text = g_string_new(NULL), .reason = reason};
     self->stream.ended = !spawn(self, arguments, input, progress, &self->stream.error);
     return &self->stream;
 }
 
-static const char *complaint_of(const Stream *perf)
+static const char *error_text_of(const Stream *perf)
 {
-    return ((const PerfProcess *)perf)->complaint->str;
+    return ((const PerfProcess *)perf)->error_text->str;
 }
 
 /* Removes the field that perf says it cannot print, as with the time under --per-thread. */
 static bool drop_refused_field(GString *fields, const Stream *perf)
 {
-    const char *complaint = complaint_of(perf);
-    return (strstr(complaint, "Cannot print 'time' field") &&
+    const char *error_text = error_text_of(perf);
+    return (strstr(error_text, "Cannot print 'time' field") &&
             g_string_replace(fields, ",time", "", 1)) ||
-           (strstr(complaint, "Cannot print 'period' field") &&
+           (strstr(error_text, "Cannot print 'period' field") &&
             g_string_replace(fields, ",period", "", 1));
 }
 
@@ -171,17 +171,17 @@ static Stream *start_perf_script(int input, bool is_piped, const char *reason,
     }
 }
 
-static void pass_on_complaint(Reader *reader, const char *complaint)
+static void pass_on_error_text(Reader *reader, const char *error_text)
 {
-    enum { LONGEST_NOTE = 120 };
+    enum { MAX_NOTE_CHARACTERS = 120 };
     if (reader->profile->samples == 0 && !reader->options->has_window && !reader->options->metric) {
-        reader_fail(reader, "has no samples that perf can read; perf says “%s”", complaint);
+        reader_fail(reader, "has no samples that perf can read; perf says “%s”", error_text);
         return;
     }
     g_autofree char *start =
-        g_utf8_substring(complaint, 0, MIN(g_utf8_strlen(complaint, -1), LONGEST_NOTE));
+        g_utf8_substring(error_text, 0, MIN(g_utf8_strlen(error_text, -1), MAX_NOTE_CHARACTERS));
     profile_note(reader->profile, NOTE_DAMAGE, 0, "perf says “%s%s”.", start,
-                 strlen(start) < strlen(complaint) ? "…" : "");
+                 strlen(start) < strlen(error_text) ? "…" : "");
 }
 
 void read_through_perf(Reader *reader, int input, bool is_piped, const char *reason)
@@ -194,8 +194,8 @@ void read_through_perf(Reader *reader, int input, bool is_piped, const char *rea
 
     if (perf->error)
         reader_fail(reader, "%s", perf->error->message);
-    else if (*complaint_of(perf))
-        pass_on_complaint(reader, complaint_of(perf));
+    else if (*error_text_of(perf))
+        pass_on_error_text(reader, error_text_of(perf));
     /* Lines of perf's output are not lines of the user's file. */
     reader->failure_line = 0;
     reader->lines.unreadable.first = 0;

@@ -50,20 +50,11 @@ bool text_is_collapsed(Span text)
     return false;
 }
 
-static bool is_one_of(Span word, const char *const *list)
-{
-    for (; *list; list++) {
-        if (word.data[0] == (*list)[0] && span_is(word, *list))
-            return true;
-    }
-    return false;
-}
-
 /* `a.c:12`, and V8's `/app/a.js:1:13` */
 static bool is_source_position(Span word)
 {
-    const char *colon = is_digit(span_end(word)[-1]) ? memrchr(word.data, ':', word.length) : NULL;
-    return colon && span_is_digits(span_between(colon + 1, span_end(word)));
+    uint32_t line = 0;
+    return is_digit(span_end(word)[-1]) && take_line_number(&word, &line);
 }
 
 static bool words_are_one_name(Span word, Span next)
@@ -73,7 +64,7 @@ static bool words_are_one_name(Span word, Span next)
                                           "char",     "unsigned",    "double",  NULL};
     static const char *const closers[] = {"const", "volatile", "(inlined)", "[clone",
                                           "&",     "&&",       NULL};
-    return is_one_of(word, openers) || is_one_of(next, closers) ||
+    return span_is_any(word, openers) || span_is_any(next, closers) ||
            span_ends_with(word, "::operator") || span_starts_with(next, "const::") ||
            (next.data[0] == '<' && span_contains(word, "operator<")) || next.data[0] == '/' ||
            is_source_position(next);

@@ -139,7 +139,7 @@ void find_subjects(Report *report)
         Row *row = report_row(report, i);
         row->name = name_in_chains(report, row, cut_length);
         for (LinkId id = row->head + 1; id < row->end; id++) {
-            LinkName *link = report_link_name(report, id);
+            StoredLink *link = report_stored_link(report, id);
             link->is_subject = link->name == row->name ||
                                may_be_same_place(&names[link->name], &names[row->name]) ||
                                is_inlined_alias(&names[link->name], &names[row->name]);
@@ -193,7 +193,7 @@ static void rename_row(Report *report, Row *row)
     frame.module = symbol_name(&report->modules->items[row->module]);
     const SymbolId name = symbols_intern_frame(report->names, &frame);
     for (LinkId id = row->head + 1; id < row->end; id++) {
-        LinkName *link = report_link_name(report, id);
+        StoredLink *link = report_stored_link(report, id);
         link->name = link->name == row->name ? name : link->name;
     }
     row->name = name;

@@ -1,7 +1,6 @@
 #include "parsers/perf/report/parse.h"
 
 #include "model/limits.h"
-#include "parsers/common/detect.h"
 #include "parsers/perf/report/chains.h"
 #include "parsers/perf/report/level_mark.h"
 #include "parsers/perf/report/line_breaks.h"
@@ -195,11 +194,9 @@ static void refuse_if_unusable(const Parser *parser)
     const Report *report = parser->report;
     const Columns *columns = &parser->sections.columns;
     const double self = report_sum_of_self(report);
-    const char *limit =
-        report->names->exceeded ? report->names->exceeded : report->modules->exceeded;
-    if (limit)
-        reader_fail(reader, "%s", limit);
-    else if (report->rows->len == 0 && columns->levels > 0)
+    reader_fail_at_limit(reader, report->names->exceeded);
+    reader_fail_at_limit(reader, report->modules->exceeded);
+    if (report->rows->len == 0 && columns->levels > 0)
         reader_fail(reader, "is a hierarchy that has lost its indentation; paste it as code, or "
                             "leave out perf's --hierarchy");
     else if (parser->chains.is_collapsed && columns->separator)
@@ -301,20 +298,15 @@ static void read_lines(Parser *parser, Lexer *lexer)
         parser->report->cut_line = reader->line;
 }
 
-static void free_report(gpointer report)
-{
-    report_free(report);
-}
-
 GPtrArray *report_parse(Reader *reader)
 {
-    const Span head = stream_peek(reader->cutter.stream, DETECT_HEAD_BYTES);
+    const Span head = reader_head(reader);
     const Span top = span_head(head, HEAD_BYTES);
     Lexer lexer = lexer_start(head);
     g_autoptr(GStringChunk) level_rows = g_string_chunk_new(HEAD_BYTES);
     Parser parser = {
         .reader = reader,
-        .finished = g_ptr_array_new_with_free_func(free_report),
+        .finished = g_ptr_array_new_with_free_func((GDestroyNotify)report_free),
         .report = report_new(),
         .names_modules = span_contains(top, "[kernel") || span_contains(top, ".so"),
         .level_rows = level_rows,

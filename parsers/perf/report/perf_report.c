@@ -1,6 +1,5 @@
 /* The text of `perf report`, read in stages: tokens.h, parse.h, style.h with weights.h, rebuild.h
  * and to_profile.h. This file runs them. */
-#include "parsers/common/detect.h"
 #include "parsers/format.h"
 #include "parsers/perf/report/level_mark.h"
 #include "parsers/perf/report/line_breaks.h"
@@ -86,7 +85,7 @@ static void warn_of_excess(Profile *profile, const Report *report, const CallTre
 static void read_perf_report(Reader *reader)
 {
     Profile *profile = reader->profile;
-    reader->line = find_wrapped_line(stream_peek(reader->cutter.stream, DETECT_HEAD_BYTES));
+    reader->line = find_wrapped_line(reader_head(reader));
     if (reader->line) {
         reader_fail(reader, "is a perf report whose lines were wrapped, as in mail; join them, or "
                             "get the report as a file");

@@ -142,29 +142,29 @@ typedef struct {
     const Row *row; /* the latest to mention it */
     double of_row;
     double innermost; /* the weight, in all rows, of the chains that are just this path */
-} Credit;
+} PathWeight;
 
 typedef struct {
     CallTree *tree; /* with the weight of each path as `total` */
-    GArray *credits;
+    GArray *weights;
     const SymbolId *plain; /* for each name */
 } Paths;
 
 /* Under recursion a row's samples also belong to the outer calls of its symbol. But an outer call
  * may be an overload with a row of its own, which counts them again: so rows add up only where each
  * is the innermost. */
-static void credit_call(Paths *paths, const Row *row, NodeId node, double weight, bool is_innermost)
+static void weigh_call(Paths *paths, const Row *row, NodeId node, double weight, bool is_innermost)
 {
-    g_array_set_size(paths->credits, paths->tree->count);
-    Credit *credit = &g_array_index(paths->credits, Credit, node);
-    credit->of_row = weight + (credit->row == row ? credit->of_row : 0);
-    credit->row = row;
-    credit->innermost += is_innermost ? weight : 0;
+    g_array_set_size(paths->weights, paths->tree->count);
+    PathWeight *path = &g_array_index(paths->weights, PathWeight, node);
+    path->of_row = weight + (path->row == row ? path->of_row : 0);
+    path->row = row;
+    path->innermost += is_innermost ? weight : 0;
     double *total = &paths->tree->nodes[node].total;
-    *total = fmax(*total, fmax(credit->of_row, credit->innermost));
+    *total = fmax(*total, fmax(path->of_row, path->innermost));
 }
 
-static void credit_chain(Paths *paths, const Report *report, const Row *row, LinkId end)
+static void weigh_reversed_chain(Paths *paths, const Report *report, const Row *row, LinkId end)
 {
     NodeId node = command_node(paths->tree, row->command);
     for (LinkId id = end;;) {
@@ -173,7 +173,7 @@ static void credit_chain(Paths *paths, const Report *report, const Row *row, Lin
         if (link.name != report->not_listed)
             node = tree_child(paths->tree, node, paths->plain[link.name]);
         if (link.name == row->name)
-            credit_call(paths, row, node, report_link(report, end).rest, is_first);
+            weigh_call(paths, row, node, report_link(report, end).rest, is_first);
         if (is_first)
             break;
         id = link.parent;
@@ -199,14 +199,14 @@ static void rebuild_bottom_up(const Report *report, Style style, CallTree *tree)
     g_autofree bool *is_outermost = find_outermost_branches(report, style);
     if (!check_reversed_size(report, is_outermost, tree))
         return;
-    g_autoptr(GArray) credits = g_array_new(false, true, sizeof(Credit));
+    g_autoptr(GArray) weights = g_array_new(false, true, sizeof(PathWeight));
     g_autofree SymbolId *plain = find_plain_names(report->names);
-    Paths paths = {tree, credits, plain};
+    Paths paths = {tree, weights, plain};
     for (size_t i = 0; i < report->rows->len; i++) {
         const Row *row = report_row(report, i);
         for (BranchId id = row->head_branch; id < row->end_branch && !row->is_counted_twice; id++) {
             if (is_outermost[id] && report_branch(report, id)->rest > NO_WEIGHT)
-                credit_chain(&paths, report, row, report_branch(report, id)->last);
+                weigh_reversed_chain(&paths, report, row, report_branch(report, id)->last);
         }
     }
     /* Until a node's turn comes, its `self` collects the weight of its callees. */

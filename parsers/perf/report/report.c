@@ -8,7 +8,7 @@ Report *report_new(void)
     report->truncated = symbols_intern(report->names, SPAN(NAME_TRUNCATED), KIND_PLACEHOLDER);
     report->not_listed = symbols_intern(report->names, SPAN(NAME_NOT_LISTED), KIND_PLACEHOLDER);
     report->rows = g_array_new(false, false, sizeof(Row));
-    report->links = g_array_new(false, false, sizeof(LinkName));
+    report->links = g_array_new(false, false, sizeof(StoredLink));
     report->branches = g_array_new(false, false, sizeof(Branch));
     report->commands = g_array_new(false, true, sizeof(Command));
     report->functions = g_array_new(false, true, sizeof(Function));
@@ -38,7 +38,7 @@ static void open_branch(Report *report, LinkId parent, double value)
 /* Adds a link to the last branch, which is `row`'s. */
 static LinkId append_link(Report *report, Row *row, SymbolId name)
 {
-    const LinkName link = {.name = name, .branch = report->branches->len - 1};
+    const StoredLink link = {.name = name, .branch = report->branches->len - 1};
     report_branch(report, link.branch)->last = report->links->len;
     g_array_append_val(report->links, link);
     row->end = report->links->len;
@@ -65,7 +65,7 @@ LinkId report_add_link(Report *report, LinkId parent, SymbolId name, double valu
 {
     Row *row = report_row(report, report->rows->len - 1);
     if (!isnan(value) || parent == row->head || parent + 1 != row->end) {
-        report_branch(report, report_link_name(report, parent)->branch)->forks++;
+        report_branch(report, report_stored_link(report, parent)->branch)->forks++;
         open_branch(report, parent, value);
     }
     return append_link(report, row, name);

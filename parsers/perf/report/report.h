@@ -48,7 +48,7 @@ typedef struct {
     SymbolId name;
     BranchId branch;
     bool is_subject;
-} LinkName;
+} StoredLink;
 
 typedef struct {
     SymbolId command;    /* NO_SYMBOL with no such column */
@@ -91,7 +91,7 @@ typedef struct {
     SymbolId truncated;
     SymbolId not_listed; /* also stands for perf's `[...]` */
     GArray *rows;
-    GArray *links; /* LinkName */
+    GArray *links; /* StoredLink */
     GArray *branches;
     size_t max_row_links;
 
@@ -164,20 +164,20 @@ static inline Branch *report_branch(const Report *report, BranchId branch)
     return &g_array_index(report->branches, Branch, branch);
 }
 
-static inline LinkName *report_link_name(const Report *report, LinkId link)
+static inline StoredLink *report_stored_link(const Report *report, LinkId link)
 {
-    return &g_array_index(report->links, LinkName, link);
+    return &g_array_index(report->links, StoredLink, link);
 }
 
 /* The branch that `branch` forks from; itself for a row's head. */
 static inline BranchId report_parent_branch(const Report *report, BranchId branch)
 {
-    return report_link_name(report, report_branch(report, branch)->parent)->branch;
+    return report_stored_link(report, report_branch(report, branch)->parent)->branch;
 }
 
 static inline Link report_link(const Report *report, LinkId id)
 {
-    const LinkName *link = report_link_name(report, id);
+    const StoredLink *link = report_stored_link(report, id);
     const Branch *branch = report_branch(report, link->branch);
     return (Link){
         .parent = id == branch->first ? branch->parent : id - 1,

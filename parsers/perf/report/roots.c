@@ -25,7 +25,7 @@ double least_printed_value(const Report *report)
     double least = 100;
     for (BranchId id = 0; id < report->branches->len; id++) {
         const Branch *branch = report_branch(report, id);
-        if (report_link_name(report, branch->first)->name != report->not_listed)
+        if (report_stored_link(report, branch->first)->name != report->not_listed)
             least = fmin(least, branch->value);
     }
     return least;
@@ -96,7 +96,7 @@ static void find_roots_of_pruned(const Report *report, bool *is_outermost)
     for (size_t i = 0; i < report->rows->len; i++) {
         const Row *row = report_row(report, i);
         for (BranchId id = row->head_branch; id < row->end_branch; id++) {
-            const SymbolId name = report_link_name(report, report_branch(report, id)->last)->name;
+            const SymbolId name = report_stored_link(report, report_branch(report, id)->last)->name;
             is_outermost[id] = name != NO_SYMBOL && is_root(report, &counts, row->command, name);
         }
     }

@@ -108,12 +108,10 @@ static void begin_section(Sections *sections, Span text)
 
 static void read_event_count(Sections *sections, Span text)
 {
-    static const char label[] = "Event count (approx.):";
-    const char *start = span_find(text, label);
     Span count = {0};
-    if (!start || sections->is_skipping || sections->group.size > 1)
+    if (sections->is_skipping || sections->group.size > 1 ||
+        !take_through(&text, "Event count (approx.):"))
         return;
-    text = span_between(start + strlen(label), span_end(text));
     if (take_word(&text, &count) && parse_number(count, &sections->report->total))
         perf_set_event_unit(sections->reader->profile,
                             span_of(sections->event ? sections->event : ""));

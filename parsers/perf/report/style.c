@@ -1,5 +1,7 @@
 #include "parsers/perf/report/style.h"
 
+#include "parsers/common/scan.h"
+
 /* Less weight than this is no evidence. */
 #define MIN_EVIDENCE 0.05
 /* Chains that outweigh their rows by less than this, in all, are taken to be damaged. */
@@ -7,35 +9,28 @@
 
 bool is_entry_point(const Symbol *name)
 {
-    static const Span entries[] = {
-#define ENTRY(text) {text, sizeof(text) - 1}
-        ENTRY("_start"),
-        ENTRY("__libc_start_main"),
-        ENTRY("__libc_start_call_main"),
-        ENTRY("start_thread"),
-        ENTRY("thread_start"),
-        ENTRY("clone"),
-        ENTRY("clone3"),
-        ENTRY("__clone"),
-        ENTRY("__clone3"),
-        ENTRY("ret_from_fork"),
-        ENTRY("ret_from_fork_asm"),
-        ENTRY("kernel_thread_helper"),
-        ENTRY("start_secondary"),
-        ENTRY("secondary_start_kernel"),
-        ENTRY("secondary_startup_64"),
-        ENTRY("secondary_startup_64_no_verify"),
-        ENTRY("common_startup_64"),
-        ENTRY("x86_64_start_kernel"),
-        ENTRY("runtime.goexit"),
-        ENTRY("runtime.goexit.abi0"),
-#undef ENTRY
-    };
-    for (size_t i = 0; i < G_N_ELEMENTS(entries); i++) {
-        if (span_equals(symbol_name(name), entries[i]))
-            return true;
-    }
-    return false;
+    static const char *const entries[] = {"_start",
+                                          "__libc_start_main",
+                                          "__libc_start_call_main",
+                                          "start_thread",
+                                          "thread_start",
+                                          "clone",
+                                          "clone3",
+                                          "__clone",
+                                          "__clone3",
+                                          "ret_from_fork",
+                                          "ret_from_fork_asm",
+                                          "kernel_thread_helper",
+                                          "start_secondary",
+                                          "secondary_start_kernel",
+                                          "secondary_startup_64",
+                                          "secondary_startup_64_no_verify",
+                                          "common_startup_64",
+                                          "x86_64_start_kernel",
+                                          "runtime.goexit",
+                                          "runtime.goexit.abi0",
+                                          NULL};
+    return span_is_any(symbol_name(name), entries);
 }
 
 static bool rows_overlap(const Report *report)
@@ -245,7 +240,7 @@ void restore_first_frames(Report *report, Style style)
 {
     for (size_t i = 0; style.omits_first_frame && i < report->rows->len; i++) {
         const Row *row = report_row(report, i);
-        LinkName *head = report_link_name(report, row->head);
+        StoredLink *head = report_stored_link(report, row->head);
         if (!row_has_chains(row))
             continue;
         head->name = style.order == ORDER_CALLEE ? row->name : omitted_caller(report, row);

@@ -17,11 +17,11 @@ typedef struct {
     const Report *report;
     SymbolId *row_symbols;
     SymbolId *name_symbols; /* for each of the report's names; NO_SYMBOL until it is needed */
-} Naming;
+} SymbolMap;
 
-static SymbolId add_symbol(const Naming *naming, SymbolId name, FrameKind kind, Span module)
+static SymbolId add_symbol(const SymbolMap *map, SymbolId name, FrameKind kind, Span module)
 {
-    const Symbol *spelled = &naming->report->names->items[name];
+    const Symbol *spelled = &map->report->names->items[name];
     Span text = symbol_name(spelled);
     if (spelled->is_inlined)
         take_suffix(&text, INLINED_SUFFIX);
@@ -29,62 +29,62 @@ static SymbolId add_symbol(const Naming *naming, SymbolId name, FrameKind kind, 
                          .module = module,
                          .kind = spelled->kind != KIND_UNSTATED ? spelled->kind : kind,
                          .is_inlined = spelled->is_inlined};
-    const SymbolId symbol = reader_source_frame(naming->reader, &frame);
-    if (naming->name_symbols[name] == NO_SYMBOL)
-        naming->name_symbols[name] = symbol;
+    const SymbolId symbol = reader_source_frame(map->reader, &frame);
+    if (map->name_symbols[name] == NO_SYMBOL)
+        map->name_symbols[name] = symbol;
     return symbol;
 }
 
 /* Chains have bare names, so the rows are named first, with their modules. With no symbols, the
  * module or command that a row goes by ranks as if it were a function. */
-static void name_rows(const Naming *naming, Style style)
+static void name_rows(const SymbolMap *map, Style style)
 {
-    const Report *report = naming->report;
+    const Report *report = map->report;
     for (size_t i = 0; i < report->rows->len; i++) {
         const Row *row = report_row(report, i);
         if (report->has_symbols)
-            naming->row_symbols[i] =
-                add_symbol(naming, row->name, row->is_kernel ? KIND_KERNEL : KIND_UNSTATED,
+            map->row_symbols[i] =
+                add_symbol(map, row->name, row->is_kernel ? KIND_KERNEL : KIND_UNSTATED,
                            symbol_name(&report->modules->items[row->module]));
         else if (style.mode == MODE_NONE)
-            naming->name_symbols[row->name] =
-                reader_row_name(naming->reader, symbol_name(&report->names->items[row->name]));
+            map->name_symbols[row->name] =
+                reader_row_name(map->reader, symbol_name(&report->names->items[row->name]));
     }
 }
 
 /* That of the name's heaviest row in the command, else in any. */
-static SymbolId symbol_in_chain(const Naming *naming, SymbolId command, SymbolId name)
+static SymbolId symbol_in_chain(const SymbolMap *map, SymbolId command, SymbolId name)
 {
-    const Report *report = naming->report;
+    const Report *report = map->report;
     const FunctionId function =
         report->has_symbols ? report_find(report, command, name) : NO_FUNCTION;
     if (function != NO_FUNCTION)
-        return naming->row_symbols[report_function(report, function)->first_row];
-    const SymbolId known = naming->name_symbols[name];
-    return known != NO_SYMBOL ? known : add_symbol(naming, name, KIND_UNSTATED, SPAN(""));
+        return map->row_symbols[report_function(report, function)->first_row];
+    const SymbolId known = map->name_symbols[name];
+    return known != NO_SYMBOL ? known : add_symbol(map, name, KIND_UNSTATED, SPAN(""));
 }
 
-static void copy_tree(const Naming *naming, const CallTree *shares)
+static void copy_tree(const SymbolMap *map, const CallTree *shares)
 {
-    Profile *profile = naming->reader->profile;
+    Profile *profile = map->reader->profile;
     g_autofree NodeId *nodes = g_new0(NodeId, shares->count);
     g_autofree SymbolId *commands = g_new(SymbolId, shares->count);
     commands[ROOT] = NO_SYMBOL;
     for (NodeId id = 1; id < shares->count; id++) {
         const Node *node = &shares->nodes[id];
-        const bool is_command = naming->report->names->items[node->symbol].kind == KIND_COMMAND;
+        const bool is_command = map->report->names->items[node->symbol].kind == KIND_COMMAND;
         commands[id] = is_command ? node->symbol : commands[node->parent];
         if (node->total <= NO_WEIGHT)
             continue;
-        const SymbolId symbol = symbol_in_chain(naming, commands[id], node->symbol);
+        const SymbolId symbol = symbol_in_chain(map, commands[id], node->symbol);
         const NodeId caller = nodes[node->parent];
         /* Only rows name modules, but what the kernel calls is in the kernel. */
         if (caller != ROOT && profile_frame(profile, caller)->kind == KIND_KERNEL)
             symbols_describe(profile->symbols, symbol, KIND_KERNEL, SPAN(""));
         nodes[id] = tree_child(profile->tree, caller, symbol);
         reader_add_sample(
-            naming->reader,
-            (Sample){.stack = nodes[id], .weight = weight_of_share(naming->report, node->self)});
+            map->reader,
+            (Sample){.stack = nodes[id], .weight = weight_of_share(map->report, node->self)});
     }
 }
 
@@ -105,16 +105,16 @@ static bool *find_nested_symbols(const Profile *profile)
 
 /* Overloads and inlined copies share a name and have a row each. Where one calls another their
  * Children count the same samples, and only the largest is sure. */
-static void state_rows(const Naming *naming)
+static void state_rows(const SymbolMap *map)
 {
-    const Report *report = naming->report;
-    Profile *profile = naming->reader->profile;
+    const Report *report = map->report;
+    Profile *profile = map->reader->profile;
     g_autofree bool *is_nested = find_nested_symbols(profile);
     g_autoptr(PairIndex) functions = pair_index_new();
     g_autoptr(GArray) stated_children = g_array_new(false, true, sizeof(double));
     for (size_t i = 0; i < report->rows->len; i++) {
         const Row *row = report_row(report, i);
-        const SymbolId symbol = naming->row_symbols[i];
+        const SymbolId symbol = map->row_symbols[i];
         const double own_children = row->is_counted_twice ? 0 : row->children;
         const uint32_t function = pair_index_add(functions, row->command, symbol, stated_children);
         double *stated_so_far = &g_array_index(stated_children, double, function);
@@ -195,12 +195,13 @@ double add_report_to_profile(Reader *reader, const Report *report, Style style,
 
     g_autofree SymbolId *row_symbols = g_new(SymbolId, report->rows->len);
     g_autofree SymbolId *name_symbols = g_new(SymbolId, report->names->count);
-    memset(name_symbols, 0xFF, report->names->count * sizeof *name_symbols);
-    const Naming naming = {reader, report, row_symbols, name_symbols};
-    name_rows(&naming, style);
-    copy_tree(&naming, shares);
+    for (SymbolId name = 0; name < report->names->count; name++)
+        name_symbols[name] = NO_SYMBOL;
+    const SymbolMap map = {reader, report, row_symbols, name_symbols};
+    name_rows(&map, style);
+    copy_tree(&map, shares);
     if (report->has_symbols)
-        state_rows(&naming);
+        state_rows(&map);
     const Gaps gaps = measure_gaps(report, shares);
     note_limits(profile, report, style, gaps);
     return style.mode == MODE_NONE ? 0 : weight_of_share(report, gaps.callers);

@@ -118,7 +118,7 @@ static void separate_chains_of_row(Report *report, const Row *row)
     g_autoptr(CallTree) merged = tree_new();
     for (size_t i = 0; chains + i < end; i++) {
         for (LinkId id = chains[i].first; id <= chains[i].last; id++)
-            leaves[i] = tree_child(merged, leaves[i], report_link_name(report, id)->name);
+            leaves[i] = tree_child(merged, leaves[i], report_stored_link(report, id)->name);
         merged->nodes[leaves[i]].total = chains[i].value;
     }
     for (NodeId id = merged->count - 1; id > ROOT; id--) {
@@ -254,8 +254,8 @@ static void weigh_branch(Weigher *weigher, BranchId id)
     branch->weight = branch->rest = fmin(weight, parent->rest);
     parent->rest -= branch->weight;
     weigher->forks[id].has_forked = above->has_forked || !isnan(branch->value);
-    weigher->forks[id].is_own = report_link_name(report, parent->last)->name == NO_SYMBOL
-                                    ? report_link_name(report, branch->first)->is_subject
+    weigher->forks[id].is_own = report_stored_link(report, parent->last)->name == NO_SYMBOL
+                                    ? report_stored_link(report, branch->first)->is_subject
                                     : above->is_own;
 }
 
@@ -276,7 +276,7 @@ bool weigh_chains(Report *report, Style style, double samples)
         Branch *head = report_branch(report, row->head_branch);
         head->weight = head->rest =
             style.rows_overlap && style.mode != MODE_NONE ? row->children : row->self;
-        forks[row->head_branch].is_own = report_link_name(report, row->head)->is_subject;
+        forks[row->head_branch].is_own = report_stored_link(report, row->head)->is_subject;
         for (BranchId id = row->head_branch; id < row->end_branch; id++) {
             if (id > row->head_branch)
                 weigh_branch(&weigher, id);

@@ -13,25 +13,13 @@ bool perf_fills_address_column(const char *before, Span word)
            word.length >= MIN_ADDRESS_DIGITS && span_is_hex(word);
 }
 
-/* The `(` that the last `)` of `text` closes, or NULL. */
-static const char *opening_parenthesis(Span text)
-{
-    size_t depth = 0;
-    for (const char *at = span_end(text); at-- > text.data;) {
-        depth += *at == ')';
-        if (*at == '(' && --depth == 0)
-            return at;
-    }
-    return NULL;
-}
-
 static const char *module_start(Span text)
 {
     if (text.length < 3 || span_end(text)[-1] != ')')
         return NULL;
-    const char *open = memrchr(text.data, '(', text.length);
+    const char *open = span_find_last(text, '(');
     const bool is_plain = open && (open[1] == '/' || open[1] == '[');
-    open = is_plain ? open : opening_parenthesis(text);
+    open = is_plain ? open : find_opening_parenthesis(text);
     return open && (open == text.data || open[-1] == ' ') ? open : NULL;
 }
 
@@ -147,13 +135,9 @@ bool perf_parse_source_line(Span line, PerfFrame *frame)
     line = span_trim(cut_before(without_labelled_fields(line), " (discriminator "));
     if (line.length == 0 || span_contains(line, " "))
         return false;
-    const char *colon = memrchr(line.data, ':', line.length);
-    const Span digits = colon ? span_between(colon + 1, span_end(line)) : SPAN("");
-    double number = 0;
-    if (span_is_digits(digits) && parse_number(digits, &number) && number <= UINT32_MAX) {
-        frame->line = (uint32_t)number;
-        frame->file = number > 0 ? span_between(line.data, colon) : SPAN("");
-    } else if (!span_is(digits, "?") && !span_ends_with(line, "]")) {
+    if (take_line_number(&line, &frame->line)) {
+        frame->file = frame->line > 0 ? line : SPAN("");
+    } else if (!span_ends_with(line, ":?") && !span_ends_with(line, "]")) {
         return false;
     }
     frame->is_inlined |= is_inlined;
@@ -181,13 +165,11 @@ bool perf_is_trailing_fields(Span line)
 {
     static const char *const starts[] = {
         "ABI:",        "ilen: ",           "insn: ",          "IPC: ", "BPF output: ",
-        "BPF string:", "... not reaching", "mismatch of LBR", "=> ",
+        "BPF string:", "... not reaching", "mismatch of LBR", "=> ",   NULL,
     };
     Span text = span_trim_start(line);
-    for (size_t i = 0; i < G_N_ELEMENTS(starts); i++) {
-        if (span_starts_with(text, starts[i]))
-            return true;
-    }
+    if (span_starts_with_any(text, starts))
+        return true;
     if (is_disassembly(line) || has_branch_flags(text))
         return true;
     const bool is_source_code = take_prefix(&text, "|") && span_leading_digits(text).length > 0;

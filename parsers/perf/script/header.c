@@ -27,15 +27,11 @@ static bool is_event(Span word)
 
 static bool is_common_event(Span event)
 {
-    static const char *const names[] = {"cycles", "instructions", "branches",  "faults",
-                                        "cs",     "migrations",   "cpu-clock", "task-clock"};
+    static const char *const names[] = {"cycles",     "instructions", "branches",   "faults", "cs",
+                                        "migrations", "cpu-clock",    "task-clock", NULL};
     Span name = {0};
     take_field(&event, ':', &name);
-    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
-        if (span_is(name, names[i]))
-            return true;
-    }
-    return false;
+    return span_is_any(name, names);
 }
 
 /* Any other event is more than a plain word, as `samples` is in "Here are 2 samples:". */
@@ -187,10 +183,10 @@ static void parse_without_time(Span line, Span event, PerfHeader *header)
     const Span before_period = take_period(line, header);
     parse_command(before_period, header);
     const bool has_numbers = header->command.length < span_trim(line).length;
-    const bool is_telling = event.length == 0 ? header->rest.length > 0
-                            : has_numbers     ? is_likely_event(header->event)
-                                              : is_common_event(header->event);
-    header->is_marked = is_telling && header->command.length <= MAX_COMMAND_BYTES;
+    const bool is_distinctive = event.length == 0 ? header->rest.length > 0
+                                : has_numbers     ? is_likely_event(header->event)
+                                                  : is_common_event(header->event);
+    header->is_marked = is_distinctive && header->command.length <= MAX_COMMAND_BYTES;
 }
 
 /* Prose has "version 6.1:" and "at 10.30:". */

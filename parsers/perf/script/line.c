@@ -5,10 +5,10 @@
 /* A line of prose can begin with `add` or `a`, and with -F period a header is a number alone. */
 static bool is_pasted_frame(Span text, const PerfFrame *frame)
 {
-    enum { WIDEST_PERIOD = 11 };
+    enum { MAX_PERIOD_COLUMNS = 11 };
     if (span_contains(text, "+0x") || perf_names_module(frame))
         return true;
-    if (text.length <= WIDEST_PERIOD && span_is_digits(span_trim_start(text)))
+    if (text.length <= MAX_PERIOD_COLUMNS && span_is_digits(span_trim_start(text)))
         return false;
     return frame->address.length >= 4 && (frame->module.length > 0 || is_blank(text.data[0]));
 }
@@ -90,7 +90,7 @@ size_t script_cut_between_samples(Span text)
 }
 
 /* A number and some words could be anything: a row of a table, or a commit in a changelog. */
-static bool is_telling_frame(Span text, const PerfFrame *frame)
+static bool is_distinctive_frame(Span text, const PerfFrame *frame)
 {
     enum { ADDRESS_END = 17 };
     const bool is_in_column = span_end(frame->address) - text.data >= ADDRESS_END &&
@@ -107,7 +107,7 @@ typedef struct {
     size_t samples; /* headers that only perf would print, alone or with their first frame */
     size_t times;
     size_t tracepoints;
-    size_t frames; /* telling ones */
+    size_t frames; /* distinctive ones */
     size_t modules;
 } Evidence;
 
@@ -115,7 +115,7 @@ static void weigh_header(Evidence *evidence, const PerfHeader *header)
 {
     PerfFrame frame;
     const bool has_frame = perf_parse_header_frame(header->rest, &frame) &&
-                           frame.address.length >= 4 && is_telling_frame(header->rest, &frame);
+                           frame.address.length >= 4 && is_distinctive_frame(header->rest, &frame);
     evidence->frames += has_frame;
     evidence->times += header->seconds >= 0;
     evidence->tracepoints += span_contains(header->event, ":");
@@ -139,7 +139,7 @@ Sniff script_sniff(Span head)
         evidence.lines[line.kind]++;
         if (line.kind == LINE_HEADER)
             weigh_header(&evidence, &line.header);
-        if (line.kind == LINE_FRAME && (follows_time || is_telling_frame(text, &line.frame))) {
+        if (line.kind == LINE_FRAME && (follows_time || is_distinctive_frame(text, &line.frame))) {
             evidence.frames++;
             evidence.modules += is_blank(text.data[0]) && perf_names_module(&line.frame);
             evidence.samples += follows_header;

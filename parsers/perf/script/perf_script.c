@@ -58,7 +58,7 @@ static void inherit_module(PerfFrame *frame, const PerfFrame *caller)
 /* Spellings get their ids in the order of the file, whichever callers a thread knows. */
 static SymbolId add_spelling(Batch *batch, const Frame *frame)
 {
-    batch_settle(batch);
+    batch_look_up_pending(batch);
     return spellings_add(&batch->spellings, frame);
 }
 
@@ -243,7 +243,7 @@ static void read_header(ScriptParser *parser, const PerfHeader *header)
 }
 
 /* A kernel address fills its column, so after a tab that became a space it looks like a sample. */
-static bool stands_alone(const ScriptParser *parser, Span text, const PerfFrame *frame)
+static bool is_whole_sample(const ScriptParser *parser, Span text, const PerfFrame *frame)
 {
     return perf_frame_is_sample(text, frame) &&
            (parser->header.command.length == 0 || text.data[1] == ' ');
@@ -256,7 +256,7 @@ static void read_frame(ScriptParser *parser, Span text, PerfFrame *frame)
         batch_ignore_line(batch);
         return;
     }
-    if (!parser->has_headers && (!parser->is_open || stands_alone(parser, text, frame))) {
+    if (!parser->has_headers && (!parser->is_open || is_whole_sample(parser, text, frame))) {
         const PerfHeader none = perf_parse_header(SPAN(""));
         open_sample(parser, &none);
         if (perf_frame_is_sample(text, frame))

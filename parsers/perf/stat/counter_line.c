@@ -23,14 +23,18 @@ static bool is_event(Span word)
 
 static bool is_common_event(Span event)
 {
-    static const char *const parts[] = {
-        "task-clock",   "cpu-clock",    "context-switches", "page-faults",    "cycles",
-        "instructions", "cache-misses", "branch-misses",    "cpu-migrations", "cpu-cycles"};
-    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
-        if (span_starts_with(event, parts[i]))
-            return true;
-    }
-    return false;
+    static const char *const parts[] = {"task-clock",
+                                        "cpu-clock",
+                                        "context-switches",
+                                        "page-faults",
+                                        "cycles",
+                                        "instructions",
+                                        "cache-misses",
+                                        "branch-misses",
+                                        "cpu-migrations",
+                                        "cpu-cycles",
+                                        NULL};
+    return span_starts_with_any(event, parts);
 }
 
 /* `S0-D0-C1` and `N0`, which are followed by the number of CPUs in them. */
@@ -51,14 +55,10 @@ static bool is_cpu_or_thread(Span word)
 
 static bool is_counter_unit(Span word)
 {
-    static const char *const units[] = {"msec", "ns",  "us",     "usec",  "Joules", "mJ", "Watts",
-                                        "MiB",  "KiB", "mWatts", "Bytes", "MB",     "M",  "MHz",
-                                        "'C",   "C",   "rpm",    "V",     "W",      "J",  "A"};
-    for (size_t i = 0; i < G_N_ELEMENTS(units); i++) {
-        if (span_is_caseless(word, units[i]))
-            return true;
-    }
-    return false;
+    static const char *const units[] = {
+        "msec", "ns", "us",  "usec", "Joules", "mJ",  "Watts", "MiB", "KiB", "mWatts", "Bytes",
+        "MB",   "M",  "MHz", "'C",   "C",      "rpm", "V",     "W",   "J",   "A",      NULL};
+    return span_is_any_caseless(word, units);
 }
 
 double counter_parse_decimal(Span text)
@@ -123,10 +123,10 @@ static Span take_plain_value(Span *line)
 /* Removes `# 1.2 GHz`, `( +- 0.5% )` and `(49.9%)`, which older versions put in square brackets. */
 static void take_remarks(Span *line, CounterLine *counter)
 {
-    const char *error = span_find(*line, "( +-");
-    Span percent = error ? span_between(error + strlen("( +-"), span_end(*line)) : SPAN("");
-    take_field(&(Span){percent.data, percent.length}, '%', &percent);
-    counter->error_percent = counter_parse_decimal(span_trim(percent));
+    Span error = *line;
+    Span percent = {0};
+    if (take_through(&error, "( +-") && take_field(&error, '%', &percent))
+        counter->error_percent = counter_parse_decimal(span_trim(percent));
     counter->is_scaled = (span_ends_with(*line, "%)") || span_ends_with(*line, "%]") ||
                           span_contains(*line, "(scaled from")) &&
                          !span_ends_with(*line, "100.00%]") && !span_ends_with(*line, "100.00%)") &&
@@ -307,9 +307,7 @@ static Span find_separator(Span line)
 
 static Span json_value(Span line, const char *quoted_key)
 {
-    const char *key = span_find(line, quoted_key);
-    Span rest = key ? span_between(key + strlen(quoted_key), span_end(line)) : SPAN("");
-    rest = span_trim_start(rest);
+    Span rest = take_through(&line, quoted_key) ? span_trim_start(line) : SPAN("");
     if (!take_prefix(&rest, ":"))
         return SPAN("");
     rest = span_trim_start(rest);

@@ -1,7 +1,7 @@
 /* One counter as `perf stat` prints it: plain, with -x, or with -j. */
 #pragma once
 
-#include "parsers/tables/written_number.h"
+#include "parsers/common/written_number.h"
 
 enum { COUNTER_STAMP_DECIMALS = 9 }; /* of the time that ends an interval */
 

@@ -1,5 +1,4 @@
 /* `perf stat`: a row for each event, and a column for each run in the file. */
-#include "parsers/common/detect.h"
 #include "parsers/common/non_profile.h"
 #include "parsers/format.h"
 #include "parsers/perf/stat/counter_line.h"
@@ -124,8 +123,7 @@ static EventCount *find_event(Counters *counters, const CounterLine *counter)
     const size_t length = name->len;
     span_append(g_string_append_c(name, '\n'), counter->place);
     const SymbolId key = symbols_intern(counters->keys, span_of_string(name), KIND_UNSTATED);
-    if (counters->keys->exceeded)
-        reader_fail(counters->reader, "%s", counters->keys->exceeded);
+    reader_fail_at_limit(counters->reader, counters->keys->exceeded);
     g_string_truncate(name, length);
     g_array_set_size(counters->event_counts, counters->keys->count);
     return &g_array_index(counters->event_counts, EventCount, key);
@@ -163,9 +161,7 @@ static const char *counter_unit(const CounterLine *counter, double value)
     if (counter->unit.length == 0 &&
         (span_starts_with(event, "task-clock") || span_starts_with(event, "cpu-clock")))
         return unit_canonical(value == trunc(value) ? UNIT_NANOSECONDS : UNIT_MILLISECONDS);
-    const Span unit = counter->unit.length > 0 ? counter->unit : event;
-    g_autofree char *spelling = span_copy(unit);
-    return unit_canonical(spelling);
+    return parse_unit(counter->unit.length > 0 ? counter->unit : event);
 }
 
 static size_t run_column(Counters *counters)
@@ -240,7 +236,7 @@ static void read_banner(Counters *counters, Span subject)
     Span runs = {0};
     if (take_suffix(&rest, " runs):") && take_last_word(&rest, &runs) && take_prefix(&runs, "("))
         parse_number(runs, &counters->repeats);
-    const char *closing = subject.length > 1 ? memrchr(subject.data, '\'', subject.length) : NULL;
+    const char *closing = subject.length > 1 ? span_find_last(subject, '\'') : NULL;
     if (counters->run == 0 && closing && closing > subject.data && subject.data[0] == '\'')
         profile_add_fact(counters->reader->profile, "Command",
                          span_between(subject.data + 1, closing));
@@ -366,7 +362,7 @@ static void read_perf_stat(Reader *reader)
     g_autoptr(Symbols) keys = symbols_new();
     g_autoptr(GArray) event_counts = g_array_new(false, true, sizeof(EventCount));
     g_autoptr(GString) name = g_string_new(NULL);
-    const Span head = stream_peek(reader->cutter.stream, DETECT_HEAD_BYTES);
+    const Span head = reader_head(reader);
     Counters counters = {reader,
                          profile->table,
                          find_banner(head).length > 0,

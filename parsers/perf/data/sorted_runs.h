@@ -11,14 +11,14 @@ typedef struct {
     Span rest;
     uint64_t number; /* in the file's order, which decides between equal times */
     GBytes *chunk;   /* owned: the inflated bytes that it lies in; or NULL */
-} Run;
+} SortedRun;
 
 /* Moves `first` on to the next record. False if there is none. */
-bool run_advance(Run *run, const Recording *recording);
+bool run_advance(SortedRun *run, const Recording *recording);
 
 /* Some whole rounds. */
 typedef struct {
-    GArray *runs;          /* Run */
+    GArray *runs;          /* SortedRun */
     uint64_t release_time; /* no later batch has a record from before it */
     size_t position;       /* how many bytes of the recording's records have been read */
     bool is_last;

@@ -1,4 +1,4 @@
-#include "parsers/tables/written_number.h"
+#include "parsers/common/written_number.h"
 
 #include "model/units.h"
 #include "parsers/common/scan.h"
@@ -6,13 +6,6 @@
 #include <math.h>
 
 enum { MAX_NUMBER_BYTES = 160, MAX_UNIT_BYTES = 12 };
-
-static Span take_digits(Span *text)
-{
-    const Span digits = span_leading_digits(*text);
-    *text = span_after(*text, digits.length);
-    return digits;
-}
 
 static bool take_space(Span *text)
 {
@@ -36,16 +29,16 @@ static bool take_grouping(Span *text, DecimalMark mark)
 typedef struct {
     char text[MAX_NUMBER_BYTES];
     size_t length;
-} Plain;
+} PlainDigits;
 
-static void append(Plain *plain, Span part)
+static void append(PlainDigits *plain, Span part)
 {
     memcpy(plain->text + plain->length, part.data, part.length);
     plain->length += part.length;
 }
 
 /* Groups have three digits, or in India two in all but the last. */
-static bool take_whole_part(Span *text, DecimalMark mark, Plain *plain)
+static bool take_whole_part(Span *text, DecimalMark mark, PlainDigits *plain)
 {
     const Span first = take_digits(text);
     append(plain, first);
@@ -90,7 +83,7 @@ static bool is_unit(Span text)
 
 static void parse_by_mark(Span text, DecimalMark mark, WrittenNumber *number)
 {
-    Plain plain = {.length = 0};
+    PlainDigits plain = {.length = 0};
     Span rest = text;
     number->value[mark] = NAN;
     if (!take_whole_part(&rest, mark, &plain))
@@ -125,13 +118,12 @@ double written_unit_seconds(Span unit)
         return 60;
     if (span_is(unit, "h") || span_is(unit, "hr") || span_is(unit, "hrs"))
         return 3600;
-    g_autofree char *spelling = span_copy(unit);
-    return unit_seconds(unit_canonical(spelling));
+    return unit_seconds(parse_unit(unit));
 }
 
 static bool take_decimal(Span *text, double *value)
 {
-    Plain plain = {.length = 0};
+    PlainDigits plain = {.length = 0};
     append(&plain, take_digits(text));
     if (plain.length > 0 && (take_prefix(text, ".") || take_prefix(text, ","))) {
         append(&plain, SPAN("."));
@@ -184,7 +176,7 @@ static bool parse_alone(Span text, WrittenNumber *number)
     *number = (WrittenNumber){.value = {NAN, NAN}, .digits = text, .unit = SPAN("")};
     if (text.length == 0 || text.length > MAX_NUMBER_BYTES || g_ascii_isalpha(text.data[0]))
         return false;
-    if (span_is_digits(text) && parse_number(text, &number->value[MARK_POINT])) {
+    if (parse_whole_number(text, &number->value[MARK_POINT])) {
         number->value[MARK_COMMA] = number->value[MARK_POINT];
         return true;
     }

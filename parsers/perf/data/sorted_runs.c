@@ -1,4 +1,4 @@
-#include "parsers/perf/data/runs.h"
+#include "parsers/perf/data/sorted_runs.h"
 
 #include <zstd.h>
 
@@ -90,7 +90,7 @@ static inline void prefetch_after(const Record *record, Span rest)
     __builtin_prefetch(likely);
 }
 
-bool run_advance(Run *run, const Recording *recording)
+bool run_advance(SortedRun *run, const Recording *recording)
 {
     if (!take_record(&run->rest, &run->first))
         return false;
@@ -117,8 +117,8 @@ static void take_run(RunScanner *scanner, Record first, Span *bytes, GBytes *chu
         *bytes = rest;
     }
     scanner->latest_time = MAX(scanner->latest_time, time);
-    const Run run = {first, span_between(start, bytes->data), scanner->run_count++,
-                     chunk ? g_bytes_ref(chunk) : NULL};
+    const SortedRun run = {first, span_between(start, bytes->data), scanner->run_count++,
+                           chunk ? g_bytes_ref(chunk) : NULL};
     g_array_append_val(scanner->runs, run);
 }
 
@@ -127,7 +127,7 @@ static void start_inflating(RunScanner *scanner, const Record *record)
     Cursor cursor = cursor_on(record->body);
     const Span bytes =
         record->type == RECORD_COMPRESSED ? record->body : take_bytes(&cursor, take_u64(&cursor));
-    scanner->is_damaged |= cursor.is_short;
+    scanner->is_damaged |= cursor.has_failed;
     scanner->inflater = scanner->inflater ? scanner->inflater : ZSTD_createDStream();
     scanner->compressed = (ZSTD_inBuffer){bytes.data, bytes.length, 0};
     scanner->may_inflate_more = true;
@@ -154,7 +154,7 @@ static void inflate_chunk(RunScanner *scanner)
 }
 
 /* Takes a run, one of perf's own records or some compressed bytes. False at the end of a round. */
-static bool read_on(RunScanner *scanner)
+static bool scan_next_piece(RunScanner *scanner)
 {
     Record record;
     const bool is_inflated = take_record(&scanner->inflated, &record);
@@ -185,7 +185,7 @@ void run_scanner_next(RunScanner *scanner, RunBatch *batch)
     scanner->inflated_bytes = 0;
     bool is_full = false;
     do {
-        while (!is_full && read_on(scanner))
+        while (!is_full && scan_next_piece(scanner))
             is_full = scanner->inflated_bytes > MAX_INFLATED_BYTES || batch->runs->len > MAX_RUNS;
         batch->release_time = scanner->has_ended || is_full ? UINT64_MAX : scanner->round_time;
         scanner->round_time = scanner->latest_time;

@@ -8,7 +8,7 @@
 
 typedef struct {
     Span rest;
-    bool is_short;
+    bool has_failed;
 } Cursor;
 
 static inline Cursor cursor_on(Span bytes)
@@ -16,10 +16,15 @@ static inline Cursor cursor_on(Span bytes)
     return (Cursor){bytes, false};
 }
 
+static inline void cursor_fail(Cursor *cursor)
+{
+    *cursor = (Cursor){{cursor->rest.data, 0}, true};
+}
+
 static inline Span take_bytes(Cursor *cursor, uint64_t count)
 {
     if (G_UNLIKELY(count > cursor->rest.length)) {
-        *cursor = (Cursor){{cursor->rest.data, 0}, true};
+        cursor_fail(cursor);
         return cursor->rest;
     }
     const Span taken = {cursor->rest.data, count};

@@ -1,4 +1,6 @@
-#include "parsers/tables/histogram.h"
+#include "parsers/tracers/bcc_histogram.h"
+
+#include "parsers/tracers/printed_stack.h"
 
 typedef struct {
     double low;
@@ -56,8 +58,7 @@ bool has_bcc_histogram(Span head)
 
 static void begin_histogram(Histograms *histograms, Span unit)
 {
-    g_autofree char *spelling = span_copy(unit);
-    histograms->unit = unit_canonical(spelling);
+    histograms->unit = parse_unit(unit);
     const Span metric = histograms->label->len > 0 ? span_of_string(histograms->label) : unit;
     histograms->is_chosen = reader_offer_metric(histograms->reader, metric);
     g_string_truncate(histograms->label, 0);
@@ -77,10 +78,8 @@ static void add_bucket(Histograms *histograms, Span low, Span high, double count
 static bool is_remark(Span line)
 {
     line = span_trim_start(line);
-    const bool is_time = line.length == strlen("12:00:00") && line.data[2] == ':' &&
-                         line.data[5] == ':' && is_digit(line.data[0]);
-    return is_time || span_starts_with(line, "avg = ") || span_contains(line, "Ctrl-C") ||
-           span_starts_with(line, "Detaching");
+    return is_time_of_day(line) || span_starts_with(line, "avg = ") ||
+           span_contains(line, "Ctrl-C") || span_starts_with(line, "Detaching");
 }
 
 static void read_line(Histograms *histograms, Span line)

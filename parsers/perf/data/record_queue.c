@@ -1,6 +1,6 @@
-#include "parsers/perf/data/records.h"
+#include "parsers/perf/data/record_queue.h"
 
-#include "parsers/perf/data/runs.h"
+#include "parsers/perf/data/sorted_runs.h"
 
 #include <pthread.h>
 #include <sys/mman.h>
@@ -15,7 +15,7 @@ struct RecordQueue {
     bool may_have_helper;
     bool has_helper;
 
-    GArray *runs; /* Run, as a heap with the earliest first */
+    GArray *runs; /* SortedRun, as a heap with the earliest first */
     uint64_t release_time;
     bool has_ended;
     GBytes *spent_chunk; /* of the record last given */
@@ -25,22 +25,22 @@ struct RecordQueue {
 
 /* The heap of runs. */
 
-static inline bool is_before(const Run *a, const Run *b)
+static inline bool is_before(const SortedRun *a, const SortedRun *b)
 {
     return a->first.time != b->first.time ? a->first.time < b->first.time : a->number < b->number;
 }
 
-static inline void swap_runs(Run *a, Run *b)
+static inline void swap_runs(SortedRun *a, SortedRun *b)
 {
-    const Run swapped = *a;
+    const SortedRun swapped = *a;
     *a = *b;
     *b = swapped;
 }
 
-static void push_run(RecordQueue *queue, Run run)
+static void push_run(RecordQueue *queue, SortedRun run)
 {
     g_array_append_val(queue->runs, run);
-    Run *runs = (Run *)queue->runs->data;
+    SortedRun *runs = (SortedRun *)queue->runs->data;
     for (size_t at = queue->runs->len - 1; at > 0 && is_before(&runs[at], &runs[(at - 1) / 2]);
          at = (at - 1) / 2)
         swap_runs(&runs[at], &runs[(at - 1) / 2]);
@@ -48,7 +48,7 @@ static void push_run(RecordQueue *queue, Run run)
 
 static inline void sink_first_run(RecordQueue *queue)
 {
-    Run *runs = (Run *)queue->runs->data;
+    SortedRun *runs = (SortedRun *)queue->runs->data;
     const size_t count = queue->runs->len;
     for (size_t at = 0, child = 1; child < count; at = child, child = 2 * at + 1) {
         child += child + 1 < count && is_before(&runs[child + 1], &runs[child]);
@@ -66,7 +66,7 @@ static void give_back_pages(RecordQueue *queue, size_t position)
     enum { STEP_BYTES = 8 << 20 };
     const char *spent = queue->recording->records.data + position;
     for (guint i = 0; i < queue->runs->len; i++) {
-        const Run *run = &g_array_index(queue->runs, Run, i);
+        const SortedRun *run = &g_array_index(queue->runs, SortedRun, i);
         spent = run->chunk ? spent : MIN(spent, run->first.body.data);
     }
     if (spent - queue->resident < STEP_BYTES)
@@ -91,7 +91,7 @@ static void take_batch(RecordQueue *queue)
         scan_next(queue);
     const RunBatch batch = queue->next;
     for (guint i = 0; i < batch.runs->len; i++)
-        push_run(queue, g_array_index(batch.runs, Run, i));
+        push_run(queue, g_array_index(batch.runs, SortedRun, i));
     g_array_set_size(batch.runs, 0);
     queue->release_time = batch.release_time;
     queue->has_ended = batch.is_last;
@@ -107,12 +107,12 @@ bool record_queue_next(RecordQueue *queue, Record *record)
 {
     g_clear_pointer(&queue->spent_chunk, g_bytes_unref);
     while (queue->runs->len == 0 ||
-           g_array_index(queue->runs, Run, 0).first.time > queue->release_time) {
+           g_array_index(queue->runs, SortedRun, 0).first.time > queue->release_time) {
         if (queue->has_ended)
             return false;
         take_batch(queue);
     }
-    Run *run = &g_array_index(queue->runs, Run, 0);
+    SortedRun *run = &g_array_index(queue->runs, SortedRun, 0);
     *record = run->first;
     if (!run_advance(run, queue->recording)) {
         queue->spent_chunk = run->chunk;
@@ -130,17 +130,17 @@ bool record_queue_is_damaged(const RecordQueue *queue)
 RecordQueue *record_queue_new(const Recording *recording, bool is_mapped,
                               const ReadOptions *options)
 {
-    enum { LARGEST_PAGE = 1 << 16 };
+    enum { MAX_PAGE_BYTES = 1 << 16 };
     const Span pages =
-        span_after(recording->records, -(uintptr_t)recording->records.data % LARGEST_PAGE);
+        span_after(recording->records, -(uintptr_t)recording->records.data % MAX_PAGE_BYTES);
     RecordQueue *queue = g_new(RecordQueue, 1);
     *queue = (RecordQueue){
         .recording = recording,
         .progress = options->progress,
         .scanner = run_scanner_new(recording),
-        .next.runs = g_array_new(false, false, sizeof(Run)),
+        .next.runs = g_array_new(false, false, sizeof(SortedRun)),
         .may_have_helper = (options->jobs > 0 ? options->jobs : g_get_num_processors()) > 1,
-        .runs = g_array_new(false, false, sizeof(Run)),
+        .runs = g_array_new(false, false, sizeof(SortedRun)),
         .resident = is_mapped ? pages.data : NULL,
     };
     return queue;
@@ -149,7 +149,7 @@ RecordQueue *record_queue_new(const Recording *recording, bool is_mapped,
 static void free_runs(GArray *runs)
 {
     for (guint i = 0; i < runs->len; i++)
-        g_bytes_unref(g_array_index(runs, Run, i).chunk);
+        g_bytes_unref(g_array_index(runs, SortedRun, i).chunk);
     g_array_unref(runs);
 }
 

@@ -1,4 +1,4 @@
-#include "parsers/dumps/printed_tree.h"
+#include "parsers/common/printed_tree.h"
 
 #include "model/limits.h"
 

@@ -8,8 +8,8 @@
 typedef struct {
     const Binary *binary; /* NULL if no stack has it */
     SearchResult result;
-    double unnamed_weight; /* of the samples that fell into code of it that has no name */
-    double shallow_weight; /* of those whose chain found no caller for its code */
+    double unnamed_weight;    /* of the samples that fell into code of it that has no name */
+    double callerless_weight; /* of those whose chain found no caller for its code */
 } BinaryTally;
 
 /* What the stacks lack. */

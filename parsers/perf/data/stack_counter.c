@@ -1,4 +1,4 @@
-#include "parsers/perf/data/stacks.h"
+#include "parsers/perf/data/stack_counter.h"
 
 #include "parsers/common/demangle.h"
 #include "parsers/perf/data/stack_table.h"
@@ -87,8 +87,7 @@ static void name_locations(StackCounter *counter)
 
 static NodeId enter_named(Reader *reader, NodeId parent, const char *name)
 {
-    return tree_child(reader->profile->tree, parent,
-                      reader_frame(reader, span_of(name), KIND_UNSTATED, SPAN("")));
+    return tree_child(reader->profile->tree, parent, reader_name(reader, span_of(name)));
 }
 
 static NodeId enter_stack(StackCounter *counter, const Stack *stack)
@@ -127,7 +126,7 @@ static void enter_held(StackCounter *counter)
 }
 
 /* The kernel followed the process's frame pointer, and it led to no code. */
-static bool is_shallow(const Stack *stack)
+static bool lacks_callers(const Stack *stack)
 {
     const size_t leaf = stack->key.kernel_count;
     return !stack->key.is_unwound && stack->key.end != STACK_NOT_RECORDED &&
@@ -145,8 +144,8 @@ static void tally_stack(StackCounter *counter, const Stack *stack)
     tally->unnamed_weight += is_unnamed ? stack->weight : 0;
     if (is_unnamed && stack->locations[0] != NO_LOCATION)
         tally_of(counter, stack->locations[0])->unnamed_weight += stack->weight;
-    if (is_shallow(stack))
-        tally_of(counter, stack->locations[stack->key.kernel_count])->shallow_weight +=
+    if (lacks_callers(stack))
+        tally_of(counter, stack->locations[stack->key.kernel_count])->callerless_weight +=
             stack->weight;
 }
 
