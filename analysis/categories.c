@@ -48,7 +48,7 @@ static GroupMap *map_for(const Profile *const *profiles, size_t count, Grouping 
 }
 
 Categories *categories_new_within(const Profile *const *profiles, size_t count, Grouping grouping,
-                                  size_t most, double min_share)
+                                  size_t max_count, double min_share)
 {
     grouping.by = grouping.by == GROUP_BY_NOTHING ? GROUP_BY_CATEGORY : grouping.by;
     const bool are_named = grouping.by == GROUP_BY_CATEGORY && patterns_given(grouping.categories);
@@ -56,9 +56,9 @@ Categories *categories_new_within(const Profile *const *profiles, size_t count, 
                                (grouping.by == GROUP_BY_CATEGORY || !grouping_sums(grouping));
     GroupMap *map = map_for(profiles, count, grouping);
     g_autofree double *shares = mean_shares(map, profiles, count);
-    g_autoptr(GArray) ranked = rank_groups(map, shares, are_named && most == 0, min_share);
+    g_autoptr(GArray) ranked = rank_groups(map, shares, are_named && max_count == 0, min_share);
     const size_t room = ranked->len > MAX_CATEGORIES ? MAX_CATEGORIES - 1 : ranked->len;
-    const CategoryId other = (CategoryId)(most > 0 ? MIN(most, room) : room);
+    const CategoryId other = (CategoryId)(max_count > 0 ? MIN(max_count, room) : room);
 
     Categories *categories = g_new(Categories, 1);
     *categories = (Categories){map, g_new(CategoryId, map->names->count), .count = other + 1U,

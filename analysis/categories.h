@@ -22,9 +22,9 @@ typedef struct {
  * chosen. Past MAX_CATEGORIES, the lightest groups join "other". */
 Categories *categories_new(const Profile *const *profiles, size_t count, Grouping grouping);
 
-/* The same, but at most `most` are named, each with `min_share` percent. Either may be 0. */
+/* The same, but at most `max_count` are named, each with `min_share` percent. Either may be 0. */
 Categories *categories_new_within(const Profile *const *profiles, size_t count, Grouping grouping,
-                                  size_t most, double min_share);
+                                  size_t max_count, double min_share);
 void categories_free(Categories *categories);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Categories, categories_free)
 
@@ -52,4 +52,10 @@ static inline double category_weights_sum(const CategoryWeights *weights)
     for (size_t i = 0; i < G_N_ELEMENTS(weights->of); i++)
         sum += weights->of[i];
     return sum;
+}
+
+static inline void category_weights_add(CategoryWeights *sum, const CategoryWeights *weights)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(weights->of); i++)
+        sum->of[i] += weights->of[i];
 }

@@ -191,19 +191,19 @@ static SymbolId find_entry(const Chooser *chooser)
 static SymbolId find_too_heavy(const Chooser *chooser)
 {
     SymbolId heaviest = NO_SYMBOL;
-    double most = 0;
+    double max_share = 0;
     size_t large = 0;
     for (guint i = 0; i < chooser->tracked->len; i++) {
         const Candidate *candidate = &chooser->candidates[tracked_at(chooser, i)];
         large += candidate->share >= MIN_LARGE;
         const bool stays_whole =
             candidate->is_library_call && candidate->share <= MAX_WHOLE_LIBRARY_CALL;
-        if (!candidate->is_split && !stays_whole && candidate->share > most) {
-            most = candidate->share;
+        if (!candidate->is_split && !stays_whole && candidate->share > max_share) {
+            max_share = candidate->share;
             heaviest = tracked_at(chooser, i);
         }
     }
-    return most > (large < FEW ? MAX_WHOLE_AMONG_FEW : MAX_WHOLE) ? heaviest : NO_SYMBOL;
+    return max_share > (large < FEW ? MAX_WHOLE_AMONG_FEW : MAX_WHOLE) ? heaviest : NO_SYMBOL;
 }
 
 static int compare_shares(gconstpointer left, gconstpointer right, gpointer data)
@@ -219,16 +219,16 @@ static int compare_shares(gconstpointer left, gconstpointer right, gpointer data
 
 /* Fills `choice` with the heaviest candidates. Returns their entropy, less the share that they
  * leave unnamed. */
-static double rate_choice(Chooser *chooser, size_t most, GArray *choice)
+static double rate_choice(Chooser *chooser, size_t max_count, GArray *choice)
 {
     g_array_sort_with_data(chooser->tracked, compare_shares, chooser);
     g_array_set_size(choice, 0);
     double score = -1;
-    for (guint i = 0; i < chooser->tracked->len && choice->len < most; i++) {
+    for (guint i = 0; i < chooser->tracked->len && choice->len < max_count; i++) {
         const SymbolId id = tracked_at(chooser, i);
         const Candidate *candidate = &chooser->candidates[id];
-        const double least = candidate->is_split ? MIN_REMAINDER : MIN_CHOSEN;
-        if (candidate->share >= least || (choice->len < FEW && !candidate->is_split)) {
+        const double min_share = candidate->is_split ? MIN_REMAINDER : MIN_CHOSEN;
+        if (candidate->share >= min_share || (choice->len < FEW && !candidate->is_split)) {
             score += candidate->share * (1 - log(candidate->share));
             g_array_append_vals(choice, &(ChosenFunction){id, !candidate->is_split}, 1);
         }
@@ -236,7 +236,7 @@ static double rate_choice(Chooser *chooser, size_t most, GArray *choice)
     return score;
 }
 
-static size_t choose(Chooser *chooser, ChosenFunction *chosen, size_t most)
+static size_t choose(Chooser *chooser, ChosenFunction *chosen, size_t max_count)
 {
     g_autoptr(GArray) pending = g_array_new(false, false, sizeof(Visit));
     g_autoptr(GArray) choice = g_array_new(false, false, sizeof(ChosenFunction));
@@ -245,13 +245,13 @@ static size_t choose(Chooser *chooser, ChosenFunction *chosen, size_t most)
     chooser->keeps_commands = runs_several_programs(chooser);
 
     /* The outermost frames of reversed stacks are already where the weight was spent. */
-    const size_t most_splits = chooser->profiles[0]->is_reversed ? 0 : MAX_SPLITS;
+    const size_t max_splits = chooser->profiles[0]->is_reversed ? 0 : MAX_SPLITS;
     double best = -INFINITY;
     size_t count = 0;
-    for (size_t splits = 0; splits <= most_splits; splits++) {
-        SymbolId next = splits < most_splits ? find_entry(chooser) : NO_SYMBOL;
+    for (size_t splits = 0; splits <= max_splits; splits++) {
+        SymbolId next = splits < max_splits ? find_entry(chooser) : NO_SYMBOL;
         if (next == NO_SYMBOL) {
-            const double score = rate_choice(chooser, most, choice);
+            const double score = rate_choice(chooser, max_count, choice);
             if (score > best + MIN_GAIN) {
                 best = score;
                 for (count = 0; count < choice->len; count++)
@@ -267,7 +267,7 @@ static size_t choose(Chooser *chooser, ChosenFunction *chosen, size_t most)
 }
 
 size_t category_choice(const Profile *const *profiles, size_t count, ChosenFunction *chosen,
-                       size_t most)
+                       size_t max_count)
 {
     const Symbols *symbols = profiles[0]->symbols;
     g_autoptr(GPtrArray) own_code = g_ptr_array_new_with_free_func(g_free);
@@ -280,5 +280,5 @@ size_t category_choice(const Profile *const *profiles, size_t count, ChosenFunct
     Chooser chooser = {profiles,   count,   symbols, (float **)own_code->pdata,
                        candidates, tracked, calls,   entry_names,
                        false};
-    return choose(&chooser, chosen, most);
+    return choose(&chooser, chosen, max_count);
 }

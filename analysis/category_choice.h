@@ -8,7 +8,7 @@ typedef struct {
     bool is_whole; /* it takes all its callees; else only those that are not chosen themselves */
 } ChosenFunction;
 
-/* Fills `chosen` with at most `most` functions, rows or programs, and returns how many. The
+/* Fills `chosen` with at most `max_count` functions, rows or programs, and returns how many. The
  * profiles share their symbols, and each has the same say, whatever its total. */
 size_t category_choice(const Profile *const *profiles, size_t count, ChosenFunction *chosen,
-                       size_t most);
+                       size_t max_count);

@@ -1,15 +1,11 @@
 #include "analysis/display_names.h"
 
-#include "analysis/groups.h"
+#include "analysis/group_names.h"
 
-static char *module_in_brackets(const Symbol *symbol)
+static char *address_name(const Symbol *symbol)
 {
-    if (symbol->name[0] == '[' && !g_str_equal(symbol->name, NAME_UNKNOWN))
-        return g_strdup(symbol->name);
-    if (!symbol->module)
-        return g_strdup(NAME_UNKNOWN);
-    return symbol->module[0] == '[' ? g_strdup(symbol->module)
-                                    : g_strdup_printf("[%s]", symbol->module);
+    const bool is_module = symbol->name[0] == '[' && !g_str_equal(symbol->name, NAME_UNKNOWN);
+    return is_module ? g_strdup(symbol->name) : module_in_brackets(symbol);
 }
 
 /* Folded stacks do not say that their first frame is a thread. `worker-7` is taken for one, and
@@ -51,7 +47,7 @@ SymbolId *display_keys(const Profile *profile, const bool *is_kept_apart)
             continue;
         const Span family = thread_family(symbol_name(symbol));
         g_autofree char *name =
-            is_address ? module_in_brackets(symbol) : g_strndup(family.data, family.length);
+            is_address ? address_name(symbol) : g_strndup(family.data, family.length);
         const Symbol *first = g_hash_table_lookup(firsts, name);
         if (!first)
             g_hash_table_insert(firsts, g_steal_pointer(&name), (gpointer)symbol);
@@ -64,7 +60,7 @@ SymbolId *display_keys(const Profile *profile, const bool *is_kept_apart)
 char *display_joined_name(const Symbol *like, size_t count)
 {
     if (like->kind == KIND_NO_SYMBOL)
-        return module_in_brackets(like);
+        return address_name(like);
     const Span family = thread_family(symbol_name(like));
     if (span_is(family, "thread") || span_is(family, "Thread"))
         return g_strdup_printf("%zu threads", count);

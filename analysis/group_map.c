@@ -9,70 +9,6 @@
 /* With "other", these are eight. */
 enum { MAX_CHOSEN = 7 };
 
-/* Each kind of name below gives the length of its prefix with the separator, or 0. */
-
-/* A Go package or a Java class runs to the dot after the last slash. */
-static size_t path_prefix(const char *word)
-{
-    const char *slash = strrchr(word, '/');
-    if (!slash)
-        return 0;
-    const char *dot = strchr(slash, '.');
-    return (size_t)((dot ? dot : strchr(word, '/')) - word) + 1;
-}
-
-/* A namespace, a tracepoint's subsystem, or a module as DTrace writes it. */
-static size_t scope_prefix(const char *word)
-{
-    const size_t length = strcspn(word, ":`");
-    return word[length] ? length + strspn(word + length, ":`") : 0;
-}
-
-static size_t word_prefix(const char *word)
-{
-    static const char *const two_words[] = {"sys_enter_", "sys_exit_"};
-    for (size_t i = 0; i < G_N_ELEMENTS(two_words); i++) {
-        if (g_str_has_prefix(word, two_words[i]))
-            return strlen(two_words[i]);
-    }
-    const size_t length = strcspn(word, "_.-");
-    return word[length] ? length + 1 : 0;
-}
-
-char *group_by_prefix(const char *name)
-{
-    const char *start = name + strspn(name, "_");
-    g_autofree char *word = g_strndup(start, strcspn(start, " (<["));
-    size_t length = path_prefix(word);
-    length = length ? length : scope_prefix(word);
-    length = length ? length : word_prefix(word);
-    return length > 1 ? g_strdup_printf("%.*s*", (int)length, word) : g_strdup(name);
-}
-
-const char *group_by_module(const Symbol *symbol)
-{
-    if (symbol->module)
-        return symbol->module;
-    return symbol->kind == KIND_KERNEL ? "[kernel]" : NAME_UNKNOWN;
-}
-
-Span thread_family(Span name)
-{
-    for (;;) {
-        size_t digits = name.length;
-        while (digits > 0 && g_ascii_isdigit(name.data[digits - 1]))
-            digits--;
-        size_t end = digits;
-        while (end > 0 && strchr(" -_/:#.", name.data[end - 1]))
-            end--;
-        if (digits == name.length || (end == digits && end > 0))
-            return name;
-        if (end == 0)
-            return SPAN("thread");
-        name.length = end;
-    }
-}
-
 static bool times_tell_threads(const Profile *profile)
 {
     const GArray *samples = profile_has_times(profile) ? profile->times->samples : NULL;
@@ -99,6 +35,15 @@ static bool can_group(const Symbol *symbol, GroupBy by)
     }
 }
 
+const char *why_rows_do_not_add(const Profile *profile)
+{
+    if (!profile_has_rows(profile))
+        return NULL;
+    if (table_has_mixed_units(profile->table))
+        return "differ in unit";
+    return profile->table->overlapping ? "overlap" : NULL;
+}
+
 bool groups_check(const Profile *profile, Grouping grouping, const char *command, GError **error)
 {
     static const char *const lacks[] = {[GROUP_BY_FILE] = "names no files",
@@ -108,11 +53,11 @@ bool groups_check(const Profile *profile, Grouping grouping, const char *command
                                         [GROUP_BY_CATEGORY] = NULL};
     if (!grouping_sums(grouping))
         return true;
-    const bool has_own_units = profile_has_rows(profile) && table_has_mixed_units(profile->table);
-    if (has_own_units || (profile_has_rows(profile) && profile->table->overlapping)) {
+    const char *reason = why_rows_do_not_add(profile);
+    if (reason) {
         return fail(error, ERROR_INPUT,
                     "%s: its rows %s, so they cannot be summed; try `%s` without %s", profile->name,
-                    has_own_units ? "differ in unit" : "overlap", command,
+                    reason, command,
                     patterns_given(grouping.categories) ? "--category" : "--group-by");
     }
     bool is_possible = !lacks[grouping.by] || profile->tree->count == 1 ||
@@ -138,8 +83,7 @@ static SymbolId add_group_like(GroupMap *map, Symbol symbol)
 /* For a frame with no symbol, or with no file. */
 static SymbolId add_module_group(GroupMap *map, const Symbol *symbol)
 {
-    const char *module = group_by_module(symbol);
-    g_autofree char *name = module[0] == '[' ? g_strdup(module) : g_strdup_printf("[%s]", module);
+    g_autofree char *name = module_in_brackets(symbol);
     return add_group(map, name, KIND_UNSTATED);
 }
 

@@ -1,6 +1,7 @@
 /* --group-by: which group each function, row or stack belongs to. */
 #pragma once
 
+#include "analysis/group_names.h"
 #include "analysis/pattern.h"
 #include "model/profile.h"
 
@@ -38,6 +39,9 @@ static inline bool grouping_sums(Grouping grouping)
     return grouping.by > GROUP_BY_LINE;
 }
 
+/* "overlap" or "differ in unit"; NULL for rows that add up, and for stacks. */
+const char *why_rows_do_not_add(const Profile *profile);
+
 /* Fails if the profile lacks what the groups need. The message advises how to run `command`. */
 bool groups_check(const Profile *profile, Grouping grouping, const char *command, GError **error);
 
@@ -73,13 +77,3 @@ SymbolId *group_map_nodes(const GroupMap *map, const Profile *profile);
 
 /* The self weight of each group. Free with g_free(). */
 double *group_map_weigh(const GroupMap *map, const Profile *profile);
-
-/* `ext4_*`, `sys_enter_*`, `sched:*`, `std::*`, `net/http.*`; the name itself if it has no prefix.
- */
-char *group_by_prefix(const char *name);
-
-/* The module, or failing that the best that is known of where the code lies. */
-const char *group_by_module(const Symbol *symbol);
-
-/* What threads that differ only in a number have in common: "worker" of "worker-7 4836". */
-Span thread_family(Span name);

@@ -8,6 +8,7 @@ sources += files(
   'frame_names.c',
   'functions.c',
   'group_map.c',
+  'group_names.c',
   'groups.c',
   'identity.c',
   'joint_runs.c',

@@ -10,18 +10,18 @@ enum {
 #define MIN_SPAN 1e-7
 
 /* 1, 2, 2.5 or 5 times a power of ten, or past ten seconds what a clock has. */
-static double round_length(double least, const char *unit)
+static double round_length(double min_length, const char *unit)
 {
     static const double on_clocks[] = {15, 20, 30, 60, 120, 300, 600, 900, 1800, 3600};
     static const double factors[] = {1, 2, 2.5, 5};
-    for (size_t i = 0; i < G_N_ELEMENTS(on_clocks) && least > 10 && g_str_equal(unit, UNIT_SECONDS);
-         i++) {
-        if (on_clocks[i] >= least)
+    for (size_t i = 0;
+         i < G_N_ELEMENTS(on_clocks) && min_length > 10 && g_str_equal(unit, UNIT_SECONDS); i++) {
+        if (on_clocks[i] >= min_length)
             return on_clocks[i];
     }
-    const double power = pow(10, floor(log10(least)));
+    const double power = pow(10, floor(log10(min_length)));
     for (size_t i = 0; i < G_N_ELEMENTS(factors); i++) {
-        if (factors[i] * power >= least)
+        if (factors[i] * power >= min_length)
             return factors[i] * power;
     }
     return 10 * power;
@@ -35,14 +35,14 @@ static double shortest_step(const Profile *profile, double max_steps)
     double covered = 0;
     for (guint i = 0; i < count; i++)
         covered += g_array_index(times->samples, Sample, i).duration;
-    /* Counters that were read at intervals say nothing about shorter ones. These run a little late.
+    /* No step is shorter than the interval of counters, which runs a little over its round length.
      */
     if (profile_has_rows(profile) && covered > 0)
         return fmax(0.9 * covered / count, span / max_steps);
     const bool is_exact = times->has_snapshots || (covered > 0 && profile->samples == 0);
     /* Steps as short as the sampler's period would show gaps where there were none. */
-    const double fewest = profile->samples > 0 ? CLAMP(count / 4.0, 1, MIN_STEPS) : MIN_STEPS;
-    const double steps = is_exact ? max_steps : fmax((double)count / SAMPLES_PER_STEP, fewest);
+    const double min_steps = profile->samples > 0 ? CLAMP(count / 4.0, 1, MIN_STEPS) : MIN_STEPS;
+    const double steps = is_exact ? max_steps : fmax((double)count / SAMPLES_PER_STEP, min_steps);
     return 0.98 * span / fmin(steps, max_steps);
 }
 
@@ -59,9 +59,9 @@ static double roughness(const Times *times, double length)
     return changes / (double)series->count;
 }
 
-/* Events that come each 100 ms seem to pulse in steps of 250 ms. Nothing but such a beat makes
+/* Events that come each 100 ms seem to pulse in steps of 250 ms. Nothing but such aliasing makes
  * shorter steps much smoother. */
-static double without_beat(const Times *times, double length, double shortest)
+static double without_aliasing(const Times *times, double length, double shortest)
 {
     const double limit = roughness(times, length) / 3;
     double shorter = round_length(fmax(length / 3, shortest), times->clock_unit);
@@ -72,17 +72,17 @@ static double without_beat(const Times *times, double length, double shortest)
 
 double time_series_step(const Profile *const *profiles, size_t count, double max_steps)
 {
-    double least = 0;
+    double min_length = 0;
     double longest = 0;
     for (size_t i = 0; i < count; i++) {
-        least = fmax(least, shortest_step(profiles[i], max_steps));
+        min_length = fmax(min_length, shortest_step(profiles[i], max_steps));
         longest = fmax(longest, profiles[i]->times->end - profiles[i]->times->start);
     }
     const Times *first = profiles[0]->times;
-    const double length = round_length(least, first->clock_unit);
+    const double length = round_length(min_length, first->clock_unit);
     const bool has_moments = first->samples->len > 0 && !first->has_snapshots &&
                              g_array_index(first->samples, Sample, 0).duration == 0;
-    return has_moments ? without_beat(first, length, longest / max_steps) : length;
+    return has_moments ? without_aliasing(first, length, longest / max_steps) : length;
 }
 
 /* The first sample comes a little after the recording starts, and the last before it ends. */

@@ -1,6 +1,7 @@
 #include "fonts/fallback.h"
 
 #include <pango/pangocairo.h>
+#include <stdbool.h>
 
 /* Shaping at a large size makes Pango's rounding too small to matter. */
 enum { EM_PIXELS = 256, EM = EM_PIXELS * PANGO_SCALE };
@@ -26,7 +27,7 @@ static void free_shaped(gpointer shaped)
 static PangoLayout *layout_new(PangoFontMap *font_map)
 {
     PangoContext *context = pango_font_map_create_context(font_map);
-    cairo_font_options_t *options = fonts_options_new();
+    cairo_font_options_t *options = glyph_options_new();
     pango_cairo_context_set_font_options(context, options);
     cairo_font_options_destroy(options);
     pango_context_set_round_glyph_positions(context, false);

@@ -2,7 +2,10 @@
  * combining marks, characters that the face lacks. Creating one opens the system's fonts. */
 #pragma once
 
-#include "fonts/fonts.h"
+#include "fonts/glyph.h"
+#include "fonts/measure.h"
+
+#include <glib.h>
 
 typedef struct Fallback Fallback;
 

@@ -39,15 +39,6 @@ void fonts_ignore_locale(void)
     g_setenv("FC_LANG", "en", true);
 }
 
-cairo_font_options_t *fonts_options_new(void)
-{
-    cairo_font_options_t *options = cairo_font_options_create();
-    cairo_font_options_set_hint_metrics(options, CAIRO_HINT_METRICS_OFF);
-    cairo_font_options_set_hint_style(options, CAIRO_HINT_STYLE_NONE);
-    cairo_font_options_set_antialias(options, CAIRO_ANTIALIAS_GRAY);
-    return options;
-}
-
 static void close_library(void *library)
 {
     FT_Done_FreeType(library);
@@ -78,7 +69,7 @@ static bool open_face(OpenFace *open, const char *family, Face face)
         return false;
     cairo_matrix_t identity;
     cairo_matrix_init_identity(&identity);
-    cairo_font_options_t *options = fonts_options_new();
+    cairo_font_options_t *options = glyph_options_new();
     open->scaled = cairo_scaled_font_create(open->face, &identity, &identity, options);
     cairo_font_options_destroy(options);
     return cairo_scaled_font_status(open->scaled) == CAIRO_STATUS_SUCCESS;

@@ -1,9 +1,9 @@
 /* Faces, and text turned into their glyphs. */
 #pragma once
 
+#include "fonts/glyph.h"
 #include "fonts/measure.h"
 
-#include <cairo.h>
 #include <glib.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -21,19 +21,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Fonts, fonts_free)
 Measurer *fonts_measurer(Fonts *fonts);
 const char *fonts_family(const Fonts *fonts);
 
-typedef struct {
-    cairo_font_face_t *face;
-    unsigned long index;
-    double x; /* in ems, from the start of the baseline */
-    double y;
-} Glyph;
-
 /* An array of Glyph, valid until the next call on `fonts`. */
 const GArray *fonts_shape(Fonts *fonts, const char *text, Face face);
 
 /* A warning that names the script of a character which fonts_shape() has met and no font has, or
  * NULL. */
 char *fonts_missing_warning(const Fonts *fonts);
-
-/* No hinting, so that glyphs keep the measured advances. */
-cairo_font_options_t *fonts_options_new(void);

@@ -2,6 +2,7 @@ sources += files(
   'face_file.c',
   'fallback.c',
   'fonts.c',
+  'glyph.c',
 )
 
 # The default face is looked up now, so that a run need not load Fontconfig's configuration.

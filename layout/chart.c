@@ -17,6 +17,29 @@ GPtrArray *chart_input_sides(const ChartInput *input)
     return sides;
 }
 
+static const Profile *input_at(const ChartInput *input, size_t index)
+{
+    return index < input->count ? input->profiles[index] : input->comparison->before;
+}
+
+void chart_input_notes(const ChartInput *input, NoteKind kind, GPtrArray *notes)
+{
+    const size_t count = input->count + (input->comparison != NULL);
+    for (size_t i = 0; i < count; i++) {
+        const Profile *profile = input_at(input, i);
+        for (guint n = 0; n < profile->notes->len; n++) {
+            const Note *note = &g_array_index(profile->notes, Note, n);
+            bool is_shared = true;
+            for (size_t other = 0; other < count && is_shared; other++)
+                is_shared = profile_has_note(input_at(input, other), note->text);
+            if (note->kind == kind && !is_shared)
+                g_ptr_array_add(notes, g_strdup_printf("%s: %s", profile->name, note->text));
+            else if (note->kind == kind && i == 0)
+                g_ptr_array_add(notes, g_strdup(note->text));
+        }
+    }
+}
+
 Labeler *chart_input_labeler_new(const ChartInput *input, const Style *style)
 {
     Labeler *labeler = labeler_new(style);
@@ -88,13 +111,19 @@ static void clear_legend_entry(gpointer entry)
     g_free(((LegendEntry *)entry)->label);
 }
 
+static void clear_note(gpointer note)
+{
+    g_free(((PlotNote *)note)->text);
+}
+
 Plot *plot_new(void)
 {
     Plot *plot = g_new0(Plot, 1);
     plot->parts = g_ptr_array_new_with_free_func((GDestroyNotify)drawing_free);
     plot->legend = g_array_new(false, false, sizeof(LegendEntry));
     g_array_set_clear_func(plot->legend, clear_legend_entry);
-    plot->notes = g_ptr_array_new_with_free_func(g_free);
+    plot->notes = g_array_new(false, false, sizeof(PlotNote));
+    g_array_set_clear_func(plot->notes, clear_note);
     return plot;
 }
 
@@ -102,7 +131,7 @@ void plot_free(Plot *plot)
 {
     g_ptr_array_unref(plot->parts);
     g_array_unref(plot->legend);
-    g_ptr_array_unref(plot->notes);
+    g_array_unref(plot->notes);
     g_free(plot->detail);
     g_clear_pointer(&plot->graph, call_graph_free);
     g_free(plot);
@@ -132,12 +161,37 @@ void plot_add_change_legend(Plot *plot, const Theme *theme)
     plot_add_legend(plot, "grew", theme_change_paint(theme, 100, 100));
 }
 
+Paint plot_mark_new(Plot *plot, const Theme *theme, Paint paint)
+{
+    plot_add_legend(plot, "new", (Paint){theme_change_paint(theme, 40, 100).fill, HATCH_RISING});
+    return (Paint){paint.fill, HATCH_RISING};
+}
+
+bool plot_has_note(const Plot *plot, const char *text)
+{
+    for (guint i = 0; i < plot->notes->len; i++) {
+        if (g_str_equal(g_array_index(plot->notes, PlotNote, i).text, text))
+            return true;
+    }
+    return false;
+}
+
+static void add_note(Plot *plot, bool explains_mark, const char *text)
+{
+    if (!plot_has_note(plot, text))
+        g_array_append_vals(plot->notes, &(PlotNote){g_strdup(text), explains_mark}, 1);
+}
+
+void plot_explain(Plot *plot, const char *text)
+{
+    add_note(plot, true, text);
+}
+
 void plot_note(Plot *plot, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *note = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    if (!g_ptr_array_find_with_equal_func(plot->notes, note, g_str_equal, NULL))
-        g_ptr_array_add(plot->notes, g_steal_pointer(&note));
+    add_note(plot, false, note);
 }

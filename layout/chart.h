@@ -68,6 +68,9 @@ typedef struct {
 /* The profiles (const Profile *) in the order in which they are shown: the baseline first. */
 GPtrArray *chart_input_sides(const ChartInput *input);
 
+/* Adds the profiles' notes (char *) of one kind. A note that not all have says whose it is. */
+void chart_input_notes(const ChartInput *input, NoteKind kind, GPtrArray *notes);
+
 /* A labeler that protects all the names of `input`. */
 Labeler *chart_input_labeler_new(const ChartInput *input, const Style *style);
 
@@ -90,9 +93,14 @@ typedef struct {
 } LegendEntry;
 
 typedef struct {
+    char *text;
+    bool explains_mark; /* and so holds for any panel that has the mark */
+} PlotNote;
+
+typedef struct {
     GPtrArray *parts;     /* Drawing *, each with its origin at the top left and its height set */
     GArray *legend;       /* LegendEntry */
-    GPtrArray *notes;     /* char *: what the chart left out, and how to read its marks */
+    GArray *notes;        /* PlotNote: what the chart left out, and how to read its marks */
     char *detail;         /* for the heading, after what was measured; or NULL */
     bool is_detail_alone; /* it stands in place of what was measured */
     bool needs_legend;    /* colour is all that names its parts, so even a bare figure has one */
@@ -105,12 +113,18 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plot, plot_free)
 
 Drawing *plot_add_part(Plot *plot);
 
-/* These two ignore a repeat. */
+/* These three ignore a repeat. A note tells of the input, and an explanation of a mark. */
 void plot_add_legend(Plot *plot, const char *label, Paint paint);
 void plot_note(Plot *plot, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void plot_explain(Plot *plot, const char *text);
+
+bool plot_has_note(const Plot *plot, const char *text);
 
 /* Adds shrank, same and grew. */
 void plot_add_change_legend(Plot *plot, const Theme *theme);
+
+/* Hatches the paint of what the baseline lacks, and adds that to the legend. */
+Paint plot_mark_new(Plot *plot, const Theme *theme, Paint paint);
 
 typedef struct {
     const char *name;

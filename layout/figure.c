@@ -9,29 +9,6 @@
 /* In ems. */
 #define MIN_WIDTH 18
 
-static const Profile *input_at(const ChartInput *input, size_t index)
-{
-    return index < input->count ? input->profiles[index] : input->comparison->before;
-}
-
-void chart_input_notes(const ChartInput *input, NoteKind kind, GPtrArray *notes)
-{
-    const size_t count = input->count + (input->comparison != NULL);
-    for (size_t i = 0; i < count; i++) {
-        const Profile *profile = input_at(input, i);
-        for (guint n = 0; n < profile->notes->len; n++) {
-            const Note *note = &g_array_index(profile->notes, Note, n);
-            bool is_shared = true;
-            for (size_t other = 0; other < count && is_shared; other++)
-                is_shared = profile_has_note(input_at(input, other), note->text);
-            if (note->kind == kind && !is_shared)
-                g_ptr_array_add(notes, g_strdup_printf("%s: %s", profile->name, note->text));
-            else if (note->kind == kind && i == 0)
-                g_ptr_array_add(notes, g_strdup(note->text));
-        }
-    }
-}
-
 static bool check_units(const Figure *figure, GError **error)
 {
     const Profile *first = figure->input.profiles[0];

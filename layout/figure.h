@@ -23,9 +23,5 @@ typedef struct {
 /* If `shown` is not NULL, it gets the call graph that the figure shows, or NULL. */
 Scene *figure_layout(const Figure *figure, CallGraph **shown, GError **error);
 
-/* The notes (char *) of one kind of all the input's inputs. Where there are several inputs, a
- * note that not all have says whose it is. */
-void chart_input_notes(const ChartInput *input, NoteKind kind, GPtrArray *notes);
-
 /* Puts `footer` and `3 of 12` in the bottom margin of every page. */
 void number_pages(Scene *scene, const Style *style, const char *footer);

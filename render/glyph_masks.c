@@ -48,7 +48,7 @@ cairo_t *outliner_new(void)
     cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_A8, 1, 1);
     cairo_t *outliner = cairo_create(surface);
     cairo_surface_destroy(surface);
-    cairo_font_options_t *options = fonts_options_new();
+    cairo_font_options_t *options = glyph_options_new();
     cairo_set_font_options(outliner, options);
     cairo_font_options_destroy(options);
     return outliner;

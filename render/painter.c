@@ -108,7 +108,7 @@ bool continues_fill(const Drawing *page, ItemId id)
 void paint_page(const Painter *painter, const Scene *scene, const Drawing *page)
 {
     cairo_t *cairo = painter->cairo;
-    cairo_font_options_t *options = fonts_options_new();
+    cairo_font_options_t *options = glyph_options_new();
     cairo_set_font_options(cairo, options);
     cairo_font_options_destroy(options);
     /* Without a background, Cairo's PDF analysis takes time quadratic in the number of shapes. */

@@ -1,6 +1,7 @@
 #include "layout/bars/cells.h"
 
 #include "layout/bars/marks.h"
+#include "layout/common/wording.h"
 
 #include <math.h>
 
@@ -204,7 +205,7 @@ static void add_for_rows(const BarLayout *layout)
     const Profile *profile = layout->data->series[0];
     const bool names_metric =
         profile->metric && profile_has_rows(profile) && !profile->table->ordered;
-    const char *head = names_metric ? profile->metric : profile->unit;
+    const char *head = wording_weight_head(names_metric ? profile->metric : profile->unit);
     add(layout, g_ascii_strcasecmp(head, "count") ? head : "count", PRIORITY_ESSENTIAL, value_text);
     if (share_says_more(layout->data))
         add(layout, "share", layout->data->has_margins ? PRIORITY_MEDIUM : PRIORITY_HIGH,
@@ -220,10 +221,7 @@ static void add_for_functions(const BarLayout *layout)
     const bool weight_leads = !data->has_shares || data->has_margins;
     const Priority second = data->has_totals ? PRIORITY_LOW : PRIORITY_HIGH;
     if (has_both || weight_leads)
-        add(layout,
-            bar_data_is_of_self(data) ? "self"
-            : unit_seconds(unit) > 0  ? "time"
-                                      : unit,
+        add(layout, bar_data_is_of_self(data) ? "self" : wording_weight_head(unit),
             weight_leads ? PRIORITY_ESSENTIAL : second, value_text);
     if (has_both || !weight_leads)
         add(layout, data->has_totals ? "self %" : "share",

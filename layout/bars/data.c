@@ -16,7 +16,7 @@ static void add_series(BarData *data, const Profile *profile)
     if (!profile_has_rows(profile))
         return;
     data->has_mixed_units |= table_has_mixed_units(profile->table);
-    data->can_be_summed &= !profile->table->overlapping && !data->has_mixed_units;
+    data->can_be_summed &= !why_rows_do_not_add(profile);
     data->keeps_order |= profile->table->ordered || (data->has_mixed_units && !data->comparison);
 }
 

@@ -216,11 +216,6 @@ static Box draw_weight(const RowPainter *painter, Box lane, size_t series, doubl
                                                                           paint);
 }
 
-static Paint grey_paint(const Theme *theme)
-{
-    return (Paint){.fill = theme->is_grey ? theme->same : theme->kinds[KIND_COMMAND].from};
-}
-
 /* An interval must show on it, and would not on black. */
 static Paint plain_paint(const RowPainter *painter)
 {
@@ -237,7 +232,7 @@ static Paint value_paint(const RowPainter *painter, size_t series)
     if (painter->data->series_count > 1)
         return theme->series[series];
     if (painter->row->is_sum)
-        return grey_paint(theme);
+        return theme_neutral_paint(theme);
     if (painter->row->is_match)
         return (Paint){.fill = theme->highlight};
     const Categories *categories = painter->data->categories;
@@ -322,7 +317,7 @@ static void draw_change(const RowPainter *painter, Box band)
     const Change change = bar_change(painter->data, painter->row);
     const bool is_colored = bars_colors_change(painter->data, painter->row, change);
     const Paint paint = is_colored ? theme_change_paint(theme, change.percent > 0 ? 100 : -100, 100)
-                                   : grey_paint(theme);
+                                   : theme_neutral_paint(theme);
     add_tooltip(painter, AFTER, change.after, "", draw_bar(painter, band, change.percent, paint));
     if (fabs(change.percent) > 0)
         plot_add_legend(painter->plot, change_legend(painter->data, is_colored, change.percent > 0),

@@ -83,9 +83,9 @@ static void gather_rows(StackedBars *bars, const ChartRequest *request)
     const Profile *profile = request->input.profiles[0];
     const Table *table = profile->table;
     g_autoptr(GArray) columns = part_columns(profile);
-    const size_t most =
+    const size_t max_named =
         request->options.top > 0 ? MIN(request->options.top, MAX_CATEGORIES) : MAX_CATEGORIES;
-    const size_t named = MIN(columns->len, most);
+    const size_t named = MIN(columns->len, max_named);
     const char *unit = column_unit(profile, g_array_index(columns, size_t, 0));
     bars->column_names = g_new0(char *, named + 2);
     for (size_t i = 0; i < named; i++)
@@ -116,8 +116,7 @@ static void gather_inputs(StackedBars *bars, const ChartRequest *request)
         const Profile *profile = sides->pdata[i];
         StackedBar bar = {profile->name, profile->unit, categories_weigh(bars->categories, profile),
                           .margin = margin_of_total(profile), .runs = profile_run_count(profile)};
-        for (size_t part = 0; part < bars->parts.count; part++)
-            bar.sum += bar.weights.of[part];
+        bar.sum = category_weights_sum(&bar.weights);
         bar.whole = profile->total > 0 ? profile->total : bar.sum;
         g_array_append_val(bars->bars, bar);
     }

@@ -155,22 +155,22 @@ static char *describe(const StackedBars *bars, const ChartInput *input)
     const Profile *first = input->profiles[0];
     GString *line = g_string_new(NULL);
     bool has_one_metric = input->count > 1;
-    size_t fewest = SIZE_MAX;
-    size_t most = 0;
+    size_t min_runs = SIZE_MAX;
+    size_t max_runs = 0;
     for (size_t i = 0; i < input->count; i++) {
         has_one_metric &= g_strcmp0(input->profiles[i]->metric, first->metric) == 0;
-        fewest = MIN(fewest, profile_run_count(input->profiles[i]));
-        most = MAX(most, profile_run_count(input->profiles[i]));
+        min_runs = MIN(min_runs, profile_run_count(input->profiles[i]));
+        max_runs = MAX(max_runs, profile_run_count(input->profiles[i]));
     }
     wording_append(line, has_one_metric ? first->metric : NULL);
 
     if (input->count > 1 && first->operations > 0)
         wording_append(line, "per operation");
-    if (input->count > 1 && most > 1) {
-        wording_append(line,
-                       (fewest == most ? number_printf("mean of %zu runs", most)
-                                       : number_printf("mean of %zu to %zu runs", fewest, most))
-                           .text);
+    if (input->count > 1 && max_runs > 1) {
+        wording_append(line, (min_runs == max_runs
+                                  ? number_printf("mean of %zu runs", max_runs)
+                                  : number_printf("mean of %zu to %zu runs", min_runs, max_runs))
+                                 .text);
         g_string_append(line, has_intervals(bars) ? ", with its 95% interval" : "");
     } else if (has_intervals(bars) && !input->comparison) {
         wording_append(line, "with its 95% interval");
@@ -197,10 +197,8 @@ static void draw_breakdown(const ChartRequest *request, Plot *plot)
     plot->detail = describe(bars, &request->input);
     plot->is_detail_alone = bars->is_of_rows || request->input.count > 1;
     CategoryWeights sums = {0};
-    for (size_t i = 0; i < count; i++) {
-        for (size_t part = 0; part < bars->parts.count; part++)
-            sums.of[part] += stacked_bar(bars, i)->weights.of[part];
-    }
+    for (size_t i = 0; i < count; i++)
+        category_weights_add(&sums, &stacked_bar(bars, i)->weights);
     parts_add_legend(&bars->parts, &sums, plot);
 }
 
@@ -211,12 +209,11 @@ static bool check_breakdown(const ChartInput *input, const ChartOptions *options
     g_autoptr(GPtrArray) sides = chart_input_sides(input);
     for (guint i = 0; i < sides->len; i++) {
         const Profile *profile = sides->pdata[i];
-        const bool has_own_units =
-            profile_has_rows(profile) && table_has_mixed_units(profile->table);
-        if (has_own_units || (profile_has_rows(profile) && profile->table->overlapping)) {
+        const char *reason = why_rows_do_not_add(profile);
+        if (reason) {
             return fail(error, ERROR_INPUT,
                         "%s: its rows %s, so they do not stack; draw it with `bars`", profile->name,
-                        has_own_units ? "differ in unit" : "overlap");
+                        reason);
         }
     }
     return chart_check_categories(input, options, breakdown_chart.name, error);

@@ -9,13 +9,13 @@
 
 static GPtrArray *all_notes(const ChartBlock *block, const Plot *plot)
 {
-    GPtrArray *const lists[] = {block->warnings, block->is_bare ? NULL : plot->notes,
-                                block->remarks};
     GPtrArray *notes = g_ptr_array_new();
-    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
-        if (lists[i])
-            g_ptr_array_extend(notes, lists[i], NULL, NULL);
-    }
+    if (block->warnings)
+        g_ptr_array_extend(notes, block->warnings, NULL, NULL);
+    for (guint i = 0; !block->is_bare && i < plot->notes->len; i++)
+        g_ptr_array_add(notes, g_array_index(plot->notes, PlotNote, i).text);
+    if (block->remarks)
+        g_ptr_array_extend(notes, block->remarks, NULL, NULL);
     return notes;
 }
 

@@ -1,5 +1,7 @@
 #include "layout/common/gone.h"
 
+#include "layout/common/heading.h"
+
 #include <math.h>
 
 /* In percent of the baseline. */
@@ -92,20 +94,15 @@ static void draw_path(Drawing *drawing, const ChartRequest *request, NodeId node
 static void draw_caption(Drawing *drawing, const ChartRequest *request, const GArray *paths,
                          guint shown)
 {
-    const Style *style = request->style;
-    const Point at = {0, drawing->height + style->row / 2};
-    const ItemId title =
-        draw_text(drawing, style, at, (Pen){style->theme->ink, .face = FACE_BOLD}, "Gone");
-    drawing->height += style->row;
     double sum = 0;
     for (guint i = 0; i < paths->len; i++)
         sum += share_of(request->input.comparison, g_array_index(paths, NodeId, i));
     g_autofree char *rest =
         g_strdup_printf("%s paths that held %s; the largest:", number_grouped(paths->len).text,
                         number_percent(sum).text);
-    const double left = text_right(drawing, title) + 0.8 * style->font_size;
-    if (shown < paths->len && left + text_width(style, rest, FACE_REGULAR) <= request->width)
-        draw_text(drawing, style, (Point){left, at.y}, (Pen){.color = style->theme->muted}, rest);
+    draw_panel_title(drawing, request, drawing->height + request->style->row / 2, "Gone",
+                     shown < paths->len ? rest : "");
+    drawing->height += request->style->row;
 }
 
 Drawing *gone_draw(const ChartRequest *request, double height)

@@ -81,3 +81,21 @@ Drawing *heading_draw(const Style *style, const Heading *heading, double width)
               : 0;
     return drawing;
 }
+
+void draw_panel_title(Drawing *drawing, const ChartRequest *request, double y, const char *name,
+                      const char *detail)
+{
+    const Style *style = request->style;
+    const double gap = 0.6 * style->font_size;
+    const double room = request->width - text_width(style, detail, FACE_REGULAR) - gap;
+    const char *label =
+        name ? label_text(request->labeler, name, FACE_BOLD, fmax(room, request->width / 2)) : NULL;
+    Point at = {0, y};
+    if (label)
+        at.x = gap +
+               text_right(drawing, draw_text(drawing, style, at,
+                                             (Pen){style->theme->ink, .face = FACE_BOLD}, label));
+    const char *words = label_text(request->labeler, detail, FACE_REGULAR, request->width - at.x);
+    if (has_text(words))
+        draw_text(drawing, style, at, (Pen){.color = style->theme->muted}, words);
+}

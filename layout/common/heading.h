@@ -12,3 +12,7 @@ typedef struct {
 
 /* Its height includes the space under it, and is 0 if there is nothing to say. */
 Drawing *heading_draw(const Style *style, const Heading *heading, double width);
+
+/* A bold `name` (or NULL) and a muted `detail`, in one line whose middle is `y`. */
+void draw_panel_title(Drawing *drawing, const ChartRequest *request, double y, const char *name,
+                      const char *detail);

@@ -22,8 +22,8 @@ typedef struct {
 
     GPtrArray *all; /* char *, longest first, each with the qualifier */
     guint written;  /* the one to use if it fits; those before it only tell two functions apart */
-    guint telling;  /* the last that says enough: `get` alone could be anything */
-    char *bare;     /* the telling one without the qualifier, or NULL if there is none */
+    guint shortest_clear; /* the last that says enough: `get` alone could be anything */
+    char *bare; /* the shortest clear one without the qualifier, or NULL if there is none */
 } Forms;
 
 struct Labeler {
@@ -113,11 +113,11 @@ static Forms *forms_new(const char *whole_name, const char *qualifier, bool is_f
         g_ptr_array_add(forms->all, g_strdup(name));
     }
     char **all = (char **)forms->all->pdata;
-    forms->telling = forms->written;
-    while (forms->telling + 1 < forms->all->len &&
-           g_utf8_strlen(all[forms->telling + 1], -1) >= MIN_CHARACTERS)
-        forms->telling++;
-    forms->bare = qualifier ? g_strdup(all[forms->telling]) : NULL;
+    forms->shortest_clear = forms->written;
+    while (forms->shortest_clear + 1 < forms->all->len &&
+           g_utf8_strlen(all[forms->shortest_clear + 1], -1) >= MIN_CHARACTERS)
+        forms->shortest_clear++;
+    forms->bare = qualifier ? g_strdup(all[forms->shortest_clear]) : NULL;
     for (guint i = 0; qualifier && i < forms->all->len; i++) {
         g_autofree char *form = all[i];
         all[i] = g_strdup_printf("%s (%s)", form, qualifier);
@@ -207,7 +207,7 @@ static Label try_label(Fitting *fitting, const char *text)
 static bool has_part_of_path(const Forms *forms, guint index)
 {
     char **all = (char **)forms->all->pdata;
-    return index > forms->written && index < forms->telling && index + 2 < forms->all->len &&
+    return index > forms->written && index < forms->shortest_clear && index + 2 < forms->all->len &&
            g_str_has_suffix(all[index - 1], all[index]) && !strchr(all[index - 1], '/') &&
            g_str_has_suffix(all[index], all[index + 2]);
 }
@@ -219,10 +219,12 @@ static Label try_forms(Fitting *fitting)
     const unsigned max_lines = fitting->limits.max_lines;
     Label label = {0};
     fitting->limits.max_lines = 1;
-    for (guint i = forms->written; i <= forms->telling && !label.text && !fitting->rival; i++)
+    for (guint i = forms->written; i <= forms->shortest_clear && !label.text && !fitting->rival;
+         i++)
         label = has_part_of_path(forms, i) ? label : try_label(fitting, form_at(fitting, i));
     fitting->limits.max_lines = max_lines;
-    for (guint i = forms->telling + 1; i-- > 0 && !label.text && (max_lines > 1 || fitting->rival);)
+    for (guint i = forms->shortest_clear + 1;
+         i-- > 0 && !label.text && (max_lines > 1 || fitting->rival);)
         label = try_label(fitting, form_at(fitting, i));
     return label.text || !forms->bare ? label : try_label(fitting, forms->bare);
 }
@@ -325,10 +327,11 @@ static Label try_difference(Fitting *fitting, const char *whole, const char *sho
 static Label try_cuts(Fitting *fitting)
 {
     const Forms *forms = fitting->forms;
-    const char *shortest = form_at(fitting, forms->telling);
+    const char *shortest = form_at(fitting, forms->shortest_clear);
     /* A short function that starts its name stays whole, and what follows it is cut. */
-    const bool keeps_start = forms->telling + 1 < forms->all->len &&
-                             g_str_has_prefix(shortest, form_at(fitting, forms->telling + 1));
+    const bool keeps_start =
+        forms->shortest_clear + 1 < forms->all->len &&
+        g_str_has_prefix(shortest, form_at(fitting, forms->shortest_clear + 1));
     const Label label =
         fitting->rival ? (Label){0}
                        : try_cut(fitting, (Cut){shortest, shortest, false, keeps_start ? 1 : 0.45});

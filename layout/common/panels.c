@@ -1,6 +1,7 @@
 #include "layout/common/panels.h"
 
 #include "layout/common/gone.h"
+#include "layout/common/heading.h"
 #include "layout/common/scale.h"
 #include "layout/common/wording.h"
 
@@ -29,30 +30,12 @@ double panels_min_height(const Chart *chart, const ChartRequest *request)
     return (double)request->input.count * (min_chart_height(style) + style->row + panel_gap(style));
 }
 
-static void draw_panel_heading(Drawing *drawing, const ChartRequest *request, double top)
-{
-    const Style *style = request->style;
-    const Profile *profile = request->input.profiles[0];
-    const Point at = {0, top + style->line / 2};
-    const char *name = label_text(request->labeler, profile->name, FACE_BOLD, request->width);
-    const ItemId title = draw_text(drawing, style, at, (Pen){style->theme->ink, .face = FACE_BOLD},
-                                   name ? name : "");
-    const double left = text_right(drawing, title) + 0.8 * style->font_size;
-    g_autofree char *measured = wording_measured(profile);
-    const char *fitted =
-        label_text(request->labeler, measured, FACE_REGULAR, request->width - left);
-    if (fitted)
-        draw_text(drawing, style, (Point){left, at.y}, (Pen){.color = style->theme->muted}, fitted);
-}
-
-/* A note with no figure of its own, which explains a mark, or one that every panel has. */
-static bool is_common(const GPtrArray *panels, const char *note)
+static bool is_common(const GPtrArray *panels, const PlotNote *note)
 {
     bool is_shared = true;
     for (guint i = 0; i < panels->len; i++)
-        is_shared &= g_ptr_array_find_with_equal_func(((Plot *)panels->pdata[i])->notes, note,
-                                                      g_str_equal, NULL);
-    return is_shared || !strpbrk(note + 1, "0123456789");
+        is_shared &= plot_has_note(panels->pdata[i], note->text);
+    return is_shared || note->explains_mark;
 }
 
 /* Panels share a legend. The notes of single panels say whose they are, and come last, so that no
@@ -67,14 +50,16 @@ static void gather_legends_and_notes(Plot *plot, const GPtrArray *panels, const 
             plot_add_legend(plot, entry->label, entry->paint);
         }
         for (guint n = 0; n < panel->notes->len; n++) {
-            const char *note = panel->notes->pdata[n];
+            const PlotNote *note = &g_array_index(panel->notes, PlotNote, n);
             if (is_common(panels, note))
-                plot_note(plot, "%s", note);
+                plot_note(plot, "%s", note->text);
             else
-                g_ptr_array_add(own, g_strdup_printf("%s: %s", input->profiles[i]->name, note));
+                g_ptr_array_add(own,
+                                g_strdup_printf("%s: %s", input->profiles[i]->name, note->text));
         }
     }
-    g_ptr_array_extend_and_steal(plot->notes, g_steal_pointer(&own));
+    for (guint i = 0; i < own->len; i++)
+        plot_note(plot, "%s", (const char *)own->pdata[i]);
 }
 
 static double heaviest_total(const ChartInput *input)
@@ -107,7 +92,9 @@ static void draw_panels(const Chart *chart, const ChartRequest *whole, Plot *plo
         Plot *panel = plot_new();
         g_ptr_array_add(panels, panel);
         chart->draw(&request, panel);
-        draw_panel_heading(drawing, &request, top);
+        g_autofree char *measured = wording_measured(whole->input.profiles[i]);
+        draw_panel_title(drawing, &request, top + style->line / 2, whole->input.profiles[i]->name,
+                         measured);
         drawing_place(drawing, panel->parts->pdata[0], (Point){0, top + style->row});
     }
     gather_legends_and_notes(plot, panels, &whole->input);

@@ -95,26 +95,15 @@ static double linear_step(const Scale *scale, const Style *style)
     return fmax(step, scale->is_whole ? 1 : 0);
 }
 
-static Scale rounded_within(Scale scale, double step, double reach)
-{
-    const double low = floor(scale.low / step + TOLERANCE) * step;
-    const double high = ceil(scale.high / step - TOLERANCE) * step;
-    scale.low = scale.low - low <= reach ? low : scale.low;
-    scale.high = high - scale.high <= reach && isfinite(high) ? high : scale.high;
-    return scale;
-}
-
-/* The longer span may call for a longer step, hence twice. */
-void scale_round_up(Scale *scale, const Style *style)
-{
-    const Scale first = rounded_within(*scale, linear_step(scale, style), INFINITY);
-    *scale = rounded_within(*scale, linear_step(&first, style), INFINITY);
-}
-
 void scale_round_near(Scale *scale, const Style *style)
 {
     const double step = linear_step(scale, style);
-    const Scale rounded = rounded_within(*scale, step, 0.08 * (scale->high - scale->low));
+    const double reach = 0.08 * (scale->high - scale->low);
+    const double low = floor(scale->low / step + TOLERANCE) * step;
+    const double high = ceil(scale->high / step - TOLERANCE) * step;
+    Scale rounded = *scale;
+    rounded.low = scale->low - low <= reach ? low : scale->low;
+    rounded.high = high - scale->high <= reach && isfinite(high) ? high : scale->high;
     if (linear_step(&rounded, style) == step)
         *scale = rounded;
 }

@@ -1,7 +1,7 @@
 /* Maps values to positions, across or upwards, and draws the round numbers along the way.
  *
  *     Scale scale = {0, largest, unit, .start = left, .length = width};
- *     scale_round_up(&scale, style);
+ *     scale_round_near(&scale, style);
  *     scale_draw_axis(&scale, drawing, style, bottom, AXIS_AFTER);
  */
 #pragma once
@@ -26,9 +26,7 @@ typedef struct {
 /* Starts at the round number at or under `min`, which is above 0. */
 Scale scale_logarithmic(double min, double max, const char *unit);
 
-/* These need the length. The first moves both ends of a linear scale out to ticks; the second moves
- * only an end that nearly reaches one. */
-void scale_round_up(Scale *scale, const Style *style);
+/* Moves an end of a linear scale out to a tick that it nearly reaches. Needs the length. */
 void scale_round_near(Scale *scale, const Style *style);
 
 /* The x, or on an upright scale the y. A value beyond either end lies at that end. */

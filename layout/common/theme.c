@@ -185,6 +185,18 @@ Color theme_ink_on(const Theme *theme, Color fill)
     return color_contrast(0xFFFFFF, fill) > color_contrast(0x000000, fill) ? 0xFFFFFF : 0x000000;
 }
 
+Color theme_soft_ink_on(const Theme *theme, Color fill)
+{
+    const Color ink = theme_ink_on(theme, fill);
+    const Color softer = color_mix(ink, fill, 0.25);
+    return color_contrast(softer, fill) >= 4.6 ? softer : ink;
+}
+
+Paint theme_neutral_paint(const Theme *theme)
+{
+    return (Paint){.fill = theme->is_grey ? theme->same : theme->kinds[KIND_COMMAND].from};
+}
+
 Paint theme_change_paint(const Theme *theme, double change, double largest)
 {
     /* A small change in a quiet comparison is noise, and should not shout. */

@@ -68,6 +68,12 @@ double color_contrast(Color a, Color b);
 /* The colour for text on `fill`: the theme's ink if that is legible, else black or white. */
 Color theme_ink_on(const Theme *theme, Color fill);
 
+/* The same for a figure beside a name: lighter, where that is still legible. */
+Color theme_soft_ink_on(const Theme *theme, Color fill);
+
+/* For a bar that is no function's, or whose change is noise. */
+Paint theme_neutral_paint(const Theme *theme);
+
 /* The paint for a change in percent, where one of `largest` has the full colour. */
 Paint theme_change_paint(const Theme *theme, double change, double largest);
 

@@ -134,3 +134,8 @@ bool wording_has_selection(const Profile *profile)
         is_selected |= g_array_index(profile->notes, Note, i).kind == NOTE_SELECTION;
     return is_selected;
 }
+
+const char *wording_weight_head(const char *unit)
+{
+    return unit_seconds(unit) > 0 ? "time" : unit;
+}

@@ -20,3 +20,6 @@ void wording_append(GString *line, const char *part);
 
 /* Whether a note on the selection already says why weight is missing. */
 bool wording_has_selection(const Profile *profile);
+
+/* Over a column of weights. Times print their own units, so theirs is "time". */
+const char *wording_weight_head(const char *unit);

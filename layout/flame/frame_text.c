@@ -12,7 +12,7 @@
 #define AMPLE_LENGTH 20
 
 /* A figure within this part of its caller's is left out. */
-#define MIN_NEWS 0.04
+#define MIN_DIFFERENCE 0.04
 
 static double room_in(const FlameLayout *layout, const FlameFrame *frame, double padding)
 {
@@ -156,10 +156,10 @@ void text_add_figures(const FlameLayout *layout)
         if (!figure)
             continue;
         const double value = figure_value(layout, frame);
-        const bool is_news = fabs(value - shown[id]) > MIN_NEWS * fabs(value) ||
+        const bool differs = fabs(value - shown[id]) > MIN_DIFFERENCE * fabs(value) ||
                              frame_face(frame) == FACE_BOLD ||
                              frame_own_width(layout, frame) > frame->width / 2;
-        if (frame->figure_has_line || (is_news && figure_fits(layout, frame, figure))) {
+        if (frame->figure_has_line || (differs && figure_fits(layout, frame, figure))) {
             frame->figure = figure;
             shown[id] = value;
         }

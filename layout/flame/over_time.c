@@ -1,5 +1,6 @@
 #include "layout/flame/over_time.h"
 
+#include "layout/common/heading.h"
 #include "layout/common/scale.h"
 #include "layout/flame/frames.h"
 #include "layout/flame/heights.h"
@@ -281,21 +282,12 @@ static Scale time_scale(const ChartRequest *request)
 
 static void draw_thread_name(const FlameLayout *layout, const Thread *thread, Drawing *drawing)
 {
-    const Style *style = layout->style;
     const Profile *profile = layout->profile;
-    const NumberText share = number_percent(profile_share(profile, thread->weight));
-    const double gap = flame_ems(layout, 0.6);
     const SymbolId id = thread->samples[0].thread;
-    const char *name = label_text(
-        layout->request->labeler,
-        id == NO_SYMBOL ? "unnamed threads" : profile_symbol(profile, id)->name, FACE_BOLD,
-        layout->request->width - gap - text_width(style, share.text, FACE_REGULAR));
-    const Point at = {0, drawing->height + style->row / 2};
-    const ItemId title = draw_text(drawing, style, at, (Pen){style->theme->ink, .face = FACE_BOLD},
-                                   name ? name : "");
-    draw_text(drawing, style, (Point){text_right(drawing, title) + gap, at.y},
-              (Pen){.color = style->theme->muted}, share.text);
-    drawing->height += style->row;
+    draw_panel_title(drawing, layout->request, drawing->height + layout->style->row / 2,
+                     id == NO_SYMBOL ? "unnamed threads" : profile_symbol(profile, id)->name,
+                     number_percent(profile_share(profile, thread->weight)).text);
+    drawing->height += layout->style->row;
 }
 
 static guint count_panels(const FlameLayout *layout, const GArray *threads, double room, Plot *plot)
@@ -323,10 +315,10 @@ static void note_short_calls(const FlameLayout *layout, Plot *plot)
         const FlameFrame *frame = flame_frame(layout, id);
         has_name |= frame->place != LABEL_NONE;
         if (!frame->symbol && frame->width >= flame_ems(layout, 1))
-            plot_note(plot, "Pale blocks are calls too short to draw; --time zooms in.");
+            plot_explain(plot, "Pale blocks are calls too short to draw; --time zooms in.");
     }
     if (!has_name)
-        plot_note(plot, "Stripes are calls too short to name; --time zooms in.");
+        plot_explain(plot, "Stripes are calls too short to name; --time zooms in.");
 }
 
 void over_time_draw(FlameLayout *layout, Plot *plot)

@@ -60,13 +60,10 @@ static Paint change_paint(FramePainter *painter, const FlameFrame *frame)
     const double change = change_of(painter->layout, frame);
     /* Grey is for noise alone, so even a small change has a tint. */
     const double tinted = copysign(fmax(fabs(change), 0.1 * fmax(painter->strongest, 10)), change);
-    Paint paint = theme_change_paint(theme, change != 0 ? tinted : 0, painter->strongest);
+    const Paint paint = theme_change_paint(theme, change != 0 ? tinted : 0, painter->strongest);
     if (change > 0 && !is_stripe(painter, frame) &&
-        comparison_total_before(painter->layout->comparison, frame->node) == 0) {
-        paint.hatch = HATCH_RISING;
-        plot_add_legend(painter->plot, "new",
-                        (Paint){theme_change_paint(theme, 40, 100).fill, HATCH_RISING});
-    }
+        comparison_total_before(painter->layout->comparison, frame->node) == 0)
+        return plot_mark_new(painter->plot, theme, paint);
     return paint;
 }
 
@@ -112,8 +109,7 @@ static ItemId draw_inside(const FramePainter *painter, const FlameFrame *frame, 
     const ItemId label = draw_text(
         painter->drawing, style, (Point){frame->x + padding, first_middle}, pen, frame->label.text);
     if (frame->figure) {
-        const Color softer = color_mix(pen.color, fill, 0.25);
-        const Pen figure_pen = {color_contrast(softer, fill) >= 4.6 ? softer : pen.color,
+        const Pen figure_pen = {frame->symbol ? theme_soft_ink_on(style->theme, fill) : pen.color,
                                 .align = ALIGN_RIGHT};
         const double right = frame->x + width - flame_ems(painter->layout, TEXT_PADDING);
         draw_text(painter->drawing, style, (Point){right, first_middle + extra}, figure_pen,
@@ -190,7 +186,7 @@ static void draw_cut_mark(const FramePainter *painter, Box body)
         painter->layout->is_icicle ? body.y + body.height + line : body.y - line - thickness;
     drawing_add_rect(painter->drawing, (Box){body.x, y, body.width, thickness},
                      painter->style->theme->muted);
-    plot_note(painter->plot, "Stacks continue past the dashes.");
+    plot_explain(painter->plot, "Stacks continue past the dashes.");
 }
 
 static void draw_frame(FramePainter *painter, const FlameFrame *frame)
@@ -244,7 +240,7 @@ static void explain_strength(const Style *style, Plot *plot)
     if (style->theme->is_grey)
         plot_add_legend(plot, "hot spot", theme_with_strength(style->theme, (Paint){0}, 1));
     else if (!style->size.is_captioned)
-        plot_note(plot, "A stronger colour means more weight in the frame itself.");
+        plot_explain(plot, "A stronger colour means more weight in the frame itself.");
 }
 
 void paint_frames(const FlameLayout *layout, Drawing *drawing, Plot *plot)

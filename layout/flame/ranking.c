@@ -14,7 +14,7 @@
 #define MIN_WRAPPED_SHARE 1.0
 
 /* A score is one of these times the square root of a share. Height that a wide frame takes is lost
- * to every tower above it, so its claim grows more slowly than its width. */
+ * to every tower above it, so its score grows more slowly than its width. */
 #define SCORE_CAUSE 100.0
 #define SCORE_MATCH 10.0
 #define SCORE_HOT 2.0
@@ -84,7 +84,7 @@ static const FlameFrame *widest_callee(const FlameLayout *layout, FrameId id)
     return widest;
 }
 
-static bool is_own_code(const FlameFrame *frame)
+static bool is_program_code(const FlameFrame *frame)
 {
     return frame->symbol->kind == KIND_PROGRAM || frame->symbol->kind == KIND_JIT;
 }
@@ -103,7 +103,7 @@ static double distinctness(const Ranker *ranker, const FlameFrame *frame)
 }
 
 /* A frame that nearly every stack passes through says little about where the weight goes. */
-static double telling_share(double share)
+static double capped_share(double share)
 {
     return share > 95 ? 15 : fmin(share, 40);
 }
@@ -130,7 +130,7 @@ static void add_candidate(Ranker *ranker, Candidate candidate, double share)
     /* A label beside a frame may be withdrawn, so a frame that needs a name cannot rely on one. */
     const double min_beside =
         share_of(ranker, frame->width) >= MIN_NEEDED_SHARE ? MIN_NEEDED_SHARE : MIN_BESIDE_SHARE;
-    candidate.score *= sqrt(candidate.is_hot ? share : telling_share(share));
+    candidate.score *= sqrt(candidate.is_hot ? share : capped_share(share));
     candidate.max_lines = share >= MIN_WRAPPED_SHARE ? candidate.max_lines : 1;
     candidate.may_stand_beside =
         candidate.is_needed && share >= min_beside && may_draw_attention(ranker->layout, frame);
@@ -147,8 +147,9 @@ static double role_score(const Ranker *ranker, FrameId id, const FlameFrame *cal
     const FlameFrame *caller =
         frame->parent == NO_FRAME ? NULL : flame_frame(ranker->layout, frame->parent);
     if (frame->symbol->kind == KIND_COMMAND && frame->depth == 0)
-        return ranker->layout->is_over_time ? SCORE_OTHER : SCORE_THREAD; /* A panel has a name. */
-    if (is_own_code(frame) && callee && !is_own_code(callee) && callee->width > frame->width / 2)
+        return ranker->layout->is_over_time ? SCORE_OTHER : SCORE_THREAD; /* The panel names it. */
+    if (is_program_code(frame) && callee && !is_program_code(callee) &&
+        callee->width > frame->width / 2)
         return SCORE_LAST_OWN;
     if (is_end)
         return SCORE_BRANCH_END;
@@ -180,21 +181,21 @@ static void add_function(Ranker *ranker, FrameId id, double share)
     const FlameFrame *callee = widest_callee(layout, id);
     const FrameId branch = ranker->branches[id];
     const bool is_last = !callee || ranker->branches[callee - flame_frame(layout, 0)] != branch;
-    const double appeal = distinctness(ranker, frame) * (is_own_code(frame) ? 1.15 : 1) *
-                          sqrt(1 + change_share(layout, frame) / share);
+    const double boost = distinctness(ranker, frame) * (is_program_code(frame) ? 1.15 : 1) *
+                         sqrt(1 + change_share(layout, frame) / share);
     /* Every thread starts in the same few functions. */
     const bool is_first = id == branch && !starts_stack(layout, frame);
     const double preference = is_first ? 1 : is_last ? 0.85 : 0.75;
     if (kind_is_function(frame->symbol->kind))
         add_candidate(ranker,
-                      (Candidate){id, SCORE_BRANCH * preference * appeal, .max_lines = 3,
+                      (Candidate){id, SCORE_BRANCH * preference * boost, .max_lines = 3,
                                   .branch = branch, .is_needed = true},
                       share);
     const double role = role_score(ranker, id, callee, is_first || is_last);
     if (role <= SCORE_OTHER && is_inside_recursion(layout, frame, callee))
         return;
     add_candidate(ranker,
-                  (Candidate){id, role * appeal, .max_lines = role >= SCORE_BRANCH_END ? 3 : 1,
+                  (Candidate){id, role * boost, .max_lines = role >= SCORE_BRANCH_END ? 3 : 1,
                               .branch = NO_FRAME, .is_needed = role >= SCORE_LAST_OWN},
                   share);
 }

@@ -133,17 +133,17 @@ static bool try_first(Fitting *fitting, size_t count)
     return try_shown(fitting);
 }
 
-/* How many of the first functions fit; 0 if that is less than `least`. More may fit where fewer do
- * not, so the search comes down in steps before it halves. */
-static size_t try_most(Fitting *fitting, size_t least)
+/* How many of the first functions fit; 0 if that is less than `min_count`. More may fit where fewer
+ * do not, so the search comes down in steps before it halves. */
+static size_t count_fitting(Fitting *fitting, size_t min_count)
 {
     size_t fits = fitting->shortlist->functions->len;
     size_t too_many = fits + 1;
-    while (fits >= least && !try_first(fitting, fits)) {
+    while (fits >= min_count && !try_first(fitting, fits)) {
         too_many = fits;
-        fits = fits > least ? MAX(fits * 3 / 4, least) : 0;
+        fits = fits > min_count ? MAX(fits * 3 / 4, min_count) : 0;
     }
-    if (fits < least)
+    if (fits < min_count)
         return 0;
     while (fits + 1 < too_many) {
         const size_t middle = (fits + too_many) / 2;
@@ -181,17 +181,17 @@ Fit fit_graph(const ChartRequest *request, const Shortlist *shortlist)
     g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
     Fitting fitting = {request, shortlist, .is_shown = is_shown};
     BoxText *best_texts = NULL;
-    size_t most = 0;
-    for (size_t i = 0; i < G_N_ELEMENTS(TEXT_LIMITS) && most < count; i++) {
+    size_t shown = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(TEXT_LIMITS) && shown < count; i++) {
         fitting.texts = box_texts_new(request, shortlist, TEXT_LIMITS[i]);
         g_ptr_array_add(texts, fitting.texts);
-        const size_t worthwhile = most < shortlist->counts.highlights ? 1 : 1 + most / 5;
-        const size_t fits = try_most(&fitting, most + worthwhile);
+        const size_t worthwhile = shown < shortlist->counts.highlights ? 1 : 1 + shown / 5;
+        const size_t fits = count_fitting(&fitting, shown + worthwhile);
         best_texts = fits > 0 ? fitting.texts : best_texts;
-        most = MAX(most, fits);
+        shown = MAX(shown, fits);
     }
     fitting.texts = best_texts;
-    add_late(&fitting, most);
+    add_late(&fitting, shown);
     return fitting.best;
 }
 

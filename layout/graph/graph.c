@@ -75,17 +75,18 @@ static void note_marks(const GraphLayout *layout, Plot *plot)
         plot_note(plot, "Boxes give the share after, then the change%s.",
                   has_cause ? "; the framed one is the cause" : "");
 
+    const char *dots = profile_has_estimated_stacks(graph->profile)
+                           ? "Dotted ones skip functions, and are estimated."
+                           : "Dotted ones skip functions.";
     if (layout->edge_count > 0)
-        plot_note(plot, "Wider arrows carry more%s.",
-                  !has_dots ? ""
-                  : profile_has_estimated_stacks(graph->profile)
-                      ? "; dotted ones skip functions, and are estimated"
-                      : "; dotted ones skip functions");
+        plot_explain(plot, "Wider arrows carry more.");
+    if (has_dots)
+        plot_explain(plot, dots);
     if (has_unplaced)
-        plot_note(plot, "A box by itself is in no call chain of the input.");
+        plot_explain(plot, "A box by itself is in no call chain of the input.");
     if (layout->box_count < graph->function_count)
-        plot_note(plot, "In a pile, each calls the one %s.",
-                  graph->profile->is_reversed ? "above" : "below");
+        plot_explain(plot, graph->profile->is_reversed ? "In a pile, each calls the one above."
+                                                       : "In a pile, each calls the one below.");
 }
 
 static void draw_graph(const ChartRequest *request, Plot *plot)

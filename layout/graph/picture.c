@@ -47,14 +47,9 @@ static Paint paint_of(const Painter *painter, const GraphFunction *function)
     if (function->is_highlighted)
         return (Paint){theme->highlight, HATCH_NONE};
     if (graph->comparison) {
-        Paint paint =
+        const Paint paint =
             theme_change_paint(theme, graph_function_real_change(function), painter->darkest);
-        if (graph_function_is_new(function)) {
-            paint.hatch = HATCH_RISING;
-            plot_add_legend(painter->plot, "new",
-                            (Paint){theme_change_paint(theme, 40, 100).fill, HATCH_RISING});
-        }
-        return paint;
+        return graph_function_is_new(function) ? plot_mark_new(painter->plot, theme, paint) : paint;
     }
     if (function->symbol->kind != KIND_COMMAND ||
         painter->layout->texts[function - graph->functions].has_notable_self)
@@ -72,12 +67,11 @@ static ItemId draw_row_text(const Painter *painter, const BoxText *text, Box row
 {
     const Style *style = painter->style;
     const Color ink = theme_ink_on(style->theme, fill);
-    const Color softer = color_mix(ink, fill, 0.28);
     const bool is_centered = is_alone && row.height > style->row;
     const double inset = is_centered ? row.width / 2 : BOX_PADDING * style->font_size;
     draw_text(painter->drawing, style,
               (Point){row.x + row.width - inset, row.y + row.height - style->row / 2},
-              (Pen){color_contrast(softer, fill) >= 4.6 ? softer : ink,
+              (Pen){theme_soft_ink_on(style->theme, fill),
                     .align = is_centered ? ALIGN_CENTER : ALIGN_RIGHT},
               text->numbers.text);
     return draw_text(painter->drawing, style, (Point){row.x + inset, row.y + style->row / 2},

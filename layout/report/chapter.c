@@ -49,11 +49,11 @@ ChartBlock chapter_chart_block(const Chapter *chapter, const Chart *chart, const
     };
 }
 
-double chapter_room_or_page(const Chapter *chapter, double least)
+double chapter_room_or_page(const Chapter *chapter, double min_part)
 {
     const Document *document = chapter->document;
     const double room = document_room(document);
-    return room >= MAX(least * document->height, MIN_CHART_ROWS * document->style->row)
+    return room >= MAX(min_part * document->height, MIN_CHART_ROWS * document->style->row)
                ? room
                : document->height;
 }

@@ -42,8 +42,8 @@ Drawing *chapter_heading(const Chapter *chapter, const char *title, const char *
 ChartBlock chapter_chart_block(const Chapter *chapter, const Chart *chart, const char *title,
                                const char *subtitle, double height);
 
-/* The room on this page if that is at least the `least` part of a page, else a whole page. */
-double chapter_room_or_page(const Chapter *chapter, double least);
+/* The room on this page if that is at least `min_part` of a page, else a whole page. */
+double chapter_room_or_page(const Chapter *chapter, double min_part);
 
 /* NULL if the chart does not suit the input, or the height. */
 Plot *chapter_draw(const ChartBlock *block);

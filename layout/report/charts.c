@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { MAX_TREE_PATHS = 150, MIN_GROUPED_ROWS = 20 };
+enum { MAX_TREE_PATHS = 150, MIN_GROUPED_ROWS = 20, MAX_PREFIXES = 12, MAX_MODULES = 8 };
 
 static void add_chart_block(const Chapter *chapter, const ChartBlock *block)
 {
@@ -68,37 +68,47 @@ static size_t count_modules(const Profile *profile)
     return g_hash_table_size(modules);
 }
 
-static bool shows_a_prefix(const Plot *plot)
+/* Whether any of the heaviest prefixes joins several rows. */
+static bool prefixes_join_rows(const Profile *profile)
 {
-    const GArray *tooltips = ((const Drawing *)plot->parts->pdata[0])->tooltips;
-    for (guint i = 0; i < tooltips->len; i++) {
-        const char *title = g_array_index(tooltips, Tooltip, i).title;
-        if (title && strstr(title, "* ("))
-            return true;
-    }
-    return false;
+    g_autoptr(GroupMap) map = group_map_new(&profile, 1, (Grouping){.by = GROUP_BY_PREFIX});
+    g_autofree uint32_t *members = group_map_members(map, profile->symbols);
+    g_autofree double *weights = group_map_weigh(map, profile);
+    double joined = 0;
+    for (SymbolId group = 0; group < map->names->count; group++)
+        joined = fmax(joined, members[group] > 1 ? weights[group] : 0);
+    size_t heavier = 0;
+    for (SymbolId group = 0; group < map->names->count; group++)
+        heavier += weights[group] > joined;
+    return joined > 0 && heavier < MAX_PREFIXES;
+}
+
+static void add_grouped_bars(const Chapter *chapter, const char *title, GroupBy by, size_t top)
+{
+    ChartBlock block =
+        chapter_chart_block(chapter, &bars_chart, title, NULL, chapter_room_or_page(chapter, 0.2));
+    block.request.options.group_by = by;
+    block.request.options.top = top;
+    add_chart_block(chapter, &block);
 }
 
 void add_groups(const Chapter *chapter)
 {
-    const Table *table = profile_has_rows(chapter->profile) ? chapter->profile->table : NULL;
-    if (table ? table->ordered || table->overlapping || table->rows->len < MIN_GROUPED_ROWS
-              : count_modules(chapter->profile) < 2)
-        return;
-    ChartBlock block = chapter_chart_block(chapter, &bars_chart, table ? "By prefix" : "By module",
-                                           NULL, chapter_room_or_page(chapter, 0.2));
-    block.request.options.group_by = table ? GROUP_BY_PREFIX : GROUP_BY_MODULE;
-    block.request.options.top = table ? 12 : 8;
-    g_autoptr(Plot) plot = chapter_draw(&block);
-    if (plot && (!table || shows_a_prefix(plot)))
-        document_add_section(chapter->document, plot->parts, block.title);
+    const Profile *profile = chapter->profile;
+    if (!profile_has_rows(profile)) {
+        if (count_modules(profile) > 1)
+            add_grouped_bars(chapter, "By module", GROUP_BY_MODULE, MAX_MODULES);
+    } else if (!profile->table->ordered && profile->table->rows->len >= MIN_GROUPED_ROWS &&
+               prefixes_join_rows(profile)) {
+        add_grouped_bars(chapter, "By prefix", GROUP_BY_PREFIX, MAX_PREFIXES);
+    }
 }
 
-static size_t count_paths(const Profile *profile, double least_share)
+static size_t count_paths(const Profile *profile, double min_share)
 {
     size_t count = 0;
     for (NodeId id = 1; id < profile->tree->count; id++)
-        count += profile_share(profile, profile_node(profile, id)->total) >= least_share;
+        count += profile_share(profile, profile_node(profile, id)->total) >= min_share;
     return count;
 }
 

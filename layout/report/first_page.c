@@ -152,16 +152,16 @@ static Plot *draw_small_flame(const Chapter *chapter, double height)
 static size_t add_bars_and_flame(const Chapter *chapter)
 {
     const Document *document = chapter->document;
-    const double least = (MIN_CHART_ROWS - 2) * document->style->row;
+    const double min_height = (MIN_CHART_ROWS - 2) * document->style->row;
     const double room = document_room(document);
     const double shared = room - document_section_gap(document);
-    g_autoptr(Plot) flame = draw_small_flame(chapter, fmax(shared / 2, least));
+    g_autoptr(Plot) flame = draw_small_flame(chapter, fmax(shared / 2, min_height));
     const double left = shared - (flame ? ((const Drawing *)flame->parts->pdata[0])->height : 0);
-    if (left >= least) {
+    if (left >= min_height) {
         add_bars(chapter, left);
         return add_plot(chapter, flame);
     }
-    g_autoptr(Plot) alone = draw_small_flame(chapter, room >= least ? room : document->height);
+    g_autoptr(Plot) alone = draw_small_flame(chapter, room >= min_height ? room : document->height);
     const size_t labels = add_plot(chapter, alone);
     add_bars(chapter, chapter_room_or_page(chapter, 0));
     return labels;

@@ -89,11 +89,11 @@ static bool place_columns(Listing *listing, double width, double height)
 {
     const Style *style = listing->style;
     Columns *columns = listing->columns;
-    const double most = fmin(MAX_FOR_COLUMN, 0.7 / (double)(columns->count - 1)) * width;
+    const double max_width = fmin(MAX_FOR_COLUMN, 0.7 / (double)(columns->count - 1)) * width;
     bool is_cut = false;
     for (size_t i = 0; i < columns->count; i++) {
-        columns->items[i].width = fmin(listing->wanted[i], most);
-        is_cut |= listing->wanted[i] > most;
+        columns->items[i].width = fmin(listing->wanted[i], max_width);
+        is_cut |= listing->wanted[i] > max_width;
     }
     columns_place(columns, listing->lane_width = width);
     g_array_set_size(columns->heights, 0);

@@ -1,4 +1,5 @@
 /* The ranked lists of functions, rows and wait sites, by their full names. */
+#include "layout/common/wording.h"
 #include "layout/report/listing.h"
 #include "layout/report/sections.h"
 #include "model/waits.h"
@@ -86,7 +87,7 @@ static void add_name(Listing *listing, const Chapter *chapter, const Symbol *sym
                        is_match ? FACE_BOLD : FACE_REGULAR);
 }
 
-/* A comparison's list ends on this page if it can say enough there, with room for the last words.
+/* A comparison's list ends on this page if it can say enough there, with room for Notes and Source.
  */
 static double height_for_list(const Chapter *chapter)
 {
@@ -128,8 +129,7 @@ static void add_weight_columns(Listing *listing, const Chapter *chapter, Ranking
     if (chapter->input.comparison)
         listing_add_column(listing, "change", LISTED_MUTED_NUMBER);
     else if (has_weights)
-        listing_add_column(listing, unit_seconds(profile->unit) > 0 ? "time" : profile->unit,
-                           LISTED_MUTED_NUMBER);
+        listing_add_column(listing, wording_weight_head(profile->unit), LISTED_MUTED_NUMBER);
 }
 
 static void add_weight_cells(Listing *listing, const Chapter *chapter, const FunctionChange *entry,
@@ -308,12 +308,12 @@ void add_rows(const Chapter *chapter, size_t labels_so_far)
     if (table_has_mixed_units(table) && !chapter->input.comparison)
         g_array_sort(entries, compare_first_mentions);
     const bool has_own_page = chapter_room_or_page(chapter, 0) == chapter->document->height;
-    const guint fewest = has_own_page ? MIN_ROWS_ON_OWN_PAGE : MIN_ROWS_LISTED;
+    const guint min_count = has_own_page ? MIN_ROWS_ON_OWN_PAGE : MIN_ROWS_LISTED;
     const bool lists_all = table->ordered || !(chapter->profile->total > 0);
     size_t count = 0;
     for (guint i = 0; i < entries->len; i++) {
         const FunctionChange *entry = &g_array_index(entries, FunctionChange, i);
-        if ((lists_all || i < fewest || reaches_share(chapter, entry, RANK_BY_SELF)) &&
+        if ((lists_all || i < min_count || reaches_share(chapter, entry, RANK_BY_SELF)) &&
             ++count <= MAX_LISTED)
             add_row(listing, chapter, entry, other_columns);
     }

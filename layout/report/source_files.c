@@ -45,13 +45,13 @@ static unsigned count_shared_components(Span a, Span b)
 GStrv source_files_read(const SourceFiles *sources, const char *recorded)
 {
     const char *best = NULL;
-    unsigned most = 0;
+    unsigned max_shared = 0;
     for (guint i = 0; i < sources->paths->len; i++) {
         const unsigned shared =
             count_shared_components(span_of(sources->paths->pdata[i]), span_of(recorded));
-        if (shared >= most)
-            best = shared > most ? sources->paths->pdata[i] : NULL;
-        most = MAX(most, shared);
+        if (shared >= max_shared)
+            best = shared > max_shared ? sources->paths->pdata[i] : NULL;
+        max_shared = MAX(max_shared, shared);
     }
     g_autoptr(GMappedFile) file = best ? g_mapped_file_new(best, false, NULL) : NULL;
     const gsize length = file ? g_mapped_file_get_length(file) : 0;

@@ -1,5 +1,6 @@
 #include "layout/timeline/counters.h"
 
+#include "layout/common/heading.h"
 #include "layout/timeline/step_area.h"
 
 #include <math.h>
@@ -146,8 +147,8 @@ void counters_draw(const ChartRequest *request, const GPtrArray *sides, double s
     const size_t count =
         gather_counters(counters, sides, step,
                         request->options.top > 0 ? MIN(request->options.top, fitting) : fitting);
-    const double most = room / MAX(counters->len, 1) - over;
-    const double height = request->fills ? most : fmin(most, USUAL_HEIGHT * em);
+    const double max_height = room / MAX(counters->len, 1) - over;
+    const double height = request->fills ? max_height : fmin(max_height, USUAL_HEIGHT * em);
     const double left = widest_axis(counters, style, height);
 
     Drawing *drawing = plot_add_part(plot);
@@ -160,7 +161,8 @@ void counters_draw(const ChartRequest *request, const GPtrArray *sides, double s
         const StepAxes axes = {style, &counter->rate,
                                time_scale(counter->series, left, request->width),
                                counter_scale(counter, style, bottom, height), &parts};
-        draw_panel_title(drawing, request, top, counter->name, counter->rate.words.text);
+        draw_panel_title(drawing, request, top + style->line / 2, counter->name,
+                         counter->rate.words.text);
         draw_counter(drawing, counter, &axes);
         if (i + 1 == counters->len)
             scale_draw_axis(&axes.across, drawing, style, bottom, AXIS_AFTER);

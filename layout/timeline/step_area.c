@@ -157,21 +157,3 @@ double panel_title_height(const Style *style)
 {
     return style->line + 0.6 * style->font_size;
 }
-
-void draw_panel_title(Drawing *drawing, const ChartRequest *request, double y, const char *name,
-                      const char *meaning)
-{
-    const Style *style = request->style;
-    const double gap = 0.6 * style->font_size;
-    const double room = request->width - text_width(style, meaning, FACE_REGULAR) - gap;
-    const char *label =
-        name ? label_text(request->labeler, name, FACE_BOLD, fmax(room, request->width / 2)) : NULL;
-    Point at = {0, y + style->line / 2};
-    if (label)
-        at.x = gap +
-               text_right(drawing, draw_text(drawing, style, at,
-                                             (Pen){style->theme->ink, .face = FACE_BOLD}, label));
-    const char *words = label_text(request->labeler, meaning, FACE_REGULAR, request->width - at.x);
-    if (words)
-        draw_text(drawing, style, at, (Pen){.color = style->theme->muted}, words);
-}

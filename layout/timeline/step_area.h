@@ -40,7 +40,3 @@ void step_line_draw(Drawing *drawing, const StepAxes *axes, const TimeSeries *se
 
 /* The room above a chart for its title, which the chart's top number reaches into. */
 double panel_title_height(const Style *style);
-
-/* A bold `name` (or NULL) and what the axis means, in a line whose top is `y`. */
-void draw_panel_title(Drawing *drawing, const ChartRequest *request, double y, const char *name,
-                      const char *meaning);

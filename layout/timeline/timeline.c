@@ -1,5 +1,6 @@
 /* Categories along time: a panel for each input on one axis, with a lane for each busy thread. */
 #include "layout/common/columns.h"
+#include "layout/common/heading.h"
 #include "layout/timeline/counters.h"
 #include "layout/timeline/lanes.h"
 #include "model/error.h"
@@ -135,8 +136,9 @@ static void place_axes(TimelineLayout *layout, double right)
         }
     }
     const double usual = CLAMP(0.24 * request->width, 11 * style->font_size, 22 * style->font_size);
-    const double most = room / layout->sides->len;
-    layout->area_height = request->fills ? most : fmin(most, usual / sqrt(layout->sides->len));
+    const double max_height = room / layout->sides->len;
+    layout->area_height =
+        request->fills ? max_height : fmin(max_height, usual / sqrt(layout->sides->len));
     const Scale up = rate_scale(&layout->rate, layout->peak, style, 0, layout->area_height);
     layout->across = time_scale(layout->series,
                                 style_snap(style, fmax(left, scale_axis_width(&up, style))), right);
@@ -206,8 +208,8 @@ static double draw_panel(Drawing *drawing, const TimelineLayout *layout, guint s
     const Profile *profile = layout->sides->pdata[side];
     const TimeSeries *series = layout->series->pdata[side];
     const NumberText meaning = describe_axes(layout, series);
-    draw_panel_title(drawing, layout->request, top, layout->sides->len > 1 ? profile->name : NULL,
-                     meaning.text);
+    draw_panel_title(drawing, layout->request, top + style->line / 2,
+                     layout->sides->len > 1 ? profile->name : NULL, meaning.text);
     const double ground = top + panel_title_height(style) + layout->area_height;
     const StepAxes axes = {
         style, &layout->rate, layout->across,
@@ -276,10 +278,8 @@ static void draw_side_legend(Drawing *drawing, const TimelineLayout *layout, con
 static void add_legend(const TimelineLayout *layout, Plot *plot)
 {
     CategoryWeights sums = {0};
-    for (guint i = 0; i < layout->series->len; i++) {
-        for (size_t part = 0; part < layout->parts.count; part++)
-            sums.of[part] += ((const TimeSeries *)layout->series->pdata[i])->sum.of[part];
-    }
+    for (guint i = 0; i < layout->series->len; i++)
+        category_weights_add(&sums, &((const TimeSeries *)layout->series->pdata[i])->sum);
     parts_add_legend(&layout->parts, &sums, plot);
 }
 
@@ -322,8 +322,7 @@ static void draw_categories(const ChartRequest *request, const GPtrArray *sides,
 
 static bool has_counters(const Profile *profile)
 {
-    return profile_has_rows(profile) &&
-           (profile->table->overlapping || table_has_mixed_units(profile->table));
+    return why_rows_do_not_add(profile) != NULL;
 }
 
 static void draw_timeline(const ChartRequest *request, Plot *plot)

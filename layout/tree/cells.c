@@ -1,5 +1,7 @@
 #include "layout/tree/cells.h"
 
+#include "layout/common/wording.h"
+
 #include <math.h>
 
 /* The most of the width that numbers may take. */
@@ -101,14 +103,13 @@ double tree_add_columns(TreeLayout *layout)
     const Profile *profile = layout->profile;
     const double width = layout->request->width;
     const bool is_narrow = layout_is_narrow(layout);
-    const bool is_time = unit_seconds(profile->unit) > 0;
     /* Waits end in leaves, so their time says more than a column of self. */
-    const bool has_waits = profile_has_waits(profile) && is_time;
+    const bool has_waits = profile_has_waits(profile) && unit_seconds(profile->unit) > 0;
     layout->columns = columns_new(style, (is_narrow ? 0.55 : 1.1) * style->font_size);
     if (has_waits)
         add_numbers(layout, NUMBER_WAITS, "waits", PRIORITY_MEDIUM);
     if (!g_str_equal(profile->unit, UNIT_PERCENT))
-        add_numbers(layout, NUMBER_WEIGHT, is_time ? "time" : profile->unit,
+        add_numbers(layout, NUMBER_WEIGHT, wording_weight_head(profile->unit),
                     has_waits ? PRIORITY_HIGH : PRIORITY_LOW);
     add_numbers(layout, NUMBER_TOTAL, profile->is_reversed ? "share" : "total", PRIORITY_ESSENTIAL);
     if (!profile->is_reversed)
@@ -152,7 +153,7 @@ static void draw_change(const TreeLayout *layout, Plot *plot, Drawing *drawing, 
                         double y)
 {
     const Theme *theme = layout->style->theme;
-    const Paint grey = {.fill = theme->is_grey ? theme->same : theme->kinds[KIND_COMMAND].from};
+    const Paint grey = theme_neutral_paint(theme);
     draw_total(layout, drawing, row, y, grey);
     plot_add_legend(plot, "same, or noise", grey);
     if (!comparison_of_node(layout->comparison, row->last).stands_out)

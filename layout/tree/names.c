@@ -305,8 +305,9 @@ static void draw_straight_link(const TreeLayout *layout, Plot *plot, Drawing *dr
                                double bottom)
 {
     const Style *style = layout->style;
-    plot_note(plot, "Down a heavy line, each row %s the next.",
-              layout->profile->is_reversed ? "is called by" : "calls");
+    plot_explain(plot, layout->profile->is_reversed
+                           ? "Down a heavy line, each row is called by the next."
+                           : "Down a heavy line, each row calls the next.");
     const PathStep steps[] = {{STEP_MOVE, .to = top}, {STEP_LINE, .to = {top.x, bottom}}};
     drawing_add_path(drawing, steps, G_N_ELEMENTS(steps),
                      (Stroke){.width = 0.12 * style->font_size}, style->theme->muted);

@@ -203,7 +203,7 @@ static void add_notes(const TreeLayout *layout, Plot *plot)
         plot_note(plot, "Self includes calls that the input does not list.");
     for (size_t i = 0; i < rows->count; i++) {
         if (rows->items[i].frame_count > 1)
-            plot_note(plot, "Figures are for a row’s last name.");
+            plot_explain(plot, "Figures are for a row’s last name.");
     }
 }
 

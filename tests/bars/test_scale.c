@@ -48,8 +48,8 @@ static void a_labelled_end_wins_over_its_neighbour(void **state)
 static void an_upright_scale_rises_from_its_start(void **state)
 {
     const Style style = fixed_style("screen", THEMES[0]);
-    Scale scale = {0, 1.7, "CPUs", .start = 100, .length = 50, .is_upright = true, .noun = "CPUs"};
-    scale_round_up(&scale, &style);
+    Scale scale = {0, 1.9, "CPUs", .start = 100, .length = 50, .is_upright = true, .noun = "CPUs"};
+    scale_round_near(&scale, &style);
     assert_near(scale_position(&scale, 0.5), 87.5, 1e-9);
     assert_near(scale_position(&scale, 9), 50, 1e-9);
     assert_numbers(scale, "0 1 2 CPUs");

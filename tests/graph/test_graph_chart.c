@@ -52,7 +52,7 @@ static void the_note_says_what_was_left_out(void **state)
     assert_contains(small, "Left out: 1 of 7 functions (self 1.0%).");
     g_autofree char *top = text_of(SERVER, "screen", (ChartOptions){.top = 3});
     assert_contains(top, "Left out: 4 of 7 functions (self 1.0%).");
-    assert_contains(top, "dotted");
+    assert_contains(top, "Dotted");
     g_autofree char *all = text_of(SERVER, "screen", (ChartOptions){.min_share = 101});
     assert_contains(all, "Left out: 6 of 7 functions (self 100%).");
 }
