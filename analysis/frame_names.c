@@ -96,7 +96,8 @@ static bool take_place_of_v8(Frame *frame)
     return false;
 }
 
-/* The JVM names a hidden class by a counter and its address: `App$$Lambda$12/0x0800c01.run`. */
+/* The JVM names a hidden class by a counter and its address: `App$$Lambda$12/0x0800c01.run`. The
+ * flight recorder adds a hash to that. */
 static Span without_class_address(Span name, GString *scratch)
 {
     const char *lambda = span_find(name, "$$Lambda");
@@ -105,7 +106,7 @@ static Span without_class_address(Span name, GString *scratch)
         return name;
     const char *start = lambda ? lambda + strlen("$$Lambda") : form + strcspn(form, "./+");
     const char *end = start + (*start == '$' ? strspn(start, "$0123456789") : 0);
-    if (*end && strchr("./+_", *end) && g_ascii_isdigit(end[1]))
+    while (*end && strchr("./+_", *end) && g_ascii_isdigit(end[1]))
         end += 1 + strspn(end + 1, "0123456789abcdefx");
     span_append(g_string_truncate(scratch, 0), span_between(name.data, start));
     return span_of_string(g_string_append(scratch, end));

@@ -1,6 +1,7 @@
 #include "analysis/judgement.h"
 
 #include "analysis/causes.h"
+#include "analysis/libraries.h"
 #include "analysis/pairing.h"
 #include "analysis/projection.h"
 
@@ -13,7 +14,6 @@ typedef struct {
 } Split;
 
 struct Judgement {
-    double scale; /* of the baseline's weights: when normalized, to the later total */
     FunctionWeight *weights[SIDE_COUNT];
     /* The rest is for stacks. */
     JointRuns joint;
@@ -35,9 +35,9 @@ void judgement_free(Judgement *judgement)
     g_free(judgement);
 }
 
-static Change change_of(const Comparison *comparison, Evidence evidence)
+Change change_of_evidence(const Comparison *comparison, Evidence evidence)
 {
-    const double scale = comparison->judgement->scale;
+    const double scale = baseline_scale(comparison);
     const double total = comparison->before->total * scale;
     const double whole = (total > 0 ? total : evidence.before) / 100;
     const double difference =
@@ -52,81 +52,6 @@ static Change change_of(const Comparison *comparison, Evidence evidence)
         .stands_out = evidence.is_real && difference != 0,
     };
 }
-
-/* Rows. */
-
-static bool counts_events(const Profile *profile, size_t row)
-{
-    const char *unit = row != NO_ROW && table_row_at(profile->table, row)->unit
-                           ? table_row_at(profile->table, row)->unit
-                           : profile->unit;
-    const double value =
-        row != NO_ROW ? table_value(profile->table, row, profile->table->chosen) : 0;
-    return !number_shows_unit(unit) && value == trunc(value);
-}
-
-static Change judge_row(const Comparison *comparison, SymbolId name)
-{
-    const Profile *const sides[SIDE_COUNT] = {comparison->before, comparison->after};
-    double means[SIDE_COUNT];
-    Spread spreads[SIDE_COUNT];
-    const char *units[SIDE_COUNT];
-    bool is_count = true;
-    for (Side side = BEFORE; side < SIDE_COUNT; side++) {
-        const Table *table = sides[side]->table;
-        const size_t row = table_find_row(table, name);
-        const double scale = side == BEFORE ? comparison->judgement->scale : 1;
-        /* With no total the rows are separate measurements, and a missing one is not nothing. */
-        means[side] =
-            row != NO_ROW ? table_value(table, row, table->chosen) * scale : sides[side]->total * 0;
-        spreads[side] = row != NO_ROW ? table_spread(table, row, table->chosen) : (Spread){NAN, 0};
-        spreads[side].deviation *= scale;
-        units[side] = row != NO_ROW ? table_row_at(table, row)->unit : NULL;
-        is_count &= counts_events(sides[side], row);
-    }
-    const double level = NOISE_LEVEL / MAX(comparison->after->table->rows->len, 1);
-    Change change = change_of(comparison, noise_judge_row(means, spreads, is_count, level));
-    const bool units_differ = units[BEFORE] && units[AFTER] && units[BEFORE] != units[AFTER];
-    if (units_differ || (isnan(spreads[BEFORE].deviation) && isnan(spreads[AFTER].deviation)))
-        change.low = change.high = NAN;
-    if (units_differ || isnan(change.percent))
-        change = (Change){change.before, change.after, NAN, NAN, NAN, NAN, false};
-    return change;
-}
-
-static Spread spread_of_total(const Profile *profile)
-{
-    g_autofree double *totals = g_new(double, profile->runs->len + 1);
-    for (guint i = 0; i < profile->runs->len; i++)
-        totals[i] = g_array_index(profile->runs, RunWeights, i).total;
-    return (Spread){sqrt(estimate_mean(totals, profile->runs->len).variance * profile->runs->len),
-                    profile->runs->len};
-}
-
-static void judge_rows(Comparison *comparison)
-{
-    const Profile *before = comparison->before;
-    const Profile *after = comparison->after;
-    const double means[SIDE_COUNT] = {before->total * comparison->judgement->scale, after->total};
-    const Spread spreads[SIDE_COUNT] = {spread_of_total(before), spread_of_total(after)};
-    comparison->total = change_of(comparison, noise_judge_row(means, spreads, false, NOISE_LEVEL));
-    for (SymbolId name = 0; name < after->symbols->count; name++) {
-        const size_t row = table_find_row(after->table, name);
-        if (row == NO_ROW && table_find_row(before->table, name) == NO_ROW)
-            continue;
-        const Change change = judge_row(comparison, name);
-        const Cause cause = {name,
-                             NO_SYMBOL,
-                             change,
-                             tree_find_child((change.after > 0 ? after : before)->tree, ROOT, name),
-                             .is_new = change.before == 0,
-                             .is_gone = change.after == 0};
-        if (change.stands_out)
-            g_array_append_val(comparison->causes, cause);
-    }
-}
-
-/* Stacks. */
 
 /* Whether most of the total's change lies outside the causes. */
 static bool is_mostly_even(const Judgement *judgement)
@@ -161,7 +86,7 @@ static Change judge_part(const Comparison *comparison, Split split, size_t index
     evidence.is_real |=
         has_cause || (comparison->total.stands_out && is_mostly_even(judgement) &&
                       noise_judge_weight(&judgement->model, joint, all, 2 * NOISE_LEVEL).is_real);
-    return change_of(comparison, evidence);
+    return change_of_evidence(comparison, evidence);
 }
 
 Change comparison_of_node(const Comparison *comparison, NodeId node)
@@ -208,10 +133,12 @@ Change comparison_of_function(const Comparison *comparison, SymbolId symbol, Ran
 }
 
 /* Lines move between builds, so only the later one's are looked at: the function's heaviest, or for
- * a new call the caller's line that has just that weight. */
+ * a new call or a library's function the caller's line that has just that weight. */
 static void find_line(const Profile *after, Cause *cause)
 {
-    const bool is_call = cause->is_new && cause->caller != NO_SYMBOL;
+    const bool is_call =
+        cause->caller != NO_SYMBOL &&
+        (cause->is_new || !symbol_is_own_code(profile_symbol(after, cause->function)));
     const SymbolId function = is_call || cause->is_gone ? cause->caller : cause->function;
     if (function == NO_SYMBOL)
         return;
@@ -248,7 +175,7 @@ static NodeId node_of_before(const Comparison *comparison, const JointRuns *join
 
 static Cause cause_of(const Comparison *comparison, const JointRuns *joint, const FoundCause *found)
 {
-    Cause cause = {found->function, found->caller, change_of(comparison, found->evidence),
+    Cause cause = {found->function, found->caller, change_of_evidence(comparison, found->evidence),
                    .node = found->node};
     cause.is_new = found->is_new && found->evidence.adjusted > 0;
     cause.is_gone = found->is_new && !cause.is_new;
@@ -285,11 +212,53 @@ static void weigh_splits(Judgement *judgement, const double *unchanged)
                 joint_function_weights(joint, judgement->nodes.unchanged, RANK_BY_TOTAL)};
 }
 
+typedef enum { STACK_RUNTIME, STACK_START_UP, STACK_OWN } StackKind;
+
+/* By node: which comes first on its stack, the program's own code or the runtime's start. */
+static StackKind *kinds_of_stacks(const Profile *profile)
+{
+    StackKind *kinds = g_new0(StackKind, profile->tree->count);
+    for (NodeId id = 1; id < profile->tree->count; id++) {
+        const Symbol *frame = profile_frame(profile, id);
+        kinds[id] = kinds[profile_node(profile, id)->parent];
+        if (kinds[id] == STACK_RUNTIME && symbol_is_module_loader(frame))
+            kinds[id] = STACK_START_UP;
+        else if (kinds[id] == STACK_RUNTIME && symbol_is_own_code(frame))
+            kinds[id] = STACK_OWN;
+    }
+    return kinds;
+}
+
+/* A runtime starts up and collects garbage in bursts, which any wait for the disk or for a core
+ * stretches. Where the program's own stacks are most of the rest, it takes repeated runs to blame
+ * those. */
+static bool may_be_stalled_runtime(const Comparison *comparison, const Cause *cause)
+{
+    const Profile *before = comparison->before;
+    if (comparison->judgement->joint.run_count > SIDE_COUNT || !noise_counts_stalls(before))
+        return false;
+    const Profile *side = cause->is_gone ? before : comparison->after;
+    g_autofree StackKind *kinds = kinds_of_stacks(side);
+    if (cause->node == NO_NODE || kinds[cause->node] == STACK_OWN)
+        return false;
+    g_autofree StackKind *old_kinds = kinds_of_stacks(before);
+    double own = 0;
+    for (NodeId id = 1; id < before->tree->count; id++)
+        own += old_kinds[id] == STACK_OWN ? profile_node(before, id)->self : 0;
+    return profile_has_calls(before) && own > (tree_total(before->tree) - cause->change.before) / 2;
+}
+
 static void add_causes(Comparison *comparison, const JointRuns *joint, const GArray *found)
 {
     for (guint i = 0; i < found->len; i++) {
         const Cause cause = cause_of(comparison, joint, &g_array_index(found, FoundCause, i));
-        if (cause.change.stands_out)
+        /* Beside a large change the machine's speed is not known, so a share alone is too little.
+         */
+        const bool may_be_unchanged =
+            cause.change.low < 0 && cause.change.high > 0 &&
+            (i > 0 || cause.change.percent * comparison->total.percent < 0);
+        if (cause.change.stands_out && !may_be_unchanged &&
+            !may_be_stalled_runtime(comparison, &cause))
             g_array_append_val(comparison->causes, cause);
     }
 }
@@ -308,10 +277,36 @@ static void add_causes_of_reversed(Comparison *comparison)
     g_autoptr(Profile) before = turned_back(comparison->before);
     g_autoptr(Profile) after = turned_back(comparison->after);
     g_autofree NodeId *pairs = pair_paths(before, after);
-    JointRuns joint = joint_runs(before, after, pairs, judgement->scale);
+    JointRuns joint = joint_runs(before, after, pairs, baseline_scale(comparison));
     g_autoptr(GArray) found = causes_find(&joint, &judgement->model, joint.self, true);
     add_causes(comparison, &joint, found);
     joint_runs_clear(&joint);
+}
+
+static bool has_selection(const Profile *profile)
+{
+    bool is_selected = false;
+    for (guint i = 0; i < profile->notes->len; i++)
+        is_selected |= g_array_index(profile->notes, Note, i).kind == NOTE_SELECTION;
+    return is_selected;
+}
+
+/* An input may list only the top of its total, and that cut is no change. What the user selected,
+ * though, is all that is compared. */
+static Change judge_total(const Comparison *comparison)
+{
+    const Judgement *judgement = comparison->judgement;
+    const JointRuns *joint = &judgement->joint;
+    const Profile *const sides[SIDE_COUNT] = {comparison->before, comparison->after};
+    const bool is_whole = !has_selection(sides[BEFORE]) && !has_selection(sides[AFTER]);
+    g_autofree double *totals = g_memdup2(judgement->nodes.all, joint->run_count * sizeof *totals);
+    for (Side side = BEFORE; is_whole && side < SIDE_COUNT; side++) {
+        const double unlisted = fmax(sides[side]->total - tree_total(sides[side]->tree), 0);
+        for (size_t run = joint->first_run[side]; run < joint->first_run[side + 1]; run++)
+            totals[run] += unlisted * (side == BEFORE ? baseline_scale(comparison) : 1);
+    }
+    return change_of_evidence(comparison,
+                              noise_judge_weight(&judgement->model, joint, totals, NOISE_LEVEL));
 }
 
 static void judge_stacks(Comparison *comparison)
@@ -319,16 +314,15 @@ static void judge_stacks(Comparison *comparison)
     Judgement *judgement = comparison->judgement;
     const JointRuns *joint = &judgement->joint;
     judgement->joint = joint_runs(comparison->before, comparison->after, comparison->node_before,
-                                  judgement->scale);
-    judgement->model = noise_model(joint, comparison->before, comparison->after, judgement->scale);
+                                  baseline_scale(comparison));
+    judgement->model =
+        noise_model(joint, comparison->before, comparison->after, baseline_scale(comparison));
     g_autofree double *unchanged =
         g_memdup2(joint->self, joint->tree->count * joint->run_count * sizeof *unchanged);
     g_autoptr(GArray) found =
         causes_find(joint, &judgement->model, unchanged, !comparison->after->is_reversed);
     weigh_splits(judgement, unchanged);
-    comparison->total =
-        change_of(comparison,
-                  noise_judge_weight(&judgement->model, joint, judgement->nodes.all, NOISE_LEVEL));
+    comparison->total = judge_total(comparison);
     if (comparison->after->is_reversed)
         add_causes_of_reversed(comparison);
     else
@@ -336,10 +330,10 @@ static void judge_stacks(Comparison *comparison)
 }
 
 /* Where one part grew, another shrank and nothing else is left to hold them against, the first may
- * have crowded the second out of a run of fixed duration, or replaced it. */
+ * have crowded the second out of a run of fixed duration, or replaced it. Nor is a gain beside a
+ * loss to be trusted on single runs that may have stalled. */
 static bool lacks_reference(const Comparison *comparison)
 {
-    enum { MIN_SAMPLES = 20 };
     const Judgement *judgement = comparison->judgement;
     if (profile_has_rows(comparison->after) || judgement->model.is_exact ||
         comparison->normalized || comparison->after->operations > 0)
@@ -350,10 +344,11 @@ static bool lacks_reference(const Comparison *comparison)
         const double percent = g_array_index(comparison->causes, Cause, i).change.percent;
         *(percent > 0 ? &grown : &shrunk) += fabs(percent);
     }
-    const double rest = joint_mean(&judgement->joint, judgement->nodes.unchanged, BEFORE) *
-                        (double)joint_run_count(&judgement->joint, BEFORE);
+    const double rest = joint_mean(&judgement->joint, judgement->nodes.unchanged, BEFORE);
+    const bool is_doubtful_gain = shrunk > grown && judgement->joint.run_count == SIDE_COUNT &&
+                                  noise_counts_stalls(comparison->before);
     return MIN(grown, shrunk) > MAX(grown, shrunk) / 3 &&
-           rest < MIN_SAMPLES * judgement->model.sample_weight[BEFORE];
+           (is_doubtful_gain || !noise_is_reference(&judgement->model, &judgement->joint, rest));
 }
 
 static int compare_causes(gconstpointer left, gconstpointer right, gpointer data)
@@ -373,7 +368,6 @@ void judgement_make(Comparison *comparison)
     const Profile *before = comparison->before;
     const Profile *after = comparison->after;
     Judgement *judgement = comparison->judgement = g_new0(Judgement, 1);
-    judgement->scale = comparison->normalized ? after->total / before->total : 1;
     judgement->weights[BEFORE] = functions_by_symbol(before);
     judgement->weights[AFTER] = functions_by_symbol(after);
     comparison->causes = g_array_new(false, false, sizeof(Cause));
@@ -386,55 +380,4 @@ void judgement_make(Comparison *comparison)
         comparison->total.low = comparison->total.high = NAN;
         comparison->total.stands_out = false;
     }
-}
-
-/* The verdict. */
-
-static bool is_within(Change change, double threshold)
-{
-    return change.low > -threshold && change.high < threshold;
-}
-
-static bool rules_out_change(const Comparison *comparison, double threshold)
-{
-    const Judgement *judgement = comparison->judgement;
-    const bool has_rows = profile_has_rows(comparison->after);
-    if (!is_within(comparison->total, threshold) && !has_rows && !comparison->normalized)
-        return false;
-    if (has_rows && !isnan(comparison->total.low) && !is_within(comparison->total, threshold))
-        return false;
-    for (SymbolId id = 0; id < comparison->after->symbols->count; id++) {
-        const double weight = fmax(judgement->weights[BEFORE][id].total * judgement->scale,
-                                   judgement->weights[AFTER][id].total);
-        if (weight == 0 || profile_share(comparison->after, weight) < threshold / 2 ||
-            !kind_is_function(profile_symbol(comparison->after, id)->kind))
-            continue;
-        const Change change = comparison_of_function(comparison, id, RANK_BY_TOTAL);
-        const bool is_moved =
-            !has_rows && (change.before == 0 || change.after == 0); /* or it would be a cause */
-        if (!is_moved && !is_within(change, threshold))
-            return false;
-    }
-    return true;
-}
-
-void comparison_judge(Comparison *comparison, double threshold)
-{
-    const Change *total = &comparison->total;
-    double largest = total->stands_out && fabs(total->percent) >= threshold ? total->percent : 0;
-    /* Rows with no total do not make up for one another, so any that grew decides. */
-    for (guint i = 0; i < comparison->causes->len && !comparison->lacks_reference &&
-                      (largest == 0 || (largest < 0 && isnan(total->percent)));
-         i++) {
-        const double change = g_array_index(comparison->causes, Cause, i).change.adjusted;
-        largest = fabs(change) >= threshold ? change : largest;
-    }
-    comparison->threshold = threshold;
-    if (largest != 0)
-        comparison->verdict = largest > 0 ? VERDICT_GREW : VERDICT_SHRANK;
-    else
-        comparison->verdict =
-            !comparison->lacks_reference && rules_out_change(comparison, threshold)
-                ? VERDICT_SAME
-                : VERDICT_UNCLEAR;
 }

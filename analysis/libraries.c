@@ -48,9 +48,9 @@ static Span first_word(Span text, const char *separators)
 static bool is_library_file(Span file)
 {
     static const char *const marks[] = {
-        "node_modules",  "site-packages", "dist-packages",     "/lib/python",
-        "/lib64/python", "<frozen ",      "/lib/ruby/",        "/gems/",
-        "/pkg/mod/",     "/rustc/",       "/.cargo/registry/", "/usr/include/",
+        "node_modules",      "site-packages", "dist-packages", "/lib/python", "/lib64/python",
+        "<frozen ",          "/lib/ruby/",    "/gems/",        "/pkg/mod/",   "/rustc/",
+        "/.cargo/registry/", "/usr/include/", "<string>",
     };
     for (size_t i = 0; i < G_N_ELEMENTS(marks); i++) {
         if (span_contains(file, marks[i]))
@@ -146,5 +146,11 @@ void libraries_mark(Profile *profile)
 bool symbol_is_own_code(const Symbol *symbol)
 {
     return kind_is_function(symbol->kind) && symbol->kind != KIND_KERNEL &&
-           symbol->kind != KIND_LIBRARY && !is_standard_template(symbol->name);
+           symbol->kind != KIND_LIBRARY && !is_standard_template(symbol->name) &&
+           !strstr(symbol->name, "$$Lambda"); /* which the JVM generates to call the real one */
+}
+
+bool symbol_is_module_loader(const Symbol *symbol)
+{
+    return symbol->file && g_str_has_prefix(symbol->file, "<frozen importlib");
 }

@@ -9,3 +9,6 @@ void libraries_mark(Profile *profile);
 
 /* A function that is not known to be a library's, a runtime's or the kernel's. */
 bool symbol_is_own_code(const Symbol *symbol);
+
+/* Python's import machinery, which also runs third parties' code before the program starts. */
+bool symbol_is_module_loader(const Symbol *symbol);

@@ -1,6 +1,8 @@
 sources += files(
   'categories.c',
   'category_choice.c',
+  'cause_calls.c',
+  'cause_place.c',
   'causes.c',
   'comparison.c',
   'conversion.c',
@@ -13,6 +15,7 @@ sources += files(
   'identity.c',
   'joint_runs.c',
   'judgement.c',
+  'judgement_rows.c',
   'libraries.c',
   'merge.c',
   'neighbours.c',
@@ -30,6 +33,7 @@ sources += files(
   'steps.c',
   'time_pattern.c',
   'time_series.c',
+  'verdict.c',
   'verdict_text.c',
 )
 

@@ -10,6 +10,9 @@
 #define JITTER 0.05
 #define MAX_DRIFT 0.29 /* as a logarithm: a third */
 
+/* In seconds. A tracer bills a whole turn of another process to the call that it interrupts. */
+#define TIME_SLICE 0.01
+
 /* The expected variance counts for as much as this many runs. With no runs to show the real one,
  * its uncertainty is that of SINGLE_FREEDOM. */
 enum { PRIOR_FREEDOM = 6, SINGLE_FREEDOM = 30 };
@@ -53,7 +56,23 @@ static double weight_of_sample(const Profile *profile)
     const double light = weights->len > 0 ? g_array_index(weights, double, weights->len / 4) : 0;
     const double assumed =
         CLAMP(light * runs, profile->total / MAX_ASSUMED, profile->total / MIN_ASSUMED);
-    return samples > 0 ? fmax(assumed, common_period(weights, runs) * runs) : assumed;
+    if (samples > 0)
+        return fmax(assumed, common_period(weights, runs) * runs);
+    const double seconds = unit_seconds(profile->unit);
+    return seconds > 0 && profile_has_estimated_stacks(profile)
+               ? fmax(assumed, fmin(TIME_SLICE / seconds, profile->total / MIN_ASSUMED))
+               : assumed;
+}
+
+/* Reports are cut from the light end. */
+static double max_unlisted(const Profile *profile)
+{
+    double least = fmax(profile->total - tree_total(profile->tree), 0);
+    for (NodeId node = 1; node < profile->tree->count; node++) {
+        const double total = profile_node(profile, node)->total;
+        least = total > 0 ? fmin(least, total) : least;
+    }
+    return least;
 }
 
 /* A function with few samples cannot stand out, and so raises no false alarm. */
@@ -82,8 +101,29 @@ NoiseModel noise_model(const JointRuns *joint, const Profile *before, const Prof
         return model;
     model.sample_weight[BEFORE] = weight_of_sample(before) * scale;
     model.sample_weight[AFTER] = weight_of_sample(after);
+    model.max_unlisted[BEFORE] = max_unlisted(before) * scale;
+    model.max_unlisted[AFTER] = max_unlisted(after);
     model.level /= (double)MAX(count_testable(joint, &model), 1);
     return model;
+}
+
+bool profile_counts_cpu_time(const Profile *profile)
+{
+    const char *metric = profile->metric ? profile->metric : "";
+    return g_str_has_prefix(metric, "cpu") || g_str_has_prefix(metric, "task-clock");
+}
+
+bool noise_counts_stalls(const Profile *profile)
+{
+    return !profile->is_exact && !profile_counts_cpu_time(profile) && !profile_has_waits(profile) &&
+           (unit_seconds(profile->unit) > 0 || g_str_equal(profile->unit, UNIT_SAMPLES));
+}
+
+bool noise_is_reference(const NoiseModel *model, const JointRuns *joint, double weight)
+{
+    enum { MIN_SAMPLES = 20 };
+    return weight * (double)joint_run_count(joint, BEFORE) >=
+           MIN_SAMPLES * model->sample_weight[BEFORE];
 }
 
 static Evidence measure(const JointRuns *joint, const double *runs)
@@ -282,6 +322,13 @@ static void adjust_for_speed(Evidence *evidence, double rest_before, double shar
         fmax(change_at_share(share + margin, evidence->before, rest_before) - offset, measured);
 }
 
+static bool may_be_unlisted(const NoiseModel *model, const Evidence *evidence)
+{
+    enum { MIN_RATIO = 3 };
+    return (evidence->before == 0 && evidence->after < MIN_RATIO * model->max_unlisted[BEFORE]) ||
+           (evidence->after == 0 && evidence->before < MIN_RATIO * model->max_unlisted[AFTER]);
+}
+
 Evidence noise_judge_part(const NoiseModel *model, const JointRuns *joint, const double *part,
                           const double *rest)
 {
@@ -293,7 +340,7 @@ Evidence noise_judge_part(const NoiseModel *model, const JointRuns *joint, const
     evidence.own_shift = shift_of(model, joint, part);
     evidence.rest_shift = shift_of(model, joint, rest);
     evidence.is_real = false;
-    if (sides[BEFORE].runs == 0 || sides[AFTER].runs == 0)
+    if (sides[BEFORE].runs == 0 || sides[AFTER].runs == 0 || may_be_unlisted(model, &evidence))
         return evidence;
 
     const Estimate dispersion = dispersion_of(sides);

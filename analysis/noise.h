@@ -13,6 +13,9 @@
 
 typedef struct {
     double sample_weight[SIDE_COUNT]; /* 0 where weights are exact */
+    /* What a function may weigh that a side does not list, as when only the top of a report was
+     * pasted; 0 where all is listed. */
+    double max_unlisted[SIDE_COUNT];
     bool is_exact;
     double level; /* of one function's test, after Bonferroni's correction */
 } NoiseModel;
@@ -20,6 +23,14 @@ typedef struct {
 /* The baseline's weights are multiplied by `scale`, as in `joint`. */
 NoiseModel noise_model(const JointRuns *joint, const Profile *before, const Profile *after,
                        double scale);
+
+bool profile_counts_cpu_time(const Profile *profile);
+
+/* Whether its weights may be time by the clock, which counts a wait for the disk or for a core. */
+bool noise_counts_stalls(const Profile *profile);
+
+/* Whether a weight of the baseline has enough samples to hold other parts against. */
+bool noise_is_reference(const NoiseModel *model, const JointRuns *joint, double weight);
 
 /* What the runs say of one weight. All figures are weights, with the baseline's scaled. */
 typedef struct {

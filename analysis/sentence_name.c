@@ -2,24 +2,134 @@
 
 #include "analysis/short_names.h"
 
-static bool is_form_of_another(const Symbols *symbols, SymbolId symbol, const char *form)
+enum { COMFORTABLE = 32, MAX_CHARACTERS = 64 };
+
+static bool is_identifier(char c)
+{
+    return g_ascii_isalnum(c) || c == '_' || (c & 0x80);
+}
+
+/* The names (const char *) of the other functions that can be shortened to `form`. */
+static GPtrArray *names_with_form(const Symbols *symbols, SymbolId symbol, const char *form)
 {
     /* Only a name that holds the form's last word can have it as a form. */
     const char *end = form + strcspn(form, "<(");
     const char *start = end;
-    while (start > form && (g_ascii_isalnum(start[-1]) || start[-1] == '_'))
+    while (start > form && is_identifier(start[-1]))
         start--;
     g_autofree char *word = span_copy(span_between(start, end));
+    GPtrArray *names = g_ptr_array_new();
     for (SymbolId id = 0; id < symbols->count; id++) {
         const Symbol *other = &symbols->items[id];
-        if (other->namesake == symbols->items[symbol].namesake || !kind_is_function(other->kind) ||
-            !strstr(other->name, word))
+        if (other->namesake != id || id == symbols->items[symbol].namesake ||
+            !kind_is_function(other->kind) || !strstr(other->name, word))
             continue;
         g_autoptr(GPtrArray) forms = short_names(other->name);
         if (g_ptr_array_find_with_equal_func(forms, form, g_str_equal, NULL))
-            return true;
+            g_ptr_array_add(names, (gpointer)other->name);
     }
-    return false;
+    return names;
+}
+
+static guint count_with_form(const Symbols *symbols, SymbolId symbol, const char *form)
+{
+    g_autoptr(GPtrArray) names = names_with_form(symbols, symbol, form);
+    return names->len;
+}
+
+/* Where the word starts in which `name` first differs from `other`. */
+static size_t first_different_word(const char *name, const char *other)
+{
+    size_t at = 0;
+    while (name[at] && name[at] == other[at])
+        at++;
+    at += name[at] == ' ' && is_identifier(name[at + 1]);
+    while (at > 0 && !is_identifier(name[at]))
+        at--;
+    while (at > 0 && is_identifier(name[at - 1]))
+        at--;
+    return at;
+}
+
+/* The length of the list of arguments that starts at `open` and hangs on a name, or 0. */
+static size_t list_length(const char *name, const char *open)
+{
+    if (open == name || !strchr("<(", *open) ||
+        !(is_identifier(open[-1]) || strchr(">)", open[-1])) ||
+        span_ends_with(span_between(name, open), "operator"))
+        return 0;
+    size_t depth = 0;
+    for (const char *at = open; *at; at++) {
+        depth += *at == '<' || *at == '(';
+        if ((*at == ')' || (*at == '>' && at[-1] != '-')) && --depth == 0)
+            return (size_t)(at + 1 - open);
+    }
+    return 0;
+}
+
+/* Of a list with its brackets, only the words at whose start `is_kept` is set. */
+static void append_kept_words(GString *out, Span list, const bool *is_kept)
+{
+    size_t count = 0;
+    bool omits = false;
+    for (size_t at = 1; at + 1 < list.length; at++) {
+        omits |= list.data[at] == ',' || list.data[at] == '<';
+        if (!is_kept[at])
+            continue;
+        if (count++ == 0)
+            g_string_append(g_string_append_c(out, list.data[0]), omits ? "…" : "");
+        else
+            g_string_append(out, ", ");
+        for (; is_identifier(list.data[at]) || strchr(":*&", list.data[at]); at++)
+            g_string_append_c(out, list.data[at]);
+        at--;
+        omits = false;
+    }
+    if (count > 0)
+        g_string_append_c(g_string_append(out, omits ? "…" : ""), list.data[list.length - 1]);
+}
+
+/* `name` with no arguments but those that tell it from `rivals`: `Ledger<Order…>::rank`. NULL if it
+ * differs from one of them elsewhere. */
+static char *with_telling_arguments(const char *name, const GPtrArray *rivals)
+{
+    g_autofree bool *is_kept = g_new0(bool, strlen(name) + 1);
+    for (guint i = 0; i < rivals->len; i++)
+        is_kept[first_different_word(name, rivals->pdata[i])] = true;
+    g_autoptr(GString) out = g_string_new(NULL);
+    for (size_t at = 0; name[at];) {
+        const size_t length = list_length(name, name + at);
+        if (length > 0)
+            append_kept_words(out, (Span){name + at, length}, is_kept + at);
+        else if (is_kept[at])
+            return NULL;
+        else
+            g_string_append_c(out, name[at]);
+        at += MAX(length, 1);
+    }
+    return g_strdup(out->str);
+}
+
+/* For a function whose form `first` is also another's, such as an instance of a template. */
+static char *name_among_instances(const Symbols *symbols, SymbolId symbol, const GPtrArray *forms,
+                                  guint first)
+{
+    while (first + 1 < forms->len &&
+           !g_str_has_suffix(forms->pdata[first], forms->pdata[first + 1]))
+        first++;
+    const char *bare = forms->pdata[first];
+    g_autoptr(GPtrArray) rivals = names_with_form(symbols, symbol, bare);
+    g_autofree char *name = with_telling_arguments(forms->pdata[0], rivals);
+    size_t start = 0;
+    for (guint i = first + 1;
+         name && i < forms->len && g_utf8_strlen(name + start, -1) > COMFORTABLE; i++) {
+        const size_t namespaces = strlen(bare) - strlen(forms->pdata[i]);
+        if (strncmp(name, bare, namespaces) != 0 ||
+            count_with_form(symbols, symbol, forms->pdata[i]) > rivals->len)
+            break;
+        start = namespaces;
+    }
+    return name ? g_strdup(name + start) : NULL;
 }
 
 /* `name` without its middle, which is cut so as to keep the first place where it differs from the
@@ -43,23 +153,51 @@ static char *cut_name(const Symbols *symbols, SymbolId symbol, const char *name,
     return g_strconcat(head, from > KEPT ? "…" : "", middle, from + KEPT < length ? "…" : "", NULL);
 }
 
+/* glibc's aliases, by the name that a program calls them. */
+static const char *without_alias_prefix(const char *name)
+{
+    static const char *const prefixes[] = {"__GI___libc_", "__GI_", "__isoc99_", "__isoc23_"};
+    for (size_t i = 0; i < G_N_ELEMENTS(prefixes); i++) {
+        if (!g_str_has_prefix(name, prefixes[i]))
+            continue;
+        const char *rest = name + strlen(prefixes[i]);
+        rest += strspn(rest, "_");
+        name = g_ascii_islower(*rest) && !strstr(rest, "start_") ? rest : name;
+    }
+    return name;
+}
+
+static bool is_comfortable(const char *name)
+{
+    return g_utf8_strlen(name, -1) <= COMFORTABLE && !strpbrk(name, ";/`") && name[0] != '{' &&
+           !strstr(name, "::<impl ") && !strstr(name, "@@");
+}
+
+static char *shortened_name(const Symbols *symbols, SymbolId symbol)
+{
+    g_autoptr(GPtrArray) forms = short_names(symbols->items[symbol].name);
+    guint next = 1;
+    while (next < forms->len && !is_comfortable(forms->pdata[next - 1]) &&
+           count_with_form(symbols, symbol, forms->pdata[next]) == 0)
+        next++;
+    const char *name = forms->pdata[next - 1];
+    char *instance = next < forms->len && !is_comfortable(name)
+                         ? name_among_instances(symbols, symbol, forms, next)
+                         : NULL;
+    const char *called = without_alias_prefix(name);
+    const bool is_taken =
+        called != name && symbols_find(symbols, span_of(called), false) != NO_SYMBOL;
+    return instance ? instance : g_strdup(is_taken ? name : called);
+}
+
 char *sentence_name(const Profile *profile, SymbolId symbol)
 {
-    const Symbols *symbols = profile->symbols;
-    enum { COMFORTABLE = 32, MAX_CHARACTERS = 64 };
-    const Symbol *named = &symbols->items[symbol];
-    g_autoptr(GPtrArray) forms = short_names(named->name);
-    const char *name = forms->pdata[0];
-    for (guint i = 1; i < forms->len && !profile_has_rows(profile) &&
-                      (g_utf8_strlen(name, -1) > COMFORTABLE || strpbrk(name, ";/`"));
-         i++) {
-        if (is_form_of_another(symbols, symbol, forms->pdata[i]))
-            break;
-        name = forms->pdata[i];
-    }
+    const Symbol *named = profile_symbol(profile, symbol);
+    g_autofree char *name = profile_has_rows(profile) ? g_strdup(named->name)
+                                                      : shortened_name(profile->symbols, symbol);
     const glong length = g_utf8_strlen(name, -1);
     g_autofree char *fitting =
-        length > MAX_CHARACTERS ? cut_name(symbols, symbol, name, length) : g_strdup(name);
+        length > MAX_CHARACTERS ? cut_name(profile->symbols, symbol, name, length) : g_strdup(name);
     return named->qualifier ? g_strdup_printf("%s (%s)", fitting, named->qualifier)
                             : g_steal_pointer(&fitting);
 }

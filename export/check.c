@@ -1,4 +1,3 @@
-#include "analysis/frame_names.h"
 #include "analysis/runs.h"
 #include "analysis/verdict_text.h"
 #include "export/export.h"
@@ -74,51 +73,59 @@ static void append_name(GString *out, const Comparison *comparison, SymbolId sym
     append_text(out, name ? name : "");
 }
 
-static void append_cause(GString *out, const Comparison *comparison, const Cause *cause)
+static NumberText weight_text(double weight, const char *unit)
+{
+    return weight == 0 ? (NumberText){"–"} : number_in_column(weight, unit);
+}
+
+/* The columns that not every table of causes has. */
+typedef struct {
+    bool has_callers;
+    bool has_intervals;
+    bool has_lines;
+} CauseColumns;
+
+static void append_cause(GString *out, const Comparison *comparison, const Cause *cause,
+                         CauseColumns columns)
 {
     const Change change = cause->change;
     append_name(g_string_append(out, "| "), comparison, cause->function);
-    g_string_append(out, cause->is_new ? " (new) | " : cause->is_gone ? " (gone) | " : " | ");
-    if (!profile_has_rows(comparison->after)) {
-        append_name(out, comparison, cause->caller);
-        g_string_append(out, " | ");
-    }
-    append_text(
-        out,
-        number_in_column(change.before, profile_unit_of(comparison->before, cause->function)).text);
-    append_text(
-        g_string_append(out, " | "),
-        number_in_column(change.after, profile_unit_of(comparison->after, cause->function)).text);
-    g_string_append_printf(out, " | %s | %s |", comparison_change_text(comparison, change).text,
-                           comparison_interval_text(comparison, change).text);
-    if (cause->file && cause->line > 0)
-        g_string_append_printf(
-            append_text(g_string_append_c(out, ' '), path_tail(span_of(cause->file), 1).data),
-            ":%u", cause->line);
-}
-
-static bool any_has_line(const GArray *causes)
-{
-    bool has_line = false;
-    for (guint i = 0; i < causes->len; i++)
-        has_line |= g_array_index(causes, Cause, i).line > 0;
-    return has_line;
+    g_string_append(out, cause->is_new ? " (new)" : cause->is_gone ? " (gone)" : "");
+    if (columns.has_callers)
+        append_name(g_string_append(out, " | "), comparison, cause->caller);
+    const char *unit =
+        profile_unit_of(cause->is_gone ? comparison->before : comparison->after, cause->function);
+    append_text(g_string_append(out, " | "), weight_text(change.before, unit).text);
+    append_text(g_string_append(out, " | "), weight_text(change.after, unit).text);
+    g_string_append_printf(out, " | %s", comparison_change_text(comparison, change).text);
+    if (columns.has_intervals)
+        g_string_append_printf(out, " | %s", comparison_interval_text(comparison, change).text);
+    g_autofree char *line = cause_line(cause);
+    if (columns.has_lines)
+        append_text(g_string_append(out, " | "), line ? line : "");
+    g_string_append(out, " |\n");
 }
 
 static void append_causes(GString *out, const Comparison *comparison)
 {
     enum { MAX_ROWS = 10 };
     const GArray *causes = comparison->causes;
-    const bool has_callers = !profile_has_rows(comparison->after);
-    const bool has_lines = any_has_line(causes);
-    g_string_append_printf(out, "\n| cause |%s before | after | change | 95%% interval |%s\n",
-                           has_callers ? " called from |" : "", has_lines ? " line |" : "");
-    g_string_append_printf(out, "| --- |%s ---: | ---: | ---: | ---: |%s\n",
-                           has_callers ? " --- |" : "", has_lines ? " --- |" : "");
+    CauseColumns columns = {0};
     for (guint i = 0; i < MIN(causes->len, MAX_ROWS); i++) {
-        append_cause(out, comparison, &g_array_index(causes, Cause, i));
-        g_string_append(out, has_lines ? " |\n" : "\n");
+        const Cause *cause = &g_array_index(causes, Cause, i);
+        columns.has_callers |= cause->caller != NO_SYMBOL;
+        columns.has_intervals |= cause->change.low < cause->change.high;
+        columns.has_lines |= cause->line > 0;
     }
+    g_string_append_printf(out, "\n| cause |%s before | after | change |%s%s\n",
+                           columns.has_callers ? " called from |" : "",
+                           columns.has_intervals ? " 95% interval |" : "",
+                           columns.has_lines ? " line |" : "");
+    g_string_append_printf(
+        out, "| --- |%s ---: | ---: | ---: |%s%s\n", columns.has_callers ? " --- |" : "",
+        columns.has_intervals ? " ---: |" : "", columns.has_lines ? " --- |" : "");
+    for (guint i = 0; i < MIN(causes->len, MAX_ROWS); i++)
+        append_cause(out, comparison, &g_array_index(causes, Cause, i), columns);
     g_string_append_printf(out, "\nChanges are %s.",
                            comparison->normalized          ? "of share, in points"
                            : comparison->before->total > 0 ? "in percent of the total before"
@@ -167,6 +174,10 @@ static void write_markdown(const Comparison *comparison, GString *out)
     g_string_append_printf(out, ".\n\n%s\n", evidence);
     if (comparison->causes->len > 0)
         append_causes(out, comparison);
+    /* The evidence has the range of a total. */
+    g_autofree char *range = isnan(comparison->total.percent) ? verdict_range(comparison) : NULL;
+    if (range)
+        g_string_append_c(append_text(g_string_append_c(out, '\n'), range), '\n');
     if (advice)
         g_string_append_printf(out, "\n%s\n", advice);
     append_notes(out, comparison);

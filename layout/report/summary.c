@@ -1,6 +1,5 @@
 #include "layout/report/summary.h"
 
-#include "analysis/frame_names.h"
 #include "analysis/time_pattern.h"
 #include "analysis/verdict_text.h"
 #include "layout/common/wording.h"
@@ -245,12 +244,6 @@ static void describe_phases(Writer *writer, const ChartOptions *options)
     say(writer->summary.rest, "%s; %s isolates it.", sentence, time_pattern_option(pattern).text);
 }
 
-static NumberText weight_text(const Profile *profile, SymbolId symbol, double weight)
-{
-    return weight == 0 ? (NumberText){"nothing"}
-                       : number_with_unit(weight, profile_unit_of(profile, symbol));
-}
-
 /* The function under the cause that has most of its change as weight of its own. */
 static void describe_leaf(Writer *writer, const Comparison *comparison, const Cause *cause)
 {
@@ -283,12 +276,13 @@ static void describe_first_cause(Writer *writer, const Comparison *comparison, c
 {
     GString *lead = writer->summary.lead;
     const Change change = cause->change;
+    const char *unit =
+        profile_unit_of(cause->is_gone ? comparison->before : comparison->after, cause->function);
     say(lead, "%s", name_of(writer, cause->function));
     if (cause->caller != NO_SYMBOL)
         g_string_append_printf(lead, ", called from %s,", name_of(writer, cause->caller));
-    say(lead, "went from %s to %s",
-        weight_text(comparison->before, cause->function, change.before).text,
-        weight_text(comparison->after, cause->function, change.after).text);
+    say(lead, "went from %s to %s", sentence_weight(change.before, unit).text,
+        sentence_weight(change.after, unit).text);
     if (comparison->normalized)
         g_string_append_printf(lead, ": %s points of share", number_change(change.percent).text);
     else if (comparison->before->total > 0 && change.percent < 200)
@@ -296,10 +290,10 @@ static void describe_first_cause(Writer *writer, const Comparison *comparison, c
                                number_change(change.percent).text);
     g_string_append_c(lead, '.');
     describe_leaf(writer, comparison, cause);
-    if (cause->file && cause->line > 0)
-        say(writer->summary.rest, "%s is at %s:%u.",
-            cause->is_new ? "The call" : "Its heaviest line",
-            path_tail(span_of(cause->file), 1).data, cause->line);
+    /* Some inputs give the line that ran, and others a function's first. */
+    g_autofree char *line = cause_line(cause);
+    if (line)
+        say(writer->summary.rest, "Look at %s.", line);
     writer->summary.cause = cause;
     writer->summary.path = cause->node;
 }
@@ -324,6 +318,9 @@ static void describe_comparison(Writer *writer, const Comparison *comparison, bo
         if (sentence)
             say(writer->summary.rest, "%s %s.", further++ ? "And" : "Also,", sentence);
     }
+    g_autofree char *range = verdict_range(comparison);
+    if (range)
+        say(first ? writer->summary.rest : writer->summary.lead, "%s", range);
     if (advice)
         say(writer->summary.lead->len > 0 ? writer->summary.rest : writer->summary.lead, "%s",
             advice);

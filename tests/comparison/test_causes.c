@@ -3,6 +3,8 @@
 
 #define REST "main;serve;read 900\nmain;serve;reply 700\nmain;log 400\nmain;serve 300\n"
 
+#define NO_CHANGE "Unclear: no change stands out from noise"
+
 static void assert_headline(const char *before, const char *after, const char *expected)
 {
     g_auto(Compared) compared = compare_runs(RUNS(before), RUNS(after));
@@ -15,7 +17,7 @@ static void a_new_call_is_blamed_and_not_its_leaves(void **state)
     assert_headline(REST "main;serve;match;find 200\n",
                     REST "main;serve;match;find 200\nmain;serve;match;compile;parse;alloc "
                          "700\nmain;serve;match;compile;emit 300\n",
-                    "40.0% more samples: match now calls compile");
+                    "40.0% more samples: match now spends 1,000 samples in compile");
 }
 
 static void a_function_that_was_cheap_is_not_new(void **state)
@@ -50,7 +52,7 @@ static void a_change_in_a_library_is_its_callers(void **state)
 static void an_improvement_is_named_too(void **state)
 {
     assert_headline(REST "main;serve;copy 700\n", REST,
-                    "23.3% fewer samples: serve no longer calls copy");
+                    "23.3% fewer samples: serve no longer spends 700 samples in copy");
 }
 
 static void renaming_and_inlining_change_nothing(void **state)
@@ -59,7 +61,7 @@ static void renaming_and_inlining_change_nothing(void **state)
                                         REST "main;serve;scan 600\nmain;serve 400\n"};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
         assert_headline(REST "main;serve;parse;scan 600\nmain;serve;parse 400\n", cases[i],
-                        "Unclear: no change stands out from noise");
+                        NO_CHANGE);
 }
 
 static void a_slower_callee_of_a_renamed_function_is_not_new(void **state)
@@ -67,6 +69,89 @@ static void a_slower_callee_of_a_renamed_function_is_not_new(void **state)
     assert_headline(REST "main;serve;parse;scan 300\nmain;serve;parse 1400\n",
                     REST "main;serve;decode;scan 900\nmain;serve;decode 1400\n",
                     "15.0% more samples: scan takes 3 times as long");
+}
+
+static void a_class_renamed_with_its_methods_changes_nothing(void **state)
+{
+    assert_headline(REST "main;Old.run;Old.scan 600\nmain;Old.run;Old.emit 400\nmain;Old.run 300\n",
+                    REST "main;New.run;New.scan 610\nmain;New.run;New.emit 390\nmain;New.run 300\n",
+                    NO_CHANGE);
+    assert_headline(REST "main;Old.run 1300\n", REST "main;New.run 1300\nmain;New.run;check 720\n",
+                    "20.0% more samples: check went from nothing to 720 samples");
+}
+
+static void a_call_that_moves_to_another_caller_changes_nothing(void **state)
+{
+    assert_headline(REST "main;serve;parse 300\nmain;serve;checksum 600\n",
+                    REST "main;serve;parse 300\nmain;serve;parse;checksum 590\n", NO_CHANGE);
+}
+
+static void a_renamed_callback_changes_nothing(void **state)
+{
+    assert_headline(REST "main;rank;std::sort;by_size 31\nmain;rank;std::sort 200\n",
+                    REST "main;rank;std::sort;by_weight 14\nmain;rank;std::sort 200\n", NO_CHANGE);
+}
+
+static void a_faster_machine_does_not_hide_a_new_call(void **state)
+{
+    assert_headline("m;a 1000\nm;b 1000\nm;c 1000\nm;parse 1000\n",
+                    "m;a 800\nm;b 800\nm;c 800\nm;parse 800\nm;parse;check 300\n",
+                    "parse now spends 300 samples in check");
+}
+
+static void a_cause_of_less_than_half_is_only_part_of_the_reason(void **state)
+{
+    assert_headline(REST "main;a 50\nmain;b 50\nmain;c 100\n",
+                    REST "main;a 450\nmain;b 350\nmain;c 400\n",
+                    "40.0% more samples, partly because a takes 9 times as long");
+}
+
+#define OWN "run (app.py:1);a (app.py:2) 150\nrun (app.py:1);b (app.py:3) 150\n"
+
+static void one_slow_start_of_the_runtime_is_no_cause(void **state)
+{
+    const char *before =
+        OWN "load (<frozen importlib._bootstrap>:5);<module> (certifi/core.py:1) 8\n";
+    const char *after =
+        OWN "load (<frozen importlib._bootstrap>:5);<module> (certifi/core.py:1) 162\n";
+    assert_headline(before, after,
+                    "Unclear: 50.0% more samples, but too few runs to tell that from noise");
+    g_auto(Compared) repeated = compare_runs(RUNS(before, before), RUNS(after, after));
+    assert_int_equal(repeated.comparison->causes->len, 1);
+}
+
+#define REPORT(total)                                                                              \
+    "# Samples: " total " of event 'cycles'\n# Event count (approx.): " total "\n"                 \
+    "# Overhead  Command  Shared Object  Symbol\n"
+
+static void the_cut_of_a_pasted_report_is_no_change(void **state)
+{
+    assert_headline(REPORT("1000") "    50.00%  app  app  [.] a\n    20.00%  app  app  [.] b\n"
+                                   "     9.00%  app  app  [.] c\n     8.00%  app  app  [.] d\n",
+                    REPORT("1000") "    50.00%  app  app  [.] a\n    20.00%  app  app  [.] b\n"
+                                   "     9.00%  app  app  [.] c\n",
+                    NO_CHANGE);
+}
+
+#define TIMES(name, a, b, c)                                                                       \
+    name " 9 " #a " ns/op\n" name " 9 " #b " ns/op\n" name " 9 " #c " ns/op\n"
+
+static void two_lone_timings_pair_whatever_their_names(void **state)
+{
+    const char *before = TIMES("BenchmarkOld", 90, 100, 110);
+    assert_headline(before, TIMES("BenchmarkNew", 290, 300, 310),
+                    "BenchmarkNew takes 3 times as long");
+    g_auto(Compared) alike = compare_runs(RUNS(before), RUNS(before));
+    g_autofree char *range = verdict_range(alike.comparison);
+    assert_string_equal(
+        range, "BenchmarkOld changed by 0.0%, but anything from −20.3 to +25.4% fits these runs.");
+}
+
+static void rows_with_other_names_are_not_called_alike(void **state)
+{
+    assert_headline("BenchmarkA-2 100 5 ns/op\nBenchmarkB-2 100 6 ns/op\n",
+                    "BenchmarkC-2 100 50 ns/op\nBenchmarkD-2 100 60 ns/op\n",
+                    "Unclear: the two sides have no row in common");
 }
 
 static void two_causes_are_both_named_the_larger_first(void **state)
@@ -136,7 +221,10 @@ static void a_run_of_fixed_duration_points_to_per(void **state)
 static void with_nothing_unchanged_a_swap_is_unclear(void **state)
 {
     assert_headline("m;match;find 93\nm;gc 4\n", "m;match;compile 39\nm;gc 7\n",
-                    "Unclear: match now calls compile, but other work shrank");
+                    "Unclear: match now spends 39 samples in compile, but other work shrank");
+    /* Nor may a gain in one run hide new work. */
+    assert_headline(REST "main;split 800\n", REST "main;split 200\nmain;match 400\n",
+                    "Unclear: main now spends 400 samples in match, but other work shrank");
 }
 
 static void functions_pair_across_builds(void **state)
@@ -144,6 +232,8 @@ static void functions_pair_across_builds(void **state)
     static const char *const pairs[][2] = {
         {"work (/old/app.py:6)", "work (/new/app.py:7)"},
         {"App$$Lambda$12/0x0000000800c01234.run", "App$$Lambda$14/0x00007f10500a0800.run"},
+        {"App$$Lambda$88+0x00007f6948007a20.226744878.run",
+         "App$$Lambda$90+0x00007fae08007a20.172032696.run"},
         {"scan.isra.0", "scan.constprop.2"},
         {"app::scan::h0123456789abcdef", "app::scan::hfedcba9876543210"},
         {"JS:~scan /old/app.js:3:9", "JS:*scan /new/app.js:4:9"},
@@ -195,6 +285,36 @@ static void long_names_stay_short_and_distinct(void **state)
     }
 }
 
+static void assert_called(const char *names, const char *expected)
+{
+    g_autofree char *text = g_strconcat(names, " 1\n", NULL);
+    g_autoptr(Profile) profile = read_text(text);
+    g_autofree char *name = sentence_name(profile, 0);
+    assert_string_equal(name, expected);
+}
+
+static void a_sentence_keeps_only_the_arguments_that_tell(void **state)
+{
+    assert_called("shop::detail::Ledger<shop::Order, std::map<int, long> >::post;"
+                  "shop::detail::Ledger<shop::Refund, std::map<int, long> >::post",
+                  "detail::Ledger<Order…>::post");
+    assert_called("engine::render::draw(engine::Canvas&, engine::Circle const&);"
+                  "engine::render::draw(engine::Canvas&, engine::Square const&)",
+                  "engine::render::draw(…Circle)");
+    assert_called(
+        "shop::detail::tax<shop::detail::Refund*>;shop::detail::tax<shop::detail::Refund>",
+        "shop::detail::tax<Refund*>");
+}
+
+static void a_sentence_calls_a_function_as_its_callers_do(void **state)
+{
+    assert_called("__isoc99_sscanf", "sscanf");
+    assert_called("__GI___qsort_r", "qsort_r");
+    assert_called("__GI___qsort_r;qsort_r", "__GI___qsort_r");
+    assert_called("alloc::str::<impl str>::replace", "str::replace");
+    assert_called("{built-in method builtins.len}", "builtins.len");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -206,6 +326,15 @@ int main(void)
         cmocka_unit_test(an_improvement_is_named_too),
         cmocka_unit_test(renaming_and_inlining_change_nothing),
         cmocka_unit_test(a_slower_callee_of_a_renamed_function_is_not_new),
+        cmocka_unit_test(a_class_renamed_with_its_methods_changes_nothing),
+        cmocka_unit_test(a_call_that_moves_to_another_caller_changes_nothing),
+        cmocka_unit_test(a_renamed_callback_changes_nothing),
+        cmocka_unit_test(a_faster_machine_does_not_hide_a_new_call),
+        cmocka_unit_test(a_cause_of_less_than_half_is_only_part_of_the_reason),
+        cmocka_unit_test(one_slow_start_of_the_runtime_is_no_cause),
+        cmocka_unit_test(the_cut_of_a_pasted_report_is_no_change),
+        cmocka_unit_test(two_lone_timings_pair_whatever_their_names),
+        cmocka_unit_test(rows_with_other_names_are_not_called_alike),
         cmocka_unit_test(two_causes_are_both_named_the_larger_first),
         cmocka_unit_test(few_samples_prove_nothing),
         cmocka_unit_test(an_even_change_takes_repeated_runs_or_exact_weights),
@@ -215,7 +344,8 @@ int main(void)
         cmocka_unit_test(rows_are_judged_by_their_spread),
         cmocka_unit_test(a_mean_has_the_margin_of_its_runs),
         cmocka_unit_test(long_names_stay_short_and_distinct),
-
+        cmocka_unit_test(a_sentence_keeps_only_the_arguments_that_tell),
+        cmocka_unit_test(a_sentence_calls_a_function_as_its_callers_do),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
