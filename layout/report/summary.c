@@ -61,13 +61,15 @@ static const char *quantity_of(const Profile *profile)
 
 static void describe_next_largest(Writer *writer, const GArray *ranked)
 {
+    if (ranked->len < 2)
+        return;
     const FunctionWeight *next = &g_array_index(ranked, FunctionWeight, 1);
     const Profile *profile = writer->profile;
     if (ranked->len > 2 && next[1].self > 0) {
         say(writer->summary.rest, "Next come %s (%s) and %s (%s).", name_of(writer, next[0].symbol),
             share_text(profile, next[0].self).text, name_of(writer, next[1].symbol),
             share_text(profile, next[1].self).text);
-    } else if (ranked->len > 1 && next[0].self > 0) {
+    } else if (next[0].self > 0) {
         say(writer->summary.rest, "Next comes %s (%s).", name_of(writer, next[0].symbol),
             share_text(profile, next[0].self).text);
     }

@@ -103,13 +103,13 @@ static void a_sum_claims_only_what_holds_for_all(void **state)
 static void stated_figures_add_to_summed_ones(void **state)
 {
     g_autoptr(Profile) sum = read_text("m;a 10\n");
-    g_autoptr(Profile) other = read_text("m;b 1\nm;a 5\n");
+    g_autoptr(Profile) other = read_text("m;b 4\nm;a 5\n");
     const FunctionWeight row = {weight_of(other, "a").symbol, 6, 8, 0};
     g_array_append_val(other->stated, row);
     assert_true(profile_merge(sum, other, NULL));
     assert_near(weight_of(sum, "a").self, 16, 0);
     assert_near(weight_of(sum, "a").total, 18, 0);
-    assert_near(weight_of(sum, "m").total, 16, 0);
+    assert_near(weight_of(sum, "m").total, 19, 0);
 }
 
 static void rows_and_columns_are_matched_by_name(void **state)

@@ -84,11 +84,11 @@ static void a_comparison_leads_with_its_cause(void **state)
         "main;idle 1480\nmain;log 900\nmain;fill (a.py:4);zero_[k] 1070\n",
         "fill, called from main, went from 200 samples to 1,070 samples: +30.0% of the total "
         "before.",
-        "Of that, 100% lies in zero. Its heaviest line is at a.py:4. Also, main no longer calls "
-        "send.");
+        "Of that, 100% lies in zero. Look at a.py:4. Also, main no longer spends 320 samples in "
+        "send. In a single run a stall can look like this. Five runs a side would confirm it.");
     assert_comparison_says(
-        AFTER, AFTER,
-        "To settle it, record five runs or more a side, and give each side as a folder.", "");
+        AFTER, AFTER, "The total changed by 0.0%, and nothing says how much runs vary.",
+        "To settle it, record five runs or more a side, and give each side as a folder.");
 }
 
 static void counters_are_held_against_themselves(void **state)
