@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import native
+import path_workloads
 import workloads
 from timing import Command, Pipeline, print_comparison
 from workloads import Writer
@@ -155,10 +156,16 @@ def growth(bench: Bench) -> Comparisons:
     yield "growth of perf-report, from a pipe", {
         describe(path): [["cat", path], bench.draw()] for path in reports
     }
+    for writer in (*JSON_WRITERS, workloads.pprof):
+        paths = [bench.workload(writer, MEGABYTES[writer] * factor) for factor in (2e5, 2e6)]
+        yield "growth", {describe(path): [bench.draw(path)] for path in paths}
+    for writer in path_workloads.WRITERS:
+        paths = [bench.workload(writer, count) for count in (3e4, 3e5)]
+        yield "growth", {describe(path): [bench.draw(path)] for path in paths}
     trees = {n * bench.scale: bench.workload(workloads.folded_paths, n) for n in (1e5, 1e6)}
-    for chart in ("tree", "graph", "breakdown", "report"):
+    for chart in ("flame", "tree", "graph", "bars", "breakdown", "report"):
         yield f"growth of {chart}", {
-            f"{paths:,.0f} call paths": [bench.draw(chart, path)] for paths, path in trees.items()
+            f"{count:,.0f} call paths": [bench.draw(chart, path)] for count, path in trees.items()
         }
 
 

@@ -231,7 +231,7 @@ def perf_script_gzip(size: int) -> Iterator[bytes]:
 def workload(folder: Path, writer: Writer, size: int) -> Path:
     """Kept between runs, since making it takes far longer than drawing it."""
     path = folder / f"{writer.__name__}-{size}"
-    sources = Path(__file__), Path(__file__).with_name("stacks.py")
+    sources = Path(writer.__code__.co_filename), Path(__file__).with_name("stacks.py")
     if not path.exists() or path.stat().st_mtime < max(s.stat().st_mtime for s in sources):
         with (folder / "partial").open("wb") as file:
             file.writelines(writer(size))
