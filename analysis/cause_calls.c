@@ -103,5 +103,5 @@ CallAge age_of_one_sided_call(const Search *search, SymbolId caller, SymbolId fu
                              net_change_of_self(search, caller);
     if (of_caller / change < 0.5 || is_offset_by(search, call, opposite.heaviest))
         return CALL_MOVED;
-    return change / of_caller < MOST ? CALL_ONE_OF_SEVERAL : CALL_NEW;
+    return change / of_caller < MIN_CARRIED ? CALL_ONE_OF_SEVERAL : CALL_NEW;
 }

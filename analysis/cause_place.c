@@ -144,7 +144,7 @@ static CallAge age_of_call(const Region *region, guint place)
 static guint nearest_own_caller(const Region *region, guint place)
 {
     while (place-- > 0) {
-        if (symbol_is_own_code(symbol_at(region, place)) && carries(region, place, MOST))
+        if (symbol_is_own_code(symbol_at(region, place)) && carries(region, place, MIN_CARRIED))
             return place;
     }
     return G_MAXUINT;
@@ -170,7 +170,8 @@ static guint start_of_new_code(const Region *region, CallAge *age)
         const bool is_own = symbol_is_own_code(symbol_at(region, place));
         const bool is_from_own = place > 0 && symbol_is_own_code(symbol_at(region, place - 1));
         if (!(is_own || is_from_own || nearest_own_caller(region, place) == G_MAXUINT) ||
-            !kind_is_function(symbol_at(region, place)->kind) || !carries(region, place, MOST))
+            !kind_is_function(symbol_at(region, place)->kind) ||
+            !carries(region, place, MIN_CARRIED))
             continue;
         *age = age_of_call(region, place);
         if (*age == CALL_ONE_OF_SEVERAL && !is_own && is_from_own) {

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-#define MOST 0.6 /* a function that has this much of a change carries it */
+#define MIN_CARRIED 0.6 /* a function that has this much of a change carries it */
 
 /* One round of the search, over the stacks that no cause has taken yet. */
 typedef struct {

@@ -26,11 +26,11 @@ static double machine_shift(const Search *search)
     for (SymbolId id = 0; id < joint->symbols->count; id++) {
         const double before = joint_mean(joint, runs_at(search, self, id), BEFORE);
         const double after = joint_mean(joint, runs_at(search, self, id), AFTER);
-        const double least =
+        const double min_weight =
             fmax(search->min_change, MIN_SAMPLES * search->model->sample_weight[BEFORE] /
                                          (double)joint_run_count(joint, BEFORE));
         const double shift = log(after / before);
-        if (fmax(before, after) >= least && isfinite(shift))
+        if (fmax(before, after) >= min_weight && isfinite(shift))
             g_array_append_val(shifts, shift);
     }
     g_array_sort(shifts, compare_doubles);

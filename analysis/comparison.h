@@ -3,6 +3,8 @@
 
 #include "analysis/functions.h"
 
+typedef enum { BEFORE, AFTER, SIDE_COUNT } Side;
+
 typedef enum {
     VERDICT_UNCLEAR,
     VERDICT_SAME,

@@ -1,9 +1,7 @@
 /* The call paths of both sides of a comparison, with a weight for each run of either side. */
 #pragma once
 
-#include "analysis/functions.h"
-
-typedef enum { BEFORE, AFTER, SIDE_COUNT } Side;
+#include "analysis/comparison.h"
 
 /* An array of weights "by node" holds, for each node in turn, `run_count` of them: the runs of
  * BEFORE and then those of AFTER. So does one by symbol. The functions below return new arrays. */

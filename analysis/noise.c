@@ -67,12 +67,12 @@ static double weight_of_sample(const Profile *profile)
 /* Reports are cut from the light end. */
 static double max_unlisted(const Profile *profile)
 {
-    double least = fmax(profile->total - tree_total(profile->tree), 0);
+    double lightest = fmax(profile->total - tree_total(profile->tree), 0);
     for (NodeId node = 1; node < profile->tree->count; node++) {
         const double total = profile_node(profile, node)->total;
-        least = total > 0 ? fmin(least, total) : least;
+        lightest = total > 0 ? fmin(lightest, total) : lightest;
     }
-    return least;
+    return lightest;
 }
 
 /* A function with few samples cannot stand out, and so raises no false alarm. */
@@ -269,14 +269,15 @@ static Estimate dispersion_of(const Shares sides[SIDE_COUNT])
 {
     const double freedom = sides[BEFORE].runs + sides[AFTER].runs - SIDE_COUNT;
     double squares = PRIOR_FREEDOM;
-    double least = 1;
+    double min_dispersion = 1;
     for (Side side = BEFORE; side < SIDE_COUNT; side++) {
         const Shares *shares = &sides[side];
         squares += shares->squares / observed_variance(shares);
-        least = fmin(least, 1 - pow(JITTER * shares->share * (1 - shares->share), 2) /
-                                    observed_variance(shares));
+        min_dispersion =
+            fmin(min_dispersion, 1 - pow(JITTER * shares->share * (1 - shares->share), 2) /
+                                         observed_variance(shares));
     }
-    return (Estimate){.value = fmax(squares / (PRIOR_FREEDOM + freedom), least),
+    return (Estimate){.value = fmax(squares / (PRIOR_FREEDOM + freedom), min_dispersion),
                       .freedom = freedom > 0 ? PRIOR_FREEDOM + 2 * freedom : SINGLE_FREEDOM};
 }
 

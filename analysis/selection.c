@@ -181,6 +181,6 @@ void selection_prune(Profile *profile, double percent)
     const SymbolId stand_in =
         symbols_intern(profile->symbols, SPAN(NAME_NOT_LISTED), KIND_PLACEHOLDER);
     /* A path of just that share must not be lost to rounding. */
-    const double least = profile->total * percent / 100 * (1 - 1e-12);
-    profile_adopt(profile, transform_prune(profile->tree, least, stand_in));
+    const double min_weight = profile->total * percent / 100 * (1 - 1e-12);
+    profile_adopt(profile, transform_prune(profile->tree, min_weight, stand_in));
 }

@@ -380,9 +380,10 @@ bool export_rows(const TableRequest *given, GString *out, GError **error)
 {
     /* The steps of two recordings do not pair, so a baseline is one more input. */
     TableRequest request = *given;
-    const Profile *sides[] = {given->comparison ? given->comparison->before : NULL,
-                              given->profiles[0]};
+    const Profile *sides[SIDE_COUNT];
     if (request.comparison && request.step > 0) {
+        sides[BEFORE] = request.comparison->before;
+        sides[AFTER] = request.profiles[0];
         request.profiles = sides;
         request.count = G_N_ELEMENTS(sides);
         request.comparison = NULL;

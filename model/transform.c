@@ -148,7 +148,7 @@ typedef struct {
     NodeId next; /* the old node whose frame comes next */
 } Climber;
 
-Transformed transform_reverse(const CallTree *tree, double least)
+Transformed transform_reverse(const CallTree *tree, double min_weight)
 {
     Transformed result = begin(tree);
     g_autofree Climber *climbers = g_new(Climber, tree->count);
@@ -170,7 +170,7 @@ Transformed transform_reverse(const CallTree *tree, double least)
         for (size_t i = 0; i < count; i++) {
             const Climber climber = {climbers[i].leaf, tree->nodes[climbers[i].next].parent};
             if (climber.next != ROOT &&
-                result.tree->nodes[result.moved_to[climber.leaf]].total >= least)
+                result.tree->nodes[result.moved_to[climber.leaf]].total >= min_weight)
                 climbers[going_on++] = climber;
         }
         count = going_on;
@@ -178,17 +178,17 @@ Transformed transform_reverse(const CallTree *tree, double least)
     return move_weights(tree, result);
 }
 
-Transformed transform_prune(const CallTree *tree, double least, SymbolId stand_in)
+Transformed transform_prune(const CallTree *tree, double min_weight, SymbolId stand_in)
 {
     Transformed result = begin(tree);
     for (NodeId id = 1; id < tree->count; id++) {
         const Node *node = &tree->nodes[id];
         const NodeId caller = result.moved_to[node->parent];
-        if (node->parent != ROOT && tree->nodes[node->parent].total < least)
+        if (node->parent != ROOT && tree->nodes[node->parent].total < min_weight)
             result.moved_to[id] = caller;
         else
             result.moved_to[id] =
-                tree_child(result.tree, caller, node->total < least ? stand_in : node->symbol);
+                tree_child(result.tree, caller, node->total < min_weight ? stand_in : node->symbol);
     }
     return move_weights(tree, result);
 }

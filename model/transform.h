@@ -28,9 +28,9 @@ Transformed transform_root(const CallTree *tree, const bool *matches);
  */
 Transformed transform_collapse_recursion(const CallTree *tree, uint32_t symbol_count);
 
-/* Merges stacks from the leaf. A new path is followed only while it weighs at least `least`, which
- * spares a chart the paths too thin to draw; with 0 the result is whole. */
-Transformed transform_reverse(const CallTree *tree, double least);
+/* Merges stacks from the leaf. A new path is followed only while it weighs at least `min_weight`,
+ * which spares a chart the paths too thin to draw; with 0 the result is whole. */
+Transformed transform_reverse(const CallTree *tree, double min_weight);
 
-/* Sums the callees that weigh less than `least` in one frame of `stand_in`. */
-Transformed transform_prune(const CallTree *tree, double least, SymbolId stand_in);
+/* Sums the callees that weigh less than `min_weight` in one frame of `stand_in`. */
+Transformed transform_prune(const CallTree *tree, double min_weight, SymbolId stand_in);

@@ -236,13 +236,13 @@ static int compare_siblings(gconstpointer left, gconstpointer right, gpointer da
 }
 
 double tree_children(const CallTree *tree, const Symbols *symbols, NodeId parent,
-                     SiblingOrder order, double least, GArray *children)
+                     SiblingOrder order, double min_weight, GArray *children)
 {
     const Node *nodes = tree->nodes;
     double others = 0;
     g_array_set_size(children, 0);
     for (NodeId at = nodes[parent].first_child; at != NO_NODE; at = nodes[at].next_sibling) {
-        if (nodes[at].total >= least && nodes[at].total > 0)
+        if (nodes[at].total >= min_weight && nodes[at].total > 0)
             g_array_append_val(children, at);
         else
             others += nodes[at].total;

@@ -77,10 +77,10 @@ typedef enum {
     ORDER_INPUT, /* as they first came */
 } SiblingOrder;
 
-/* Fills `children` (of NodeId) with the children of `parent` that weigh at least `least` and more
- * than nothing. Returns the summed weight of the others. */
+/* Fills `children` (of NodeId) with the children of `parent` that weigh at least `min_weight` and
+ * more than nothing. Returns the summed weight of the others. */
 double tree_children(const CallTree *tree, const Symbols *symbols, NodeId parent,
-                     SiblingOrder order, double least, GArray *children);
+                     SiblingOrder order, double min_weight, GArray *children);
 
 /* Fills `path` (of NodeId) with the frames of `node`'s stack, outermost first. */
 void tree_path(const CallTree *tree, NodeId node, GArray *path);

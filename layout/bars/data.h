@@ -11,9 +11,6 @@ typedef enum {
     BARS_OF_WAITS,
 } BarKind;
 
-/* The series of a comparison. */
-enum { BEFORE, AFTER };
-
 /* What one input says of a row; all zeros if it does not have it. */
 typedef struct {
     double value;     /* of a function, its self weight; NAN if it was not counted */

@@ -56,8 +56,8 @@ static bool is_free(const GraphLayout *layout, const GArray *obstacles, const Gr
         return false;
     for (guint i = 0; i < obstacles->len; i++) {
         const Obstacle *obstacle = &g_array_index(obstacles, Obstacle, i);
-        const double least = obstacle->edge && obstacle->edge != edge ? FAR : NEAR / 2;
-        if (distance_between(box, obstacle->box) < layout_ems(layout, least))
+        const double min_distance = obstacle->edge && obstacle->edge != edge ? FAR : NEAR / 2;
+        if (distance_between(box, obstacle->box) < layout_ems(layout, min_distance))
             return false;
     }
     return true;

@@ -118,13 +118,13 @@ static void sift_rank(Search *search, size_t r)
     for (size_t from = 0; from < width; from++) {
         const int *savings = &search->savings[layout->nodes[rank->nodes[from]].place * width];
         size_t best = from;
-        int most = 0;
+        int max_saved = 0;
         for (int step = -1; step <= 1; step += 2) {
             int saved = 0;
             for (size_t to = from + (size_t)step; to < width; to += (size_t)step) {
                 saved -= step * savings[layout->nodes[rank->nodes[to]].place];
-                best = saved >= most ? to : best;
-                most = MAX(most, saved);
+                best = saved >= max_saved ? to : best;
+                max_saved = MAX(max_saved, saved);
             }
         }
         move_item(rank->nodes, from, best);

@@ -69,13 +69,14 @@ static void add_opening(const Chapter *chapter, const char *title, const char *s
 static void add_path(const Chapter *chapter, const Summary *summary)
 {
     const Cause *cause = summary->cause;
-    const char *title = chapter->input.comparison             ? "Where it changed"
+    const Comparison *comparison = chapter->input.comparison;
+    const char *title = comparison                            ? "Where it changed"
                         : profile_has_waits(chapter->profile) ? "Path of that wait"
                                                               : "Hottest path";
     Drawing *drawing = chapter_heading(chapter, title, NULL);
     drawing->height -= 0.3 * chapter->document->style->font_size;
     const Profile *side =
-        cause && cause->is_gone ? chapter->input.comparison->before : chapter->profile;
+        comparison && cause && cause->is_gone ? comparison->before : chapter->profile;
     call_path_draw(drawing, chapter, side, summary->path, MAX_PATH_LINES);
     /* A new call is made on a line of its caller. */
     const SymbolId place = !cause || cause->is_gone ? NO_SYMBOL

@@ -43,11 +43,11 @@ G_GNUC_PRINTF(2, 3) static void say(GString *text, const char *format, ...)
 static NodeId hottest_path_to(const Profile *profile, SymbolId function)
 {
     NodeId best = NO_NODE;
-    double most = 0;
+    double max_self = 0;
     for (NodeId id = 1; id < profile->tree->count; id++) {
         if (profile_node(profile, id)->symbol == function &&
-            profile_node(profile, id)->self > most) {
-            most = profile_node(profile, id)->self;
+            profile_node(profile, id)->self > max_self) {
+            max_self = profile_node(profile, id)->self;
             best = id;
         }
     }
@@ -180,18 +180,18 @@ static void describe_waits(Writer *writer)
     const Profile *profile = writer->profile;
     g_autoptr(GArray) by_total = waits_rank(profile, WAITS_BY_TOTAL);
     g_autoptr(GArray) by_longest = waits_rank(profile, WAITS_BY_LONGEST);
-    const NamedWait *most = &g_array_index(by_total, NamedWait, 0);
+    const NamedWait *heaviest = &g_array_index(by_total, NamedWait, 0);
     const NamedWait *longest = &g_array_index(by_longest, NamedWait, 0);
-    g_autofree char *most_label = wait_label(profile, most);
+    g_autofree char *heaviest_label = wait_label(profile, heaviest);
     g_autofree char *longest_label = wait_label(profile, longest);
-    say(writer->summary.lead, "Tasks waited most in %s: %s in %s %s.", most_label,
-        number_with_unit(most->site.total, UNIT_MICROSECONDS).text,
-        number_grouped(most->site.count).text, most->site.count == 1 ? "wait" : "waits");
+    say(writer->summary.lead, "Tasks waited most in %s: %s in %s %s.", heaviest_label,
+        number_with_unit(heaviest->site.total, UNIT_MICROSECONDS).text,
+        number_grouped(heaviest->site.count).text, heaviest->site.count == 1 ? "wait" : "waits");
     say(writer->summary.rest, "The longest single wait was %s, %s%s.",
         number_with_unit(longest->site.longest, UNIT_MICROSECONDS).text,
-        most->site.node == longest->site.node ? "also there" : "in ",
-        most->site.node == longest->site.node ? "" : longest_label);
-    writer->summary.path = most->site.node;
+        heaviest->site.node == longest->site.node ? "also there" : "in ",
+        heaviest->site.node == longest->site.node ? "" : longest_label);
+    writer->summary.path = heaviest->site.node;
 }
 
 static int compare_selves(gconstpointer left, gconstpointer right)
@@ -255,7 +255,7 @@ static void describe_leaf(Writer *writer, const Comparison *comparison, const Ca
         return;
     g_autofree bool *is_under = g_new0(bool, after->tree->count);
     g_autofree double *changes = g_new0(double, after->symbols->count);
-    SymbolId most = cause->function;
+    SymbolId leaf = cause->function;
     for (NodeId id = 1; id < after->tree->count; id++) {
         const Node *node = profile_node(after, id);
         const NodeId old = comparison->node_before[id];
@@ -266,12 +266,12 @@ static void describe_leaf(Writer *writer, const Comparison *comparison, const Ca
                 node->self);
     }
     for (SymbolId id = 0; id < after->symbols->count; id++)
-        most = changes[id] > changes[most] ? id : most;
-    if (most != cause->function && changes[most] >= cause->change.percent / 3 &&
-        changes[most] <= cause->change.percent &&
-        kind_is_function(profile_symbol(after, most)->kind))
+        leaf = changes[id] > changes[leaf] ? id : leaf;
+    if (leaf != cause->function && changes[leaf] >= cause->change.percent / 3 &&
+        changes[leaf] <= cause->change.percent &&
+        kind_is_function(profile_symbol(after, leaf)->kind))
         say(writer->summary.rest, "Of that, %.0f%% lies in %s.",
-            changes[most] / cause->change.percent * 100, name_of(writer, most));
+            changes[leaf] / cause->change.percent * 100, name_of(writer, leaf));
 }
 
 static void describe_first_cause(Writer *writer, const Comparison *comparison, const Cause *cause)

@@ -163,7 +163,7 @@ static void two_causes_are_both_named_the_larger_first(void **state)
     assert_int_equal(causes->len, 2);
     static const char *const expected[] = {"format, called from log, takes 7 times as long",
                                            "sort, called from serve, takes 5 times as long"};
-    for (guint i = 0; i < causes->len; i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(expected); i++) {
         g_autofree char *sentence =
             cause_sentence(compared.comparison, &g_array_index(causes, Cause, i));
         assert_string_equal(sentence, expected[i]);

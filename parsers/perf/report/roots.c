@@ -20,15 +20,15 @@ bool report_is_pruned(const Report *report, Style style)
     return !has_small_branch;
 }
 
-double least_printed_value(const Report *report)
+double min_printed_value(const Report *report)
 {
-    double least = 100;
+    double smallest = 100;
     for (BranchId id = 0; id < report->branches->len; id++) {
         const Branch *branch = report_branch(report, id);
         if (report_stored_link(report, branch->first)->name != report->not_listed)
-            least = fmin(least, branch->value);
+            smallest = fmin(smallest, branch->value);
     }
-    return least;
+    return smallest;
 }
 
 /* What the chains in callee order say of one name in one command. */
@@ -104,20 +104,20 @@ static void find_roots_of_pruned(const Report *report, bool *is_outermost)
 
 /* At a row's first fork, `[...]` holds both the callers too small to print and the stacks that end
  * there. Where a single sample would have been printed, it is only the latter. */
-static bool is_never_pruned(const Report *report, Link link, double least_value)
+static bool is_never_pruned(const Report *report, Link link, double min_value)
 {
     const double samples = report_link(report, link.parent).weight / 100 * report->samples;
-    return samples > 0 && 100 / samples >= least_value;
+    return samples > 0 && 100 / samples >= min_value;
 }
 
 static void find_roots_of_marked(const Report *report, Style style, bool *is_outermost)
 {
-    const double least_value = least_printed_value(report);
+    const double min_value = min_printed_value(report);
     for (BranchId id = 0; id < report->branches->len; id++) {
         const Link link = report_link(report, report_branch(report, id)->last);
         if (link.name == report->not_listed)
             is_outermost[id] =
-                style.mode == MODE_FRACTAL && is_never_pruned(report, link, least_value);
+                style.mode == MODE_FRACTAL && is_never_pruned(report, link, min_value);
         else
             is_outermost[id] =
                 link.name != NO_SYMBOL && (link.forks == 0 || style.mode == MODE_GRAPH);

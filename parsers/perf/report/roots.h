@@ -13,7 +13,7 @@
 bool report_is_pruned(const Report *report, Style style);
 
 /* The smallest value on a branch with a name; 100 if there is none. */
-double least_printed_value(const Report *report);
+double min_printed_value(const Report *report);
 
 /* For each branch, whether the stacks of its `rest` have no further caller. Needs weigh_chains().
  * Free with g_free(). */

@@ -164,8 +164,8 @@ static bool lacks_rows_or_their_chains(const Report *report)
 
 static void note_pruning(Profile *profile, const Report *report)
 {
-    const double least = least_printed_value(report);
-    if (least >= USUAL_THRESHOLD - ROUNDING && least < 2 * USUAL_THRESHOLD)
+    const double smallest = min_printed_value(report);
+    if (smallest >= USUAL_THRESHOLD - ROUNDING && smallest < 2 * USUAL_THRESHOLD)
         profile_note(profile, NOTE_LIMIT, 0, "perf left out branches under 0.5%%.");
     else
         profile_note(profile, NOTE_LIMIT, 0, "perf left out small branches.");

@@ -154,26 +154,26 @@ static double first_counts(const Report *report, const Row *row)
 }
 
 /* The share of one count in the row that perf pruned least; infinite if no row tells. */
-static double least_share_of_a_count(const Report *report)
+static double min_share_of_a_count(const Report *report)
 {
-    double least = INFINITY;
+    double smallest = INFINITY;
     for (size_t i = 0; i < report->rows->len; i++) {
         const Row *row = report_row(report, i);
         const double counts = first_counts(report, row);
         if (row->children >= LARGE_ROW && counts > 0)
-            least = fmin(least, row->children / counts);
+            smallest = fmin(smallest, row->children / counts);
     }
-    return least;
+    return smallest;
 }
 
 bool counts_to_shares(Report *report, bool period_is_fixed)
 {
-    const double least = least_share_of_a_count(report);
+    const double smallest = min_share_of_a_count(report);
     const bool are_periods = report->total > 0 && report->samples > 0 &&
-                             least < 100 / sqrt(report->total * report->samples);
+                             smallest < 100 / sqrt(report->total * report->samples);
     const bool is_exact = are_periods || period_is_fixed;
     /* A list is shared out whole. A tree's forks leave out their parent's own samples. */
-    double each = report->has_trees ? least : HUGE_VAL;
+    double each = report->has_trees ? smallest : HUGE_VAL;
     if (are_periods)
         each = 100 / report->total;
     else if (period_is_fixed || (report->has_trees && report->samples_step == 1))
