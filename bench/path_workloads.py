@@ -103,6 +103,7 @@ def macos_sample(paths: int) -> Iterator[bytes]:
     for depth, function, node in walk(root):
         place = f"{function.name}  (in depot) + 4  [0x{function.address:x}]"
         yield f"      {'  ' * depth}{node.total} {place}\n".encode()
+    yield b"\nTotal number in stack (recursive counted multiple, when >=5):\n"
 
 
 def stack_dump(paths: int) -> Iterator[bytes]:
@@ -116,7 +117,7 @@ def stack_dump(paths: int) -> Iterator[bytes]:
 
 def flame_html(paths: int) -> Iterator[bytes]:
     root = call_tree(paths)
-    yield b"<!DOCTYPE html>\n<canvas id='canvas'></canvas>\n<script>\nconst levels = Array(70);\n"
+    yield b"<html>\n<canvas id='canvas'></canvas>\n<script>\nconst levels = Array(70);\n"
     yield f"f(0,0,{root.total},3,'all')\n".encode()
     lefts = {0: 0}
     for depth, function, node in walk(root):
