@@ -47,19 +47,27 @@ static SymbolId read_frame_number(Json *json)
     return 0;
 }
 
-static NodeId read_stack(ProfileParser *parser)
+/* `frames` has room for the deepest stack. */
+static WholeStack read_stack(const ProfileParser *parser, SymbolId *frames)
 {
     Json *json = parser->json;
     if (!json_is(json, JSON_LIST))
         reader_fail(json->reader, SPEEDSCOPE_DAMAGED("has a sample that is not a list of frames"));
-    NodeId path = parser->profile->root;
-    size_t depth = 0;
-    for (JsonLevel frames = json_elements(json); json_next(json, frames);) {
-        path = tree_child(parser->paths, path, read_frame_number(json));
-        if (++depth > LIMIT_STACK_FRAMES)
+    WholeStack stack = {frames, 0, parser->profile->root};
+    for (JsonLevel elements = json_elements(json); json_next(json, elements);) {
+        if (stack.count < LIMIT_STACK_FRAMES)
+            frames[stack.count++] = read_frame_number(json);
+        else
             reader_fail(json->reader, LIMIT_STACK_MESSAGE);
     }
-    return path;
+    return stack;
+}
+
+static void enter_stacks(ProfileParser *parser, const WholeStack *stacks, guint count)
+{
+    NodeId leaves[STACKS_AT_ONCE];
+    tree_enter_stacks(parser->paths, stacks, count, leaves);
+    check_count(parser->json->reader, g_array_append_vals(parser->stacks, leaves, count));
 }
 
 static void read_stacks(ProfileParser *parser)
@@ -67,10 +75,19 @@ static void read_stacks(ProfileParser *parser)
     Json *json = parser->json;
     if (!parser->stacks)
         parser->stacks = g_array_new(false, false, sizeof(NodeId));
+    g_autofree SymbolId *frames = g_new(SymbolId, (size_t)2 * LIMIT_STACK_FRAMES);
+    WholeStack stacks[STACKS_AT_ONCE];
+    guint count = 0;
+    size_t used = 0;
     for (JsonLevel samples = json_elements(json); json_next(json, samples);) {
-        const NodeId path = read_stack(parser);
-        check_count(json->reader, g_array_append_val(parser->stacks, path));
+        stacks[count] = read_stack(parser, frames + used);
+        used += stacks[count++].count;
+        if (count == STACKS_AT_ONCE || used > LIMIT_STACK_FRAMES) {
+            enter_stacks(parser, stacks, count);
+            used = count = 0;
+        }
     }
+    enter_stacks(parser, stacks, count);
 }
 
 static void read_weights(ProfileParser *parser)

@@ -183,6 +183,7 @@ static void read_entry(Parser *parser, Span name, Span rest)
             g_string_truncate(parser->keys, 0);
             add_keys(parser, rest);
             parser->place = IN_KEY;
+            parser->stack.is_data = true;
         } else if (span_contains(rest, "=") && !span_contains(rest, "{ .")) {
             reader_ignore_line(reader); /* It is a line of the script. */
         } else {

@@ -3,16 +3,24 @@
 #include "model/limits.h"
 #include "parsers/common/non_profile.h"
 
+/* What is worked out once for each frame as it is printed. */
+typedef struct {
+    bool is_known_kernel_frame;
+    SymbolId symbols[2]; /* in the profile, outside the kernel and in it; NO_SYMBOL until needed */
+} Meaning;
+
 PrintedStack printed_stack_new(Reader *reader)
 {
     return (PrintedStack){.reader = reader,
                           .printed = symbols_new(),
+                          .meanings = g_array_new(false, false, sizeof(Meaning)),
                           .frames = g_array_new(false, false, sizeof(SymbolId))};
 }
 
 void printed_stack_clear(PrintedStack *stack)
 {
     g_clear_pointer(&stack->printed, symbols_free);
+    g_clear_pointer(&stack->meanings, g_array_unref);
     g_clear_pointer(&stack->frames, g_array_unref);
 }
 
@@ -23,10 +31,31 @@ void printed_stack_hold_line(PrintedStack *stack)
     reader_ignore_line(stack->reader);
 }
 
+/* The ways into Linux, and the kernels' own modules as DTrace and btrace name them. */
+static bool is_known_kernel_frame(const Symbol *frame)
+{
+    static const char *const prefixes[] = {
+        "entry_SYS",      "do_syscall_64", "system_call_", "ret_from_fork",     "asm_exc_",
+        "asm_sysvec_",    "el0_",          "el0t_",        "secondary_startup", "common_startup_",
+        "cpu_startup_en", "0xffffff",      "unix`",        "genunix`",          "kernel`",
+        "mach_kernel`",   "kernel.",       "vmlinux`",     "netbsd`",           NULL,
+    };
+    const Span name = symbol_name(frame);
+    if (frame->kind == KIND_COMMAND)
+        return false;
+    return frame->kind == KIND_KERNEL || span_starts_with_any(name, prefixes) ||
+           span_is(name, "kernel") || span_is(name, "page_fault");
+}
+
 static void append(PrintedStack *stack, const Frame *frame)
 {
     const SymbolId id = symbols_intern_frame(stack->printed, frame);
     g_array_append_val(stack->frames, id);
+    if (id == stack->meanings->len) {
+        const Meaning meaning = {is_known_kernel_frame(&stack->printed->items[id]),
+                                 {NO_SYMBOL, NO_SYMBOL}};
+        g_array_append_val(stack->meanings, meaning);
+    }
     if (stack->frames->len > LIMIT_STACK_FRAMES)
         reader_fail(stack->reader, LIMIT_STACK_MESSAGE);
     reader_fail_at_limit(stack->reader, stack->printed->exceeded);
@@ -44,7 +73,10 @@ void printed_stack_push(PrintedStack *stack, Frame frame, size_t indent)
     stack->indent = indent;
     stack->is_between_parts = false;
     append(stack, &frame);
-    printed_stack_hold_line(stack);
+    if (stack->is_data)
+        reader_ignore_line(stack->reader);
+    else
+        printed_stack_hold_line(stack);
 }
 
 void printed_stack_check_value(PrintedStack *stack, size_t column)
@@ -63,6 +95,11 @@ static const Symbol *frame_at(const PrintedStack *stack, size_t index)
     return &stack->printed->items[g_array_index(stack->frames, SymbolId, index)];
 }
 
+static Meaning *meaning_at(const PrintedStack *stack, size_t index)
+{
+    return &g_array_index(stack->meanings, Meaning, g_array_index(stack->frames, SymbolId, index));
+}
+
 void printed_stack_end_in_command(PrintedStack *stack)
 {
     const Span name = symbol_name(frame_at(stack, stack->frames->len - 1));
@@ -70,25 +107,10 @@ void printed_stack_end_in_command(PrintedStack *stack)
     printed_stack_push_command(stack, name);
 }
 
-/* The ways into Linux, and the kernels' own modules as DTrace and btrace name them. */
-static bool is_known_kernel_frame(const Symbol *frame)
-{
-    static const char *const prefixes[] = {
-        "entry_SYS",      "do_syscall_64", "system_call_", "ret_from_fork",     "asm_exc_",
-        "asm_sysvec_",    "el0_",          "el0t_",        "secondary_startup", "common_startup_",
-        "cpu_startup_en", "0xffffff",      "unix`",        "genunix`",          "kernel`",
-        "mach_kernel`",   "kernel.",       "vmlinux`",     "netbsd`",           NULL,
-    };
-    const Span name = symbol_name(frame);
-    return frame->kind == KIND_KERNEL || span_starts_with_any(name, prefixes) ||
-           span_is(name, "kernel") || span_is(name, "page_fault");
-}
-
-/* One past the last such frame before `end`, or 0. */
+/* One past the last known kernel frame before `end`, or 0. */
 static size_t end_of_known_kernel_frames(const PrintedStack *stack, size_t end)
 {
-    while (end > 0 && (frame_at(stack, end - 1)->kind == KIND_COMMAND ||
-                       !is_known_kernel_frame(frame_at(stack, end - 1))))
+    while (end > 0 && !meaning_at(stack, end - 1)->is_known_kernel_frame)
         end--;
     return end;
 }
@@ -108,16 +130,25 @@ void printed_stack_find_kernel(PrintedStack *stack)
     }
 }
 
+static SymbolId symbol_at(const PrintedStack *stack, size_t index)
+{
+    const bool is_in_kernel = index < stack->kernel_end;
+    SymbolId *symbol = &meaning_at(stack, index)->symbols[is_in_kernel];
+    if (*symbol == NO_SYMBOL) {
+        Frame frame = symbol_frame(frame_at(stack, index));
+        if (is_in_kernel && frame.kind == KIND_UNSTATED)
+            frame.kind = KIND_KERNEL;
+        *symbol = reader_source_frame(stack->reader, &frame);
+    }
+    return *symbol;
+}
+
 NodeId printed_stack_add(PrintedStack *stack, double weight)
 {
     Reader *reader = stack->reader;
     SymbolId *frames = (SymbolId *)stack->frames->data;
-    for (size_t i = 0; i < stack->frames->len; i++) {
-        Frame frame = symbol_frame(frame_at(stack, i));
-        if (i < stack->kernel_end && frame.kind == KIND_UNSTATED)
-            frame.kind = KIND_KERNEL;
-        frames[i] = reader_source_frame(reader, &frame);
-    }
+    for (size_t i = 0; i < stack->frames->len; i++)
+        frames[i] = symbol_at(stack, i);
     if (stack->wrapped_line) {
         profile_note(reader->profile, NOTE_DAMAGE, stack->wrapped_line,
                      "Long lines seem to be wrapped, so pieces of names are read as frames; save "
@@ -133,6 +164,7 @@ void printed_stack_discard(PrintedStack *stack)
 {
     *stack = (PrintedStack){.reader = stack->reader,
                             .printed = stack->printed,
+                            .meanings = stack->meanings,
                             .indent = stack->indent,
                             .frames = g_array_set_size(stack->frames, 0)};
 }

@@ -10,6 +10,7 @@
 typedef struct {
     Reader *reader;
     Symbols *printed; /* frames as they were pushed */
+    GArray *meanings; /* for each of them */
     size_t indent;    /* of the last frame's line */
 
     GArray *frames;     /* SymbolId, of `printed` */
@@ -17,6 +18,7 @@ typedef struct {
     size_t parts;       /* how many runs of frames there are */
     size_t second_part; /* where the second begins */
     bool is_between_parts;
+    bool is_data; /* for a format to set, where its start shows it: its lines need no judging */
     size_t wrapped_line; /* one that seems to be a piece of a frame, or 0 */
     LineCount held;      /* its lines, as they count if it is never added */
 } PrintedStack;
