@@ -9,20 +9,28 @@ static bool is_identifier(char c)
     return g_ascii_isalnum(c) || c == '_' || (c & 0x80);
 }
 
+/* Forms only leave things out, so a name has each word of its forms. */
+static bool has_words_of(Span name, Span form)
+{
+    for (size_t end = form.length; end > 0;) {
+        size_t start = end;
+        while (start > 0 && is_identifier(form.data[start - 1]))
+            start--;
+        if (!memmem(name.data, name.length, form.data + start, end - start))
+            return false;
+        end = start - (start > 0);
+    }
+    return true;
+}
+
 /* The names (const char *) of the other functions that can be shortened to `form`. */
 static GPtrArray *names_with_form(const Symbols *symbols, SymbolId symbol, const char *form)
 {
-    /* Only a name that holds the form's last word can have it as a form. */
-    const char *end = form + strcspn(form, "<(");
-    const char *start = end;
-    while (start > form && is_identifier(start[-1]))
-        start--;
-    g_autofree char *word = span_copy(span_between(start, end));
     GPtrArray *names = g_ptr_array_new();
     for (SymbolId id = 0; id < symbols->count; id++) {
         const Symbol *other = &symbols->items[id];
         if (other->namesake != id || id == symbols->items[symbol].namesake ||
-            !kind_is_function(other->kind) || !strstr(other->name, word))
+            !kind_is_function(other->kind) || !has_words_of(symbol_name(other), span_of(form)))
             continue;
         g_autoptr(GPtrArray) forms = short_names(other->name);
         if (g_ptr_array_find_with_equal_func(forms, form, g_str_equal, NULL))
