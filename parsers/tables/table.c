@@ -20,6 +20,8 @@ typedef struct {
     /* Text since the last row. It is no data if it turns out to head another table. */
     LineSet prose;
     LineSet data_like;
+    size_t longest_line;
+    size_t wrapped_separators; /* in the long lines with too few cells, just before this one */
 } BodyParser;
 
 /* A header with no usable rows is claimed too, so that it gets a message that says so. */
@@ -192,6 +194,27 @@ static void read_other(BodyParser *body, Span line, LineShape shape)
         line_set_add(is_data ? &body->data_like : &body->prose, (LineSet){1, reader->line});
 }
 
+/* A row may lack its last cells. But where the longest lines do, and the next line has just the
+ * missing ones, the row was wrapped, and its pieces look like rows. */
+static void check_wrapping(BodyParser *body, Span line)
+{
+    enum { MIN_WRAP_BYTES = 60 };
+    const TableLayout *layout = &body->builder->layout;
+    const size_t cells = body->cells->items->len;
+    Reader *reader = body->builder->reader;
+    if (body->wrapped_separators > 0 && cells > 1 &&
+        body->wrapped_separators + cells == layout->width &&
+        layout->dialect.separator != SEPARATOR_BLANKS) {
+        profile_note(reader->profile, NOTE_DAMAGE, reader->line,
+                     "Long lines seem to be wrapped, so pieces of rows are read as rows; save the "
+                     "table without wrapping.");
+    }
+    body->longest_line = MAX(body->longest_line, line.length);
+    const bool may_go_on = line.length >= MAX(body->longest_line, MIN_WRAP_BYTES) && cells > 1 &&
+                           cells < layout->width;
+    body->wrapped_separators = may_go_on ? body->wrapped_separators + cells - 1 : 0;
+}
+
 /* False at the first row of another table. */
 static bool read_line(BodyParser *body, Span line)
 {
@@ -210,6 +233,7 @@ static bool read_line(BodyParser *body, Span line)
     }
     if (shape == SHAPE_ROW && body->second_header > 0)
         return false;
+    check_wrapping(body, line);
     if (shape == SHAPE_ROW)
         read_row(body, line);
     else

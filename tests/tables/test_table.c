@@ -190,6 +190,17 @@ static void text_among_rows_warns(void **state)
     assert_damaged("Event,Count\na,1\nb,2\n\nc 3\n", "a 1\nb 2\n", "1 line", 5);
 }
 
+static void wrapped_rows_warn(void **state)
+{
+    assert_damaged("name,count,user,system,idle\n"
+                   "a-name-so-long-that-a-mailer-wraps-its-row-in-the-middle,12,3\n"
+                   "4,5,6\n"
+                   "b,7,8,9,1\n",
+                   "4 5\na-name-so-long-that-a-mailer-wraps-its-row-in-the-middle 12\nb 7\n",
+                   "seem to be wrapped", 3);
+    assert_reads_as("name,count,user\na,1\nb,2\nc,3,4\n", "table", "a 1\nb 2\nc 3\n");
+}
+
 static void durations_are_seconds(void **state)
 {
     assert_reads_as("Stage,Elapsed\na,2m10s\nb,1h 1m\nc,0:02:05\nd,1:00.5\ne,3m\nf,500ms\n",
@@ -248,6 +259,7 @@ int main(void)
         cmocka_unit_test(statistics_of_one_name_are_not_added),
         cmocka_unit_test(an_unreadable_first_row_is_no_header),
         cmocka_unit_test(text_among_rows_warns),
+        cmocka_unit_test(wrapped_rows_warn),
         cmocka_unit_test(durations_are_seconds),
         cmocka_unit_test(three_decimals_are_a_fraction_of_times_and_shares),
         cmocka_unit_test(a_constant_column_gives_no_names),
