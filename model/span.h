@@ -1,4 +1,4 @@
-/* A borrowed run of bytes, which need not end in a NUL. */
+/* A borrowed run of bytes, which need not end in a NUL. A zeroed one compares as empty. */
 #pragma once
 
 #include <glib.h>
@@ -60,7 +60,7 @@ static inline Span span_leading_digits(Span span)
 
 static inline bool span_equals(Span a, Span b)
 {
-    return a.length == b.length && memcmp(a.data, b.data, a.length) == 0;
+    return a.length == b.length && (a.length == 0 || memcmp(a.data, b.data, a.length) == 0);
 }
 
 static inline bool span_is(Span span, const char *text)
@@ -88,7 +88,7 @@ static inline bool span_ends_with(Span span, const char *suffix)
 /* The first place where `needle` stands, or NULL. */
 static inline const char *span_find(Span span, const char *needle)
 {
-    return memmem(span.data, span.length, needle, strlen(needle));
+    return span.data ? memmem(span.data, span.length, needle, strlen(needle)) : NULL;
 }
 
 static inline bool span_contains(Span span, const char *needle)
