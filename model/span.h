@@ -88,7 +88,7 @@ static inline bool span_ends_with(Span span, const char *suffix)
 /* The first place where `needle` stands, or NULL. */
 static inline const char *span_find(Span span, const char *needle)
 {
-    return span.data ? memmem(span.data, span.length, needle, strlen(needle)) : NULL;
+    return span.length > 0 ? memmem(span.data, span.length, needle, strlen(needle)) : NULL;
 }
 
 static inline bool span_contains(Span span, const char *needle)
