@@ -25,6 +25,8 @@ static const char GO_PACKAGES[] = " archive bufio bytes cmp compress container c
                                   "sync syscall testing text time unicode unique vendor ";
 static const char JVM_PACKAGES[] = " java javax jdk sun kotlin kotlinx scala clojure groovy ";
 static const char STANDARD_NAMESPACES[] = " std __gnu_cxx core alloc hashbrown ";
+static const char RUST_TYPES[] =
+    " bool char str f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize ";
 
 static bool is_listed(const char *list, Span word)
 {
@@ -66,9 +68,26 @@ static bool is_library_file(Span file)
                 : is_listed(PYTHON_MODULES, span_head(file, file.length - strlen(".py"))));
 }
 
+/* In Rust's `<&dyn a::B as c::D>::f` the first path tells whose it is. Only the standard library
+ * can give methods to its own types, as in `<u32>::f` and `<[a::B]>::f`. */
+static bool is_standard_impl(const char *name)
+{
+    if (name[1] == '[' && !strstr(name, "] as ") && strstr(name, "]>::"))
+        return true;
+    const char *separator = strstr(name, "::");
+    const char *end = separator ? separator : name;
+    while (end > name && end[-1] == '>')
+        end--;
+    const char *start = end;
+    while (start > name && (g_ascii_isalnum(start[-1]) || start[-1] == '_'))
+        start--;
+    return is_listed(end == separator ? STANDARD_NAMESPACES : RUST_TYPES, span_between(start, end));
+}
+
 static bool is_standard_template(const char *name)
 {
-    name += strspn(name, "<&");
+    if (*name == '<')
+        return is_standard_impl(name);
     name += g_str_has_prefix(name, "void ") ? strlen("void ") : 0;
     const size_t length = strcspn(name, ":");
     return name[length] == ':' && is_listed(STANDARD_NAMESPACES, (Span){name, length});

@@ -80,6 +80,10 @@ static void libraries_are_told_in_every_language(void **state)
         {"JS:~emit node:events:4:1;JS:*serve /a/app.js:2:1;JS:*x /a/node_modules/x.js:2:1 1\n",
          "JS:*serve /a/app.js:2:1 1\n"},
         {"main;std::sort<int*>;less;schedule_[k] 1\n", "main;less 1\n"},
+        {"<&dyn core::Fn<()> + core::Sync as core::FnOnce>::call;<app::Row as core::Ord>::cmp;"
+         "<T as app::Rank>::rank;<u32 as core::Ord>::cmp;<[app::Row]>::sort;<u8>::max;schedule_[k] "
+         "1\n",
+         "<app::Row as core::Ord>::cmp;<T as app::Rank>::rank 1\n"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         write_file("stacks", cases[i][0]);
