@@ -188,12 +188,26 @@ static const char *past_group(const char *open)
     return NULL;
 }
 
+/* The same, or the end of the name, since some tools cut long names short. */
+static const char *group_end(const char *open)
+{
+    const char *after = past_group(open);
+    return after ? after : open + strlen(open);
+}
+
 static bool follows_operator(const GString *before)
 {
     size_t length = before->len;
     while (length > 0 && before->str[length - 1] == '<')
         length--;
     return length >= 8 && strncmp(before->str + length - 8, "operator", 8) == 0;
+}
+
+/* Such as `<init>`, `<impl T>` and `<lambda(int)>`, which are no template arguments. */
+static bool is_bracketed_name(const char *open)
+{
+    const size_t letters = strspn(open + 1, "abcdefghijklmnopqrstuvwxyz");
+    return (letters >= 4 && strchr("> (", open[1 + letters])) || strncmp(open, "<lambda_", 8) == 0;
 }
 
 /* A group that hangs on a name. That spares Go's `(*T).f`, Java's `<init>` and Rust's `<T as U>`.
@@ -203,7 +217,9 @@ static bool opens_group(const GString *before, const char *at, const char *opene
     if (!strchr(openers, *at) || before->len == 0 || follows_operator(before))
         return false;
     const char last = before->str[before->len - 1];
-    return is_identifier(last) || (*at == '(' && strchr(">)]=+-*<", last));
+    if (last == ':') /* Rust's `drop::<T>` */
+        return *at == '<' && span_ends_with(span_of_string(before), "::") && !is_bracketed_name(at);
+    return is_identifier(last) || (*at == '(' && strchr(">)]=+-*", last));
 }
 
 static char *without_groups(const char *name, const char *openers)
@@ -214,8 +230,9 @@ static char *without_groups(const char *name, const char *openers)
             g_string_append_c(shorter, *at++);
             continue;
         }
-        const char *after = past_group(at);
-        at = after ? after : at + strlen(at); /* Some tools cut long names short. */
+        if (span_ends_with(span_of_string(shorter), "::"))
+            g_string_truncate(shorter, shorter->len - 2);
+        at = group_end(at);
         if (strncmp(at, " const", 6) == 0 && !is_identifier(at[6]))
             at += 6;
     }
@@ -240,18 +257,23 @@ static char *without_impl(const char *name)
     return g_strdup_printf("%.*s%s", (int)(after - 1 - type), type, after);
 }
 
+/* Rust's `<Type as Trait>::method` is known as `Type::method`, and `dyn A + B` as `dyn A`. */
+static char *without_trait(const char *name)
+{
+    const char *after = name[0] == '<' ? past_group(name) : NULL;
+    if (!after || strncmp(after, "::", 2) != 0)
+        return g_strdup(name);
+    const char *end = name + 1;
+    while (end < after - 1 && strncmp(end, " as ", 4) != 0 && strncmp(end, " + ", 3) != 0)
+        end = *end == '<' ? past_group(end) : end + 1;
+    return g_strdup_printf("%.*s%s", (int)(end - name - 1), name + 1, after);
+}
+
 static char *without_templates(const char *name)
 {
     g_autofree char *shorter = without_groups(name, "<[");
-    const char *after = shorter[0] == '<' ? past_group(shorter) : NULL;
-    if (!after || strncmp(after, "::", 2) != 0) {
-        char *by_type = without_impl(shorter);
-        return by_type ? by_type : g_steal_pointer(&shorter);
-    }
-    /* Rust's `<Type as Trait>::method` is known as `Type::method`. */
-    const char *trait = g_strstr_len(shorter, after - shorter, " as ");
-    return g_strdup_printf("%.*s%s", (int)((trait ? trait : after - 1) - shorter - 1), shorter + 1,
-                           after);
+    char *by_type = shorter[0] == '<' ? NULL : without_impl(shorter);
+    return by_type ? by_type : without_trait(shorter);
 }
 
 /* What follows the first namespace, package or return type of `name`, or NULL. */
@@ -260,7 +282,9 @@ static const char *past_namespace(const char *name)
     const char *slash = strrchr(name, '/');
     if (slash && strchr(slash, '.') && !strchr(name, ' ')) /* a Go package's path */
         return slash + 1;
-    for (const char *at = name + (*name != '\0'); *at; at++) {
+    /* Rust's `[app::Row]::sort` has its namespace in brackets. */
+    const char *after_slice = *name == '[' ? past_group(name) : NULL;
+    for (const char *at = after_slice ? after_slice : name + (*name != '\0'); *at; at++) {
         const char *next = at + (at[0] == ':' && at[1] == ':' ? 2 : 1);
         const bool separates =
             next == at + 2 || strchr("./", *at) || (*at == ' ' && strstr(at, "::"));
@@ -305,19 +329,86 @@ char *written_name(const char *name)
     return g_ptr_array_steal_index(forms, forms->len - 1);
 }
 
-GPtrArray *short_names(const char *name)
+static GPtrArray *forms_to_templates(const char *name)
 {
     GPtrArray *forms = forms_to_written(name);
     name = forms->pdata[forms->len - 1];
     name = add_form(forms, without_suffixes(name));
     name = add_form(forms, without_folders(name));
-    name = add_form(forms, without_arguments(name));
-    name = add_form(forms, without_templates(name));
+    add_form(forms, without_arguments(name));
+    return forms;
+}
+
+GPtrArray *short_names(const char *name)
+{
+    GPtrArray *forms = forms_to_templates(name);
+    name = add_form(forms, without_templates(forms->pdata[forms->len - 1]));
     for (int i = 0; i < MAX_NAMESPACES; i++) {
         const char *rest = past_namespace(name);
         if (!rest || says_little(rest))
             break;
         name = add_form(forms, g_strdup(rest));
     }
+    return forms;
+}
+
+char *template_name(const char *name)
+{
+    if (name[strcspn(name, "<(")] != '<')
+        return NULL;
+    g_autofree char *by_type = without_trait(name);
+    g_autofree char *template = without_groups(by_type, "<(");
+    return strchr(by_type, '<') && !strchr(template, '<') ? g_steal_pointer(&template) : NULL;
+}
+
+/* `Map<app::Key, int>::at` as `Map<Key, int>::at`. */
+static char *with_plain_arguments(const char *name)
+{
+    GString *shorter = g_string_new(NULL);
+    const char *list_end = name;
+    for (const char *at = name; *at; at++) {
+        if (at >= list_end && opens_group(shorter, at, "<"))
+            list_end = group_end(at);
+        if (at < list_end && g_str_has_prefix(at, "::") && is_identifier(at[-1]) &&
+            is_identifier(at[2])) {
+            while (is_identifier(shorter->str[shorter->len - 1]))
+                g_string_truncate(shorter, shorter->len - 1);
+            at += 2;
+        }
+        g_string_append_c(shorter, *at);
+    }
+    return g_string_free(shorter, false);
+}
+
+/* `Map<Key, int>::at` as `Map<Key…>::at`. */
+static char *with_first_arguments(const char *name)
+{
+    GString *shorter = g_string_new(NULL);
+    for (const char *at = name; *at;) {
+        if (!opens_group(shorter, at, "<")) {
+            g_string_append_c(shorter, *at++);
+            continue;
+        }
+        const Span list = span_between(at, group_end(at));
+        const Span first = span_head(list, 1 + strcspn(at + 1, "<,"));
+        span_append(shorter, first);
+        if (first.length < list.length)
+            g_string_append(shorter, at[1] == '(' && !span_contains(first, ")") ? "…)>" : "…>");
+        at = span_end(list);
+    }
+    return g_string_free(shorter, false);
+}
+
+GPtrArray *instance_names(const char *name)
+{
+    GPtrArray *forms = forms_to_templates(name);
+    name = add_form(forms, without_trait(forms->pdata[forms->len - 1]));
+    name = add_form(forms, with_plain_arguments(name));
+    g_autofree char *path = g_strndup(name, strcspn(name, "<"));
+    const char *last = path;
+    for (const char *rest; (rest = past_namespace(last)) && !says_little(rest);)
+        last = rest;
+    name = add_form(forms, g_strdup(name + (last - path)));
+    add_form(forms, with_first_arguments(name));
     return forms;
 }

@@ -23,7 +23,8 @@ typedef struct {
     GPtrArray *all; /* char *, longest first, each with the qualifier */
     guint written;  /* the one to use if it fits; those before it only tell two functions apart */
     guint shortest_clear; /* the last that says enough: `get` alone could be anything */
-    char *bare; /* the shortest clear one without the qualifier, or NULL if there is none */
+    char *
+        bare; /* a last resort with no qualifier or template arguments, or NULL if they have none */
 } Forms;
 
 struct Labeler {
@@ -32,6 +33,7 @@ struct Labeler {
     GHashTable *forms;    /* a set of Forms */
     GHashTable *owners;   /* a label, as one line, to the Forms of what it stands for */
     GStringChunk *strings;
+    GHashTable *templates; /* a template's name to its one instance, or to NULL if it has several */
 };
 
 typedef struct {
@@ -69,9 +71,12 @@ static gboolean is_same_name(gconstpointer left, gconstpointer right)
 Labeler *labeler_new(const Style *style)
 {
     Labeler *labeler = g_new(Labeler, 1);
-    *labeler = (Labeler){style, g_ptr_array_new(),
+    *labeler = (Labeler){style,
+                         g_ptr_array_new(),
                          g_hash_table_new_full(hash_forms, is_same_name, forms_free, NULL),
-                         g_hash_table_new(g_str_hash, g_str_equal), g_string_chunk_new(4096)};
+                         g_hash_table_new(g_str_hash, g_str_equal),
+                         g_string_chunk_new(4096),
+                         NULL};
     return labeler;
 }
 
@@ -81,6 +86,7 @@ void labeler_free(Labeler *labeler)
     g_hash_table_unref(labeler->forms);
     g_hash_table_unref(labeler->owners);
     g_string_chunk_free(labeler->strings);
+    g_clear_pointer(&labeler->templates, g_hash_table_unref);
     g_free(labeler);
 }
 
@@ -99,7 +105,41 @@ static char *bounded_name(const char *name)
     return g_strdup_printf("%.*s" ELLIPSIS "%s", (int)(start_end - name), name, end);
 }
 
-static Forms *forms_new(const char *whole_name, const char *qualifier, bool is_function)
+static void add_templates(GHashTable *templates, const Symbols *symbols)
+{
+    for (SymbolId id = 0; id < symbols->count; id++) {
+        const char *name = symbols->items[id].name;
+        char *template = template_name(name);
+        if (!template)
+            continue;
+        const bool is_alone = !g_hash_table_contains(templates, template) ||
+                              g_strcmp0(g_hash_table_lookup(templates, template), name) == 0;
+        g_hash_table_insert(templates, template, is_alone ? (gpointer)name : NULL);
+    }
+}
+
+/* Most profiles have no templates, so they are gathered when the first is labelled. */
+static bool has_other_instances(Labeler *labeler, const char *name)
+{
+    g_autofree char *template = template_name(name);
+    if (template && !labeler->templates) {
+        labeler->templates = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+        for (guint i = 0; i < labeler->protected->len; i++)
+            add_templates(labeler->templates, labeler->protected->pdata[i]);
+    }
+    return template && g_hash_table_contains(labeler->templates, template) &&
+           !g_hash_table_lookup(labeler->templates, template);
+}
+
+static guint last_clear_form(const GPtrArray *all, guint index)
+{
+    while (index + 1 < all->len && g_utf8_strlen(all->pdata[index + 1], -1) >= MIN_CHARACTERS)
+        index++;
+    return index;
+}
+
+static Forms *forms_new(Labeler *labeler, const char *whole_name, const char *qualifier,
+                        bool is_function)
 {
     g_autofree char *name = bounded_name(whole_name);
     Forms *forms = g_new(Forms, 1);
@@ -112,12 +152,15 @@ static Forms *forms_new(const char *whole_name, const char *qualifier, bool is_f
         forms->all = g_ptr_array_new_with_free_func(g_free);
         g_ptr_array_add(forms->all, g_strdup(name));
     }
+    const bool is_instance = is_function && has_other_instances(labeler, name);
+    if (qualifier || is_instance)
+        forms->bare = g_strdup(forms->all->pdata[last_clear_form(forms->all, forms->written)]);
+    if (is_instance) {
+        g_ptr_array_unref(forms->all);
+        forms->all = instance_names(name);
+    }
+    forms->shortest_clear = last_clear_form(forms->all, forms->written);
     char **all = (char **)forms->all->pdata;
-    forms->shortest_clear = forms->written;
-    while (forms->shortest_clear + 1 < forms->all->len &&
-           g_utf8_strlen(all[forms->shortest_clear + 1], -1) >= MIN_CHARACTERS)
-        forms->shortest_clear++;
-    forms->bare = qualifier ? g_strdup(all[forms->shortest_clear]) : NULL;
     for (guint i = 0; qualifier && i < forms->all->len; i++) {
         g_autofree char *form = all[i];
         all[i] = g_strdup_printf("%s (%s)", form, qualifier);
@@ -131,7 +174,7 @@ static const Forms *find_forms(Labeler *labeler, const char *name, const char *q
     const Forms key = {.name = name, .qualifier = qualifier, .is_function = is_function};
     Forms *forms = g_hash_table_lookup(labeler->forms, &key);
     if (!forms) {
-        forms = forms_new(g_string_chunk_insert(labeler->strings, name),
+        forms = forms_new(labeler, g_string_chunk_insert(labeler->strings, name),
                           qualifier ? g_string_chunk_insert(labeler->strings, qualifier) : NULL,
                           is_function);
         g_hash_table_add(labeler->forms, forms);

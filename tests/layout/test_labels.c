@@ -35,6 +35,12 @@ static void jvm_descriptors_and_rust_impls_go_whole(void **state)
     assert_forms("app/Link:.read", "app.Link.read | Link.read | read");
     assert_forms("core::cmp::<impl core::cmp::Ord for usize>::max", "usize::max | max");
     assert_forms("core::num::<impl u64>::wrapping_add", "u64::wrapping_add | wrapping_add");
+    assert_forms("ptr::drop::<app::Row>::{closure#0}",
+                 "ptr::drop::{closure#0} | drop::{closure#0}");
+    assert_forms("<[(app::Row, u8)]>::sort", "[(app::Row, u8)]::sort | sort");
+    assert_forms("app.Link::<init>", "Link::<init>");
+    assert_forms("<dyn ops::Fn<()> + marker::Sync as ops::FnOnce<()>>::call",
+                 "dyn ops::Fn::call | ops::Fn::call | Fn::call | call");
 }
 
 static void a_heading_breaks_between_its_parts(void **state)
@@ -146,6 +152,34 @@ static void different_functions_get_different_labels(void **state)
     }
 }
 
+static void instances_of_a_template_keep_what_tells_them_apart(void **state)
+{
+    static const struct {
+        const char *name;
+        int characters;
+        const char *label;
+    } cases[] = {
+        {"core::ptr::drop<alloc::vec::Vec<app::Row>>", 30, "core::ptr::drop<Vec<Row>>"},
+        {"core::ptr::drop<alloc::string::String>", 20, "drop<String>"},
+        {"core::ptr::drop<std::HashMap<u64,app::Row>>", 20, "drop<HashMap…>"},
+        {"core::ptr::drop<(app::Row,u64)>", 14, "drop<(Row…)>"},
+        {"std::vector<int, std::allocator<int> >::clear()", 20, "vector<int…>::clear"},
+        {"std::vector<Row, std::allocator<Row> >::clear()", 20, "vector<Row…>::clear"},
+        {"<alloc::Vec<app::Row> as core::Drop>::drop", 20, "Vec<Row>::drop"},
+        {"<alloc::Vec<u8> as core::Drop>::drop", 20, "alloc::Vec<u8>::drop"},
+        {"std::deque<Row, std::allocator<Row> >::clear()", 20, "std::deque::clear"},
+    };
+    g_autoptr(GString) stacks = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
+        g_string_append_printf(stacks, "main;%s 1\n", cases[i].name);
+    const Style style = fixed_style("screen", THEMES[0]);
+    g_autoptr(Profile) profile = read_text(stacks->str);
+    g_autoptr(Labeler) labeler = labeler_new(&style);
+    labeler_protect(labeler, profile->symbols);
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
+        assert_string_equal(label_in(labeler, cases[i].name, cases[i].characters), cases[i].label);
+}
+
 static void a_label_is_never_the_whole_name_of_another(void **state)
 {
     const Style style = fixed_style("screen", THEMES[0]);
@@ -196,6 +230,7 @@ int main(void)
         cmocka_unit_test(functions_of_one_name_show_their_qualifiers),
         cmocka_unit_test(the_middle_goes_last_and_spares_whole_words),
         cmocka_unit_test(different_functions_get_different_labels),
+        cmocka_unit_test(instances_of_a_template_keep_what_tells_them_apart),
         cmocka_unit_test(a_label_is_never_the_whole_name_of_another),
         cmocka_unit_test(paragraphs_break_at_spaces_then_punctuation),
         cmocka_unit_test(a_last_clause_moves_down_whole_if_that_costs_no_line),
