@@ -89,7 +89,8 @@ static SymbolId *add_functions(const Aligner *aligner)
 {
     SymbolId *function_of = g_new0(SymbolId, aligner->frames->len + 1);
     g_autoptr(Symbols) keys = symbols_new();
-    g_autoptr(GArray) functions = g_array_new(false, false, sizeof(UsedFrame));
+    g_autoptr(GArray) functions =
+        g_array_sized_new(false, false, sizeof(UsedFrame), aligner->frames->len);
     for (guint i = 0; i < aligner->frames->len; i++) {
         const UsedFrame *used = &g_array_index(aligner->frames, UsedFrame, i);
         const Frame key = {used->frame.name, used->module_key, used->file_key,
@@ -225,7 +226,8 @@ void profiles_align(Profile *const *profiles, size_t count, Projection projectio
         return;
     g_autoptr(Symbols) names = symbols_new();
     g_autoptr(Symbols) projected = symbols_new();
-    g_autoptr(GArray) frames = g_array_new(false, false, sizeof(UsedFrame));
+    g_autoptr(GArray) frames =
+        g_array_sized_new(false, false, sizeof(UsedFrame), profiles[0]->symbols->count);
     g_autoptr(GArray) name_of = g_array_new(false, false, sizeof(SymbolId));
     /* The used frames borrow from the old tables. */
     g_autoptr(GPtrArray) old_tables = g_ptr_array_new_with_free_func((GDestroyNotify)symbols_free);

@@ -96,7 +96,8 @@ SymbolId profile_map_symbols(Profile *profile, Symbols *symbols, const SymbolId 
     Symbols *old = profile->symbols;
     profile->symbols = symbols_share(symbols);
     symbols_free(old);
-    profile_sum(profile);
+    if (profile->table)
+        profile_sum(profile);
     return NO_SYMBOL;
 }
 
