@@ -1,310 +1,102 @@
-/* yajl calls back for each token of a chunk of text. The callbacks only list the values, from which
- * the formats then take theirs in plain loops. */
+/* Parsing takes about as long as all that a format does with the values, so in a large input a
+ * second thread parses ahead. */
 #include "parsers/common/json_reader.h"
 
-#include "model/limits.h"
-#include "model/text.h"
-
 #include <math.h>
-#include <yajl/yajl_parse.h>
+#include <pthread.h>
 
-enum {
-    CHUNK_BYTES = 1 << 14, /* so that its values stay in the cache */
-    BUFFER_BYTES = 1 << 20,
-    MAX_NESTING = 250000, /* a tree of calls may take two levels for each frame */
-};
+enum { QUEUED_CHUNKS = 8, CHUNKS_BEFORE_THREAD = 32 };
 
-#define MAX_TEXT_BYTES (UINT64_C(4) << 30)
+/* A ring. The locks are not GLib's, which ThreadSanitizer cannot see. */
+struct JsonQueue {
+    JsonParser *parser;
+    JsonChunk chunks[QUEUED_CHUNKS];
+    GThread *thread; /* or NULL */
 
-struct JsonParser {
-    yajl_handle yajl;
-    Stream *stream; /* NULL if `unread` is all that is left */
-    char *buffer;
-    Span unread;
-    Span chunk;
-    uint64_t offset; /* of the chunk */
-    size_t line;     /* of the chunk */
-    bool is_done;
-    char *damage; /* which is told once the values before it have been taken */
-
-    JsonValue *values;
-    size_t count;
-    size_t capacity;
-    GStringChunk *copies; /* of texts that yajl lends from its own buffers */
-    Span key;             /* of the value to come; its data is NULL in a list */
-    JsonLevel level;
+    pthread_mutex_t lock; /* guards the rest */
+    pthread_cond_t changed;
+    size_t filled;
+    size_t taken; /* the last of these is in use */
+    bool is_closing;
 };
 
 static const JsonValue NO_VALUE = {{"", 0}, {"", 0}, JSON_END, 0};
 
-static Span without_space(Span text)
+/* It ends only with a full ring, so how far it reads does not depend on timing. */
+static gpointer parse_ahead(gpointer data)
 {
-    while (text.length > 0 && g_ascii_isspace(text.data[0]))
-        text = span_after(text, 1);
-    return text;
-}
-
-static bool take_mark(Span *text, const char *mark)
-{
-    *text = without_space(*text);
-    return take_prefix(text, mark);
-}
-
-bool json_opens(Span text)
-{
-    enum { MAX_OPENING_BYTES = 256 };
-    text = span_head(text, MAX_OPENING_BYTES);
-    take_prefix(&text, BYTE_ORDER_MARK);
-    take_mark(&text, "[");
-    Span key = {0};
-    return take_mark(&text, "{") && take_mark(&text, "\"") && take_field(&text, '"', &key) &&
-           text.data && take_mark(&text, ":");
-}
-
-/* From the first line that opens a JSON text to the end; empty if there is none. */
-static Span find_opening(Span text)
-{
-    take_prefix(&text, BYTE_ORDER_MARK);
-    Span rest = text;
-    for (Span line; take_line(&rest, &line);) {
-        line = span_trim_start(line);
-        const Span start = span_between(line.data, span_end(text));
-        if (line.length > 0 && (line.data[0] == '{' || line.data[0] == '[') && json_opens(start))
-            return start;
+    JsonQueue *queue = data;
+    pthread_mutex_lock(&queue->lock);
+    for (;;) {
+        if (queue->filled + 1 - queue->taken < QUEUED_CHUNKS) {
+            JsonChunk *chunk = &queue->chunks[queue->filled % QUEUED_CHUNKS];
+            pthread_mutex_unlock(&queue->lock);
+            json_parser_fill(queue->parser, chunk);
+            pthread_mutex_lock(&queue->lock);
+            queue->filled++;
+            pthread_cond_signal(&queue->changed);
+        } else if (queue->is_closing) {
+            break;
+        } else {
+            pthread_cond_wait(&queue->changed, &queue->lock);
+        }
     }
-    return span_after(text, text.length);
+    pthread_mutex_unlock(&queue->lock);
+    return NULL;
 }
 
-static inline Span keep_text(JsonParser *parser, const void *text, size_t length)
+static const JsonChunk *take_chunk(JsonQueue *queue, bool may_use_thread)
 {
-    if ((uintptr_t)text - (uintptr_t)parser->chunk.data < parser->chunk.length)
-        return (Span){text, length};
-    return (Span){g_string_chunk_insert_len(parser->copies, text, (gssize)length), length};
-}
-
-static inline int add_value(JsonParser *parser, JsonType type, Span text)
-{
-    parser->values[parser->count++] = (JsonValue){parser->key, text, type, parser->level};
-    parser->key = (Span){0};
-    return true;
-}
-
-static int on_null(void *data)
-{
-    JsonParser *parser = data;
-    if (!parser->key.data)
-        add_value(parser, JSON_LITERAL, SPAN(""));
-    parser->key = (Span){0};
-    return true;
-}
-
-static int on_boolean(void *parser, G_GNUC_UNUSED int truth)
-{
-    return add_value(parser, JSON_LITERAL, SPAN(""));
-}
-
-static int on_number(void *parser, const char *text, size_t length)
-{
-    return add_value(parser, JSON_NUMBER, keep_text(parser, text, length));
-}
-
-static int on_string(void *parser, const unsigned char *text, size_t length)
-{
-    return add_value(parser, JSON_STRING, keep_text(parser, text, length));
-}
-
-static int on_key(void *data, const unsigned char *text, size_t length)
-{
-    JsonParser *parser = data;
-    parser->key = keep_text(parser, text, length);
-    return true;
-}
-
-static int on_object(void *data)
-{
-    JsonParser *parser = data;
-    add_value(parser, JSON_OBJECT, SPAN(""));
-    return ++parser->level <= MAX_NESTING;
-}
-
-static int on_list(void *data)
-{
-    JsonParser *parser = data;
-    add_value(parser, JSON_LIST, SPAN(""));
-    return ++parser->level <= MAX_NESTING;
-}
-
-static int on_end(void *data)
-{
-    JsonParser *parser = data;
-    add_value(parser, JSON_END, SPAN(""));
-    parser->level--;
-    return true;
-}
-
-/* False at the end of the input. */
-static bool read_more(JsonParser *parser)
-{
-    if (parser->unread.length == 0 && parser->stream) {
-        parser->unread =
-            (Span){parser->buffer, stream_read(parser->stream, parser->buffer, BUFFER_BYTES)};
+    if (!queue->thread && may_use_thread && queue->taken == CHUNKS_BEFORE_THREAD)
+        queue->thread = g_thread_try_new("parse", parse_ahead, queue, NULL);
+    if (!queue->thread) {
+        json_parser_fill(queue->parser, &queue->chunks[0]);
+        queue->filled = ++queue->taken;
+        return &queue->chunks[0];
     }
-    return parser->unread.length > 0;
+    pthread_mutex_lock(&queue->lock);
+    while (queue->filled == queue->taken)
+        pthread_cond_wait(&queue->changed, &queue->lock);
+    const JsonChunk *chunk = &queue->chunks[queue->taken++ % QUEUED_CHUNKS];
+    pthread_cond_signal(&queue->changed);
+    pthread_mutex_unlock(&queue->lock);
+    return chunk;
 }
 
-static void stop(JsonParser *parser, const char *damage)
+static void report_damage(const Json *json, const JsonChunk *chunk)
 {
-    parser->is_done = true;
-    parser->damage = g_strdup(damage);
-}
-
-/* Prose may follow the text, but no more JSON. A compressed input is checked only at its end, so
- * this reads on, into a buffer of its own: the last values still point into the other. */
-static void check_what_follows(JsonParser *parser, Span rest)
-{
-    const Span first = span_head(without_space(rest), 1);
-    if (first.length > 0 && strchr(",:]}", first.data[0]))
-        parser->damage = g_strdup(JSON_DAMAGED("a bracket closes too early"));
-    g_autofree char *buffer = parser->stream ? g_malloc(BUFFER_BYTES) : NULL;
-    do {
-        if (!parser->damage && find_opening(rest).length > 0)
-            stop(parser, "holds more than one JSON text; give each in a file of its own");
-        rest = (Span){buffer, buffer ? stream_read(parser->stream, buffer, BUFFER_BYTES) : 0};
-        parser->offset += rest.length;
-    } while (rest.length > 0 && !parser->damage && parser->offset <= MAX_TEXT_BYTES);
-    parser->is_done = true;
-}
-
-static void stop_at_syntax_error(JsonParser *parser, Span parsed)
-{
-    /* Programs that write a list of records as they go put a comma after the last one too. */
-    if (parser->level == 1 && span_ends_with(parsed, "]") &&
-        without_space(span_between(span_end(parsed), span_end(parser->unread))).length == 0) {
-        on_end(parser);
-        parser->is_done = true;
+    const char *damage = chunk->is_cut && !json->may_be_cut
+                             ? "the JSON is cut off; get the file again"
+                             : chunk->damage;
+    if (!json->reader || !damage)
         return;
-    }
-    unsigned char *message = yajl_get_error(parser->yajl, false, NULL, 0);
-    Span reason = span_of((const char *)message);
-    Span stage = {0};
-    take_field(&reason, ':', &stage);
-    reason = span_trim_start(reason);
-    take_suffix(&reason, "\n");
-    take_suffix(&reason, ".");
-    parser->is_done = true;
-    parser->damage = g_strdup_printf(JSON_DAMAGED("%.*s"), SPAN_ARGS(reason));
-    yajl_free_error(parser->yajl, message);
-}
-
-static void parse_chunk(JsonParser *parser, size_t size)
-{
-    const Span chunk = parser->chunk = span_head(parser->unread, size);
-    parser->unread = span_after(parser->unread, size);
-    /* Each value takes a byte at least, but one may have begun in the chunk before. */
-    if (parser->capacity < chunk.length + 1) {
-        parser->capacity = chunk.length + 1;
-        parser->values = g_renew(JsonValue, parser->values, parser->capacity);
-    }
-    const yajl_status status =
-        yajl_parse(parser->yajl, (const unsigned char *)chunk.data, chunk.length);
-    const Span parsed = span_head(chunk, yajl_get_bytes_consumed(parser->yajl));
-    parser->line += count_line_ends(parsed);
-    parser->offset += chunk.length;
-    if (status == yajl_status_client_canceled)
-        stop(parser, "the JSON nests deeper than the limit of 250,000 levels");
-    else if (status != yajl_status_ok)
-        stop_at_syntax_error(parser, parsed);
-    else if (parser->level == 0)
-        check_what_follows(parser, span_between(span_end(parsed), span_end(parser->unread)));
-    else if (parser->offset > MAX_TEXT_BYTES)
-        stop(parser, "is larger than the limit of 4 GiB for JSON; record for a shorter time");
-}
-
-/* Lets go of all texts but a key whose value is still to come. */
-static void forget_values(JsonParser *parser)
-{
-    g_autofree char *key = g_memdup2(parser->key.data, parser->key.length);
-    g_string_chunk_clear(parser->copies);
-    if (parser->key.data) {
-        parser->key.data =
-            g_string_chunk_insert_len(parser->copies, key ? key : "", (gssize)parser->key.length);
-    }
-    parser->count = 0;
-}
-
-static void report_damage(Json *json)
-{
-    const JsonParser *parser = json->parser;
-    if (!json->reader || !parser->damage)
-        return;
-    json->reader->line = parser->line;
-    reader_fail(json->reader, "%s", parser->damage);
+    json->reader->line = chunk->line;
+    reader_fail(json->reader, "%s", damage);
 }
 
 bool json_refill(Json *json)
 {
-    JsonParser *parser = json->parser;
     json->value = &NO_VALUE;
     json->next = json->end;
-    parser->count = 0;
     if (json->reader && reader_failed(json->reader))
         return false;
-    for (const uint64_t start = parser->offset; parser->count == 0 && !parser->is_done;) {
-        forget_values(parser);
-        /* yajl scans an unfinished string anew with each chunk, so chunks grow with it. */
-        const size_t unfinished = parser->offset - start;
-        if (unfinished > LIMIT_LINE_BYTES) {
-            stop(parser, "a JSON value is longer than the limit of 64 MiB");
-        } else if (read_more(parser)) {
-            parse_chunk(parser, CLAMP(unfinished, CHUNK_BYTES, BUFFER_BYTES));
-        } else {
-            json->is_cut = true;
-            stop(parser, json->may_be_cut ? NULL : "the JSON is cut off; get the file again");
-        }
-    }
-    /* After the outermost value has ended, nobody asks for more. */
-    if (parser->count == 0 || parser->level == 0)
-        report_damage(json);
-    json->next = parser->values;
-    json->end = parser->count > 0 ? parser->values + parser->count : parser->values;
-    return parser->count > 0;
+    const JsonChunk *chunk =
+        take_chunk(json->queue, json->reader && json->reader->options->jobs != 1);
+    json->is_cut = chunk->is_cut;
+    report_damage(json, chunk);
+    json->next = chunk->values;
+    json->end = chunk->count > 0 ? chunk->values + chunk->count : chunk->values;
+    return chunk->count > 0;
 }
 
 static Json *json_new(Reader *reader, Stream *stream, Span text)
 {
-    static const yajl_callbacks callbacks = {
-        .yajl_null = on_null,
-        .yajl_boolean = on_boolean,
-        .yajl_number = on_number,
-        .yajl_string = on_string,
-        .yajl_start_map = on_object,
-        .yajl_map_key = on_key,
-        .yajl_end_map = on_end,
-        .yajl_start_array = on_list,
-        .yajl_end_array = on_end,
-    };
-    JsonParser *parser = g_new(JsonParser, 1);
-    *parser = (JsonParser){
-        .yajl = yajl_alloc(&callbacks, NULL, parser),
-        .stream = stream,
-        .buffer = stream ? g_malloc(BUFFER_BYTES) : NULL,
-        .unread = text,
-        .copies = g_string_chunk_new(CHUNK_BYTES),
-    };
-    /* Names are repaired as they are interned. */
-    yajl_config(parser->yajl, yajl_dont_validate_strings, true);
-    yajl_config(parser->yajl, yajl_allow_trailing_garbage, true);
-    read_more(parser);
-    const Span head = parser->unread;
-    parser->unread = find_opening(head);
-    parser->line = 1 + count_line_ends(span_between(head.data, parser->unread.data));
-    if (parser->unread.length == 0) {
-        parser->line = 0;
-        stop(parser, "holds no JSON object; name another format with --from");
-    }
-
+    JsonQueue *queue = g_new0(JsonQueue, 1);
+    queue->parser = json_parser_new(stream, text);
+    pthread_mutex_init(&queue->lock, NULL);
+    pthread_cond_init(&queue->changed, NULL);
     Json *json = g_new(Json, 1);
-    *json = (Json){.reader = reader, .parser = parser};
+    *json = (Json){.reader = reader, .queue = queue};
     json_advance(json);
     return json;
 }
@@ -326,13 +118,19 @@ Json *json_peek(Span head)
 
 void json_free(Json *json)
 {
-    JsonParser *parser = json->parser;
-    yajl_free(parser->yajl);
-    g_string_chunk_free(parser->copies);
-    g_free(parser->buffer);
-    g_free(parser->values);
-    g_free(parser->damage);
-    g_free(parser);
+    JsonQueue *queue = json->queue;
+    pthread_mutex_lock(&queue->lock);
+    queue->is_closing = true;
+    pthread_cond_signal(&queue->changed);
+    pthread_mutex_unlock(&queue->lock);
+    if (queue->thread)
+        g_thread_join(queue->thread);
+    pthread_cond_destroy(&queue->changed);
+    pthread_mutex_destroy(&queue->lock);
+    for (size_t i = 0; i < QUEUED_CHUNKS; i++)
+        json_chunk_clear(&queue->chunks[i]);
+    json_parser_free(queue->parser);
+    g_free(queue);
     g_free(json);
 }
 

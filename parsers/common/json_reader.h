@@ -9,30 +9,10 @@
  * so a parser checks only what the values mean. A member that is null counts as absent. */
 #pragma once
 
+#include "parsers/common/json_parser.h"
 #include "parsers/common/reader.h"
 
-#define JSON_DAMAGED(what) "the JSON is damaged (" what "); get the file again"
-
-typedef enum {
-    JSON_END, /* of a list or an object, or of all that could be read */
-    JSON_LITERAL,
-    JSON_NUMBER,
-    JSON_STRING,
-    JSON_LIST,
-    JSON_OBJECT,
-} JsonType;
-
-/* How many lists and objects are around a value. */
-typedef uint32_t JsonLevel;
-
-typedef struct {
-    Span key;  /* empty for an element of a list */
-    Span text; /* of a number or a string; else empty */
-    JsonType type;
-    JsonLevel level;
-} JsonValue;
-
-typedef struct JsonParser JsonParser;
+typedef struct JsonQueue JsonQueue;
 
 typedef struct {
     const JsonValue *value; /* the current one; it and its texts last until the next is taken */
@@ -42,16 +22,13 @@ typedef struct {
 
     const JsonValue *next;
     const JsonValue *end;
-    JsonParser *parser;
+    JsonQueue *queue;
 } Json;
 
-/* Whether `text` starts with an object that has a key, or with a list of them. */
-bool json_opens(Span text);
+/* Each of these passes over prose to the first line that json_opens(), and makes the outermost
+ * value the current one. Its type is JSON_END if there is none. */
 
-/* Each of these passes over prose to the first line that opens so, and makes the outermost value
- * the current one. Its type is JSON_END if there is none. */
-
-/* Reads the reader's input as it comes. */
+/* Reads the reader's input as it comes, and ahead of the current value. */
 Json *json_open(Reader *reader);
 
 /* Borrows `whole`, from reader_whole(). */

@@ -8,6 +8,7 @@ sources += files(
   'demangle.c',
   'detect.c',
   'id_index.c',
+  'json_parser.c',
   'json_reader.c',
   'known_callers.c',
   'line_count.c',

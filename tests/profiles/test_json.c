@@ -65,6 +65,29 @@ static void damage_is_told_with_its_line(void **state)
     assert_json_refused("[" CALL "]\n[" CALL "]", "more than one");
 }
 
+/* The events fill the ring of chunks many times. */
+static void a_second_thread_changes_no_result(void **state)
+{
+    g_autoptr(GString) text = g_string_new("[");
+    for (int i = 0; i < 30000; i++)
+        g_string_append_printf(text, "{'ph':'X','name':'f\\u00e9%d','ts':%d,'dur':2},\n", i % 2,
+                               3 * i);
+    g_autofree char *events = json_of(text->str);
+    g_autofree char *whole = g_strconcat(events, "{}]", NULL);
+    g_autofree char *damaged = g_strconcat(events, "{} {},", events + 1, "{}]", NULL);
+    g_autofree char *refused =
+        g_strconcat("{\"before\":", events, "{}],\n\"traceEvents\":1,\"after\":", whole, "}", NULL);
+    for (unsigned jobs = 1; jobs <= 2; jobs++) {
+        const ReadOptions options = {.format = "trace-event", .jobs = jobs};
+        g_autoptr(Profile) profile = read_text_with(whole, options);
+        assert_folded(profile, "fé0 30000\nfé1 30000\n");
+        g_autoptr(Profile) cut = read_text_with(events, options);
+        assert_folded(cut, "fé0 30000\nfé1 30000\n");
+        assert_refused(damaged, options, "input:30001: the JSON is damaged");
+        assert_refused(refused, options, "a list is expected");
+    }
+}
+
 static void a_cut_file_is_an_error_or_a_warning(void **state)
 {
     static const char *const fixtures[] = {
@@ -96,6 +119,7 @@ int main(void)
         cmocka_unit_test(values_are_the_same_wherever_the_text_is_split),
         cmocka_unit_test(a_long_string_keeps_its_key),
         cmocka_unit_test(damage_is_told_with_its_line),
+        cmocka_unit_test(a_second_thread_changes_no_result),
         cmocka_unit_test(a_cut_file_is_an_error_or_a_warning),
         cmocka_unit_test(nesting_has_a_limit),
     };
