@@ -317,10 +317,12 @@ static void adjust_for_speed(Evidence *evidence, double rest_before, double shar
     const double measured = evidence->after - evidence->before;
     const double offset = change_at_share(share_before, evidence->before, rest_before);
     evidence->adjusted = change_at_share(share, evidence->before, rest_before) - offset;
-    evidence->low =
-        fmin(change_at_share(share - margin, evidence->before, rest_before) - offset, measured);
-    evidence->high =
-        fmax(change_at_share(share + margin, evidence->before, rest_before) - offset, measured);
+    /* The measured change is as uncertain as the adjusted one, so it gets the same margins. */
+    const double gap = measured - evidence->adjusted;
+    const double low = change_at_share(share - margin, evidence->before, rest_before) - offset;
+    const double high = change_at_share(share + margin, evidence->before, rest_before) - offset;
+    evidence->low = fmax(low + fmin(gap, 0), -evidence->before);
+    evidence->high = high + fmax(gap, 0);
 }
 
 static bool may_be_unlisted(const NoiseModel *model, const Evidence *evidence)

@@ -177,6 +177,18 @@ static void two_causes_are_both_named_the_larger_first(void **state)
                      .stands_out);
 }
 
+/* On a machine that is a fifth slower, c measures 30% and would have been 25%. Two standard
+ * deviations of 3,000 samples and of a function's own speed are about a tenth of either. */
+static void an_interval_has_a_margin_around_both_readings(void **state)
+{
+    g_auto(Compared) compared =
+        compare_runs(RUNS("m;a 5000\nm;b 5000\n"), RUNS("m;a 6000\nm;b 6000\nm;c 3000\n"));
+    const Change change = g_array_index(compared.comparison->causes, Cause, 0).change;
+    assert_near(change.percent, 30, 1e-9);
+    assert_near(change.low, 25 - 2.7, 0.3);
+    assert_near(change.high, 30 + 2.7, 0.3);
+}
+
 static void few_samples_prove_nothing(void **state)
 {
     assert_headline("m;a 10\nm;b 9\nm;c 1\n", "m;a 10\nm;b 10\nm;c 8\n",
@@ -336,6 +348,7 @@ int main(void)
         cmocka_unit_test(two_lone_timings_pair_whatever_their_names),
         cmocka_unit_test(rows_with_other_names_are_not_called_alike),
         cmocka_unit_test(two_causes_are_both_named_the_larger_first),
+        cmocka_unit_test(an_interval_has_a_margin_around_both_readings),
         cmocka_unit_test(few_samples_prove_nothing),
         cmocka_unit_test(an_even_change_takes_repeated_runs_or_exact_weights),
         cmocka_unit_test(a_run_of_fixed_duration_points_to_per),
