@@ -155,7 +155,8 @@ void v8_profile_add(V8Profile *v8, Reader *reader, NodeId root, SymbolId thread,
     g_autofree NodeId *stacks = find_stacks(v8, reader);
     for (size_t i = 0; i < v8->id_count; i++) {
         enum { LOOKAHEAD = 16 };
-        __builtin_prefetch(profile_node(profile, stacks[MIN(i + LOOKAHEAD, v8->id_count - 1)]));
+        const NodeId later = stacks[MIN(i + LOOKAHEAD, v8->id_count - 1)];
+        __builtin_prefetch(&profile_node(profile, later)->self);
         const double length = has_times(v8) ? length_of(v8, i) : 1;
         const Sample sample = {
             .stack = stacks[i],
