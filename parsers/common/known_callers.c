@@ -58,12 +58,17 @@ CallersKey callers_key(Span command, Span callers, uint32_t leaves)
     return key;
 }
 
-NodeId known_callers_find(const KnownCallers *known, CallersKey key)
+static NodeId find_at(const KnownCallers *known, CallersKey key, size_t at)
 {
-    const size_t at = key.slot_hash % SLOTS;
     const uint64_t check = atomic_load_explicit(&known->slots[at].check, memory_order_relaxed);
     const uint64_t entry = atomic_load_explicit(&known->slots[at].entry, memory_order_relaxed);
     return (check ^ entry) == key.hash && entry >> 32 == key.slot_hash >> 32 ? (NodeId)entry : ROOT;
+}
+
+NodeId known_callers_find(const KnownCallers *known, CallersKey key)
+{
+    const NodeId found = find_at(known, key, key.slot_hash % SLOTS);
+    return found != ROOT ? found : find_at(known, key, (key.slot_hash % SLOTS) ^ 1);
 }
 
 void known_callers_add(KnownCallers *known, CallersKey key, const CallTree *tree, NodeId stack)
@@ -72,7 +77,8 @@ void known_callers_add(KnownCallers *known, CallersKey key, const CallTree *tree
         return;
     for (uint32_t i = 0; i < key.leaves; i++)
         stack = tree->nodes[stack].parent;
-    const size_t at = key.slot_hash % SLOTS;
+    size_t at = key.slot_hash % SLOTS;
+    at ^= atomic_load_explicit(&known->slots[at].entry, memory_order_relaxed) != 0;
     const uint64_t entry = key.slot_hash >> 32 << 32 | stack;
     atomic_store_explicit(&known->slots[at].check, key.hash ^ entry, memory_order_relaxed);
     atomic_store_explicit(&known->slots[at].entry, entry, memory_order_relaxed);

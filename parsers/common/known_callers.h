@@ -10,8 +10,8 @@ typedef struct {
     uint32_t leaves;    /* how many frames of the stack follow the callers; 0 for no key */
 } CallersKey;
 
-/* One thread may add while others find. A new entry replaces the one in its slot, so it never
- * grows. Free with g_free(). */
+/* One thread may add while others find. A new entry whose slot is taken replaces that slot's
+ * neighbour, so it never grows. Free with g_free(). */
 typedef struct KnownCallers KnownCallers;
 
 KnownCallers *known_callers_new(void);
