@@ -195,14 +195,6 @@ static const char *group_end(const char *open)
     return after ? after : open + strlen(open);
 }
 
-static bool follows_operator(const GString *before)
-{
-    size_t length = before->len;
-    while (length > 0 && before->str[length - 1] == '<')
-        length--;
-    return length >= 8 && strncmp(before->str + length - 8, "operator", 8) == 0;
-}
-
 /* Such as `<init>`, `<impl T>` and `<lambda(int)>`, which are no template arguments. */
 static bool is_bracketed_name(const char *open)
 {
@@ -214,7 +206,8 @@ static bool is_bracketed_name(const char *open)
  */
 static bool opens_group(const GString *before, const char *at, const char *openers)
 {
-    if (!strchr(openers, *at) || before->len == 0 || follows_operator(before))
+    if (!strchr(openers, *at) || before->len == 0 ||
+        span_ends_with(span_of_string(before), "operator"))
         return false;
     const char last = before->str[before->len - 1];
     if (last == ':') /* Rust's `drop::<T>` */

@@ -55,6 +55,10 @@ static void a_heading_breaks_between_its_parts(void **state)
 static void a_name_never_shrinks_to_an_operator_or_closure(void **state)
 {
     assert_forms("app::Less::operator()", "Less::operator()");
+    assert_forms("app::Log::operator<<(int)", "Log::operator<<(int)");
+    /* template_name() sees every name of a profile, however long. */
+    g_autofree char *brackets = g_strnfill(1000000, '<');
+    assert_null(template_name(brackets));
     assert_forms("app::run::{{closure}}", "run::{{closure}}");
 }
 
