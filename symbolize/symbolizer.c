@@ -197,7 +197,7 @@ Symbolizer *symbolizer_new(const SymbolSearch *search, unsigned jobs)
         .search = search,
         .tasks = g_ptr_array_new_with_free_func(free_task),
         .locations = g_ptr_array_new_with_free_func(free_location),
-        .max_helpers = MIN((jobs > 0 ? jobs : g_get_num_processors()) - 1, MAX_HELPERS),
+        .max_helpers = MIN(jobs - 1, MAX_HELPERS),
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .changed = PTHREAD_COND_INITIALIZER,
     };

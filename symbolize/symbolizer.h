@@ -10,7 +10,7 @@ typedef struct Symbolizer Symbolizer;
 /* A distinct instruction. Ids count from 0 in the order of first sight. */
 typedef uint32_t LocationId;
 
-/* Borrows `search`. */
+/* Borrows `search`. `jobs` counts the calling thread, and so is at least 1. */
 Symbolizer *symbolizer_new(const SymbolSearch *search, unsigned jobs);
 void symbolizer_free(Symbolizer *symbolizer);
 

@@ -205,9 +205,8 @@ static gpointer work(gpointer data);
 /* Each block after the first may bring in one more thread, so a small file starts none. */
 static void add_helper(Pipeline *pipeline)
 {
-    const unsigned asked = pipeline->reader->options->jobs;
     if (pipeline->blocks_taken < 2 || pipeline->blocks_taken > MAX_JOBS ||
-        pipeline->helper_count + 1 >= (asked ? asked : g_get_num_processors()))
+        pipeline->helper_count + 1 >= read_options_jobs(pipeline->reader->options))
         return;
     GThread *helper = g_thread_try_new("parse", work, pipeline, NULL);
     if (helper)

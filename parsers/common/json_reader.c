@@ -45,9 +45,9 @@ static gpointer parse_ahead(gpointer data)
     return NULL;
 }
 
-static const JsonChunk *take_chunk(JsonQueue *queue, bool may_use_thread)
+static const JsonChunk *take_chunk(JsonQueue *queue, const Reader *reader)
 {
-    if (!queue->thread && may_use_thread && queue->taken == CHUNKS_BEFORE_THREAD)
+    if (queue->taken == CHUNKS_BEFORE_THREAD && reader && read_options_jobs(reader->options) > 1)
         queue->thread = g_thread_try_new("parse", parse_ahead, queue, NULL);
     if (!queue->thread) {
         json_parser_fill(queue->parser, &queue->chunks[0]);
@@ -80,8 +80,7 @@ bool json_refill(Json *json)
     json->next = json->end;
     if (json->reader && reader_failed(json->reader))
         return false;
-    const JsonChunk *chunk =
-        take_chunk(json->queue, json->reader && json->reader->options->jobs != 1);
+    const JsonChunk *chunk = take_chunk(json->queue, json->reader);
     json->is_cut = chunk->is_cut;
     report_damage(json, chunk);
     json->next = chunk->values;

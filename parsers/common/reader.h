@@ -32,6 +32,12 @@ typedef struct {
     ProgressFunc progress;
 } ReadOptions;
 
+/* How many threads may read: at least 1. */
+static inline unsigned read_options_jobs(const ReadOptions *options)
+{
+    return options->jobs > 0 ? options->jobs : g_get_num_processors();
+}
+
 typedef struct {
     const ReadOptions *options;
     Profile *profile;

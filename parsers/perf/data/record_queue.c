@@ -139,7 +139,7 @@ RecordQueue *record_queue_new(const Recording *recording, bool is_mapped,
         .progress = options->progress,
         .scanner = run_scanner_new(recording),
         .next.runs = g_array_new(false, false, sizeof(SortedRun)),
-        .may_have_helper = (options->jobs > 0 ? options->jobs : g_get_num_processors()) > 1,
+        .may_have_helper = read_options_jobs(options) > 1,
         .runs = g_array_new(false, false, sizeof(SortedRun)),
         .resident = is_mapped ? pages.data : NULL,
     };

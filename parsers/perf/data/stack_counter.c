@@ -238,7 +238,7 @@ StackCounter *stack_counter_new(Reader *reader, const SymbolSearch *search, cons
     StackCounter *counter = g_new0(StackCounter, 1);
     counter->reader = reader;
     counter->kernel = kernel;
-    counter->symbolizer = symbolizer_new(search, reader->options->jobs);
+    counter->symbolizer = symbolizer_new(search, read_options_jobs(reader->options));
     counter->table = stack_table_new();
     counter->held = g_array_new(false, false, sizeof(Sample));
     counter->frames = g_array_new(false, false, sizeof(LocationFrames));
