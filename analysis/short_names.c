@@ -322,7 +322,7 @@ char *written_name(const char *name)
     return g_ptr_array_steal_index(forms, forms->len - 1);
 }
 
-static GPtrArray *forms_to_templates(const char *name)
+static GPtrArray *forms_to_no_arguments(const char *name)
 {
     GPtrArray *forms = forms_to_written(name);
     name = forms->pdata[forms->len - 1];
@@ -334,7 +334,7 @@ static GPtrArray *forms_to_templates(const char *name)
 
 GPtrArray *short_names(const char *name)
 {
-    GPtrArray *forms = forms_to_templates(name);
+    GPtrArray *forms = forms_to_no_arguments(name);
     name = add_form(forms, without_templates(forms->pdata[forms->len - 1]));
     for (int i = 0; i < MAX_NAMESPACES; i++) {
         const char *rest = past_namespace(name);
@@ -355,7 +355,7 @@ char *template_name(const char *name)
 }
 
 /* `Map<app::Key, int>::at` as `Map<Key, int>::at`. */
-static char *with_plain_arguments(const char *name)
+static char *without_argument_namespaces(const char *name)
 {
     GString *shorter = g_string_new(NULL);
     const char *list_end = name;
@@ -394,9 +394,9 @@ static char *with_first_arguments(const char *name)
 
 GPtrArray *instance_names(const char *name)
 {
-    GPtrArray *forms = forms_to_templates(name);
+    GPtrArray *forms = forms_to_no_arguments(name);
     name = add_form(forms, without_trait(forms->pdata[forms->len - 1]));
-    name = add_form(forms, with_plain_arguments(name));
+    name = add_form(forms, without_argument_namespaces(name));
     g_autofree char *path = g_strndup(name, strcspn(name, "<"));
     const char *last = path;
     for (const char *rest; (rest = past_namespace(last)) && !says_little(rest);)

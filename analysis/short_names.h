@@ -15,6 +15,6 @@ GPtrArray *short_names(const char *name);
 /* What all instances of a template share, or NULL if `name` is no instance. */
 char *template_name(const char *name);
 
-/* short_names() for one of several instances, which only their template arguments tell apart. So
- * it loses its namespaces and keeps the first of those: `vector<Order…>::push_back`. */
+/* short_names() for one of several instances, which only their template arguments tell apart. The
+ * shortest form has no namespaces, and the first template argument: `vector<Order…>::push_back`. */
 GPtrArray *instance_names(const char *name);

@@ -96,6 +96,7 @@ SymbolId profile_map_symbols(Profile *profile, Symbols *symbols, const SymbolId 
     Symbols *old = profile->symbols;
     profile->symbols = symbols_share(symbols);
     symbols_free(old);
+    /* Renaming leaves a tree summed, but rows give the tree its weights anew. */
     if (profile->table)
         profile_sum(profile);
     return NO_SYMBOL;

@@ -23,8 +23,7 @@ typedef struct {
     GPtrArray *all; /* char *, longest first, each with the qualifier */
     guint written;  /* the one to use if it fits; those before it only tell two functions apart */
     guint shortest_clear; /* the last that says enough: `get` alone could be anything */
-    char *
-        bare; /* a last resort with no qualifier or template arguments, or NULL if they have none */
+    char *bare; /* a last resort that drops the qualifier or the template arguments; or NULL */
 } Forms;
 
 struct Labeler {
@@ -71,12 +70,13 @@ static gboolean is_same_name(gconstpointer left, gconstpointer right)
 Labeler *labeler_new(const Style *style)
 {
     Labeler *labeler = g_new(Labeler, 1);
-    *labeler = (Labeler){style,
-                         g_ptr_array_new(),
-                         g_hash_table_new_full(hash_forms, is_same_name, forms_free, NULL),
-                         g_hash_table_new(g_str_hash, g_str_equal),
-                         g_string_chunk_new(4096),
-                         NULL};
+    *labeler = (Labeler){
+        .style = style,
+        .protected = g_ptr_array_new(),
+        .forms = g_hash_table_new_full(hash_forms, is_same_name, forms_free, NULL),
+        .owners = g_hash_table_new(g_str_hash, g_str_equal),
+        .strings = g_string_chunk_new(4096),
+    };
     return labeler;
 }
 

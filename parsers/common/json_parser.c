@@ -25,8 +25,10 @@ struct JsonParser {
     bool is_cut;
     char *damage; /* which is told once the values before it have been taken */
 
-    JsonChunk chunk; /* a copy of the one being filled, whose neighbours another thread reads */
-    Span key;        /* of the value to come; its data is NULL in a list */
+    /* The one being filled. It is a copy, so that counting its values writes to no cache line that
+     * another thread reads. */
+    JsonChunk chunk;
+    Span key; /* of the value to come; its data is NULL in a list */
     JsonLevel level;
 };
 

@@ -78,7 +78,8 @@ void known_callers_add(KnownCallers *known, CallersKey key, const CallTree *tree
     for (uint32_t i = 0; i < key.leaves; i++)
         stack = tree->nodes[stack].parent;
     size_t at = key.slot_hash % SLOTS;
-    at ^= atomic_load_explicit(&known->slots[at].entry, memory_order_relaxed) != 0;
+    if (atomic_load_explicit(&known->slots[at].entry, memory_order_relaxed) != 0)
+        at ^= 1;
     const uint64_t entry = key.slot_hash >> 32 << 32 | stack;
     atomic_store_explicit(&known->slots[at].check, key.hash ^ entry, memory_order_relaxed);
     atomic_store_explicit(&known->slots[at].entry, entry, memory_order_relaxed);
