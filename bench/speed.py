@@ -144,7 +144,8 @@ def charts(bench: Bench) -> Comparisons:
 
 def growth(bench: Bench) -> Comparisons:
     """Records are repeated through a pipe. A report has none to repeat, so it is made larger."""
-    for writer in (workloads.perf_script, workloads.ftrace, workloads.table):
+    repeated = workloads.perf_script, workloads.ftrace, workloads.ftrace_graph, workloads.table
+    for writer in repeated:
         path = bench.workload(writer, MEGABYTES[writer] * 1e6)
         after_header = f"+{len(next(writer(0))) + 1}"
         repeat = 'cat "$1"; for _ in $(seq 2 "$3"); do tail -c "$2" "$1"; done'
@@ -156,16 +157,21 @@ def growth(bench: Bench) -> Comparisons:
     yield "growth of perf-report, from a pipe", {
         describe(path): [["cat", path], bench.draw()] for path in reports
     }
-    for writer in (*JSON_WRITERS, workloads.pprof):
+    for writer in (*JSON_WRITERS, workloads.pprof, workloads.bpftrace):
         paths = [bench.workload(writer, MEGABYTES[writer] * factor) for factor in (2e5, 2e6)]
         yield "growth", {describe(path): [bench.draw(path)] for path in paths}
     for writer in path_workloads.WRITERS:
         paths = [bench.workload(writer, count) for count in (3e4, 3e5)]
         yield "growth", {describe(path): [bench.draw(path)] for path in paths}
     trees = {n * bench.scale: bench.workload(workloads.folded_paths, n) for n in (1e5, 1e6)}
-    for chart in ("flame", "tree", "graph", "bars", "breakdown", "report"):
+    for chart in CHARTS:
         yield f"growth of {chart}", {
             f"{count:,.0f} call paths": [bench.draw(chart, path)] for count, path in trees.items()
+        }
+    timed = [bench.workload(workloads.perf_script, size) for size in (50e6, 500e6)]
+    for command in ("timeline", "flame --sort time"):
+        yield f"growth of {command}", {
+            describe(path): [bench.draw(*command.split(), path)] for path in timed
         }
 
 
