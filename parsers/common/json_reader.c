@@ -5,7 +5,13 @@
 #include <math.h>
 #include <pthread.h>
 
-enum { QUEUED_CHUNKS = 8, CHUNKS_BEFORE_THREAD = 32 };
+enum {
+    QUEUED_CHUNKS = 16,
+    /* Waking a thread is slow, so one that waits is woken only for this much work. The parser
+     * always gets that far, since it goes on with empty chunks at the end of the input. */
+    CHUNKS_TO_WAKE = QUEUED_CHUNKS / 2,
+    CHUNKS_BEFORE_THREAD = 32,
+};
 
 /* A ring. The locks are not GLib's, which ThreadSanitizer cannot see. */
 struct JsonQueue {
@@ -34,7 +40,8 @@ static gpointer parse_ahead(gpointer data)
             json_parser_fill(queue->parser, chunk);
             pthread_mutex_lock(&queue->lock);
             queue->filled++;
-            pthread_cond_signal(&queue->changed);
+            if (queue->filled - queue->taken >= CHUNKS_TO_WAKE)
+                pthread_cond_signal(&queue->changed);
         } else if (queue->is_closing) {
             break;
         } else {
@@ -58,7 +65,8 @@ static const JsonChunk *take_chunk(JsonQueue *queue, const Reader *reader)
     while (queue->filled == queue->taken)
         pthread_cond_wait(&queue->changed, &queue->lock);
     const JsonChunk *chunk = &queue->chunks[queue->taken++ % QUEUED_CHUNKS];
-    pthread_cond_signal(&queue->changed);
+    if (queue->filled - queue->taken < QUEUED_CHUNKS - CHUNKS_TO_WAKE)
+        pthread_cond_signal(&queue->changed);
     pthread_mutex_unlock(&queue->lock);
     return chunk;
 }
