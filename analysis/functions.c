@@ -101,7 +101,7 @@ GArray *functions_rank(const Profile *profile, Ranking ranking)
 {
     g_autofree FunctionWeight *weights = functions_by_symbol(profile);
     GArray *ranked = g_array_new(false, false, sizeof(FunctionWeight));
-    if (profile->table) {
+    if (profile_has_rows(profile)) {
         for (size_t row = 0; row < profile->table->rows->len; row++)
             g_array_append_val(ranked, weights[table_row_at(profile->table, row)->name]);
     } else {
@@ -111,7 +111,7 @@ GArray *functions_rank(const Profile *profile, Ranking ranking)
                 g_array_append_val(ranked, weights[symbol]);
         }
     }
-    if (!profile->table || !profile->table->ordered)
+    if (!profile_has_rows(profile) || !profile->table->ordered)
         sort_functions(profile, ranked, ranking);
     return ranked;
 }
