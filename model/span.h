@@ -85,10 +85,16 @@ static inline bool span_ends_with(Span span, const char *suffix)
     return length <= span.length && span_is(span_after(span, span.length - length), suffix);
 }
 
-/* The first place where `needle` stands, or NULL. */
+/* The first place where `needle` stands, or NULL. It must not be empty. memmem() would take longer
+ * to prepare its search than this takes to go through a name or a line. */
 static inline const char *span_find(Span span, const char *needle)
 {
-    return span.length > 0 ? memmem(span.data, span.length, needle, strlen(needle)) : NULL;
+    for (const char *at; span.length > 0 && (at = memchr(span.data, needle[0], span.length));) {
+        if (span_starts_with(span_between(at, span_end(span)), needle))
+            return at;
+        span = span_between(at + 1, span_end(span));
+    }
+    return NULL;
 }
 
 static inline bool span_contains(Span span, const char *needle)

@@ -92,17 +92,6 @@ static bool is_prompt(Span line)
     return false;
 }
 
-/* Many times as fast as span_contains() where the first byte of `needle` is rare. */
-static bool contains_rare(Span text, const char *needle)
-{
-    for (const char *at; (at = memchr(text.data, needle[0], text.length));) {
-        if (span_starts_with(span_between(at, span_end(text)), needle))
-            return true;
-        text = span_between(at + 1, span_end(text));
-    }
-    return false;
-}
-
 /* The length of the terminal control sequence that `text` starts with. */
 static size_t escape_length(Span text)
 {
@@ -118,7 +107,7 @@ static size_t escape_length(Span text)
 
 static Span without_codes(Span line, GString *scratch)
 {
-    if (!contains_rare(line, ESCAPE) && !contains_rare(line, NO_BREAK_SPACE))
+    if (!span_contains(line, ESCAPE) && !span_contains(line, NO_BREAK_SPACE))
         return line;
     g_string_truncate(scratch, 0);
     while (line.length > 0) {
@@ -168,7 +157,7 @@ static bool is_remark(Span before, Span remark)
 /* Without a typed `<- look here` at its end. */
 static Span without_remark(Span line)
 {
-    if (!contains_rare(line, "<") && !contains_rare(line, "←"))
+    if (!span_contains(line, "<") && !span_contains(line, "←"))
         return line;
     for (size_t at = MAX(line.length, MAX_REMARK_BYTES + 1) - MAX_REMARK_BYTES; at < line.length;
          at++) {
@@ -238,11 +227,11 @@ static size_t strip_lines(Stripper *stripper, Span text, bool is_last, GString *
 
 bool paste_has_markup(Span head)
 {
-    if (contains_rare(head, "\r") || contains_rare(head, ESCAPE) ||
-        contains_rare(head, NO_BREAK_SPACE) || contains_rare(head, BYTE_ORDER_MARK))
+    if (span_contains(head, "\r") || span_contains(head, ESCAPE) ||
+        span_contains(head, NO_BREAK_SPACE) || span_contains(head, BYTE_ORDER_MARK))
         return true;
-    const bool has_arrows = contains_rare(head, "<-") || contains_rare(head, "<==") ||
-                            contains_rare(head, "<<<") || contains_rare(head, "←");
+    const bool has_arrows = span_contains(head, "<-") || span_contains(head, "<==") ||
+                            span_contains(head, "<<<") || span_contains(head, "←");
     for (Span line; take_line(&head, &line);) {
         if (span_starts_with(line, ">") || span_starts_with(line, "^C") || is_fence(line) ||
             is_prompt(line) || (has_arrows && without_remark(line).length < line.length))
