@@ -4,7 +4,6 @@ static void join_trees(JointRuns *joint, const CallTree *before, const CallTree 
                        const NodeId *node_before)
 {
     for (NodeId id = 1; id < after->count; id++) {
-        tree_child(joint->tree, after->nodes[id].parent, after->nodes[id].symbol);
         if (node_before[id] != NO_NODE)
             joint->of_before[node_before[id]] = id;
     }
@@ -53,7 +52,7 @@ JointRuns joint_runs(const Profile *before, const Profile *after, const NodeId *
 {
     const size_t run_count = profile_run_count(before) + profile_run_count(after);
     JointRuns joint = {
-        .tree = tree_new(),
+        .tree = tree_copy(after->tree),
         .of_before = g_new0(NodeId, before->tree->count),
         .symbols = after->symbols,
         .first_run = {0, profile_run_count(before), run_count},

@@ -64,7 +64,7 @@ static void apply_filter(Profile *profile, Filter filter, const GArray *patterns
     if (profile_has_rows(profile))
         filter_rows(profile, matches, filter == FOCUS || filter == START_AT);
     else if (filter == HIDE)
-        profile_adopt(profile, transform_hide(profile->tree, matches));
+        profile_adopt(profile, transform_hide(profile->tree, matches, profile->symbols->count));
     else if (filter == START_AT)
         profile_adopt(profile, transform_root(profile->tree, matches));
     else
@@ -105,7 +105,7 @@ static void keep_own_code(Profile *profile)
         return;
     }
     const double before = tree_total(profile->tree);
-    profile_adopt(profile, transform_hide(profile->tree, foreign));
+    profile_adopt(profile, transform_hide(profile->tree, foreign, profile->symbols->count));
     profile_note(profile, NOTE_SELECTION, 0,
                  "Libraries and the kernel count toward their callers.");
     const double lost = profile_share(profile, before - tree_total(profile->tree));

@@ -173,11 +173,8 @@ Profile *profile_copy(const Profile *profile)
     copy_description(copy, profile);
     symbols_free(copy->symbols);
     copy->symbols = symbols_share(profile->symbols);
-    for (NodeId id = 1; id < profile->tree->count; id++) {
-        const Node *node = profile_node(profile, id);
-        tree_add(copy->tree, tree_child(copy->tree, node->parent, node->symbol), node->self);
-    }
-    tree_add(copy->tree, ROOT, profile_node(profile, ROOT)->self);
+    tree_free(copy->tree);
+    copy->tree = tree_copy(profile->tree);
     copy->table = profile->table ? table_new_like(profile->table) : NULL;
     for (size_t row = 0; copy->table && row < profile->table->rows->len; row++)
         table_add_row(copy->table, table_row_at(profile->table, row)->name, profile->table, row);

@@ -30,13 +30,7 @@ static Transformed move_weights(const CallTree *old, Transformed result)
 Transformed transform_rename(const CallTree *tree, const SymbolId *renamed)
 {
     Transformed result = begin(tree);
-    for (NodeId id = 1; id < tree->count; id++) {
-        const Node *node = &tree->nodes[id];
-        const NodeId caller = result.moved_to[node->parent];
-        result.moved_to[id] = renamed[node->symbol] == NO_SYMBOL
-                                  ? caller
-                                  : tree_child(result.tree, caller, renamed[node->symbol]);
-    }
+    tree_add_paths(result.tree, tree, ROOT, tree->count, renamed, result.moved_to);
     return move_weights(tree, result);
 }
 
@@ -66,16 +60,12 @@ Transformed transform_filter(const CallTree *tree, const bool *matches, bool kee
     return move_weights(tree, result);
 }
 
-Transformed transform_hide(const CallTree *tree, const bool *matches)
+Transformed transform_hide(const CallTree *tree, const bool *matches, uint32_t symbol_count)
 {
-    Transformed result = begin(tree);
-    for (NodeId id = 1; id < tree->count; id++) {
-        const Node *node = &tree->nodes[id];
-        const NodeId caller = result.moved_to[node->parent];
-        result.moved_to[id] =
-            matches[node->symbol] ? caller : tree_child(result.tree, caller, node->symbol);
-    }
-    return move_weights(tree, result);
+    g_autofree SymbolId *renamed = g_new(SymbolId, symbol_count + 1);
+    for (SymbolId id = 0; id < symbol_count; id++)
+        renamed[id] = matches[id] ? NO_SYMBOL : id;
+    return transform_rename(tree, renamed);
 }
 
 Transformed transform_root(const CallTree *tree, const bool *matches)

@@ -19,7 +19,7 @@ Transformed transform_rename(const CallTree *tree, const SymbolId *renamed);
 Transformed transform_filter(const CallTree *tree, const bool *matches, bool keep);
 
 /* Drops matching frames, whose weight goes to their callers. A stack with no frame left is lost. */
-Transformed transform_hide(const CallTree *tree, const bool *matches);
+Transformed transform_hide(const CallTree *tree, const bool *matches, uint32_t symbol_count);
 
 /* Starts each stack at its outermost match, and drops those with none. */
 Transformed transform_root(const CallTree *tree, const bool *matches);

@@ -6,6 +6,9 @@
 
 enum { FIRST_CAPACITY = 256 };
 
+/* GCC takes a function that only prefetches to have no effect, and drops the calls of it. */
+#define ALWAYS_INLINE __attribute__((always_inline)) inline
+
 static const char OUT_OF_MEMORY[] = "there are more call paths than the memory limit allows";
 
 CallTree *tree_new(void)
@@ -17,6 +20,15 @@ CallTree *tree_new(void)
     tree->slots = g_new0(NodeId, FIRST_CAPACITY);
     tree->slot_mask = FIRST_CAPACITY - 1;
     return tree;
+}
+
+CallTree *tree_copy(const CallTree *tree)
+{
+    CallTree *copy = g_memdup2(tree, sizeof *tree);
+    copy->nodes = g_memdup2(tree->nodes, tree->count * sizeof(Node));
+    copy->capacity = tree->count;
+    copy->slots = g_memdup2(tree->slots, ((size_t)tree->slot_mask + 1) * sizeof(NodeId));
+    return copy;
 }
 
 void tree_free(CallTree *tree)
@@ -79,20 +91,35 @@ static void ask_for_huge_pages(void *memory, size_t bytes)
 #endif
 }
 
+/* Two passes in the order of the nodes are faster than one that follows the links. `is_older` is
+ * zeroed scratch, for each node. */
+static void enter_older_children(CallTree *tree, bool *is_older)
+{
+    enum { LOOKAHEAD = 32 };
+    for (NodeId node = 1; node < tree->count; node++) {
+        const NodeId older = tree->nodes[node].next_sibling;
+        is_older[older == NO_NODE ? ROOT : older] = true;
+    }
+    for (NodeId node = 1; node < tree->count; node++) {
+        const Node *later = &tree->nodes[MIN(node + LOOKAHEAD, tree->count - 1)];
+        __builtin_prefetch(slot_for(tree, later->parent, later->symbol));
+        if (is_older[node])
+            enter_slot(tree, node);
+    }
+}
+
 static bool grow_slots(CallTree *tree)
 {
     const uint32_t slot_count = (tree->slot_mask + 1) * 4;
-    NodeId *slots = g_try_new0(NodeId, slot_count);
+    g_autofree bool *is_older = g_try_new0(bool, tree->count);
+    NodeId *slots = is_older ? g_try_new0(NodeId, slot_count) : NULL;
     if (!slots)
         return false;
     ask_for_huge_pages(slots, slot_count * sizeof *slots);
     g_free(tree->slots);
     tree->slots = slots;
     tree->slot_mask = slot_count - 1;
-    for (NodeId node = 1; node < tree->count; node++) {
-        if (tree->nodes[node].next_sibling != NO_NODE)
-            enter_slot(tree, tree->nodes[node].next_sibling);
-    }
+    enter_older_children(tree, is_older);
     return true;
 }
 
@@ -147,7 +174,7 @@ typedef struct {
     NodeId node;
 } Descent;
 
-static void ask_for_candidates(const CallTree *tree, const Descent *descent)
+static ALWAYS_INLINE void ask_for_candidates(const CallTree *tree, const Descent *descent)
 {
     const NodeId newest = tree->nodes[descent->node].first_child;
     __builtin_prefetch(&tree->nodes[newest == NO_NODE ? ROOT : newest]);
@@ -193,6 +220,48 @@ void tree_enter_stacks(CallTree *tree, const WholeStack *stacks, size_t count, N
         for (const SymbolId *frame = descents[i].next; frame < descents[i].end; frame++)
             node = tree_child(tree, node, *frame);
         leaves[i] = node;
+    }
+}
+
+/* All that tree_child() will read for these calls, in rounds as in descend_together(). */
+static ALWAYS_INLINE void ask_for_siblings(const CallTree *tree, const Node *calls, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        __builtin_prefetch(&tree->nodes[calls[i].parent]);
+        __builtin_prefetch(slot_for(tree, calls[i].parent, calls[i].symbol));
+    }
+    for (size_t i = 0; i < count; i++) {
+        const NodeId newest = tree->nodes[calls[i].parent].first_child;
+        __builtin_prefetch(&tree->nodes[newest == NO_NODE ? ROOT : newest]);
+        __builtin_prefetch(&tree->nodes[*slot_for(tree, calls[i].parent, calls[i].symbol)]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        const NodeId newest = tree->nodes[calls[i].parent].first_child;
+        if (newest != NO_NODE)
+            __builtin_prefetch(slot_for(tree, calls[i].parent, tree->nodes[newest].symbol));
+    }
+}
+
+void tree_add_paths(CallTree *tree, const CallTree *source, NodeId root, NodeId end,
+                    const SymbolId *renamed, NodeId *copies)
+{
+    enum { PATHS_AT_ONCE = 64 };
+    for (NodeId first = root + 1; first < end; first += PATHS_AT_ONCE) {
+        const NodeId last = MIN(first + PATHS_AT_ONCE, end);
+        Node calls[PATHS_AT_ONCE];
+        size_t count = 0;
+        for (NodeId id = first; id < last; id++) {
+            const Node *node = &source->nodes[id];
+            if (node->parent < first)
+                calls[count++] =
+                    (Node){.parent = copies[node->parent], .symbol = renamed[node->symbol]};
+        }
+        ask_for_siblings(tree, calls, count);
+        for (NodeId id = first; id < last; id++) {
+            const NodeId caller = copies[source->nodes[id].parent];
+            const SymbolId symbol = renamed[source->nodes[id].symbol];
+            copies[id] = symbol == NO_SYMBOL ? caller : tree_child(tree, caller, symbol);
+        }
     }
 }
 

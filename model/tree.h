@@ -31,6 +31,7 @@ typedef struct {
 } CallTree;
 
 CallTree *tree_new(void);
+CallTree *tree_copy(const CallTree *tree); /* with the same ids */
 void tree_free(CallTree *tree);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CallTree, tree_free)
 
@@ -58,6 +59,13 @@ enum { STACKS_AT_ONCE = 32 };
 /* Sets `leaves` to the nodes of as many as STACKS_AT_ONCE, adding those that are missing. On a
  * large tree this is faster than one after the other, since their waits for memory overlap. */
 void tree_enter_stacks(CallTree *tree, const WholeStack *stacks, size_t count, NodeId *leaves);
+
+/* Adds the paths of `source` whose ids lie between `root` and `end`, with no weights. All of them
+ * must descend from `root`. `copies` is indexed by the ids of `source`: the caller sets the entry
+ * of `root`, and this sets the others. `renamed` is indexed by its symbols; a frame that is renamed
+ * to NO_SYMBOL is left out, and its entry is that of its caller. */
+void tree_add_paths(CallTree *tree, const CallTree *source, NodeId root, NodeId end,
+                    const SymbolId *renamed, NodeId *copies);
 
 /* Sets every total from the self weights. */
 void tree_sum(CallTree *tree);

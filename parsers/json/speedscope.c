@@ -13,6 +13,7 @@ typedef struct {
     GArray *frames;      /* SymbolId; NO_SYMBOL for one that is no function */
     CallTree *paths;     /* see SpeedscopeProfile */
     GPtrArray *profiles; /* SpeedscopeProfile */
+    NodeId *stacks;      /* for each path, its node in the profile's tree */
     bool has_profiles;
     uint64_t active; /* the profile that speedscope opens */
     double start_seconds;
@@ -102,23 +103,17 @@ static GPtrArray *choose_profiles(const SpeedscopeFile *file)
     return chosen;
 }
 
-/* The node in the profile's tree for each path of `source`, from its root on. NULL on a failure. */
-static NodeId *enter_paths(const SpeedscopeFile *file, const SpeedscopeProfile *source, NodeId root)
+/* False on a failure. */
+static bool enter_paths(const SpeedscopeFile *file, const SpeedscopeProfile *source, NodeId root)
 {
-    g_autofree NodeId *stacks = g_new(NodeId, source->end - source->root);
-    stacks[0] = root;
-    for (NodeId path = source->root + 1; path < source->end; path++) {
-        const Node *node = &file->paths->nodes[path];
-        if (node->symbol >= file->frames->len) {
-            reader_fail(file->reader, SPEEDSCOPE_DAMAGED("refers to a frame that the file lacks"));
-            return NULL;
-        }
-        const SymbolId symbol = g_array_index(file->frames, SymbolId, node->symbol);
-        const NodeId caller = stacks[node->parent - source->root];
-        stacks[path - source->root] =
-            symbol == NO_SYMBOL ? caller : tree_child(file->reader->profile->tree, caller, symbol);
+    if (source->frames_needed > file->frames->len) {
+        reader_fail(file->reader, SPEEDSCOPE_LACKS_FRAME);
+        return false;
     }
-    return g_steal_pointer(&stacks);
+    file->stacks[source->root] = root;
+    tree_add_paths(file->reader->profile->tree, file->paths, source->root, source->end,
+                   (const SymbolId *)file->frames->data, file->stacks);
+    return true;
 }
 
 static bool add_sample(Reader *reader, Sample sample)
@@ -130,7 +125,7 @@ static bool add_sample(Reader *reader, Sample sample)
 
 /* Returns how many are inside --time. */
 static double add_intervals(const SpeedscopeFile *file, const SpeedscopeProfile *source,
-                            const NodeId *stacks, SymbolId thread)
+                            SymbolId thread)
 {
     Reader *reader = file->reader;
     const double scale = unit_factor(source->unit, reader->profile->unit);
@@ -145,7 +140,7 @@ static double add_intervals(const SpeedscopeFile *file, const SpeedscopeProfile 
         const Interval *interval = &g_array_index(source->intervals, Interval, i);
         const double start = interval->start - origin + (is_point ? interval->weight / 2 : 0);
         const Sample sample = {
-            .stack = stacks[interval->path - source->root],
+            .stack = file->stacks[interval->path],
             .weight = interval->weight * scale,
             .has_time = has_time,
             .seconds = start / per_second,
@@ -162,15 +157,13 @@ static double add_intervals(const SpeedscopeFile *file, const SpeedscopeProfile 
     return count;
 }
 
-static void add_path_weights(const SpeedscopeFile *file, const SpeedscopeProfile *source,
-                             const NodeId *stacks)
+static void add_path_weights(const SpeedscopeFile *file, const SpeedscopeProfile *source)
 {
     const double scale = unit_factor(source->unit, file->reader->profile->unit);
     for (NodeId path = source->root; path < source->end; path++) {
         const double weight = file->paths->nodes[path].self * scale;
         if (weight > 0)
-            add_sample(file->reader,
-                       (Sample){.stack = stacks[path - source->root], .weight = weight});
+            add_sample(file->reader, (Sample){.stack = file->stacks[path], .weight = weight});
     }
 }
 
@@ -188,14 +181,12 @@ static void add_profile(const SpeedscopeFile *file, const SpeedscopeProfile *sou
     const SymbolId command = reader_command(reader, span_of(name));
     const SymbolId thread = reader_command(reader, span_of(unique));
 
-    g_autofree NodeId *stacks =
-        enter_paths(file, source, is_alone ? ROOT : tree_child(profile->tree, ROOT, command));
-    if (!stacks)
+    if (!enter_paths(file, source, is_alone ? ROOT : tree_child(profile->tree, ROOT, command)))
         return;
     if (source->intervals) {
-        profile->samples += add_intervals(file, source, stacks, thread);
+        profile->samples += add_intervals(file, source, thread);
     } else {
-        add_path_weights(file, source, stacks);
+        add_path_weights(file, source);
         profile->samples += source->sample_count;
     }
     if (source->has_unclosed_frames) {
@@ -237,6 +228,7 @@ void speedscope_read(Json *json)
     if (!file.has_profiles)
         reader_fail(file.reader, "has no list of “profiles”, as a speedscope file must");
     g_autoptr(GPtrArray) chosen = choose_profiles(&file);
+    g_autofree NodeId *stacks = file.stacks = g_new(NodeId, paths->count);
     if (chosen->len > 0 && !reader_failed(file.reader))
         add_profiles(&file, chosen);
 }

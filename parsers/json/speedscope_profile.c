@@ -38,13 +38,15 @@ static void add_interval(ProfileParser *parser, Interval interval)
         tree_add(parser->paths, interval.path, interval.weight);
 }
 
-static SymbolId read_frame_number(Json *json)
+static SymbolId read_frame_number(const ProfileParser *parser)
 {
     uint64_t number = 0;
-    if (json_index(json, &number) && number < LIMIT_NAMES)
-        return (SymbolId)number;
-    reader_fail(json->reader, SPEEDSCOPE_DAMAGED("refers to a frame that the file lacks"));
-    return 0;
+    if (!json_index(parser->json, &number) || number >= LIMIT_NAMES) {
+        reader_fail(parser->json->reader, SPEEDSCOPE_LACKS_FRAME);
+        return 0;
+    }
+    parser->profile->frames_needed = MAX(parser->profile->frames_needed, number + 1);
+    return (SymbolId)number;
 }
 
 /* `frames` has room for the deepest stack. */
@@ -56,7 +58,7 @@ static WholeStack read_stack(const ProfileParser *parser, SymbolId *frames)
     WholeStack stack = {frames, 0, parser->profile->root};
     for (JsonLevel elements = json_elements(json); json_next(json, elements);) {
         if (stack.count < LIMIT_STACK_FRAMES)
-            frames[stack.count++] = read_frame_number(json);
+            frames[stack.count++] = read_frame_number(parser);
         else
             reader_fail(json->reader, LIMIT_STACK_MESSAGE);
     }
@@ -167,7 +169,7 @@ static void read_events(ProfileParser *parser)
             else if (json_key_is(json, "at"))
                 at = json_number(json);
             else if (json_key_is(json, "frame"))
-                frame = read_frame_number(json);
+                frame = read_frame_number(parser);
         }
         if (!parser->paths->exceeded)
             replay_event(parser, type, at, frame);

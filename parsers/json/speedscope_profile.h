@@ -4,6 +4,7 @@
 #include "parsers/common/json_reader.h"
 
 #define SPEEDSCOPE_DAMAGED(what) "a profile " what "; export the file again"
+#define SPEEDSCOPE_LACKS_FRAME SPEEDSCOPE_DAMAGED("refers to a frame that the file lacks")
 
 /* A sample, or the time between two events, in the profile's own unit. */
 typedef struct {
@@ -18,6 +19,7 @@ typedef struct {
 typedef struct {
     NodeId root;
     NodeId end;
+    uint64_t frames_needed; /* one more than the highest number of a frame */
     GArray *intervals; /* Interval; NULL unless times are needed, and the paths have the weights */
     char *name;
     const char *unit;

@@ -30,6 +30,57 @@ static void stacks_added_together_give_the_same_tree(void **state)
     assert_memory_equal(together->nodes, singly->nodes, singly->count * sizeof(Node));
 }
 
+static CallTree *random_tree(GRand *dice, uint32_t count, gint32 symbol_count)
+{
+    CallTree *tree = tree_new();
+    while (tree->count < count) {
+        const NodeId parent = (NodeId)g_rand_int_range(dice, 0, (gint32)tree->count);
+        tree_add(tree, tree_child(tree, parent, (SymbolId)g_rand_int_range(dice, 0, symbol_count)),
+                 1);
+    }
+    return tree;
+}
+
+static void assert_finds_every_call(const CallTree *tree)
+{
+    for (NodeId id = 1; id < tree->count; id++)
+        assert_int_equal(tree_find_child(tree, tree->nodes[id].parent, tree->nodes[id].symbol), id);
+}
+
+static void a_copy_grows_apart_from_its_tree(void **state)
+{
+    g_autoptr(GRand) dice = g_rand_new_with_seed(2);
+    g_autoptr(CallTree) tree = random_tree(dice, 3000, 6);
+    g_autoptr(CallTree) copy = tree_copy(tree);
+    assert_memory_equal(copy->nodes, tree->nodes, tree->count * sizeof(Node));
+    for (NodeId id = ROOT; id < tree->count; id++) {
+        assert_int_equal(tree_child(copy, id, 6), tree->count + id);
+        assert_int_equal(tree_find_child(tree, id, 6), NO_NODE);
+    }
+    assert_finds_every_call(tree);
+    assert_finds_every_call(copy);
+}
+
+static void paths_added_together_are_merged_and_left_out_as_named(void **state)
+{
+    const SymbolId renamed[] = {1, 1, NO_SYMBOL, 0, 7, 3};
+    g_autoptr(GRand) dice = g_rand_new_with_seed(3);
+    g_autoptr(CallTree) source = random_tree(dice, 3000, G_N_ELEMENTS(renamed));
+    g_autoptr(CallTree) together = random_tree(dice, 500, 4);
+    g_autoptr(CallTree) singly = tree_copy(together);
+    g_autofree NodeId *copies = g_new(NodeId, source->count);
+    copies[ROOT] = 1;
+    tree_add_paths(together, source, ROOT, source->count, renamed, copies);
+    for (NodeId id = 1; id < source->count; id++) {
+        const NodeId caller = copies[source->nodes[id].parent];
+        const SymbolId symbol = renamed[source->nodes[id].symbol];
+        assert_int_equal(copies[id],
+                         symbol == NO_SYMBOL ? caller : tree_child(singly, caller, symbol));
+    }
+    assert_int_equal(together->count, singly->count);
+    assert_memory_equal(together->nodes, singly->nodes, singly->count * sizeof(Node));
+}
+
 static void a_quick_lookup_finds_only_functions(void **state)
 {
     g_autoptr(Symbols) symbols = symbols_new();
@@ -50,6 +101,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(stacks_added_together_give_the_same_tree),
+        cmocka_unit_test(a_copy_grows_apart_from_its_tree),
+        cmocka_unit_test(paths_added_together_are_merged_and_left_out_as_named),
         cmocka_unit_test(a_quick_lookup_finds_only_functions),
         cmocka_unit_test(a_block_with_no_names_is_refused),
     };
