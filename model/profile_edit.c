@@ -63,18 +63,9 @@ static void map_weights(GArray *weights, const SymbolId *mapped)
     }
 }
 
-static bool changes_tree(const CallTree *tree, const SymbolId *mapped)
-{
-    for (NodeId node = 1; node < tree->count; node++) {
-        if (mapped[tree->nodes[node].symbol] != tree->nodes[node].symbol)
-            return true;
-    }
-    return false;
-}
-
 void profile_rename_frames(Profile *profile, const SymbolId *renamed)
 {
-    if (changes_tree(profile->tree, renamed))
+    if (!tree_rename(profile->tree, renamed))
         profile_adopt(profile, transform_rename(profile->tree, renamed));
 }
 

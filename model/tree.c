@@ -265,6 +265,41 @@ void tree_add_paths(CallTree *tree, const CallTree *source, NodeId root, NodeId 
     }
 }
 
+/* All of the tree's symbols are renamed to less than `bound`. */
+static bool keeps_symbols_apart(const CallTree *tree, const SymbolId *renamed, SymbolId bound)
+{
+    g_autofree SymbolId *owners = g_new0(SymbolId, bound); /* the old symbol, from 1 */
+    for (NodeId node = 1; node < tree->count; node++) {
+        const SymbolId symbol = tree->nodes[node].symbol;
+        SymbolId *owner = &owners[renamed[symbol]];
+        if (*owner != 0 && *owner != symbol + 1)
+            return false;
+        *owner = symbol + 1;
+    }
+    return true;
+}
+
+bool tree_rename(CallTree *tree, const SymbolId *renamed)
+{
+    bool is_changed = false;
+    SymbolId highest = 0;
+    for (NodeId node = 1; node < tree->count; node++) {
+        const SymbolId symbol = tree->nodes[node].symbol;
+        is_changed |= renamed[symbol] != symbol;
+        highest = MAX(highest, renamed[symbol]);
+    }
+    if (!is_changed)
+        return true;
+    if (highest == NO_SYMBOL || !keeps_symbols_apart(tree, renamed, highest + 1))
+        return false;
+    for (NodeId node = 1; node < tree->count; node++)
+        tree->nodes[node].symbol = renamed[tree->nodes[node].symbol];
+    memset(tree->slots, 0, ((size_t)tree->slot_mask + 1) * sizeof(NodeId));
+    g_autofree bool *is_older = g_new0(bool, tree->count);
+    enter_older_children(tree, is_older);
+    return true;
+}
+
 void tree_sum(CallTree *tree)
 {
     Node *nodes = tree->nodes;

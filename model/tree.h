@@ -67,6 +67,11 @@ void tree_enter_stacks(CallTree *tree, const WholeStack *stacks, size_t count, N
 void tree_add_paths(CallTree *tree, const CallTree *source, NodeId root, NodeId end,
                     const SymbolId *renamed, NodeId *copies);
 
+/* Renames the frames where they stand, so that ids and weights stay. `renamed` is indexed by
+ * SymbolId. False, with the tree unchanged, if two of its symbols get the same new one or one gets
+ * NO_SYMBOL: that takes tree_add_paths(). */
+bool tree_rename(CallTree *tree, const SymbolId *renamed);
+
 /* Sets every total from the self weights. */
 void tree_sum(CallTree *tree);
 

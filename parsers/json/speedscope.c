@@ -60,7 +60,8 @@ static void read_profiles(SpeedscopeFile *file, Json *json)
 {
     file->has_profiles = true;
     for (JsonLevel profiles = json_elements(json); json_next(json, profiles);) {
-        g_ptr_array_add(file->profiles, speedscope_profile_read(json, file->paths));
+        g_ptr_array_add(file->profiles,
+                        speedscope_profile_read(json, file->paths, file->profiles->len == 0));
         if (file->profiles->len > MAX_PROFILES)
             reader_fail(file->reader, "there are more profiles than the limit of 100,000");
     }
@@ -103,16 +104,16 @@ static GPtrArray *choose_profiles(const SpeedscopeFile *file)
     return chosen;
 }
 
-/* False on a failure. */
-static bool enter_paths(const SpeedscopeFile *file, const SpeedscopeProfile *source, NodeId root)
+/* Most files have one profile. Its paths can then become the tree, which halves the memory. */
+static bool take_over_paths(const SpeedscopeFile *file, const SpeedscopeProfile *source)
 {
-    if (source->frames_needed > file->frames->len) {
-        reader_fail(file->reader, SPEEDSCOPE_LACKS_FRAME);
+    if (file->profiles->len > 1 || source->intervals || file->paths->nodes[ROOT].self > 0 ||
+        !tree_rename(file->paths, (const SymbolId *)file->frames->data))
         return false;
-    }
-    file->stacks[source->root] = root;
-    tree_add_paths(file->reader->profile->tree, file->paths, source->root, source->end,
-                   (const SymbolId *)file->frames->data, file->stacks);
+    CallTree *tree = file->reader->profile->tree;
+    const CallTree empty = *tree;
+    *tree = *file->paths;
+    *file->paths = empty;
     return true;
 }
 
@@ -167,6 +168,19 @@ static void add_path_weights(const SpeedscopeFile *file, const SpeedscopeProfile
     }
 }
 
+/* Returns the number of samples. */
+static double copy_paths(const SpeedscopeFile *file, const SpeedscopeProfile *source, NodeId root,
+                         SymbolId thread)
+{
+    file->stacks[source->root] = root;
+    tree_add_paths(file->reader->profile->tree, file->paths, source->root, source->end,
+                   (const SymbolId *)file->frames->data, file->stacks);
+    if (source->intervals)
+        return add_intervals(file, source, thread);
+    add_path_weights(file, source);
+    return source->sample_count;
+}
+
 static void add_profile(const SpeedscopeFile *file, const SpeedscopeProfile *source, guint number,
                         bool is_alone)
 {
@@ -181,14 +195,13 @@ static void add_profile(const SpeedscopeFile *file, const SpeedscopeProfile *sou
     const SymbolId command = reader_command(reader, span_of(name));
     const SymbolId thread = reader_command(reader, span_of(unique));
 
-    if (!enter_paths(file, source, is_alone ? ROOT : tree_child(profile->tree, ROOT, command)))
-        return;
-    if (source->intervals) {
-        profile->samples += add_intervals(file, source, thread);
-    } else {
-        add_path_weights(file, source);
+    if (source->frames_needed > file->frames->len)
+        reader_fail(reader, SPEEDSCOPE_LACKS_FRAME);
+    else if (take_over_paths(file, source))
         profile->samples += source->sample_count;
-    }
+    else
+        profile->samples += copy_paths(
+            file, source, is_alone ? ROOT : tree_child(profile->tree, ROOT, command), thread);
     if (source->has_unclosed_frames) {
         profile_note(profile, NOTE_DAMAGE, 0,
                      "Some frames never close, and are counted to the end of the profile.");

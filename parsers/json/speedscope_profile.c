@@ -220,11 +220,11 @@ static void finish(ProfileParser *parser)
     profile->end = parser->paths->count;
 }
 
-SpeedscopeProfile *speedscope_profile_read(Json *json, CallTree *paths)
+SpeedscopeProfile *speedscope_profile_read(Json *json, CallTree *paths, bool is_first)
 {
     const ReadOptions *options = json->reader->options;
     SpeedscopeProfile *profile = g_new0(SpeedscopeProfile, 1);
-    profile->root = tree_child(paths, ROOT, paths->count);
+    profile->root = is_first ? ROOT : tree_child(paths, ROOT, LIMIT_NAMES + paths->count);
     profile->unit = unit_canonical(UNIT_SAMPLES);
     if (options->keeps_times || options->has_window)
         profile->intervals = g_array_new(false, false, sizeof(Interval));

@@ -14,8 +14,8 @@ typedef struct {
 } Interval;
 
 /* The table of frames may follow the profiles, so their stacks first enter a tree of paths, whose
- * symbols are the numbers of frames. Each profile has a child of ROOT there, and the nodes that
- * follow it. */
+ * symbols are the numbers of frames. Each profile has a root there, and the nodes that follow it.
+ * The first one's is ROOT, and the others' are children of ROOT that stand for no frame. */
 typedef struct {
     NodeId root;
     NodeId end;
@@ -30,5 +30,5 @@ typedef struct {
 } SpeedscopeProfile;
 
 /* Reads the current value. */
-SpeedscopeProfile *speedscope_profile_read(Json *json, CallTree *paths);
+SpeedscopeProfile *speedscope_profile_read(Json *json, CallTree *paths, bool is_first);
 void speedscope_profile_free(SpeedscopeProfile *profile);

@@ -81,6 +81,23 @@ static void paths_added_together_are_merged_and_left_out_as_named(void **state)
     assert_memory_equal(together->nodes, singly->nodes, singly->count * sizeof(Node));
 }
 
+static void a_rename_in_place_keeps_ids_and_refuses_to_merge(void **state)
+{
+    g_autoptr(GRand) dice = g_rand_new_with_seed(4);
+    g_autoptr(CallTree) before = random_tree(dice, 3000, 4);
+    g_autoptr(CallTree) tree = tree_copy(before);
+    assert_false(tree_rename(tree, (SymbolId[]){3, 0, 1, 0}));
+    assert_false(tree_rename(tree, (SymbolId[]){0, 1, NO_SYMBOL, 3}));
+    assert_memory_equal(tree->nodes, before->nodes, before->count * sizeof(Node));
+
+    const SymbolId renamed[] = {9, 0, 1, 2, NO_SYMBOL, 9}; /* The tree lacks the last two. */
+    assert_true(tree_rename(tree, renamed));
+    for (NodeId id = 1; id < before->count; id++)
+        before->nodes[id].symbol = renamed[before->nodes[id].symbol];
+    assert_memory_equal(tree->nodes, before->nodes, before->count * sizeof(Node));
+    assert_finds_every_call(tree);
+}
+
 static void a_quick_lookup_finds_only_functions(void **state)
 {
     g_autoptr(Symbols) symbols = symbols_new();
@@ -103,6 +120,7 @@ int main(void)
         cmocka_unit_test(stacks_added_together_give_the_same_tree),
         cmocka_unit_test(a_copy_grows_apart_from_its_tree),
         cmocka_unit_test(paths_added_together_are_merged_and_left_out_as_named),
+        cmocka_unit_test(a_rename_in_place_keeps_ids_and_refuses_to_merge),
         cmocka_unit_test(a_quick_lookup_finds_only_functions),
         cmocka_unit_test(a_block_with_no_names_is_refused),
     };

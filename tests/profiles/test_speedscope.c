@@ -37,6 +37,20 @@ static void the_markers_of_dotnet_are_no_functions(void **state)
         "speedscope", "Main 3\n");
 }
 
+static void a_frame_that_is_listed_twice_is_one_function(void **state)
+{
+    assert_json_reads_as("{'shared':{'frames':[{'name':'f'},{'name':'g'},{'name':'f'}]},"
+                         "'profiles':[" SAMPLED("t", "none", "[0,1],[2,1],[1]", "1,2,4") "]}",
+                         "speedscope", "f;g 3\ng 4\n");
+}
+
+static void a_later_profile_stays_apart_from_the_frames_of_the_first(void **state)
+{
+    assert_json_reads_as(
+        FILE_OF(SAMPLED("a", "none", "[2],[]", "1,2") "," SAMPLED("b", "none", "[1]", "4")),
+        "speedscope", "a 2\na;main 1\nb;get 4\n");
+}
+
 static void weights_with_no_unit_are_samples(void **state)
 {
     g_autoptr(Profile) profile =
@@ -136,6 +150,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(samples_have_weights_and_frames_have_files_and_lines),
         cmocka_unit_test(the_markers_of_dotnet_are_no_functions),
+        cmocka_unit_test(a_frame_that_is_listed_twice_is_one_function),
+        cmocka_unit_test(a_later_profile_stays_apart_from_the_frames_of_the_first),
         cmocka_unit_test(weights_with_no_unit_are_samples),
         cmocka_unit_test(events_count_only_while_a_frame_is_open),
         cmocka_unit_test(time_clips_calls_and_selects_samples),
