@@ -65,7 +65,7 @@ static int compare_weights(gconstpointer left, gconstpointer right, gpointer ran
 
 typedef struct {
     const char *name;
-    SymbolId symbol;
+    FunctionWeight weight;
 } Tie;
 
 static int compare_ties(gconstpointer left, gconstpointer right)
@@ -77,10 +77,10 @@ static void sort_equals_by_name(const Profile *profile, FunctionWeight *equals, 
 {
     g_autofree Tie *ties = g_new(Tie, count);
     for (size_t i = 0; i < count; i++)
-        ties[i] = (Tie){profile_symbol(profile, equals[i].symbol)->name, equals[i].symbol};
+        ties[i] = (Tie){profile_symbol(profile, equals[i].symbol)->name, equals[i]};
     qsort(ties, count, sizeof *ties, compare_ties);
     for (size_t i = 0; i < count; i++)
-        equals[i].symbol = ties[i].symbol;
+        equals[i] = ties[i].weight;
 }
 
 /* Names lie all over memory. One run of equal weights at a time, they stay in the cache. */

@@ -283,14 +283,6 @@ static void add_causes_of_reversed(Comparison *comparison)
     joint_runs_clear(&joint);
 }
 
-static bool has_selection(const Profile *profile)
-{
-    bool is_selected = false;
-    for (guint i = 0; i < profile->notes->len; i++)
-        is_selected |= g_array_index(profile->notes, Note, i).kind == NOTE_SELECTION;
-    return is_selected;
-}
-
 /* An input may list only the top of its total, and that cut is no change. What the user selected,
  * though, is all that is compared. */
 static Change judge_total(const Comparison *comparison)
@@ -298,7 +290,7 @@ static Change judge_total(const Comparison *comparison)
     const Judgement *judgement = comparison->judgement;
     const JointRuns *joint = &judgement->joint;
     const Profile *const sides[SIDE_COUNT] = {comparison->before, comparison->after};
-    const bool is_whole = !has_selection(sides[BEFORE]) && !has_selection(sides[AFTER]);
+    const bool is_whole = !sides[BEFORE]->is_filtered && !sides[AFTER]->is_filtered;
     g_autofree double *totals = g_memdup2(judgement->nodes.all, joint->run_count * sizeof *totals);
     for (Side side = BEFORE; is_whole && side < SIDE_COUNT; side++) {
         const double unlisted = fmax(sides[side]->total - tree_total(sides[side]->tree), 0);

@@ -53,11 +53,11 @@ Change judge_row(const Comparison *comparison, SymbolId name)
     return change;
 }
 
-static Spread spread_of_total(const Profile *profile)
+static Spread spread_of_total(const Profile *profile, double scale)
 {
     g_autofree double *totals = g_new(double, profile->runs->len + 1);
     for (guint i = 0; i < profile->runs->len; i++)
-        totals[i] = g_array_index(profile->runs, RunWeights, i).total;
+        totals[i] = g_array_index(profile->runs, RunWeights, i).total * scale;
     return (Spread){sqrt(estimate_mean(totals, profile->runs->len).variance * profile->runs->len),
                     profile->runs->len};
 }
@@ -67,7 +67,8 @@ void judge_rows(Comparison *comparison)
     const Profile *before = comparison->before;
     const Profile *after = comparison->after;
     const double means[SIDE_COUNT] = {before->total * baseline_scale(comparison), after->total};
-    const Spread spreads[SIDE_COUNT] = {spread_of_total(before), spread_of_total(after)};
+    const Spread spreads[SIDE_COUNT] = {spread_of_total(before, baseline_scale(comparison)),
+                                        spread_of_total(after, 1)};
     comparison->total =
         change_of_evidence(comparison, noise_judge_row(means, spreads, false, NOISE_LEVEL));
     for (SymbolId name = 0; name < after->symbols->count; name++) {

@@ -29,8 +29,20 @@ size_t profile_runs_behind(const Profile *profile)
     return (size_t)runs;
 }
 
+static void divide_other_amounts(Table *table, double divisor)
+{
+    for (size_t column = 0; column < table->columns->len; column++) {
+        if (column == table->chosen || table_column_info(table, column)->kind != VALUES_AMOUNTS)
+            continue;
+        for (size_t row = 0; row < table->rows->len; row++)
+            table_scale(table, row, column, 1 / divisor);
+    }
+}
+
 void profile_divide(Profile *profile, double divisor)
 {
+    if (profile_has_rows(profile))
+        divide_other_amounts(profile->table, divisor);
     profile_scale(profile, 1 / divisor);
     for (guint i = 0; i < profile->stated->len; i++)
         g_array_index(profile->stated, FunctionWeight, i).calls /= divisor;

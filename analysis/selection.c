@@ -61,8 +61,10 @@ static void apply_filter(Profile *profile, Filter filter, const GArray *patterns
     if (!patterns_given(patterns))
         return;
     g_autofree bool *matches = patterns_match_symbols(patterns, profile->symbols);
+    const bool keeps_matches = filter == FOCUS || filter == START_AT;
+    profile->is_filtered |= keeps_matches || memchr(matches, true, profile->symbols->count) != NULL;
     if (profile_has_rows(profile))
-        filter_rows(profile, matches, filter == FOCUS || filter == START_AT);
+        filter_rows(profile, matches, keeps_matches);
     else if (filter == HIDE)
         profile_adopt(profile, transform_hide(profile->tree, matches, profile->symbols->count));
     else if (filter == START_AT)
@@ -105,6 +107,7 @@ static void keep_own_code(Profile *profile)
         return;
     }
     const double before = tree_total(profile->tree);
+    profile->is_filtered = true;
     profile_adopt(profile, transform_hide(profile->tree, foreign, profile->symbols->count));
     profile_note(profile, NOTE_SELECTION, 0,
                  "Libraries and the kernel count toward their callers.");

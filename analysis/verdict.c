@@ -11,7 +11,9 @@ static bool is_within(Change change, double threshold)
 static bool rules_out_change(const Comparison *comparison, double threshold)
 {
     const bool has_rows = profile_has_rows(comparison->after);
-    if (!is_within(comparison->total, threshold) && !has_rows && !comparison->normalized)
+    /* A share has no interval of its own, and moves only where a part was selected. */
+    if (!has_rows && (comparison->normalized ? fabs(comparison->total.percent) >= threshold
+                                             : !is_within(comparison->total, threshold)))
         return false;
     if (has_rows && !isnan(comparison->total.low) && !is_within(comparison->total, threshold))
         return false;

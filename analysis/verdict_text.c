@@ -120,6 +120,9 @@ static char *describe_total(const Comparison *comparison)
     const Change total = comparison->total;
     const char *quantity = profile_quantity(comparison->after);
     const char *each = comparison->after->operations > 0 ? " per operation" : "";
+    if (comparison->normalized)
+        return g_strdup_printf("%.1f points %s of the %s", fabs(total.percent),
+                               total.percent > 0 ? "more" : "less", quantity);
     if (total.percent >= 100 && total.before > 0)
         return g_strdup_printf("%s %s %s%s", number_times(total.after / total.before).text,
                                g_str_equal(quantity, "time") ? "as much" : "the", quantity, each);
@@ -262,10 +265,11 @@ char *verdict_evidence(const Comparison *comparison)
         g_string_append_printf(out, " · %s and %s samples", number_grouped(round(samples[0])).text,
                                number_grouped(round(samples[1])).text);
     const Change total = comparison->total;
+    const NumberText interval = comparison_interval_text(comparison, total);
     if (total.low < total.high && !comparison->normalized)
-        g_string_append_printf(
-            out, " · total %s, 95%% interval %s%s", comparison_change_text(comparison, total).text,
-            comparison_interval_text(comparison, total).text, total.percent > 100 ? "" : "%");
+        g_string_append_printf(out, " · total %s, 95%% interval %s%s",
+                               comparison_change_text(comparison, total).text, interval.text,
+                               g_str_has_suffix(interval.text, "times") ? "" : "%");
     return g_string_free(out, false);
 }
 

@@ -157,8 +157,8 @@ static bool check_one_each(const char *option, guint given, guint inputs, bool c
                            GError **error)
 {
     return given == 0 || given == inputs ||
-           fail(error, ERROR_USAGE, "there are %u --%s for %u %s; give one for each%s", given,
-                option, inputs, inputs == 1 ? "input" : "inputs",
+           fail(error, ERROR_USAGE, "there %s %u --%s for %u %s; give one for each%s",
+                given == 1 ? "is" : "are", given, option, inputs, inputs == 1 ? "input" : "inputs",
                 compares ? ", the baseline first" : "");
 }
 

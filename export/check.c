@@ -131,7 +131,8 @@ static void append_causes(GString *out, const Comparison *comparison)
                            : comparison->before->total > 0 ? "in percent of the total before"
                                                            : "in percent of each row");
     if (causes->len > MAX_ROWS)
-        g_string_append_printf(out, " %u smaller ones stand out too.", causes->len - MAX_ROWS);
+        g_string_append_printf(out, " Smaller ones that stand out too: %u.",
+                               causes->len - MAX_ROWS);
     g_string_append_c(out, '\n');
 }
 
@@ -168,9 +169,12 @@ static void write_markdown(const Comparison *comparison, GString *out)
     g_autofree char *advice = verdict_advice(comparison);
     append_text(g_string_append(out, "### "), headline);
     g_string_append_printf(out, "\n\nVerdict: **%s**. Before: ", verdict_name(comparison->verdict));
+    /* Shares are of the whole inputs, whatever was selected. */
+    const bool is_whole = comparison->normalized;
     append_side(out, comparison->before,
-                comparison->normalized ? comparison->before->total : comparison->total.before);
-    append_side(g_string_append(out, ". After: "), comparison->after, comparison->total.after);
+                is_whole ? comparison->before->total : comparison->total.before);
+    append_side(g_string_append(out, ". After: "), comparison->after,
+                is_whole ? comparison->after->total : comparison->total.after);
     g_string_append_printf(out, ".\n\n%s\n", evidence);
     if (comparison->causes->len > 0)
         append_causes(out, comparison);

@@ -138,7 +138,7 @@ Scene *figure_layout(const Figure *figure, CallGraph **shown, GError **error)
              "the figure is too small for its %g pt type%s; give a larger --size, --width or "
              "--height, or a smaller --font-size%s",
              figure->style->font_size, figure->input.count > 1 ? " and this many inputs" : "",
-             figure->input.count > 1 && figure->chart != &bars_chart
+             figure->input.count > 1 && !figure->chart->takes_series
                  ? ", or draw a bar for each input with `breakdown`"
                  : "");
         return NULL;

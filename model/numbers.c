@@ -175,6 +175,8 @@ NumberText number_with_unit(double value, const char *unit)
         return number_in_column(value, unit);
     if (value == 1 && g_str_equal(unit, UNIT_SAMPLES))
         return number_printf("1 sample");
+    if (value == 1 && g_str_equal(unit, UNIT_EVENTS))
+        return number_printf("1 event");
     const NumberText count =
         fabs(value) < MIN_ABBREVIATED ? number_grouped(value) : scaled(value, MULTIPLES);
     return number_printf("%s %s", count.text, unit);

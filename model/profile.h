@@ -80,6 +80,7 @@ struct Profile {
     double samples; /* how many were taken, or 0 if that is not known */
     bool samples_are_rounded;
     bool is_reversed;      /* stacks run from the leaf to the callers */
+    bool is_filtered;      /* the user's options kept only some stacks, frames or rows */
     bool is_exact;         /* every run gives these weights, as with counted instructions */
     double elapsed;        /* seconds by the clock, or 0 if the input does not say */
     double operations;     /* what --per divided the weights by, or 0 */

@@ -144,6 +144,7 @@ static void copy_description(Profile *copy, const Profile *profile)
     copy->samples = profile->samples;
     copy->samples_are_rounded = profile->samples_are_rounded;
     copy->is_reversed = profile->is_reversed;
+    copy->is_filtered = profile->is_filtered;
     copy->is_exact = profile->is_exact;
     copy->elapsed = profile->elapsed;
     copy->operations = profile->operations;

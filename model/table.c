@@ -11,7 +11,7 @@ Table *table_new(void)
     table->columns = g_ptr_array_new_with_free_func(g_free);
     table->cells = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     table->spreads = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
-    table->column_units = g_ptr_array_new();
+    table->column_infos = g_array_new(false, true, sizeof(ColumnInfo));
     table->row_of_symbol = g_array_new(false, true, sizeof(guint));
     table->column_of_name = g_hash_table_new(g_str_hash, g_str_equal);
     return table;
@@ -22,7 +22,7 @@ void table_free(Table *table)
     g_hash_table_unref(table->column_of_name);
     g_array_unref(table->row_of_symbol);
     g_ptr_array_unref(table->spreads);
-    g_ptr_array_unref(table->column_units);
+    g_array_unref(table->column_infos);
     g_ptr_array_unref(table->cells);
     g_ptr_array_unref(table->columns);
     g_array_unref(table->rows);
@@ -43,19 +43,9 @@ size_t table_column(Table *table, const char *name)
     g_ptr_array_add(table->columns, copy);
     g_ptr_array_add(table->cells, g_array_new(false, false, sizeof(double)));
     g_ptr_array_add(table->spreads, g_array_new(false, false, sizeof(Spread)));
-    g_ptr_array_add(table->column_units, NULL);
+    g_array_set_size(table->column_infos, table->columns->len);
     g_hash_table_insert(table->column_of_name, copy, GSIZE_TO_POINTER(column));
     return column;
-}
-
-void table_set_column_unit(Table *table, size_t column, const char *unit)
-{
-    table->column_units->pdata[column] = (gpointer)unit;
-}
-
-const char *table_column_unit(const Table *table, size_t column)
-{
-    return table->column_units->pdata[column];
 }
 
 size_t table_row(Table *table, SymbolId name)
@@ -147,9 +137,10 @@ Table *table_new_like(const Table *table)
     like->ordered = table->ordered;
     like->overlapping = table->overlapping;
     like->kind = table->kind;
-    for (guint column = 0; column < table->columns->len; column++)
-        table_set_column_unit(like, table_column(like, table->columns->pdata[column]),
-                              table_column_unit(table, column));
+    for (guint column = 0; column < table->columns->len; column++) {
+        const size_t own = table_column(like, table->columns->pdata[column]);
+        *table_column_info(like, own) = *table_column_info(table, column);
+    }
     return like;
 }
 
@@ -174,8 +165,12 @@ bool table_add_row(Table *table, SymbolId name, const Table *from, size_t row)
         return false;
     table_row_at(table, target)->unit = unit;
     for (size_t column = 0; column < from->columns->len; column++) {
-        add_cell(table, target, table_column(table, from->columns->pdata[column]),
-                 table_value(from, row, column), table_spread(from, row, column));
+        const size_t own = table_column(table, from->columns->pdata[column]);
+        add_cell(table, target, own, table_value(from, row, column),
+                 table_spread(from, row, column));
+        if (target < known_rows && own != table->chosen &&
+            table_column_info(from, column)->kind == VALUES_STATISTICS)
+            table_scale(table, target, own, NAN);
     }
     return true;
 }

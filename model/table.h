@@ -20,6 +20,18 @@ typedef enum {
     ROWS_OF_WAITS,  /* wait sites, with the columns "count", "wait" and "max" */
 } RowKind;
 
+typedef enum {
+    VALUES_AMOUNTS,
+    VALUES_SHARES,
+    VALUES_STATISTICS, /* means, maxima and the like, which neither add up nor divide */
+} ValueKind;
+
+/* For a column other than the chosen one, of which the profile tells. */
+typedef struct {
+    const char *unit; /* interned by GLib; NULL if not known */
+    ValueKind kind;
+} ColumnInfo;
+
 typedef struct {
     GArray *rows;       /* TableRow, in the order of the input */
     GPtrArray *columns; /* char *: the name of each metric */
@@ -29,9 +41,9 @@ typedef struct {
     RowKind kind;
     const char *exceeded;
 
-    GPtrArray *cells;        /* a GArray of double for each column */
-    GPtrArray *spreads;      /* a GArray of Spread for each column, as long as is needed */
-    GPtrArray *column_units; /* const char *, interned by GLib */
+    GPtrArray *cells;     /* a GArray of double for each column */
+    GPtrArray *spreads;   /* a GArray of Spread for each column, as long as is needed */
+    GArray *column_infos; /* ColumnInfo */
     size_t cell_count;
     GArray *row_of_symbol;
     GHashTable *column_of_name;
@@ -45,9 +57,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Table, table_free)
 size_t table_column(Table *table, const char *name);
 size_t table_row(Table *table, SymbolId name);
 
-/* The unit of a column other than the chosen one, which has the profile's; NULL if not known. */
-void table_set_column_unit(Table *table, size_t column, const char *unit);
-const char *table_column_unit(const Table *table, size_t column);
+static inline ColumnInfo *table_column_info(const Table *table, size_t column)
+{
+    return &g_array_index(table->column_infos, ColumnInfo, column);
+}
 
 #define NO_ROW SIZE_MAX
 size_t table_find_row(const Table *table, SymbolId name);
@@ -75,8 +88,9 @@ static inline TableRow *table_row_at(const Table *table, size_t row)
     return &g_array_index(table->rows, TableRow, row);
 }
 
-/* Adds row `row` of `from` to the row `name`, matching columns by their names. Returns false, and
- * adds nothing, if that row has another unit. */
+/* Adds row `row` of `from` to the row `name`, matching columns by their names. The statistics of
+ * a sum are not known, and become empty. Returns false, and adds nothing, if that row has another
+ * unit. */
 bool table_add_row(Table *table, SymbolId name, const Table *from, size_t row);
 
 bool table_has_mixed_units(const Table *table);

@@ -31,7 +31,7 @@ static void allocate_rows(BarData *data, size_t count)
             .symbol = NO_SYMBOL, .is_sum = true, .values = data->values + i * data->series_count};
     data->sums[SUM_NO_SYMBOL].name = "no symbol";
     data->sums[SUM_NO_FUNCTION].name =
-        wording_has_selection(data->series[0]) ? "no function left" : "no function";
+        data->series[0]->is_filtered ? "no function left" : "no function";
 }
 
 static BarRow *add_row(BarData *data, const char *name, SymbolId symbol)

@@ -58,7 +58,7 @@ static void note_missing_weight(const BarLayout *layout, size_t series, Plot *pl
 {
     const BarData *data = layout->data;
     const Profile *profile = data->series[series];
-    double unlisted = wording_has_selection(profile) ? tree_total(profile->tree) : profile->total;
+    double unlisted = profile->is_filtered ? tree_total(profile->tree) : profile->total;
     for (size_t i = 0; i < data->count; i++)
         unlisted -= fmax(data->rows[i].values[series].value, 0);
     g_autoptr(GString) parts = g_string_new(NULL);

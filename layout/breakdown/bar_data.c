@@ -16,7 +16,7 @@ enum { MAX_DECIMALS = 12 };
 static const char *column_unit(const Profile *profile, size_t column)
 {
     if (column != profile->table->chosen)
-        return table_column_unit(profile->table, column);
+        return table_column_info(profile->table, column)->unit;
     return profile->unit_is_stated ? profile->unit : NULL;
 }
 
@@ -78,27 +78,79 @@ bool stacks_columns(const ChartInput *input, const ChartOptions *options)
     return columns->len > 1;
 }
 
+typedef struct {
+    size_t column;
+    double factor; /* to the unit of the bars */
+    double sum;
+} ColumnPart;
+
+static double cell_weight(const Table *table, size_t row, const ColumnPart *part)
+{
+    return fmax(table_value(table, row, part->column) * part->factor, 0);
+}
+
+static int compare_sums(gconstpointer left, gconstpointer right)
+{
+    const ColumnPart *a = left;
+    const ColumnPart *b = right;
+    return (a->sum < b->sum) - (a->sum > b->sum);
+}
+
+static int compare_columns(gconstpointer left, gconstpointer right)
+{
+    const ColumnPart *a = left;
+    const ColumnPart *b = right;
+    return (a->column > b->column) - (a->column < b->column);
+}
+
+/* Puts first, in the order of the table, the heaviest columns, which get a name. Returns how many
+ * those are. */
+static guint choose_named(GArray *parts, const ChartOptions *options)
+{
+    const size_t max_named = options->top > 0 ? MIN(options->top, MAX_CATEGORIES) : MAX_CATEGORIES;
+    double total = 0;
+    for (guint i = 0; i < parts->len; i++)
+        total += g_array_index(parts, ColumnPart, i).sum;
+    g_array_sort(parts, compare_sums);
+    guint named = 0;
+    while (named < MIN(parts->len, max_named) &&
+           g_array_index(parts, ColumnPart, named).sum >= total * options->min_share / 100)
+        named++;
+    qsort(parts->data, named, sizeof(ColumnPart), compare_columns);
+    return named;
+}
+
+static GArray *weigh_columns(const Profile *profile, const GArray *columns, const char *unit)
+{
+    GArray *parts = g_array_new(false, false, sizeof(ColumnPart));
+    for (guint i = 0; i < columns->len; i++) {
+        const size_t column = g_array_index(columns, size_t, i);
+        ColumnPart part = {column, column_factor(profile, column, unit), 0};
+        for (size_t row = 0; row < profile->table->rows->len; row++)
+            part.sum += cell_weight(profile->table, row, &part);
+        g_array_append_val(parts, part);
+    }
+    return parts;
+}
+
 static void gather_rows(StackedBars *bars, const ChartRequest *request)
 {
     const Profile *profile = request->input.profiles[0];
     const Table *table = profile->table;
     g_autoptr(GArray) columns = part_columns(profile);
-    const size_t max_named =
-        request->options.top > 0 ? MIN(request->options.top, MAX_CATEGORIES) : MAX_CATEGORIES;
-    const size_t named = MIN(columns->len, max_named);
     const char *unit = column_unit(profile, g_array_index(columns, size_t, 0));
+    g_autoptr(GArray) parts = weigh_columns(profile, columns, unit);
+    const guint named = choose_named(parts, &request->options);
     bars->column_names = g_new0(char *, named + 2);
-    for (size_t i = 0; i < named; i++)
-        bars->column_names[i] = column_name(profile, g_array_index(columns, size_t, i));
+    for (guint i = 0; i < named; i++)
+        bars->column_names[i] = column_name(profile, g_array_index(parts, ColumnPart, i).column);
     bars->column_names[named] = g_strdup(NAME_OTHER);
     bars->parts = parts_of_names(request, (const char *const *)bars->column_names, named + 1, true);
     for (size_t row = 0; row < table->rows->len; row++) {
         StackedBar bar = {profile_symbol(profile, table_row_at(table, row)->name)->name,
                           unit ? unit : UNIT_PLAIN, .margin = NAN, .runs = 1};
-        for (size_t i = 0; i < columns->len; i++) {
-            const size_t column = g_array_index(columns, size_t, i);
-            const double value =
-                fmax(table_value(table, row, column) * column_factor(profile, column, unit), 0);
+        for (guint i = 0; i < parts->len; i++) {
+            const double value = cell_weight(table, row, &g_array_index(parts, ColumnPart, i));
             bar.weights.of[MIN(i, named)] += value;
             bar.sum += value;
         }

@@ -194,6 +194,10 @@ static void draw_breakdown(const ChartRequest *request, Plot *plot)
     else
         history_draw(bars, request, drawing, plot);
 
+    const double axis_max = request->options.axis_max;
+    if (axis_max > 0 && !bars->is_normalized &&
+        stacked_scale(bars, &request->options).high > axis_max * (1 + 1e-9))
+        plot_note(plot, "The axis is longer than was asked, so that every bar fits.");
     plot->detail = describe(bars, &request->input);
     plot->is_detail_alone = bars->is_of_rows || request->input.count > 1;
     CategoryWeights sums = {0};

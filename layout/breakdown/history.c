@@ -34,7 +34,7 @@ static double part_change(const StackedBars *bars, size_t index, size_t part)
            stacked_value(bars, before, before->weights.of[part]);
 }
 
-/* Shares always add up to the same, so among them it is that of one part. */
+/* Normalized bars all total 100%, so their jump is the largest rise of one part. */
 static Jump jump_at(const StackedBars *bars, size_t index)
 {
     const double change = stacked_bar(bars, index)->sum - stacked_bar(bars, index - 1)->sum;
@@ -80,7 +80,7 @@ static char *describe_jump(const History *history, Jump jump, bool names_part)
     GString *text = g_string_new("largest step");
     g_string_append_printf(text, "%s%s: ", name ? ", " : "", name ? name : "");
     if (bars->is_normalized) {
-        g_string_append_printf(text, "%s %s points", names_part ? part : "",
+        g_string_append_printf(text, "%s%s%s points", names_part ? part : "", names_part ? " " : "",
                                number_change(jump.size).text);
         return g_string_free(text, false);
     }

@@ -127,14 +127,6 @@ char *wording_subtitle(const ChartInput *input, bool has_title)
     return input->count == 1 ? wording_measured(input->profiles[0]) : several_subtitle(input);
 }
 
-bool wording_has_selection(const Profile *profile)
-{
-    bool is_selected = false;
-    for (guint i = 0; i < profile->notes->len; i++)
-        is_selected |= g_array_index(profile->notes, Note, i).kind == NOTE_SELECTION;
-    return is_selected;
-}
-
 const char *wording_weight_head(const char *unit)
 {
     return unit_seconds(unit) > 0 ? "time" : unit;

@@ -18,8 +18,5 @@ const char *wording_change_meaning(const Comparison *comparison);
 /* Appends ` · part`, or just `part` to an empty line. A NULL or empty part adds nothing. */
 void wording_append(GString *line, const char *part);
 
-/* Whether a note on the selection already says why weight is missing. */
-bool wording_has_selection(const Profile *profile);
-
 /* Over a column of weights. Times print their own units, so theirs is "time". */
 const char *wording_weight_head(const char *unit);

@@ -59,7 +59,7 @@ static void add_notes(const FlameLayout *layout, size_t callout_count, Plot *plo
     const Matches *matches = layout->matches;
     const double min_share = layout->request->options.min_share;
     const double shown = profile_share(profile, tree_total(profile->tree));
-    if (shown < 98 && !wording_has_selection(profile))
+    if (shown < 98 && !profile->is_filtered)
         plot_note(plot, "These stacks are %s of the total.", number_percent(shown).text);
     if (min_share > 0.001)
         plot_note(plot, "Frames under %s%% are summed in pale blocks.",

@@ -46,6 +46,9 @@ bool over_time_check(const ChartInput *input, const ChartOptions *options, GErro
     if (options->axis_max > 0)
         return fail(error, ERROR_USAGE,
                     "with --sort time the axis is in seconds; use --time in place of --axis-max");
+    if (options->min_share > 0)
+        return fail(error, ERROR_USAGE,
+                    "with --sort time every call keeps its place; leave out --min-share");
     for (size_t i = 0; i < input->count; i++) {
         const Profile *profile = input->profiles[i];
         if (!profile_has_times(profile) || profile->times->samples->len == 0) {

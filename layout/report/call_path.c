@@ -32,8 +32,19 @@ typedef struct {
     GArray *boxes;
 } PathLayout;
 
-static Change change_at(const PathLayout *layout, NodeId node)
+/* The first of the frames in which a function calls itself down to `node`. */
+static NodeId outermost_repeat(const Profile *profile, NodeId node)
 {
+    const Node *nodes = profile->tree->nodes;
+    while (nodes[nodes[node].parent].symbol == nodes[node].symbol)
+        node = nodes[node].parent;
+    return node;
+}
+
+/* A box stands for all the repeats of its function. */
+static Change change_at(const PathLayout *layout, NodeId innermost)
+{
+    const NodeId node = outermost_repeat(layout->profile, innermost);
     const Comparison *comparison = layout->chapter->input.comparison;
     if (!comparison)
         return (Change){
@@ -72,11 +83,7 @@ static const char *label_frame(const PathLayout *layout, NodeId node, Face face,
 /* The nearest caller that is another function. */
 static NodeId caller_of(const Profile *profile, NodeId node)
 {
-    const Node *nodes = profile->tree->nodes;
-    NodeId caller = nodes[node].parent;
-    while (caller != ROOT && nodes[caller].symbol == nodes[node].symbol)
-        caller = nodes[caller].parent;
-    return caller;
+    return profile_node(profile, outermost_repeat(profile, node))->parent;
 }
 
 static void make_boxes(PathLayout *layout, const GArray *path)

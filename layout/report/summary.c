@@ -125,7 +125,7 @@ static void describe_unnamed(Writer *writer, Unnamed unnamed)
     if (profile_share(profile, unnamed.no_symbol) >= MUCH_UNNAMED)
         say(writer->summary.rest, "Code with no symbol takes %s.",
             share_text(profile, unnamed.no_symbol).text);
-    if (profile_share(profile, unnamed.unlisted) >= MUCH_UNNAMED && !wording_has_selection(profile))
+    if (profile_share(profile, unnamed.unlisted) >= MUCH_UNNAMED && !profile->is_filtered)
         say(writer->summary.rest, "For %s, the input names no function.",
             share_text(profile, unnamed.unlisted).text);
 }

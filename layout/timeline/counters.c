@@ -49,6 +49,9 @@ static void fill_counter(Counter *counter, const GPtrArray *sides, double step)
     counter->rate = rate_of(counter->unit, counter->name, false);
     if (g_str_has_prefix(counter->rate.words.text, counter->name))
         counter->rate.words = number_printf("a second");
+    else if (g_str_has_prefix(counter->rate.words.text,
+                              "threads")) /* It may be the clock's time. */
+        counter->rate.words = number_printf("seconds a second");
     counter->series = g_ptr_array_new_with_free_func((GDestroyNotify)time_series_free);
     for (guint i = 0; i < sides->len; i++) {
         TimeSeries *series = series_of_row(sides->pdata[i], counter, step);
@@ -173,6 +176,6 @@ void counters_draw(const ChartRequest *request, const GPtrArray *sides, double s
                         line_paint(style->theme, i));
     plot->detail = g_strdup_printf("steps of %s", number_tick(step, UNIT_SECONDS).text);
     if (count > counters->len)
-        plot_note(plot, "%zu more of the %zu counters are not shown; choose with --focus.",
-                  count - counters->len, count);
+        plot_note(plot, "Shown: %u of the %zu counters; choose with --focus.", counters->len,
+                  count);
 }

@@ -8,7 +8,7 @@ static inline void benchmark_column(Reader *reader, const char *name, const char
 {
     Table *table = reader->profile->table;
     const size_t column = table_column(table, name);
-    table_set_column_unit(table, column, unit_canonical(unit));
+    table_column_info(table, column)->unit = unit_canonical(unit);
     if (reader_offer_metric(reader, span_of(name))) {
         table->chosen = column;
         profile_set_unit(reader->profile, unit);

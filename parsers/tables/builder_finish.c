@@ -129,7 +129,11 @@ static void copy_column(const TableBuilder *builder, const bool *is_summary, siz
 {
     Table *table = builder->reader->profile->table;
     table_column(table, builder_column(builder, column)->heading);
-    table_set_column_unit(table, column, builder_column(builder, column)->unit);
+    const ColumnRole role = builder_column(builder, column)->role;
+    *table_column_info(table, column) = (ColumnInfo){builder_column(builder, column)->unit,
+                                                     role == ROLE_STATISTIC ? VALUES_STATISTICS
+                                                     : role == ROLE_SHARE   ? VALUES_SHARES
+                                                                            : VALUES_AMOUNTS};
     for (SymbolId name = 0; name < builder->repeats->len; name++) {
         if (is_summary[name])
             continue;

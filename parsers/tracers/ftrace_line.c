@@ -175,8 +175,7 @@ void ftrace_note_losses(const FtraceLosses *losses, Profile *profile)
     if (losses->count > 0) {
         profile_note(profile, NOTE_LIMIT, 0, "The trace buffer lost %s%s.",
                      losses->has_uncounted ? "more than " : "",
-                     losses->count == 1 ? "1 event"
-                                        : number_with_unit(losses->count, UNIT_EVENTS).text);
+                     number_with_unit(losses->count, UNIT_EVENTS).text);
     } else if (losses->has_uncounted) {
         profile_note(profile, NOTE_LIMIT, 0, "The trace buffer lost some events.");
     }

@@ -168,7 +168,7 @@ static void stacks_that_lost_all_functions_have_a_row(void **state)
     g_autoptr(Profile) profile = read_text("app 1 1.0: 100 cycles:\n\t1 parse+0x1 (/bin/app)\n\n");
     tree_add(profile->tree, profile_node(profile, ROOT)->first_child, 300);
     profile->total = 400;
-    profile_note(profile, NOTE_SELECTION, 0, "Some frames are hidden.");
+    profile->is_filtered = true;
     profile_sum(profile);
     g_autoptr(Scene) scene = layout_simply(&bars_chart, profile, "column", (ChartOptions){0});
     assert_says(scene, "parse 100 25.0% no function left 300 75.0%");

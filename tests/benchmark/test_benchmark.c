@@ -16,7 +16,7 @@ static void a_row_is_the_mean_of_its_runs_and_rows_have_no_sum(void **state)
     assert_folded(profile, GO_FOLDED);
     assert_metrics(profile, "ns/op B/op allocs/op");
     assert_string_equal(profile->unit, UNIT_NANOSECONDS);
-    assert_string_equal(table_column_unit(profile->table, 1), UNIT_BYTES);
+    assert_string_equal(table_column_info(profile->table, 1)->unit, UNIT_BYTES);
     assert_true(isnan(profile->total));
     assert_near(table_spread(profile->table, 0, 0).deviation, 10, 1e-9);
     assert_near(table_spread(profile->table, 0, 0).runs, 3, 0);

@@ -102,6 +102,59 @@ static void a_subtitle_leaves_the_meaning_of_changes(void **state)
                   "1\n");
 }
 
+static void an_option_that_drops_nothing_leaves_the_verdict(void **state)
+{
+#define REPORT                                                                                     \
+    "# Samples: 10K of event 'cycles'\n# Event count (approx.): 1000000\n# Overhead  Command  "    \
+    "Shared Object  Symbol\n    40.00%  app  app  [.] a\n"
+    write_file("short", REPORT);
+    write_file("long", REPORT "    30.00%  app  app  [.] b\n");
+    assert_prints(
+        "mkdir a b; for i in 1 2 3 4 5; do cp short a/$i; cp long b/$i; done; "
+        "for option in '' '--rename z=y' '--per 1 --per 1' --collapse-recursion '--hide z'; do "
+        "flamepress check --baseline a b $option --json | grep verdict; done | uniq",
+        "  \"verdict\": \"same\",\n");
+    assert_prints(
+        "flamepress bars short --per 10 --svg-text | grep -c '60.0% that the input does not list'",
+        "1\n");
+}
+
+static void a_selected_share_that_moved_is_told_in_points(void **state)
+{
+    write_file("a", "main;a 1000\nmain;b 1000\n");
+    write_file("b", "main;a 1000\nmain;b 1000\nmain;c 500\n");
+    assert_prints(
+        "flamepress check --baseline a b --focus =c --normalize | head -3",
+        "### Unclear: 20.0 points more of the samples, but too few runs to tell that from noise\n\n"
+        "Verdict: **unclear**. Before: a, 2,000 samples. After: b, 2,500 samples.\n");
+}
+
+static void the_interval_of_shares_does_not_depend_on_the_scale(void **state)
+{
+    assert_prints(
+        "mkdir a b; for n in 11 12 13; do printf 'name,count\\nx,%s\\ny,%s\\n' $n $n >a/$n; "
+        "printf 'name,count\\nx,%s00\\ny,%s00\\n' $n $n >b/$n; done; "
+        "for side in a b; do flamepress check --baseline $side a --normalize --json | grep -m1 "
+        "high | cut -c1-15; done",
+        "  \"high\": 20.79\n  \"high\": 20.79\n");
+}
+
+static void an_interval_in_percent_says_so(void **state)
+{
+    assert_prints("mkdir a b; echo 'm;f 1000' >a/1; echo 'm;f 1100' >a/2; echo 'm;f 1000' >b/1; "
+                  "echo 'm;f 5000' >b/2; flamepress check --baseline a b | grep -o 'total 2.9.*'",
+                  "total 2.9 times, 95% interval −100.0 to +2,600%\n");
+}
+
+static void other_columns_divide_and_add_up_only_if_they_are_amounts(void **state)
+{
+    write_file("t", "name,count,time,max,share\na,40,100,7,80\nb,10,50,9,20\n");
+    assert_prints("flamepress table t --per 10",
+                  "name\tcount\ttime\tmax\tshare\na\t4\t10\t7\t80\nb\t1\t5\t9\t20\n");
+    assert_prints("flamepress table t --rename '.=x'",
+                  "name\tcount\ttime\tmax\tshare\nx\t50\t150\t\t100\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -114,6 +167,11 @@ int main(void)
         scratch_test(numbered_threads_pair_across_runs),
         scratch_test(a_subtitle_leaves_the_meaning_of_changes),
 
+        scratch_test(an_option_that_drops_nothing_leaves_the_verdict),
+        scratch_test(a_selected_share_that_moved_is_told_in_points),
+        scratch_test(the_interval_of_shares_does_not_depend_on_the_scale),
+        scratch_test(an_interval_in_percent_says_so),
+        scratch_test(other_columns_divide_and_add_up_only_if_they_are_amounts),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -105,6 +105,12 @@ static void a_change_past_a_doubling_is_a_factor(void **state)
     assert_written(number_interval(NAN, NAN), "");
 }
 
+static void one_event_is_singular(void **state)
+{
+    assert_string_equal(number_with_unit(1, UNIT_EVENTS).text, "1 event");
+    assert_string_equal(number_with_unit(2, UNIT_EVENTS).text, "2 events");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -116,6 +122,7 @@ int main(void)
         cmocka_unit_test(ticks_keep_their_digits_and_no_idle_zeros),
         cmocka_unit_test(a_margin_says_how_many_digits_a_value_has),
         cmocka_unit_test(a_change_past_a_doubling_is_a_factor),
+        cmocka_unit_test(one_event_is_singular),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -192,6 +192,14 @@ static void dot_shows_the_change_from_a_baseline(void **state)
     assert_contains(run.out, "g\\nself 20.0% (−30.0%) of 20.0% (−30.0%)\", fillcolor=\"0.58 ");
 }
 
+static void messages_fit_what_was_asked(void **state)
+{
+    assert_fails("flamepress flame in in --label x -o a.svg", 2, "there is 1 --label for 2 inputs");
+    assert_fails("flamepress flame in --sort time --min-share 5 -o a.svg", 2,
+                 "leave out --min-share");
+    assert_fails("flamepress breakdown in in --width 30 -o a.svg", 2, "a smaller --font-size\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -209,6 +217,7 @@ int main(void)
         scratch_test(one_folded_diff_is_both_sides),
         scratch_test(info_says_what_was_read),
         scratch_test(dot_shows_the_change_from_a_baseline),
+        scratch_test(messages_fit_what_was_asked),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

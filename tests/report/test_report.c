@@ -257,6 +257,14 @@ static void a_column_is_too_small(void **state)
     assert_contains(error->message, "too small for a report");
 }
 
+static void a_recursive_function_has_its_whole_share_in_the_path(void **state)
+{
+    g_autoptr(Profile) profile = read_text("main;f;f;f 40\nmain;f;f 25\nmain;f 25\nmain;g 10\n");
+    g_autoptr(Scene) scene = report_at("a4", (ChartInput){(const Profile *[]){profile}, 1, NULL});
+    g_autofree char *text = scene_text(scene);
+    assert_contains(text, "f ×3 90.0%");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -275,6 +283,7 @@ int main(void)
         cmocka_unit_test(large_weights_have_three_digits_in_every_column),
         cmocka_unit_test(the_hottest_path_counts_recursion),
         cmocka_unit_test(a_column_is_too_small),
+        cmocka_unit_test(a_recursive_function_has_its_whole_share_in_the_path),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

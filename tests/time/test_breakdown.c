@@ -62,8 +62,8 @@ static void columns_of_one_unit_stack(void **state)
 {
     g_autoptr(Profile) profile = read_text("config,parse (ms),send (s),calls,total (ms)\n"
                                            "tcp,300,0.5,77,800\nunix,300,0.2,77,500\n");
-    table_set_column_unit(profile->table, 0, UNIT_MILLISECONDS);
-    table_set_column_unit(profile->table, 1, UNIT_SECONDS);
+    table_column_info(profile->table, 0)->unit = UNIT_MILLISECONDS;
+    table_column_info(profile->table, 1)->unit = UNIT_SECONDS;
     g_autoptr(Scene) scene = layout_simply(&breakdown_chart, profile, "page", (ChartOptions){0});
     assert_says(scene, "tcp 300 500 800 ms unix 300 200 500 ms");
 }
@@ -110,6 +110,32 @@ static void figures_share_their_decimals(void **state)
     assert_says(scene, "7.0 4.5 11.5 s");
 }
 
+static void the_heaviest_columns_are_named(void **state)
+{
+    g_autoptr(Profile) profile =
+        read_text("name,parse (ms),plan (ms),run (ms)\nq1,1,2,90\nq2,1,3,80\n");
+    g_autoptr(Scene) top =
+        layout_simply(&breakdown_chart, profile, "page", (ChartOptions){.top = 2});
+    assert_says(top, "plan run other");
+    assert_null(find_text(top, "parse"));
+    g_autoptr(Scene) large =
+        layout_simply(&breakdown_chart, profile, "page", (ChartOptions){.min_share = 10});
+    assert_says(large, "run other");
+    assert_null(find_text(large, "plan"));
+}
+
+static void an_axis_that_was_asked_too_short_is_noted(void **state)
+{
+    g_autoptr(GPtrArray) inputs = inputs_new();
+    add_input(inputs, "in", "main;parse 7\nmain;send 4\n");
+    g_autoptr(Scene) over = breakdown_of(inputs, "page", THEMES[0], (ChartOptions){.axis_max = 5});
+    assert_says(over, "The axis is longer than was asked");
+    g_autoptr(Scene) within =
+        breakdown_of(inputs, "page", THEMES[0],
+                     (ChartOptions){.axis_max = tree_total(((Profile *)inputs->pdata[0])->tree)});
+    assert_null(find_text(within, "longer"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -119,6 +145,8 @@ int main(void)
         cmocka_unit_test(a_history_marks_its_largest_step),
         cmocka_unit_test(any_number_of_inputs_fits_any_size),
         cmocka_unit_test(figures_share_their_decimals),
+        cmocka_unit_test(the_heaviest_columns_are_named),
+        cmocka_unit_test(an_axis_that_was_asked_too_short_is_noted),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -92,6 +92,18 @@ static void any_recording_fits_any_size(void **state)
     }
 }
 
+static void the_time_of_the_clock_is_no_busy_thread(void **state)
+{
+    g_autoptr(Profile) profile =
+        read_text_with("     1.000000000,1000000000,ns,duration_time,1000000000,100.00,,\n"
+                       "     1.000000000,30,,page-faults,500000000,100.00,,\n     "
+                       "2.000000000,40,,page-faults,500000000,100.00,,\n",
+                       (ReadOptions){.keeps_times = true});
+    g_autofree char *text = text_of(profile, "page", (ChartOptions){.top = 1});
+    assert_contains(text, "duration_time seconds a second");
+    assert_contains(text, "Shown: 1 of the 2 counters");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -101,6 +113,7 @@ int main(void)
         cmocka_unit_test(counters_get_a_chart_each),
         cmocka_unit_test(an_input_with_no_times_is_sent_elsewhere),
         cmocka_unit_test(any_recording_fits_any_size),
+        cmocka_unit_test(the_time_of_the_clock_is_no_busy_thread),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
