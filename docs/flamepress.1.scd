@@ -82,6 +82,7 @@ of one that changes the look, the last holds.
 
 *--metric* _NAME_
 	The event, sample type or column to use. *info* lists those of an input.
+	_cycles_ also chooses _cycles:u_, and _cycles:_ only _cycles_.
 
 *--unit* _UNIT_
 	The unit of weights that state none, such as ms or bytes. Without it they

@@ -101,7 +101,7 @@ static void warn_of_lines(const Reader *reader)
                      unreadable.count == 1 ? "is" : "are");
     }
     if (line_count_has_two_runs(lines)) {
-        profile_note(profile, NOTE_DAMAGE, lines->last_run_heading,
+        profile_note(profile, NOTE_DAMAGE, lines->used_run_heading,
                      "A heading starts a second run, but both are read as one; save them apart and "
                      "use --baseline.");
     }

@@ -245,6 +245,7 @@ typedef struct {
     Reader *reader;
     char *summary; /* the line of the first profile in the input */
     double seconds;
+    Symbols *listed; /* the functions as they were printed */
     bool is_in_other_profile;
     bool is_in_callers;
 } Parser;
@@ -265,11 +266,12 @@ static void read_summary(Parser *parser, Span line, double seconds)
 static void add_row(const Parser *parser, const Row *row)
 {
     Profile *profile = parser->reader->profile;
-    const uint32_t known = profile->symbols->count;
+    const uint32_t known = parser->listed->count;
     const FunctionWeight weight = {printed_frame(parser->reader, row->function), row->self,
                                    row->total, row->calls};
-    if (weight.symbol >= known || span_contains(row->function, " at 0x"))
+    if (symbols_intern(parser->listed, row->function, KIND_UNSTATED) >= known)
         g_array_append_val(profile->stated, weight);
+    reader_fail_at_limit(parser->reader, parser->listed->exceeded);
 }
 
 static void read_line(Parser *parser, Span line)
@@ -297,7 +299,8 @@ static void read_line(Parser *parser, Span line)
 
 static void read_printed(Reader *reader)
 {
-    Parser parser = {.reader = reader};
+    g_autoptr(Symbols) listed = symbols_new();
+    Parser parser = {.reader = reader, .listed = listed};
     for (Span line; reader_next_line(reader, &line);)
         read_line(&parser, span_trim_start(line));
     g_free(parser.summary);

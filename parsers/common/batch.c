@@ -103,6 +103,7 @@ static void add_sample(Worker *worker, const BatchStack *stack, NodeId node)
     known_callers_add(worker->pipeline->known, stack->key, worker->pipeline->reader->profile->tree,
                       node);
     worker->pipeline->totals.stacks++;
+    worker->pipeline->totals.has_period |= stack->has_period;
 }
 
 /* For stacks that each begin where the one before branches off. */

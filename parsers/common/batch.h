@@ -12,6 +12,7 @@ typedef struct {
     uint32_t shared; /* how many outer frames are those of the stack before it in the batch */
     uint32_t count;  /* how many frames follow them in Batch.frames */
     SymbolId metric; /* an id of Batch.metrics, or NO_SYMBOL */
+    bool has_period; /* the weight is a sample's period, and no count of samples */
     double weight;
     double seconds;  /* NAN if the record has no time */
     SymbolId thread; /* an id of Batch.spellings, or NO_SYMBOL; read only with a time */
@@ -19,7 +20,7 @@ typedef struct {
     CallersKey key;  /* under which Batch.known is to have this stack's outer frames; or zero */
 } BatchStack;
 
-enum { BATCH_TALLIES = 4 };
+enum { BATCH_TALLIES = 3 };
 
 /* Functions that were pushed, and have yet to be looked up. */
 typedef struct {
@@ -107,7 +108,8 @@ typedef struct {
 } BatchFormat;
 
 typedef struct {
-    size_t stacks; /* how many entered the tree */
+    size_t stacks;   /* how many entered the tree */
+    bool has_period; /* one of those has */
     double tallies[BATCH_TALLIES];
 } BatchTotals;
 

@@ -35,6 +35,8 @@ void line_count_append(LineCount *lines, const LineCount *next, size_t offset)
         line_count_use(lines, next->first_used + offset);
         lines->last_used = next->last_used + offset;
     }
+    if (next->used_run_heading)
+        lines->used_run_heading = next->used_run_heading + offset;
     if (next->last_run_heading)
         lines->last_run_heading = next->last_run_heading + offset;
     line_set_add(&lines->unreadable, shifted(next->unreadable, offset));

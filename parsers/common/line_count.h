@@ -17,9 +17,10 @@ typedef struct {
     LineSet unreadable;
     LineSet leading;   /* text before the first used line */
     LineSet trailing;  /* text since the last used line, or since the start */
-    size_t first_used; /* these three are line numbers, or 0 for none */
+    size_t first_used; /* these four are line numbers, or 0 for none */
     size_t last_used;
     size_t last_run_heading; /* see looks_like_run_heading() */
+    size_t used_run_heading; /* the last of those that a used line follows */
     bool has_bad_bytes;      /* a line that was left out is not UTF-8 */
     Span unclaimed;          /* the current line, until the format says what it is */
 } LineCount;
@@ -45,6 +46,7 @@ static inline void line_count_use(LineCount *lines, size_t number)
     lines->trailing.count = 0;
     lines->first_used = lines->first_used ? lines->first_used : number;
     lines->last_used = number;
+    lines->used_run_heading = lines->last_run_heading;
 }
 
 void line_count_skip(LineCount *lines, size_t number);
@@ -58,6 +60,5 @@ void line_count_append(LineCount *lines, const LineCount *next, size_t offset);
 /* Whether a heading such as "After:" stands between lines that were used. */
 static inline bool line_count_has_two_runs(const LineCount *lines)
 {
-    return lines->first_used < lines->last_run_heading &&
-           lines->last_run_heading < lines->last_used;
+    return lines->first_used < lines->used_run_heading;
 }

@@ -27,7 +27,7 @@ FrameKind kind_of_module(Span module)
         return KIND_UNSTATED;
     if ((span_starts_with(name, "perf-") && span_ends_with(name, ".map")) ||
         span_starts_with(name, "jitted-") || span_starts_with(module, "[JIT]") ||
-        span_starts_with(name, "anon"))
+        span_is(name, "anon") || span_starts_with(name, "anon_") || span_starts_with(name, "anon:"))
         return KIND_JIT;
     if (span_ends_with(name, ".so") || span_contains(name, ".so.") || span_is(name, "vsyscall") ||
         span_starts_with(name, "vdso") || span_ends_with(name, ".dylib") ||

@@ -141,7 +141,7 @@ bool reader_add_sample(Reader *reader, Sample sample)
     if (sample.has_time) {
         bool is_inside = reader_in_window(reader, sample.seconds);
         sample.seconds = MAX(sample.seconds - reader->start_seconds, 0);
-        if (reader->options->has_window && sample.duration > 0)
+        if (reader->options->has_window && sample.duration > 0 && !reader->keeps_samples_whole)
             is_inside = clip_to_window(reader->options, &sample);
         if (!is_inside)
             return false;
@@ -178,14 +178,18 @@ void reader_add_tree(Reader *reader, const CallTree *tree)
         reader_add_not_listed(reader, tree->nodes[ROOT].self);
 }
 
-/* Case does not matter, and `cycles` also chooses `cycles:ppp`. */
+/* Case does not matter, and `cycles` also chooses `cycles:ppp`. With a colon after it, as
+ * `perf script` prints an event, a name chooses only itself. */
 static bool names_metric(const char *wanted, const char *metric)
 {
+    Span exact = span_of(wanted);
+    if (take_suffix(&exact, ":") && span_is(exact, metric))
+        return true;
     const size_t length = strlen(wanted);
     if (g_ascii_strncasecmp(metric, wanted, length) != 0)
         return false;
     const char *rest = metric + length;
-    return *rest == '\0' || (*rest == ':' && strspn(rest + 1, "ukhpPGHI") == strlen(rest + 1));
+    return *rest == '\0' || (*rest == ':' && strspn(rest + 1, EVENT_MODIFIERS) == strlen(rest + 1));
 }
 
 bool reader_offer_metric(Reader *reader, Span name)
@@ -198,6 +202,11 @@ bool reader_offer_metric(Reader *reader, Span name)
     const bool is_chosen = g_strcmp0(profile->metric, clean) == 0;
     if (g_ptr_array_find_with_equal_func(profile->metrics, clean, g_str_equal, NULL))
         return is_chosen;
+    if (!is_chosen && g_strcmp0(wanted, clean) == 0) {
+        profile_note(profile, NOTE_DAMAGE, 0,
+                     "--metric chose “%s”, which comes first; for “%s” itself, write “%s:”.",
+                     profile->metric, clean, clean);
+    }
     if (profile->metrics->len < LIMIT_METRICS)
         g_ptr_array_add(profile->metrics, g_steal_pointer(&clean));
     else

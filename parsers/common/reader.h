@@ -38,13 +38,17 @@ static inline unsigned read_options_jobs(const ReadOptions *options)
     return options->jobs > 0 ? options->jobs : g_get_num_processors();
 }
 
+/* The letters that may follow the colon in one of perf's events, as in `cycles:ppp`. */
+#define EVENT_MODIFIERS "ukhIGHpPSDWebR"
+
 typedef struct {
     const ReadOptions *options;
     Profile *profile;
-    const char *path;      /* of the file whose bytes the stream gives unchanged; else NULL */
-    size_t line;           /* the number of the line last given, from 1 */
-    bool has_no_total;     /* set where the rows have no whole, as with maxima */
-    bool depth_is_checked; /* the format has held every stack to LIMIT_STACK_FRAMES */
+    const char *path;         /* of the file whose bytes the stream gives unchanged; else NULL */
+    size_t line;              /* the number of the line last given, from 1 */
+    bool has_no_total;        /* set where the rows have no whole, as with maxima */
+    bool keeps_samples_whole; /* --time takes a sample that lasts by its start, and clips none */
+    bool depth_is_checked;    /* the format has held every stack to LIMIT_STACK_FRAMES */
     /* How to get symbols, as a sentence, where the format knows better than read_profile(). */
     const char *symbol_advice;
 
@@ -119,7 +123,8 @@ SymbolId reader_row_name(Reader *reader, Span name);
  * as a cell that holds no number. */
 void reader_check_bytes(Reader *reader, Span text);
 
-/* Samples. Nothing else adds weight to the profile's tree. */
+/* Samples. A format that first builds a draft of the tree may also hand that over, weights and all.
+ */
 
 /* The node of a stack of `count` frames, which are given leaf first. */
 NodeId reader_stack(Reader *reader, const SymbolId *frames, size_t count);

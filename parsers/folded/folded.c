@@ -73,11 +73,13 @@ static bool continues_array_type(Span rest)
 {
     if (rest.length < 3 || rest.data[0] != ' ')
         return false;
-    const size_t digits = span_leading_digits(span_after(rest, 1)).length;
-    return digits > 0 && span_starts_with(span_after(rest, 1 + digits), "]");
+    size_t end = 1;
+    while (end < rest.length && (g_ascii_isalnum(rest.data[end]) || rest.data[end] == '_'))
+        end++;
+    return end > 1 && span_starts_with(span_after(rest, end), "]");
 }
 
-/* As take_field(), but the `;` of Rust's `[u8; 4]` parts no frames. */
+/* As take_field(), but the `;` of Rust's `[u8; 4]` or `[T; N]` parts no frames. */
 static inline bool take_frame(Span *stack, Span *frame)
 {
     if (!take_field(stack, ';', frame))
@@ -153,7 +155,9 @@ static uint32_t count_shared_frames(const PreviousStack *previous, Span stack)
 {
     const size_t common = common_length(previous->text, stack);
     uint32_t shared = previous->frame_count;
-    while (shared > 0 && previous->frame_ends[shared - 1] >= common)
+    while (shared > 0 &&
+           (previous->frame_ends[shared - 1] >= common ||
+            continues_array_type(span_after(stack, previous->frame_ends[shared - 1] + 1))))
         shared--;
     return shared;
 }
@@ -198,7 +202,7 @@ static void parse_comment(Batch *batch, Span line)
 {
     double samples = 0;
     if (take_header(&line, "unit:"))
-        symbols_intern(batch->metrics, line, KIND_UNSTATED);
+        symbols_intern(batch->metrics, span_of(parse_unit(line)), KIND_UNSTATED);
     else if (take_header(&line, "samples:") && parse_number(line, &samples))
         batch->tallies[TALLY_SAMPLES] += samples;
 }
@@ -276,7 +280,10 @@ static void add_both_sides(Reader *reader, Span stack, double before, double aft
     Profile *baseline = profile->baseline;
     Sample new_sample = {.stack = ROOT, .weight = after};
     Sample old_sample = {.stack = ROOT, .weight = before};
+    const bool is_one_frame = !span_contains(stack, ";");
     for (Span name; take_frame(&stack, &name);) {
+        if (span_trim(name).length == 0 && !is_one_frame)
+            continue;
         const SymbolId symbol = reader_name(reader, span_trim(name));
         const Symbol *frame = profile_symbol(profile, symbol);
         if (after > 0)
@@ -305,7 +312,7 @@ static void read_diff_line(Reader *reader, Span line)
     } else if (kind == LINE_EMPTY) {
         reader_ignore_line(reader);
         if (take_header(&line, "unit:"))
-            reader_offer_metric(reader, line);
+            reader_offer_metric(reader, span_of(parse_unit(line)));
     }
 }
 

@@ -183,8 +183,12 @@ static void finish(const Parser *parser)
     if (parser->clock_unit && profile_has_times(profile))
         profile->times->clock_unit = unit_canonical(parser->clock_unit);
     add_stack_weights(parser->reader, chosen->stacks, (Sample){0});
-    profile_note(profile, NOTE_LIMIT, 0, "Stacks are those of the heap %s.",
-                 chosen->is_peak ? "at its peak" : "in the largest snapshot that has any");
+    if (chosen->has_tree)
+        profile_note(profile, NOTE_LIMIT, 0, "Stacks are those of the heap %s.",
+                     chosen->is_peak ? "at its peak" : "in the largest snapshot that has any");
+    else
+        profile_note(profile, NOTE_LIMIT, 0,
+                     "No snapshot has stacks; record with --detailed-freq=1.");
 }
 
 static void clear_snapshot(gpointer snapshot)

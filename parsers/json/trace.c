@@ -136,12 +136,16 @@ static guint ended_by(const TraceMark *mark, const GArray *open, Faults *faults)
     return open->len - 1;
 }
 
-static void pair_marks(TraceThread *thread, double trace_end, Faults *faults)
+/* An `E` may lack its category, so marks pair across metrics. Includes alone do not nest with the
+ * others, and always have theirs. */
+static void pair_marks(TraceThread *thread, TraceMetric metric, double trace_end, Faults *faults)
 {
     g_array_sort(thread->marks, compare_marks);
     g_autoptr(GArray) open = g_array_new(false, false, sizeof(TraceCall));
     for (guint i = 0; i < thread->marks->len; i++) {
         TraceMark mark = g_array_index(thread->marks, TraceMark, i);
+        if ((mark.call.metric == TRACE_INCLUDES) != (metric == TRACE_INCLUDES))
+            continue;
         if (!mark.is_end) {
             mark.call.end = trace_end;
             g_array_append_val(open, mark.call);
@@ -154,7 +158,8 @@ static void pair_marks(TraceThread *thread, double trace_end, Faults *faults)
             g_array_remove_index(open, at);
         }
     }
-    faults->unclosed += open->len;
+    for (guint i = 0; i < open->len; i++)
+        faults->unclosed += g_array_index(open, TraceCall, i).metric == metric;
     g_array_append_vals(thread->calls, open->data, open->len);
 }
 
@@ -188,7 +193,7 @@ static void order_calls(TraceThread *thread, TraceMetric metric, double trace_en
 {
     GArray *calls = thread->calls;
     const bool is_backward = thread->marks->len == 0 && has_callees_first(calls);
-    pair_marks(thread, trace_end, faults);
+    pair_marks(thread, metric, trace_end, faults);
     guint kept = 0;
     for (guint i = 0; i < calls->len; i++) {
         TraceCall call = g_array_index(calls, TraceCall, i);
@@ -328,7 +333,7 @@ static void select_profiles(GArray *chunks, Reader *reader)
 {
     for (guint i = 0; i < chunks->len; i++) {
         TraceChunk *chunk = &g_array_index(chunks, TraceChunk, i);
-        chunk->profile = 0;
+        chunk->profile = 0; /* so that compare_chunks() goes by time alone */
         chunk->time = chunk->v8 ? v8_profile_sort(chunk->v8, reader) : (double)INFINITY;
     }
     g_array_sort(chunks, compare_chunks);
@@ -364,7 +369,7 @@ void trace_to_profile(Trace *trace, Reader *reader)
 {
     profile_set_unit(reader->profile, UNIT_MICROSECONDS);
     reader_in_window(reader, 0);
-    for (TraceMetric metric = 0; metric <= TRACE_CRITICAL_PATH; metric++) {
+    for (TraceMetric metric = 0; (int)metric < TRACE_METRIC_COUNT; metric++) {
         if (!trace->has_metric[metric])
             continue;
         if (reader_offer_metric(reader, span_of(METRICS[metric].name))) {

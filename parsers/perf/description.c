@@ -3,7 +3,7 @@
 static bool is_modifiers(Span text)
 {
     for (size_t i = 0; i < text.length; i++) {
-        if (!strchr("ukhIGHpPSDWebR", text.data[i]))
+        if (!strchr(EVENT_MODIFIERS, text.data[i]))
             return false;
     }
     return true;
@@ -94,15 +94,15 @@ void perf_read_header_line(Profile *profile, Span line)
     }
 }
 
-void perf_note_lost_samples(Profile *profile, double lost)
+void perf_note_lost_samples(Profile *profile, double lost, double recorded)
 {
     const double tolerated_share = 0.05;
     if (!(lost > 0))
         return;
     const NumberText count = number_grouped(lost);
     profile_add_fact(profile, "Lost samples", span_of(count.text));
-    const bool is_many = lost >= tolerated_share * (lost + profile->samples);
+    const bool is_many = lost >= tolerated_share * (lost + recorded);
     profile_note(profile, is_many ? NOTE_DAMAGE : NOTE_LIMIT, 0,
-                 "perf lost %s samples while recording%s.", count.text,
+                 "perf lost %s %s while recording%s.", count.text, lost == 1 ? "sample" : "samples",
                  is_many ? "; record with a larger -m or a lower -F" : "");
 }

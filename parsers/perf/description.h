@@ -15,5 +15,6 @@ void perf_set_event_unit(Profile *profile, Span event);
 /* Keeps what a line of `--header`, such as `# os release : 6.1.0`, says about the recording. */
 void perf_read_header_line(Profile *profile, Span line);
 
-/* Notes samples that were lost, if any, and warns if they are many beside `profile->samples`. */
-void perf_note_lost_samples(Profile *profile, double lost);
+/* Notes samples that were lost, if any, and warns if they are many beside all that were
+ * `recorded`, in or out of --metric and --time. */
+void perf_note_lost_samples(Profile *profile, double lost, double recorded);

@@ -57,6 +57,14 @@ bool heading_has(Span heading, const char *words)
     "ns nsec nsecs nanoseconds us µs μs usec usecs microseconds ms msec msecs milliseconds sec " \
     "secs seconds bytes kB MB GB KiB MiB GiB % percent"
 
+/* The unit `(min)` is no minimum. */
+static Span without_minutes(Span heading)
+{
+    if (!take_suffix(&heading, "(min)"))
+        take_suffix(&heading, "[min]");
+    return heading;
+}
+
 ColumnRole heading_role(Span heading)
 {
     if (heading_has(heading, "pid tid ppid tgid uid id rank timestamp starttime endtime offset") ||
@@ -64,8 +72,7 @@ ColumnRole heading_role(Span heading)
                  "start end start_time end_time status errno fd version level sum%",
                  heading))
         return ROLE_IDENTIFIER;
-    if (span_ends_with(heading, "(min)") || span_ends_with(heading, "[min]"))
-        heading.length -= strlen("(min)"); /* minutes */
+    heading = without_minutes(heading);
     if (heading_has(heading, "avg average mean median min minimum max maximum stddev stdev std p50 "
                              "p75 p90 p95 p99 p999 per / rate ratio relative change delta diff"))
         return ROLE_STATISTIC;
@@ -85,7 +92,7 @@ Combination heading_combination(Span heading)
         return COMBINE_SUM;
     if (heading_has(heading, "max maximum"))
         return COMBINE_MAX;
-    return heading_has(heading, "min minimum") ? COMBINE_MIN : COMBINE_MEAN;
+    return heading_has(without_minutes(heading), "min minimum") ? COMBINE_MIN : COMBINE_MEAN;
 }
 
 bool heading_is_measure(Span heading)
@@ -150,6 +157,7 @@ RowLabel row_label(Span name)
     Span first = {0};
     if (!take_word(&name, &first))
         return LABEL_MAYBE_TOTAL;
+    /* For speed: the first letters of all the words below. */
     if (!strchr("agmost", g_ascii_tolower(first.data[0])))
         return LABEL_NAME;
     name = span_trim(name);

@@ -148,6 +148,29 @@ static void damage_does_no_harm(void **state)
     assert_fixture_survives_damage("gprof/bakery.txt");
 }
 
+static void functions_of_equal_weight_keep_their_calls(void **state)
+{
+    g_autoptr(Profile) profile =
+        read_text("# callgrind format\nevents: Ir\nfn=main\n1 10\ncfn=zeta\ncalls=7 1\n1 100\n"
+                  "cfn=alpha\ncalls=500 1\n1 100\nfn=zeta\n1 100\nfn=alpha\n1 100\n");
+    g_autoptr(GArray) ranked = functions_rank(profile, RANK_BY_SELF);
+    const FunctionWeight *first = &g_array_index(ranked, FunctionWeight, 0);
+    assert_string_equal(profile_symbol(profile, first->symbol)->name, "alpha");
+    assert_near(first[0].calls, 500, 0);
+    assert_near(first[1].calls, 7, 0);
+}
+
+static void a_built_in_that_is_printed_again_counts_once(void **state)
+{
+#define BUILT_INS                                                                                  \
+    "20 function calls in 3.000 seconds\n" HEADING                                                 \
+    "10 2.000 0.200 2.000 0.200 {built-in method __new__ at 0x7f00aa}\n10 1.000 0.100 1.000 "      \
+    "0.100 {built-in method __new__ at 0x7f00bb}\n"
+    g_autoptr(Profile) profile = read_text(BUILT_INS BUILT_INS);
+    assert_near(weight_of(profile, "{built-in method __new__}").self, 3, 1e-9);
+    assert_near(weight_of(profile, "{built-in method __new__}").calls, 20, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -161,6 +184,8 @@ int main(void)
         cmocka_unit_test(gprof_has_cycles_and_recursion),
         cmocka_unit_test(a_flat_profile_survives_pasting),
         cmocka_unit_test(damage_does_no_harm),
+        cmocka_unit_test(functions_of_equal_weight_keep_their_calls),
+        cmocka_unit_test(a_built_in_that_is_printed_again_counts_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

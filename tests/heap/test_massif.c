@@ -51,6 +51,14 @@ static void a_cut_tree_is_left_out(void **state)
     assert_fixture_survives_damage("massif/bakery.massif");
 }
 
+static void snapshots_with_no_stacks_say_so(void **state)
+{
+    g_autoptr(Profile) profile =
+        read_text("desc: x\ncmd: a\ntime_unit: i\n#-----------\nsnapshot=0\n#-----------\ntime=0\n"
+                  "mem_heap_B=100\nmem_heap_extra_B=0\nmem_stacks_B=0\nheap_tree=empty\n");
+    assert_non_null(find_note(profile, NOTE_LIMIT, "No snapshot has stacks"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -59,6 +67,7 @@ int main(void)
         cmocka_unit_test(instructions_are_no_seconds),
         cmocka_unit_test(a_second_run_warns),
         cmocka_unit_test(a_cut_tree_is_left_out),
+        cmocka_unit_test(snapshots_with_no_stacks_say_so),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

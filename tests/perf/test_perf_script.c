@@ -240,6 +240,42 @@ static void a_changelog_is_no_profile(void **state)
                    (ReadOptions){0}, "no format");
 }
 
+static void an_event_can_be_told_from_one_with_modifiers(void **state)
+{
+    const char *text = "app 1 1.0: 100 cycles:S:\n\t1 f (/bin/app)\n\napp 1 1.1: 900 cycles:\n\t1 "
+                       "g (/bin/app)\n\n";
+    g_autoptr(Profile) loose = read_text_with(text, (ReadOptions){.metric = "cycles"});
+    assert_folded(loose, "app;f 100\n");
+    assert_non_null(find_note(loose, NOTE_DAMAGE, "write “cycles:”"));
+    g_autoptr(Profile) exact = read_text_with(text, (ReadOptions){.metric = "cycles:"});
+    assert_folded(exact, "app;g 900\n");
+}
+
+static void the_periods_of_another_event_give_no_unit(void **state)
+{
+    g_autoptr(Profile) profile = read_text_with(
+        "app 1 [000] 1.000000: 100 cycles:\n\t1 f (/bin/app)\n\n"
+        "app 1 [000] 1.100000: sched:sched_stat_runtime: runtime=500000 [ns]\n\t1 g (/bin/app)\n\n",
+        (ReadOptions){.metric = "sched:sched_stat_runtime"});
+    assert_string_equal(profile->unit, UNIT_SAMPLES);
+}
+
+static void lost_samples_are_held_against_the_whole_recording(void **state)
+{
+    g_autoptr(GString) text = g_string_new("app 1 1.000000: 100 cycles:\n\t1 f (/bin/app)\n\n");
+    repeat(text, "app 1 9.000000: 100 cycles:\n\t1 f (/bin/app)\n\n", 99);
+    g_string_append(text, "app 1 9.500000: PERF_RECORD_LOST lost 1\n");
+    g_autoptr(Profile) profile = read_text_with(text->str, window(0, 1));
+    assert_non_null(find_note(profile, NOTE_LIMIT, "perf lost 1 sample while recording."));
+}
+
+static void a_program_is_no_jit_code_for_its_name(void **state)
+{
+    assert_int_equal(kind_of_module(SPAN("/usr/bin/anonymize")), KIND_PROGRAM);
+    assert_int_equal(kind_of_module(SPAN("//anon")), KIND_JIT);
+    assert_int_equal(kind_of_module(SPAN("[anon:dalvik-jit-code-cache]")), KIND_JIT);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -258,6 +294,10 @@ int main(void)
         cmocka_unit_test(damage_is_reported),
         cmocka_unit_test(repeated_callers_keep_their_commands_and_leaves),
         cmocka_unit_test(jobs_change_nothing),
+        cmocka_unit_test(an_event_can_be_told_from_one_with_modifiers),
+        cmocka_unit_test(the_periods_of_another_event_give_no_unit),
+        cmocka_unit_test(lost_samples_are_held_against_the_whole_recording),
+        cmocka_unit_test(a_program_is_no_jit_code_for_its_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

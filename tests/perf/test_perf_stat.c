@@ -143,6 +143,31 @@ static void a_spoiled_counter_warns(void **state)
                    "cycles 5\ninstructions 6\n", "2 lines", 1);
 }
 
+static void time_takes_intervals_whole_in_the_rows_and_along_time(void **state)
+{
+    ReadOptions options = window(0, 1.5);
+    options.keeps_times = true;
+    g_autoptr(Profile) profile = read_text_with("     1.000000000   100   cycles\n     2.000000000 "
+                                                "  200   cycles\n     3.000000000   400   cycles\n",
+                                                options);
+    assert_folded(profile, "cycles 300\n");
+    assert_int_equal(profile->times->samples->len, 2);
+    assert_near(g_array_index(profile->times->samples, Sample, 1).weight, 200, 0);
+    assert_non_null(find_note(profile, NOTE_LIMIT, "counts whole"));
+}
+
+static void round_numbers_change_no_meaning(void **state)
+{
+    g_autoptr(Profile) clock =
+        read_text(BANNER "   1000.000000 task-clock   # 1.0 CPUs utilized\n");
+    assert_string_equal(profile_unit_of(clock, table_row_at(clock->table, 0)->name),
+                        UNIT_MILLISECONDS);
+    g_autoptr(Profile) whole = read_text(BANNER "   1.000.000 cycles     (100,00%)\n");
+    assert_null(find_note(whole, NOTE_LIMIT, "took turns"));
+    g_autoptr(Profile) half = read_text(BANNER "   1.000.000 cycles     (50,00%)\n");
+    assert_non_null(find_note(half, NOTE_LIMIT, "took turns"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -157,6 +182,8 @@ int main(void)
         cmocka_unit_test(intervals_have_times),
         cmocka_unit_test(raw_events_keep_their_commas),
         cmocka_unit_test(a_spoiled_counter_warns),
+        cmocka_unit_test(time_takes_intervals_whole_in_the_rows_and_along_time),
+        cmocka_unit_test(round_numbers_change_no_meaning),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

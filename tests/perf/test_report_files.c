@@ -238,6 +238,15 @@ static void what_cannot_be_read_is_refused(void **state)
         assert_refused(cases[i][0], (ReadOptions){0}, cases[i][1]);
 }
 
+static void many_lost_samples_are_a_warning(void **state)
+{
+    g_autoptr(Profile) profile = read_text("# Total Lost Samples: 900\n# Samples: 100  of event "
+                                           "'cycles'\n# Event count (approx.): 1000\n"
+                                           "# Overhead  Command  Shared Object  Symbol\n    60.00% "
+                                           " app  app  [.] f\n    40.00%  app  app  [.] g\n");
+    assert_non_null(find_note(profile, NOTE_DAMAGE, "perf lost 900 samples"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -256,6 +265,7 @@ int main(void)
         cmocka_unit_test(ignored_callees_are_not_callers),
         cmocka_unit_test(damaged_lines_warn),
         cmocka_unit_test(chains_too_large_to_reverse_are_refused),
+        cmocka_unit_test(many_lost_samples_are_a_warning),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -172,6 +172,15 @@ static void weight_is_the_time_that_calls_cover(void **state)
     }
 }
 
+static void marks_of_another_metric_change_nothing(void **state)
+{
+    assert_trace("[" BEGIN("a", 0) EVENT("b", "Source", 1, IN("Source")) "{'ph':'E','ts':5}," EVENT(
+                     "e", "Source", 9, IN("Source")) "]",
+                 "a 5\n", NULL);
+    assert_trace("[" CALL("a", 0, 10) EVENT("B", "k", 1, IN("kernel") ON(1, 2)) "]", "a 10\n",
+                 NULL);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -188,6 +197,7 @@ int main(void)
         cmocka_unit_test(chunks_make_a_profile_of_the_thread_that_started_it),
         cmocka_unit_test(two_profilers_of_one_thread_do_not_count_its_time_twice),
         cmocka_unit_test(weight_is_the_time_that_calls_cover),
+        cmocka_unit_test(marks_of_another_metric_change_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

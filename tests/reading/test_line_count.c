@@ -72,6 +72,14 @@ static void missing_symbols_warn_where_they_are_most(void **state)
     assert_int_equal(callers->notes->len, 0);
 }
 
+static void a_heading_at_the_end_hides_no_second_run(void **state)
+{
+    g_autoptr(Profile) profile = read_text("Before:\na;b 1\nAfter:\na;b 2\nNew:\n");
+    const Note *note = find_note(profile, NOTE_DAMAGE, "second run");
+    assert_non_null(note);
+    assert_int_equal(note->line, 3);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -82,6 +90,7 @@ int main(void)
         cmocka_unit_test(two_runs_are_not_added_in_silence),
         cmocka_unit_test(bad_bytes_are_named),
         cmocka_unit_test(missing_symbols_warn_where_they_are_most),
+        cmocka_unit_test(a_heading_at_the_end_hides_no_second_run),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -237,6 +237,12 @@ static void values_keep_their_spread(void **state)
     assert_near(table_spread(columns->table, 1, 0).deviation, 0.02, 0);
 }
 
+static void minutes_are_no_minimum(void **state)
+{
+    g_autoptr(Profile) profile = read_text("name,Mean (min)\na,10\na,30\nb,5\n");
+    assert_folded(profile, "a 20\nb 5\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -264,6 +270,7 @@ int main(void)
         cmocka_unit_test(three_decimals_are_a_fraction_of_times_and_shares),
         cmocka_unit_test(a_constant_column_gives_no_names),
         cmocka_unit_test(values_keep_their_spread),
+        cmocka_unit_test(minutes_are_no_minimum),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -103,6 +103,27 @@ static void a_comment_may_start_a_second_run(void **state)
     assert_damaged("# before\na;b 1\n# after\na;b 2\n", "a;b 3\n", "--baseline", 3);
 }
 
+static void the_length_of_an_array_type_may_be_a_name(void **state)
+{
+    g_autoptr(Profile) profile = read_text("a;[u8;x 1\na;[u8; 4];y 2\na;<[T; N]>::fmt 4\n");
+    assert_near(weight_of(profile, "<[T; N]>::fmt").self, 4, 0);
+    assert_near(weight_of(profile, "[u8; 4]").total, 2, 0);
+}
+
+static void two_spellings_are_one_unit(void **state)
+{
+    g_autoptr(Profile) profile = read_text("# unit: ms\na;b 3\n# unit: milliseconds\na;c 3\n");
+    assert_string_equal(profile->unit, UNIT_MILLISECONDS);
+    assert_near(profile->total, 6, 0);
+}
+
+static void empty_frames_are_none_with_two_weights_too(void **state)
+{
+    g_autoptr(Profile) profile =
+        read_text_with("a;;b 3 4\na;b; 1 2\n", (ReadOptions){.format = "folded-diff"});
+    assert_folded(profile, "a;b 6\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -118,6 +139,9 @@ int main(void)
         cmocka_unit_test(a_weight_may_have_no_stack),
         cmocka_unit_test(dotnet_markers_are_no_functions),
         cmocka_unit_test(a_comment_may_start_a_second_run),
+        cmocka_unit_test(the_length_of_an_array_type_may_be_a_name),
+        cmocka_unit_test(two_spellings_are_one_unit),
+        cmocka_unit_test(empty_frames_are_none_with_two_weights_too),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -21,6 +21,7 @@ typedef struct {
     /* perf reports a loss when it happens, and newer versions once more at the end. */
     double lost_records;
     double lost_samples;
+    double sample_count; /* in or out of --metric and --time */
     double damaged_count;
 } DirectReader;
 
@@ -84,6 +85,7 @@ static bool read_sample(DirectReader *direct, const Record *record)
         .has_time = record->event->attributes.sample_type & PERF_SAMPLE_TIME,
         .seconds = (double)record->time / 1e9,
     };
+    direct->sample_count++;
     const bool is_inside = !sample.has_time || reader_in_window(reader, sample.seconds);
     if (!is_chosen(direct, record->event) || !is_inside)
         return true;
@@ -151,7 +153,8 @@ static void describe(DirectReader *direct, const Recording *recording)
         perf_set_event_unit(profile, span_of(direct->chosen->name));
     else
         profile_set_unit(profile, UNIT_SAMPLES);
-    perf_note_lost_samples(profile, MAX(direct->lost_records, direct->lost_samples));
+    perf_note_lost_samples(profile, MAX(direct->lost_records, direct->lost_samples),
+                           direct->sample_count);
     advise_on_recording(direct->reader, tally, direct->chosen->attributes.sample_stack_user);
 }
 

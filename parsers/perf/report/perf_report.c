@@ -1,6 +1,7 @@
 /* The text of `perf report`, read in stages: tokens.h, parse.h, style.h with weights.h, rebuild.h
  * and to_profile.h. This file runs them. */
 #include "parsers/format.h"
+#include "parsers/perf/description.h"
 #include "parsers/perf/report/level_mark.h"
 #include "parsers/perf/report/line_breaks.h"
 #include "parsers/perf/report/parse.h"
@@ -94,6 +95,7 @@ static void read_perf_report(Reader *reader)
     g_autoptr(GPtrArray) reports = report_parse(reader);
     reader->line = 0;
     double without_callers = 0;
+    double lost = 0;
     profile->total = 0;
     for (guint i = 0; i < reports->len && !reader_failed(reader); i++) {
         Report *report = reports->pdata[i];
@@ -106,10 +108,12 @@ static void read_perf_report(Reader *reader)
         else
             without_callers += add_report_to_profile(reader, report, style, shares);
         warn_of_excess(profile, report, shares);
+        lost += report->lost_samples;
         profile->total += report->total > 0 ? report->total : 100;
         if (report->total <= 0)
             profile_set_unit(profile, UNIT_PERCENT);
     }
+    perf_note_lost_samples(profile, lost, profile->samples);
     if (profile_share(profile, without_callers) >= MIN_NOTED_SHARE)
         profile_note(profile, NOTE_LIMIT, 0, "Callers are missing for %s of the total.",
                      number_percent(profile_share(profile, without_callers)).text);

@@ -100,7 +100,8 @@ typedef struct {
     GArray *functions;
     PairIndex *function_ids; /* by command and name */
 
-    double total; /* the event count, or 0 */
+    double total;        /* the event count, or 0 */
+    double lost_samples; /* of the whole recording, and only in its first section */
     double samples;
     double samples_step; /* 1000 where they are given as `71K`, which drops the rest */
 

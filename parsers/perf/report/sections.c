@@ -150,6 +150,7 @@ void sections_read_comment(Sections *sections, Span text)
     read_event_count(sections, text);
     if (take_prefix(&text, "Total Lost Samples: ")) {
         profile_add_fact(profile, "Lost samples", text);
+        parse_number(span_trim(text), &sections->report->lost_samples);
     } else if (take_prefix(&text, "symbol: ")) {
         g_free(sections->only_symbol);
         sections->only_symbol = span_copy(span_trim(text));

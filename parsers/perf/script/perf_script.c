@@ -9,7 +9,7 @@
 /* Callers are looked up only far below the limit on a stack's depth. */
 enum { MAX_KNOWN_LINES = 4096 };
 
-enum { TALLY_WITH_PERIOD, TALLY_LOST, TALLY_CUT };
+enum { TALLY_SAMPLES, TALLY_LOST, TALLY_CUT };
 
 /* The reading of one block. */
 typedef struct {
@@ -149,11 +149,12 @@ static void close_sample(ScriptParser *parser)
         batch_push_function(batch, SPAN(NAME_UNKNOWN), SPAN(""));
 
     const bool has_period = !isnan(header->period);
-    batch->tallies[TALLY_WITH_PERIOD] += has_period;
+    batch->tallies[TALLY_SAMPLES]++;
     batch_add_stack(
         batch,
         (BatchStack){.count = (uint32_t)(batch->frame_count - first),
                      .metric = sample_metric(parser),
+                     .has_period = has_period,
                      .weight = has_period ? header->period : 1,
                      .seconds = header->seconds,
                      .thread = sample_thread(parser),
@@ -397,13 +398,13 @@ static void read_perf_script(Reader *reader)
 
     const BatchTotals totals = read_stacks(reader, &format);
     profile->samples = (double)totals.stacks;
-    if (totals.tallies[TALLY_WITH_PERIOD] == 0)
+    if (!totals.has_period)
         profile_set_unit(profile, UNIT_SAMPLES);
     else if (profile->metric)
         perf_set_event_unit(profile, span_of(profile->metric));
     else
         profile->unit = unit_canonical(UNIT_EVENTS);
-    perf_note_lost_samples(profile, totals.tallies[TALLY_LOST]);
+    perf_note_lost_samples(profile, totals.tallies[TALLY_LOST], totals.tallies[TALLY_SAMPLES]);
     if (totals.tallies[TALLY_CUT] > 0)
         profile_note(profile, NOTE_DAMAGE, reader->line, "The input is cut off inside a sample.");
 }

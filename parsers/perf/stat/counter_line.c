@@ -127,10 +127,11 @@ static void take_remarks(Span *line, CounterLine *counter)
     Span percent = {0};
     if (take_through(&error, "( +-") && take_field(&error, '%', &percent))
         counter->error_percent = counter_parse_decimal(span_trim(percent));
-    counter->is_scaled = (span_ends_with(*line, "%)") || span_ends_with(*line, "%]") ||
-                          span_contains(*line, "(scaled from")) &&
-                         !span_ends_with(*line, "100.00%]") && !span_ends_with(*line, "100.00%)") &&
-                         !span_ends_with(*line, "(100%)");
+    Span ran = *line;
+    const bool has_share = take_suffix(&ran, "%)") || take_suffix(&ran, "%]");
+    counter->is_scaled = (has_share || span_contains(*line, "(scaled from")) &&
+                         !span_ends_with(ran, "100.00") && !span_ends_with(ran, "100,00") &&
+                         !span_ends_with(ran, "(100");
     for (size_t i = 1; i < line->length; i++) {
         const Span rest = span_after(*line, i);
         const bool opens_figure = (rest.data[0] == '(' || rest.data[0] == '[') && rest.length > 1 &&

@@ -109,7 +109,7 @@ static bool enter_interval(Counters *counters, double seconds)
         counters->interval_end = seconds;
         counters->interval++;
     }
-    counters->has_intervals = true;
+    counters->has_intervals = counters->reader->keeps_samples_whole = true;
     return reader_in_window(counters->reader, counters->interval_start);
 }
 
@@ -154,13 +154,16 @@ static double counter_value(const CounterLine *counter, char decimal_mark)
                         : fmax(values[MARK_POINT], values[MARK_COMMA]);
 }
 
-/* Clocks with no unit are in ms with decimals in old versions, and in ns in new ones. */
+/* Clocks with no unit are in ms with six decimals in old versions, and in ns in new ones. */
 static const char *counter_unit(const CounterLine *counter, double value)
 {
+    const Span digits = counter->value.digits;
+    const bool is_whole = value == trunc(value) && !span_ends_with(digits, ".000000") &&
+                          !span_ends_with(digits, ",000000");
     const Span event = counter->event;
     if (counter->unit.length == 0 &&
         (span_starts_with(event, "task-clock") || span_starts_with(event, "cpu-clock")))
-        return unit_canonical(value == trunc(value) ? UNIT_NANOSECONDS : UNIT_MILLISECONDS);
+        return unit_canonical(is_whole ? UNIT_NANOSECONDS : UNIT_MILLISECONDS);
     return parse_unit(counter->unit.length > 0 ? counter->unit : event);
 }
 
@@ -220,6 +223,9 @@ static void add_counter(Counters *counters, const CounterLine *counter)
         table_set_spread(table, row, column, spread);
     if (counters->has_intervals && counters->run_is_chosen)
         add_interval(counters, name, value);
+    if (counters->has_intervals && counters->reader->options->has_window)
+        profile_note(profile, NOTE_LIMIT, 0,
+                     "Each interval that starts in that time counts whole.");
     if (counter->is_scaled)
         profile_note(profile, NOTE_LIMIT, 0, "Counters took turns, so perf scaled them up.");
     if (!isnan(spread.deviation))
