@@ -1,5 +1,7 @@
 #include "analysis/categories.h"
 
+#include "model/compare.h"
+
 /* For each group, its mean share in percent, so that each input has the same say. */
 static double *mean_shares(const GroupMap *map, const Profile *const *profiles, size_t count)
 {
@@ -18,8 +20,7 @@ static int compare_shares(gconstpointer left, gconstpointer right, gpointer data
     const double *shares = data;
     const SymbolId a = *(const SymbolId *)left;
     const SymbolId b = *(const SymbolId *)right;
-    return shares[a] != shares[b] ? (shares[a] < shares[b]) - (shares[a] > shares[b])
-                                  : (a > b) - (a < b);
+    return shares[a] != shares[b] ? COMPARE(shares[b], shares[a]) : COMPARE(a, b);
 }
 
 /* A category that the user named keeps its place, and so its colour, even with no weight. */

@@ -4,6 +4,7 @@
 #include "analysis/category_choice.h"
 
 #include "analysis/libraries.h"
+#include "model/compare.h"
 
 #include <math.h>
 
@@ -214,7 +215,7 @@ static int compare_shares(gconstpointer left, gconstpointer right, gpointer data
     if (chooser->candidates[a].share != chooser->candidates[b].share)
         return chooser->candidates[a].share > chooser->candidates[b].share ? -1 : 1;
     const int by_name = strcmp(chooser->symbols->items[a].name, chooser->symbols->items[b].name);
-    return by_name ? by_name : (a > b) - (a < b);
+    return by_name ? by_name : COMPARE(a, b);
 }
 
 /* Fills `choice` with the heaviest candidates. Returns their entropy, less the share that they

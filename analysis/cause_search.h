@@ -15,7 +15,7 @@ typedef struct {
     double *by_node;         /* totals */
     double *by_symbol;       /* totals */
     double *whole_by_symbol; /* totals of all stacks, the taken ones too */
-    double *rest;            /* room for the runs of one weight */
+    double *scratch;         /* room for the runs of one weight */
     double min_change;
     double machine_shift; /* how much slower the machine seems, as a logarithm */
     bool *is_dismissed;   /* by symbol */
@@ -29,8 +29,8 @@ static inline const double *runs_at(const Search *search, const double *weights,
 static inline Evidence judge(const Search *search, const double *part)
 {
     for (size_t run = 0; run < search->joint->run_count; run++)
-        search->rest[run] = fmax(search->by_node[run] - part[run], 0);
-    return noise_judge_part(search->model, search->joint, part, search->rest);
+        search->scratch[run] = fmax(search->by_node[run] - part[run], 0);
+    return noise_judge_part(search->model, search->joint, part, search->scratch);
 }
 
 typedef enum {

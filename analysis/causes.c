@@ -1,19 +1,13 @@
 #include "analysis/causes.h"
 
 #include "analysis/cause_search.h"
+#include "model/compare.h"
 
 #include <math.h>
 
 enum { MAX_CAUSES = 8, MAX_ROUNDS = 16 };
 
 #define MIN_CHANGE 0.01 /* of the baseline's total */
-
-static int compare_doubles(gconstpointer left, gconstpointer right)
-{
-    const double a = *(const double *)left;
-    const double b = *(const double *)right;
-    return (a > b) - (a < b);
-}
 
 /* How much slower the machine seems, as a logarithm: the median ratio of the large functions. One
  * ratio of 1 is thrown in, so that of two functions the one that moved is blamed. */
@@ -117,7 +111,7 @@ GArray *causes_find(const JointRuns *joint, const NoiseModel *model, double *res
                      model,
                      rest,
                      .whole_by_symbol = whole_by_symbol,
-                     .rest = scratch,
+                     .scratch = scratch,
                      .min_change = MIN_CHANGE * joint_mean(joint, whole, BEFORE),
                      .is_dismissed = is_dismissed};
     for (int round = 0; round < MAX_ROUNDS && causes->len < MAX_CAUSES; round++) {

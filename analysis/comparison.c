@@ -4,6 +4,7 @@
 #include "analysis/merge.h"
 #include "analysis/pairing.h"
 
+#include "model/compare.h"
 #include "model/error.h"
 
 #include <math.h>
@@ -50,7 +51,7 @@ static int compare_gone(gconstpointer left, gconstpointer right, gpointer data)
     const Node *nodes = data;
     const Node *a = &nodes[*(const NodeId *)left];
     const Node *b = &nodes[*(const NodeId *)right];
-    return a->total != b->total ? (a->total < b->total) - (a->total > b->total) : (a > b) - (a < b);
+    return a->total != b->total ? COMPARE(b->total, a->total) : COMPARE(a, b);
 }
 
 Comparison *comparison_new(const Profile *before, const Profile *after, bool normalize,

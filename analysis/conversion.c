@@ -14,20 +14,14 @@ static void convert_profile(Profile *profile, const Profile *model)
     }
 }
 
-static const char *row_unit(const Profile *profile, size_t row)
-{
-    const char *own = table_row_at(profile->table, row)->unit;
-    return own ? own : profile->unit;
-}
-
 static void convert_rows(Profile *profile, const Profile *model)
 {
     Table *table = profile->table;
     for (guint row = 0; row < table->rows->len; row++) {
         const size_t model_row = table_find_row(model->table, table_row_at(table, row)->name);
-        const char *unit =
-            model_row == NO_ROW ? row_unit(profile, row) : row_unit(model, model_row);
-        const double factor = unit_factor(row_unit(profile, row), unit);
+        const char *unit = model_row == NO_ROW ? profile_row_unit(profile, row)
+                                               : profile_row_unit(model, model_row);
+        const double factor = unit_factor(profile_row_unit(profile, row), unit);
         if (factor == 0 || factor == 1)
             continue;
         table_scale(table, row, table->chosen, factor);

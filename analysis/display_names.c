@@ -46,8 +46,7 @@ SymbolId *display_keys(const Profile *profile, const bool *is_kept_apart)
         if ((is_kept_apart && is_kept_apart[id]) || !(is_address || may_be_thread(profile, id)))
             continue;
         const Span family = thread_family(symbol_name(symbol));
-        g_autofree char *name =
-            is_address ? address_name(symbol) : g_strndup(family.data, family.length);
+        g_autofree char *name = is_address ? address_name(symbol) : span_copy(family);
         const Symbol *first = g_hash_table_lookup(firsts, name);
         if (!first)
             g_hash_table_insert(firsts, g_steal_pointer(&name), (gpointer)symbol);

@@ -5,7 +5,7 @@ static Span last_run_of(Span text, const char *characters)
     const char *start = span_end(text);
     while (start > text.data && start[-1] && strchr(characters, start[-1]))
         start--;
-    return span_between(start, span_end(text));
+    return span_from(text, start);
 }
 
 /* Takes `:14` off the end. */
@@ -66,7 +66,7 @@ static bool take_place_after_dash(Frame *frame)
     if (!dash || dash == text.data || !is_file_name(text))
         return false;
     frame->name = span_between(text.data, dash);
-    frame->file = span_between(dash + strlen(" - "), span_end(text));
+    frame->file = span_from(text, dash + strlen(" - "));
     frame->line = line;
     return true;
 }
@@ -83,7 +83,7 @@ static bool take_place_of_v8(Frame *frame)
         Span text = span_after(frame->name, strlen(prefixes[i]));
         text = span_after(text, text.length > 0 && strchr("*~^+", text.data[0]));
         const char *space = memrchr(text.data, ' ', text.length);
-        Span file = space ? span_between(space + 1, span_end(text)) : text;
+        Span file = space ? span_from(text, space + 1) : text;
         const Span place = path_tail(file, 1);
         uint32_t line = 0;
         if (!space || !take_line_number(&file, &line))
@@ -108,7 +108,7 @@ static Span without_class_address(Span name, GString *scratch)
     const char *end = start + (*start == '$' ? strspn(start, "$0123456789") : 0);
     while (*end && strchr("./+_", *end) && g_ascii_isdigit(end[1]))
         end += 1 + strspn(end + 1, "0123456789abcdefx");
-    span_append(g_string_truncate(scratch, 0), span_between(name.data, start));
+    span_assign(scratch, span_between(name.data, start));
     return span_of_string(g_string_append(scratch, end));
 }
 
@@ -133,8 +133,7 @@ Span name_without_build_suffix(Span name)
     for (size_t i = 0; i < G_N_ELEMENTS(suffixes); i++) {
         const char *at = span_find(name, suffixes[i]);
         if (at && at > name.data &&
-            span_leading_digits(span_after(span_between(at, span_end(name)), strlen(suffixes[i])))
-                    .length > 0)
+            span_leading_digits(span_after(span_from(name, at), strlen(suffixes[i]))).length > 0)
             name = span_between(name.data, at);
     }
     const char *clone = span_find(name, " [clone .");
@@ -146,5 +145,5 @@ Span path_tail(Span path, unsigned count)
     const char *start = span_end(path);
     while (start > path.data && ((start[-1] != '/' && start[-1] != '\\') || --count > 0))
         start--;
-    return span_between(start, span_end(path));
+    return span_from(path, start);
 }

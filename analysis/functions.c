@@ -1,5 +1,7 @@
 #include "analysis/functions.h"
 
+#include "model/compare.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -58,8 +60,8 @@ static int compare_weights(gconstpointer left, gconstpointer right, gpointer ran
 {
     const FunctionWeight *a = left;
     const FunctionWeight *b = right;
-    const int by_self = (a->self < b->self) - (a->self > b->self);
-    const int by_total = (a->total < b->total) - (a->total > b->total);
+    const int by_self = COMPARE(b->self, a->self);
+    const int by_total = COMPARE(b->total, a->total);
     return by_self && (*(const Ranking *)ranking == RANK_BY_SELF || !by_total) ? by_self : by_total;
 }
 

@@ -15,20 +15,6 @@ static void join_trees(JointRuns *joint, const CallTree *before, const CallTree 
     }
 }
 
-static bool *find_outermost(const CallTree *tree, const Symbols *symbols)
-{
-    bool *is_outermost = g_new0(bool, tree->count);
-    g_autofree uint32_t *open_calls = g_new0(uint32_t, symbols->count + 1);
-    for (TreeWalk walk = tree_walk(tree); tree_walk_next(&walk);) {
-        const SymbolId symbol = walk.nodes[walk.node].symbol;
-        if (walk.leaving)
-            open_calls[symbol]--;
-        else
-            is_outermost[walk.node] = open_calls[symbol]++ == 0;
-    }
-    return is_outermost;
-}
-
 /* `place` maps the profile's nodes, and is NULL where they are the joint ones. */
 static void add_side(JointRuns *joint, const Profile *profile, const NodeId *place,
                      size_t first_run, double scale)
@@ -59,7 +45,7 @@ JointRuns joint_runs(const Profile *before, const Profile *after, const NodeId *
         .run_count = run_count,
     };
     join_trees(&joint, before->tree, after->tree, node_before);
-    joint.is_outermost = find_outermost(joint.tree, joint.symbols);
+    joint.is_outermost = tree_find_outermost(joint.tree, joint.symbols->count);
     joint.self = g_new0(double, joint.tree->count *run_count);
     add_side(&joint, before, joint.of_before, 0, scale);
     add_side(&joint, after, NULL, joint.first_run[AFTER], 1);

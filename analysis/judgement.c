@@ -4,6 +4,7 @@
 #include "analysis/libraries.h"
 #include "analysis/pairing.h"
 #include "analysis/projection.h"
+#include "model/compare.h"
 
 #include <math.h>
 
@@ -351,8 +352,7 @@ static int compare_causes(gconstpointer left, gconstpointer right, gpointer data
         (a->change.percent > 0) != (b->change.percent > 0))
         return a->change.percent > 0 ? -1 : 1;
     const double sizes[] = {fabs(a->change.percent), fabs(b->change.percent)};
-    return sizes[0] != sizes[1] ? (sizes[0] < sizes[1]) - (sizes[0] > sizes[1])
-                                : (a->function > b->function) - (a->function < b->function);
+    return sizes[0] != sizes[1] ? COMPARE(sizes[1], sizes[0]) : COMPARE(a->function, b->function);
 }
 
 void judgement_make(Comparison *comparison)

@@ -4,9 +4,7 @@
 
 static bool counts_events(const Profile *profile, size_t row)
 {
-    const char *unit = row != NO_ROW && table_row_at(profile->table, row)->unit
-                           ? table_row_at(profile->table, row)->unit
-                           : profile->unit;
+    const char *unit = profile_row_unit(profile, row);
     const double value =
         row != NO_ROW ? table_value(profile->table, row, profile->table->chosen) : 0;
     return !number_shows_unit(unit) && value == trunc(value);

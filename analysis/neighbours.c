@@ -1,5 +1,7 @@
 #include "analysis/neighbours.h"
 
+#include "model/compare.h"
+
 static int compare_neighbours(gconstpointer left, gconstpointer right, gpointer data)
 {
     const Symbol *symbols = data;
@@ -8,7 +10,7 @@ static int compare_neighbours(gconstpointer left, gconstpointer right, gpointer 
     if (a->weight != b->weight)
         return a->weight > b->weight ? -1 : 1;
     const int by_name = strcmp(symbols[a->symbol].name, symbols[b->symbol].name);
-    return by_name ? by_name : (a->symbol > b->symbol) - (a->symbol < b->symbol);
+    return by_name ? by_name : COMPARE(a->symbol, b->symbol);
 }
 
 static void sum_over_calls(const Profile *profile, SymbolId function, CallSide side,

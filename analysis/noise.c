@@ -1,6 +1,7 @@
 #include "analysis/noise.h"
 
 #include "analysis/runs.h"
+#include "model/compare.h"
 
 #include <math.h>
 
@@ -16,13 +17,6 @@
 /* The expected variance counts for as much as this many runs. With no runs to show the real one,
  * its uncertainty is that of SINGLE_FREEDOM. */
 enum { PRIOR_FREEDOM = 6, SINGLE_FREEDOM = 30 };
-
-static int compare_doubles(gconstpointer left, gconstpointer right)
-{
-    const double a = *(const double *)left;
-    const double b = *(const double *)right;
-    return (a > b) - (a < b);
-}
 
 /* The greatest common divisor of the weights, by Euclid's method. */
 static double common_period(const GArray *weights, double scale)

@@ -4,6 +4,7 @@
 #include "analysis/frame_names.h"
 #include "analysis/functions.h"
 #include "analysis/identity.h"
+#include "model/compare.h"
 
 #include <math.h>
 
@@ -256,8 +257,7 @@ static int compare_lines(gconstpointer left, gconstpointer right)
 {
     const FunctionWeight *a = left;
     const FunctionWeight *b = right;
-    return a->total != b->total ? (a->total < b->total) - (a->total > b->total)
-                                : (a->symbol > b->symbol) - (a->symbol < b->symbol);
+    return a->total != b->total ? COMPARE(b->total, a->total) : COMPARE(a->symbol, b->symbol);
 }
 
 GArray *function_lines(const Profile *profile, SymbolId function)

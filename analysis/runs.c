@@ -174,10 +174,10 @@ double margin_of_total(const Profile *profile)
 {
     g_autofree double *totals = g_new0(double, profile->runs->len + 1);
     /* After a selection it is the kept part that is drawn. */
-    const bool is_whole = profile_has_rows(profile);
+    const bool has_rows = profile_has_rows(profile);
     for (guint i = 0; i < profile->runs->len; i++) {
         const RunWeights *run = &g_array_index(profile->runs, RunWeights, i);
-        totals[i] = is_whole ? run->total : 0;
+        totals[i] = has_rows ? run->total : 0;
         for (guint stack = 0; stack < run->stacks->len; stack++)
             totals[i] += g_array_index(run->stacks, StackWeight, stack).self;
     }

@@ -99,7 +99,7 @@ static void append_kept_words(GString *out, Span list, const bool *is_kept)
 
 /* `name` with no arguments but those that tell it from `rivals`: `Ledger<Order…>::rank`. NULL if it
  * differs from one of them elsewhere. */
-static char *with_telling_arguments(const char *name, const GPtrArray *rivals)
+static char *with_distinguishing_arguments(const char *name, const GPtrArray *rivals)
 {
     g_autofree bool *is_kept = g_new0(bool, strlen(name) + 1);
     for (guint i = 0; i < rivals->len; i++)
@@ -127,7 +127,7 @@ static char *name_among_instances(const Symbols *symbols, SymbolId symbol, const
         first++;
     const char *bare = forms->pdata[first];
     g_autoptr(GPtrArray) rivals = names_with_form(symbols, symbol, bare);
-    g_autofree char *name = with_telling_arguments(forms->pdata[0], rivals);
+    g_autofree char *name = with_distinguishing_arguments(forms->pdata[0], rivals);
     size_t start = 0;
     for (guint i = first + 1;
          name && i < forms->len && g_utf8_strlen(name + start, -1) > COMFORTABLE; i++) {

@@ -1,5 +1,6 @@
 #include "analysis/steps.h"
 
+#include "model/compare.h"
 #include "model/error.h"
 
 #include <math.h>
@@ -63,7 +64,7 @@ static int compare_snapshots(gconstpointer left, gconstpointer right)
 {
     const double a = ((const Snapshot *)left)->seconds;
     const double b = ((const Snapshot *)right)->seconds;
-    return (a > b) - (a < b);
+    return COMPARE(a, b);
 }
 
 static GArray *sum_snapshots(const Times *times)
@@ -167,8 +168,7 @@ static int compare_parts(gconstpointer left, gconstpointer right)
 {
     const Part *a = left;
     const Part *b = right;
-    return a->step != b->step ? (a->step > b->step) - (a->step < b->step)
-                              : (a->stack > b->stack) - (a->stack < b->stack);
+    return a->step != b->step ? COMPARE(a->step, b->step) : COMPARE(a->stack, b->stack);
 }
 
 /* One part for each step and stack, in that order. */

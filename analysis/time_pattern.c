@@ -4,6 +4,7 @@
 #include "analysis/time_pattern.h"
 
 #include "analysis/time_series.h"
+#include "model/compare.h"
 
 #include <math.h>
 
@@ -25,8 +26,8 @@ enum {
 
 typedef struct {
     TimeSeries *series;
-    double *squares; /* for each step, the sum of its squared weights */
-    double inertia;  /* so many samples in a row say as much as one that is independent */
+    double *squares;           /* for each step, the sum of its squared weights */
+    double correlation_length; /* so many samples in a row say as much as one that is independent */
     CategoryId category;
     double low;
     double high;
@@ -110,7 +111,7 @@ static bool measure_stretch(const Levels *levels, size_t first, size_t last, Str
     stretch->from -= first > 0 ? time_high(levels, first - 1, levels->high) : 0;
     stretch->to += time_high(levels, last + 1, levels->high);
     /* Samples of unequal weight say as much as this many equal ones. */
-    const double count = stretch->all * stretch->all / squares / levels->inertia;
+    const double count = stretch->all * stretch->all / squares / levels->correlation_length;
     return evidence(count, stretch->weight / stretch->all, levels->low) >= MIN_EVIDENCE;
 }
 
@@ -185,7 +186,7 @@ static int compare_patterns(gconstpointer left, gconstpointer right)
     const TimePattern *b = right;
     if ((a->period > 0) != (b->period > 0))
         return a->period > 0 ? -1 : 1;
-    return (a->weight < b->weight) - (a->weight > b->weight);
+    return COMPARE(b->weight, a->weight);
 }
 
 static double *sum_squares(const TimeSeries *series, const Times *times)
@@ -203,7 +204,7 @@ static double *sum_squares(const TimeSeries *series, const Times *times)
 
 /* Where calls outlast several samples, runs of one category come about by chance. The limit keeps
  * a program of two pure phases from counting as two samples. */
-static double measure_inertia(const Profile *profile, const Categories *categories)
+static double measure_correlation_length(const Profile *profile, const Categories *categories)
 {
     const GArray *samples = profile->times->samples;
     g_autofree CategoryId *of_node = categories_of_nodes(categories, profile);
@@ -231,9 +232,9 @@ GArray *time_patterns_find(const Profile *profile, const Categories *categories)
     const double span = times->end - times->start;
     g_autoptr(TimeSeries) series = time_series_of(profile, categories, span / steps);
     g_autofree double *squares = sum_squares(series, times);
-    const double inertia = measure_inertia(profile, categories);
+    const double correlation_length = measure_correlation_length(profile, categories);
     for (CategoryId id = 0; id < categories->other; id++) {
-        Levels levels = {series, squares, inertia, .category = id};
+        Levels levels = {series, squares, correlation_length, .category = id};
         g_autoptr(GArray) stretches = g_array_new(false, false, sizeof(Stretch));
         if (!find_levels(&levels) || !find_stretches(&levels, stretches))
             continue;

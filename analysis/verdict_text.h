@@ -16,7 +16,8 @@ char *verdict_headline(const Comparison *comparison);
 /* What the weights are of: "CPU time", "waiting", "cycles". */
 const char *profile_quantity(const Profile *profile);
 
-/* What it rests on: "6 runs against 6 · 5,086 samples against 6,007 · 95% interval +12 to +24%". */
+/* What it rests on: "6 runs a side · 5,086 and 6,007 samples · total +18.1%, 95% interval +12.0 to
+ * +24.2%". */
 char *verdict_evidence(const Comparison *comparison);
 
 /* For an unclear verdict, a sentence on what was measured and what else the runs allow: of the

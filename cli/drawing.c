@@ -48,7 +48,7 @@ static char *source_date(void)
     return date ? g_date_time_format(date, "%Y-%m-%dT%H:%M:%SZ") : NULL;
 }
 
-/* On a sheet, a PDF has its own layout, since only it can go on to further pages. */
+/* At a paginated size, a PDF has its own layout, since only it can go on to further pages. */
 typedef struct {
     const Settings *settings;
     Figure figure;

@@ -42,13 +42,11 @@ static const char *const KEYS[FIELD_COUNT] = {
     [FIELD_INPUT] = "input",
 };
 
-#define NO_METRIC SIZE_MAX
-
 typedef struct {
     Field field;
     char *key;
     const char *heading; /* of a metric, as the input has it */
-    size_t metric;       /* its column in the input that is being written, or NO_METRIC */
+    size_t metric;       /* its column in the input that is being written, or NO_COLUMN */
 } Column;
 
 typedef struct {
@@ -132,7 +130,7 @@ static void add_metrics(GArray *columns, const Groups *groups, const bool *has)
     g_autoptr(GPtrArray) headings = gather_headings(groups, has[FIELD_START], taken);
     for (guint i = 0; i < headings->len; i++) {
         const Column column = {FIELD_METRIC, key_for_heading(headings->pdata[i], has, taken),
-                               headings->pdata[i], NO_METRIC};
+                               headings->pdata[i], NO_COLUMN};
         g_array_append_val(columns, column);
     }
 }
@@ -156,12 +154,8 @@ static void find_metrics(const Writer *writer)
 {
     for (guint i = 0; i < writer->columns->len; i++) {
         Column *column = &g_array_index(writer->columns, Column, i);
-        gpointer index = NULL;
-        if (column->field == FIELD_METRIC) {
-            const bool is_there = g_hash_table_lookup_extended(
-                writer->profile->table->column_of_name, column->heading, NULL, &index);
-            column->metric = is_there ? GPOINTER_TO_SIZE(index) : NO_METRIC;
-        }
+        if (column->field == FIELD_METRIC)
+            column->metric = table_find_column(writer->profile->table, column->heading);
     }
 }
 
@@ -181,7 +175,7 @@ static double metric_cell(const Writer *writer, FunctionWeight weight, size_t me
     if (metric == table->chosen)
         return chosen_cell(table, weight.symbol);
     const size_t row = table_find_row(table, weight.symbol);
-    if (row == NO_ROW || metric == NO_METRIC || writer->request->step > 0)
+    if (row == NO_ROW || metric == NO_COLUMN || writer->request->step > 0)
         return NAN;
     return table_value(table, row, metric);
 }
@@ -236,8 +230,7 @@ static void write_number(const Writer *writer, double value)
 static void write_cell(const Writer *writer, const Column *column, const FunctionChange *row)
 {
     if (column->field == FIELD_NAME && writer->request->grouping.by == GROUP_BY_LINE) {
-        const Span function = symbol_function_name(row->symbol);
-        g_autofree char *name = g_strndup(function.data, function.length);
+        g_autofree char *name = span_copy(symbol_function_name(row->symbol));
         write_text(writer, name);
     } else if (column->field == FIELD_NAME) {
         write_text(writer, row->symbol->name);

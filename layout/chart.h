@@ -25,6 +25,13 @@ typedef enum {
     COMPACT_NEVER,
 } Compacting;
 
+typedef enum {
+    ORDER_WEIGHT, /* heaviest first, then by name */
+    ORDER_NAME,
+    ORDER_TIME,  /* for a flame chart */
+    ORDER_INPUT, /* as they first came */
+} SiblingOrder;
+
 /* All zeros are the defaults. */
 typedef struct {
     const GArray *highlight; /* Pattern, or NULL */

@@ -1,6 +1,7 @@
 #include "model/calls.h"
 
 #include "model/calls_order.h"
+#include "model/compare.h"
 
 #include <math.h>
 
@@ -10,7 +11,7 @@ static int compare_calls(gconstpointer left, gconstpointer right)
     const CallWeight *b = right;
     if (a->caller != b->caller)
         return a->caller < b->caller ? -1 : 1;
-    return (a->callee > b->callee) - (a->callee < b->callee);
+    return COMPARE(a->callee, b->callee);
 }
 
 GArray *calls_summed(const GArray *calls)

@@ -1,5 +1,7 @@
 #include "model/calls_order.h"
 
+#include "model/compare.h"
+
 #define NO_COMPONENT UINT32_MAX
 
 /* Tarjan's algorithm, with its recursion in `path`. */
@@ -94,7 +96,7 @@ static int compare_waiting(gconstpointer left, gconstpointer right, G_GNUC_UNUSE
         return a->component > b->component ? -1 : 1;
     if (a->reached != b->reached)
         return a->reached > b->reached ? -1 : 1;
-    return (a->function > b->function) - (a->function < b->function);
+    return COMPARE(a->function, b->function);
 }
 
 SymbolId *calls_order(const CallIndex *index, const uint32_t *components)

@@ -168,12 +168,16 @@ bool *profile_used_symbols(const Profile *profile)
     return is_used;
 }
 
+const char *profile_row_unit(const Profile *profile, size_t row)
+{
+    const char *own = row != NO_ROW ? table_row_at(profile->table, row)->unit : NULL;
+    return own ? own : profile->unit;
+}
+
 const char *profile_unit_of(const Profile *profile, SymbolId symbol)
 {
-    const size_t row = profile_has_rows(profile) ? table_find_row(profile->table, symbol) : NO_ROW;
-    return row != NO_ROW && table_row_at(profile->table, row)->unit
-               ? table_row_at(profile->table, row)->unit
-               : profile->unit;
+    return profile_row_unit(
+        profile, profile_has_rows(profile) ? table_find_row(profile->table, symbol) : NO_ROW);
 }
 
 bool profile_has_calls(const Profile *profile)

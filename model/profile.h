@@ -156,7 +156,9 @@ const char *profile_exceeded(const Profile *profile);
  * may refer to a thread. Free with g_free(). */
 bool *profile_used_symbols(const Profile *profile);
 
-/* The unit of a function, or of a row, which may have its own. */
+/* The unit of a row, which may have its own or be NO_ROW; and that of a function or a row by name.
+ */
+const char *profile_row_unit(const Profile *profile, size_t row);
 const char *profile_unit_of(const Profile *profile, SymbolId symbol);
 
 /* What a profile has. Charts and exports ask these, never its format. */
@@ -179,6 +181,12 @@ static inline bool profile_has_times(const Profile *profile)
 static inline bool profile_has_estimated_stacks(const Profile *profile)
 {
     return profile->calls->len > 0;
+}
+
+/* Its functions have figures of their own, and its stacks hold only part of those. */
+static inline bool profile_has_pruned_stacks(const Profile *profile)
+{
+    return profile->stated->len > 0 && !profile_has_estimated_stacks(profile);
 }
 
 static inline size_t profile_run_count(const Profile *profile)

@@ -37,6 +37,12 @@ static inline const char *span_end(Span span)
     return span.data + span.length;
 }
 
+/* From `start`, which lies in `span` or at its end, to its end. */
+static inline Span span_from(Span span, const char *start)
+{
+    return span_between(start, span_end(span));
+}
+
 /* The first `count` bytes, or all if there are fewer. */
 static inline Span span_head(Span span, size_t count)
 {
@@ -46,7 +52,13 @@ static inline Span span_head(Span span, size_t count)
 /* What follows the first `count` bytes, which may be nothing. */
 static inline Span span_after(Span span, size_t count)
 {
-    return span_between(span_end(span_head(span, count)), span_end(span));
+    return span_from(span, span_end(span_head(span, count)));
+}
+
+/* The last `count` bytes, or all if there are fewer. */
+static inline Span span_tail(Span span, size_t count)
+{
+    return span_after(span, span.length - MIN(span.length, count));
 }
 
 /* The digits that `span` starts with, if any. */
@@ -61,6 +73,11 @@ static inline Span span_leading_digits(Span span)
 static inline bool span_equals(Span a, Span b)
 {
     return a.length == b.length && (a.length == 0 || memcmp(a.data, b.data, a.length) == 0);
+}
+
+static inline bool span_starts_with_span(Span span, Span prefix)
+{
+    return span_equals(span_head(span, prefix.length), prefix);
 }
 
 static inline bool span_is(Span span, const char *text)
@@ -90,9 +107,9 @@ static inline bool span_ends_with(Span span, const char *suffix)
 static inline const char *span_find(Span span, const char *needle)
 {
     for (const char *at; span.length > 0 && (at = memchr(span.data, needle[0], span.length));) {
-        if (span_starts_with(span_between(at, span_end(span)), needle))
+        if (span_starts_with(span_from(span, at), needle))
             return at;
-        span = span_between(at + 1, span_end(span));
+        span = span_from(span, at + 1);
     }
     return NULL;
 }
@@ -112,4 +129,10 @@ static inline char *span_copy(Span span)
 static inline GString *span_append(GString *string, Span span)
 {
     return g_string_append_len(string, span.data, (gssize)span.length);
+}
+
+/* Replaces the text of `string`, which `span` must not lie in, and returns it. */
+static inline GString *span_assign(GString *string, Span span)
+{
+    return span_append(g_string_truncate(string, 0), span);
 }

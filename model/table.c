@@ -29,11 +29,19 @@ void table_free(Table *table)
     g_free(table);
 }
 
-size_t table_column(Table *table, const char *name)
+size_t table_find_column(const Table *table, const char *name)
 {
     gpointer index = NULL;
-    if (g_hash_table_lookup_extended(table->column_of_name, name, NULL, &index))
-        return GPOINTER_TO_SIZE(index);
+    return g_hash_table_lookup_extended(table->column_of_name, name, NULL, &index)
+               ? GPOINTER_TO_SIZE(index)
+               : NO_COLUMN;
+}
+
+size_t table_column(Table *table, const char *name)
+{
+    const size_t known = table_find_column(table, name);
+    if (known != NO_COLUMN)
+        return known;
     if (table->columns->len >= LIMIT_METRICS) {
         table->exceeded = "there are more columns than the limit of 10,000";
         return 0;

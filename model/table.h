@@ -62,6 +62,9 @@ static inline ColumnInfo *table_column_info(const Table *table, size_t column)
     return &g_array_index(table->column_infos, ColumnInfo, column);
 }
 
+#define NO_COLUMN SIZE_MAX
+size_t table_find_column(const Table *table, const char *name);
+
 #define NO_ROW SIZE_MAX
 size_t table_find_row(const Table *table, SymbolId name);
 

@@ -35,8 +35,8 @@ void times_free(Times *times)
 typedef struct {
     const Times *times;
     Sample *samples;
-    double most_weight;
-    double most_joined;
+    double max_weight;
+    double max_joined;
     guint *slots; /* a hash table of the last sample kept of each stack and thread, from 1 */
     guint slot_mask;
     double gains[BIN_COUNT]; /* the weight that joining has moved into each stretch of time */
@@ -62,8 +62,8 @@ static double *gain_at(Thinning *thinning, double seconds)
 
 static bool can_join(const Thinning *thinning, const Sample *a, const Sample *b)
 {
-    return !a->is_snapshot && a->weight + b->weight <= thinning->most_weight &&
-           (double)a->joined + b->joined + 2 <= thinning->most_joined;
+    return !a->is_snapshot && a->weight + b->weight <= thinning->max_weight &&
+           (double)a->joined + b->joined + 2 <= thinning->max_joined;
 }
 
 /* Two that touch become one interval. Any other two take the time of one of them: that which
@@ -97,8 +97,8 @@ static void thin(Times *times)
     Sample *samples = (Sample *)(void *)times->samples->data;
     Thinning thinning = {times, samples, .slots = slots, .slot_mask = slot_count - 1};
     for (guint i = 0; i < count; i++) {
-        thinning.most_weight += samples[i].weight / MIN_PARTS;
-        thinning.most_joined += (samples[i].joined + 1.0) / MIN_PARTS;
+        thinning.max_weight += samples[i].weight / MIN_PARTS;
+        thinning.max_joined += (samples[i].joined + 1.0) / MIN_PARTS;
     }
     guint kept = 0;
     for (guint i = 0; i < count; i++) {

@@ -320,40 +320,18 @@ uint32_t tree_depth(const CallTree *tree)
     return deepest;
 }
 
-typedef struct {
-    const Node *nodes;
-    const Symbol *symbols;
-    SiblingOrder order;
-} Sorting;
-
-static int compare_siblings(gconstpointer left, gconstpointer right, gpointer data)
+bool *tree_find_outermost(const CallTree *tree, uint32_t symbol_count)
 {
-    const Sorting *sorting = data;
-    const Node *a = &sorting->nodes[*(const NodeId *)left];
-    const Node *b = &sorting->nodes[*(const NodeId *)right];
-    if (sorting->order == ORDER_WEIGHT && a->total != b->total)
-        return a->total > b->total ? -1 : 1;
-    const int by_name = sorting->order > ORDER_NAME ? 0
-                                                    : strcmp(sorting->symbols[a->symbol].name,
-                                                             sorting->symbols[b->symbol].name);
-    return by_name ? by_name : (a > b) - (a < b);
-}
-
-double tree_children(const CallTree *tree, const Symbols *symbols, NodeId parent,
-                     SiblingOrder order, double min_weight, GArray *children)
-{
-    const Node *nodes = tree->nodes;
-    double others = 0;
-    g_array_set_size(children, 0);
-    for (NodeId at = nodes[parent].first_child; at != NO_NODE; at = nodes[at].next_sibling) {
-        if (nodes[at].total >= min_weight && nodes[at].total > 0)
-            g_array_append_val(children, at);
+    bool *is_outermost = g_new0(bool, tree->count);
+    g_autofree uint32_t *open_calls = g_new0(uint32_t, symbol_count + 1);
+    for (TreeWalk walk = tree_walk(tree); tree_walk_next(&walk);) {
+        const SymbolId symbol = walk.nodes[walk.node].symbol;
+        if (walk.leaving)
+            open_calls[symbol]--;
         else
-            others += nodes[at].total;
+            is_outermost[walk.node] = open_calls[symbol]++ == 0;
     }
-    Sorting sorting = {nodes, symbols->items, order};
-    g_array_sort_with_data(children, compare_siblings, &sorting);
-    return others;
+    return is_outermost;
 }
 
 void tree_path(const CallTree *tree, NodeId node, GArray *path)

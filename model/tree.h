@@ -13,7 +13,7 @@ typedef uint32_t NodeId;
 typedef struct {
     NodeId parent;
     SymbolId symbol;
-    NodeId first_child; /* siblings are in no useful order: see tree_children() */
+    NodeId first_child; /* the newest; each sibling is older than the one before */
     NodeId next_sibling;
     double self;
     double total; /* self and all callees; valid after tree_sum() */
@@ -25,7 +25,8 @@ typedef struct {
     const char *exceeded; /* the limit that was passed, after which ids mean nothing; or NULL */
 
     uint32_t capacity;
-    NodeId *slots; /* a hash table of the nodes that have siblings; ROOT marks an empty slot */
+    NodeId
+        *slots; /* a hash table of the nodes that have a newer sibling; ROOT marks an empty slot */
     uint32_t slot_mask;
     uint32_t slots_used;
 } CallTree;
@@ -83,17 +84,8 @@ static inline double tree_total(const CallTree *tree)
 /* The number of frames in the longest stack. */
 uint32_t tree_depth(const CallTree *tree);
 
-typedef enum {
-    ORDER_WEIGHT, /* heaviest first, then by name */
-    ORDER_NAME,
-    ORDER_TIME,  /* for a flame chart; tree_children() takes it for ORDER_INPUT */
-    ORDER_INPUT, /* as they first came */
-} SiblingOrder;
-
-/* Fills `children` (of NodeId) with the children of `parent` that weigh at least `min_weight` and
- * more than nothing. Returns the summed weight of the others. */
-double tree_children(const CallTree *tree, const Symbols *symbols, NodeId parent,
-                     SiblingOrder order, double min_weight, GArray *children);
+/* For each node, whether no caller above it has its symbol. Free with g_free(). */
+bool *tree_find_outermost(const CallTree *tree, uint32_t symbol_count);
 
 /* Fills `path` (of NodeId) with the frames of `node`'s stack, outermost first. */
 void tree_path(const CallTree *tree, NodeId node, GArray *path);

@@ -1,5 +1,7 @@
 #include "model/waits.h"
 
+#include "model/compare.h"
+
 #include <math.h>
 
 #define FROM " from "
@@ -48,8 +50,6 @@ static GArray *merge_sites(const Profile *profile)
 
 static double measure(const WaitSite *site, WaitOrder order)
 {
-    if (order == WAITS_BY_COUNT)
-        return site->count;
     return order == WAITS_BY_LONGEST ? site->longest : site->total;
 }
 
@@ -62,7 +62,7 @@ static int compare_waits(gconstpointer left, gconstpointer right, gpointer data)
         return measure(a, order) > measure(b, order) ? -1 : 1;
     if (a->total != b->total)
         return a->total > b->total ? -1 : 1;
-    return (a->node > b->node) - (a->node < b->node);
+    return COMPARE(a->node, b->node);
 }
 
 /* The next frame outwards that is no placeholder, or ROOT. */
@@ -237,10 +237,8 @@ bool waits_are_rows(const Profile *profile)
 
 static double value_named(const Table *table, size_t row, const char *name)
 {
-    guint column = 0;
-    return g_ptr_array_find_with_equal_func(table->columns, name, g_str_equal, &column)
-               ? table_value(table, row, column)
-               : 0;
+    const size_t column = table_find_column(table, name);
+    return column != NO_COLUMN ? table_value(table, row, column) : 0;
 }
 
 WaitSite waits_of_row(const Table *table, size_t row)

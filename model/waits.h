@@ -5,7 +5,6 @@
 
 typedef enum {
     WAITS_BY_TOTAL,
-    WAITS_BY_COUNT,
     WAITS_BY_LONGEST,
 } WaitOrder;
 

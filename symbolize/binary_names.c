@@ -120,7 +120,7 @@ static const FunctionName *find_function(BinaryNames *names, CodePlace place, GA
 
 static bool is_clone_of(Span symbol, Span function)
 {
-    return function.length > 0 && span_equals(span_head(symbol, function.length), function) &&
+    return function.length > 0 && span_starts_with_span(symbol, function) &&
            span_starts_with(span_after(symbol, function.length), ".");
 }
 

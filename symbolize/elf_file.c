@@ -124,7 +124,8 @@ bool elf_file_has_dwarf(const ElfFile *file, const char *name)
     return false;
 }
 
-/* A debug file has lost its segments' offsets, but a mapping of just a segment's pages is that. */
+/* A debug file has lost its segments' offsets, so this takes the segment whose size matches the
+ * mapping. */
 static bool place_by_size(GElf_Phdr *segment, const BinaryIdentity *binary)
 {
     enum { PAGE_BYTES = 4096 };

@@ -1,7 +1,7 @@
 # Without these, `perf script` reads perf.data.
 symbol_libraries = []
 can_symbolize = true
-foreach name : ['libdw', 'libelf', 'libzstd', 'zlib']
+foreach name : ['libdw', 'libelf']
   symbol_libraries += dependency(name, required: get_option('libdw'), include_type: 'system')
   can_symbolize = can_symbolize and symbol_libraries[-1].found()
 endforeach

@@ -1,5 +1,7 @@
 #include "symbolize/ranges.h"
 
+#include "model/compare.h"
+
 Ranges *ranges_new(void)
 {
     return g_array_new(false, false, sizeof(Range));
@@ -20,7 +22,7 @@ static int by_start(gconstpointer a, gconstpointer b)
 {
     const uint64_t first = ((const Range *)a)->start;
     const uint64_t second = ((const Range *)b)->start;
-    return (first > second) - (first < second);
+    return COMPARE(first, second);
 }
 
 static bool is_sorted(const Range *items, size_t count)

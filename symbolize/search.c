@@ -282,7 +282,7 @@ ElfFile *search_supplement(const SymbolSearch *search, const ElfFile *file)
     const char *end = memchr(link.data, '\0', link.length);
     if (!end)
         return NULL;
-    const BuildId id = build_id_of(span_between(end + 1, span_end(link)));
+    const BuildId id = build_id_of(span_from(link, end + 1));
     g_autoptr(GPtrArray) paths = search_folder_paths(search, link.data);
     add_build_id_paths(paths, search, &id, ".debug");
     g_ptr_array_add(paths, link.data[0] == '/' || !file->folder

@@ -1,4 +1,5 @@
-/* Finds the files of a recorded binary on this machine. A file of another build is never taken. */
+/* Finds the files of a recorded binary on this machine. A file that is known to be of another build
+ * is never taken; one that cannot be checked is taken as SEARCH_UNVERIFIED. */
 #pragma once
 
 #include "symbolize/elf_file.h"

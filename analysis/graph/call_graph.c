@@ -1,5 +1,7 @@
 #include "analysis/graph/call_graph.h"
 
+#include "model/compare.h"
+
 #include <math.h>
 
 /* A call that is this much of its callee needs only half of the minimum weight. */
@@ -75,7 +77,7 @@ static int compare_calls(gconstpointer left, gconstpointer right)
         return a->weight > b->weight ? -1 : 1;
     if (a->caller != b->caller)
         return a->caller < b->caller ? -1 : 1;
-    return (a->callee > b->callee) - (a->callee < b->callee);
+    return COMPARE(a->callee, b->callee);
 }
 
 static void add_other_calls(const Builder *builder, size_t max_calls)

@@ -122,7 +122,7 @@ static double choose_names_width(const BarLayout *layout)
 
 static double whole_pixels(const Style *style, double length)
 {
-    const double pixel = style_snap(style, 0);
+    const double pixel = style_pixel(style);
     return floor(length / pixel + 0.01) * pixel;
 }
 
@@ -202,8 +202,8 @@ static void lay_out_on_one_page(BarLayout *layout, const ChartRequest *request, 
         const double excess = columns_height(layout->columns, 0, layout->visible.rows->len) - room;
         if (excess <= 0 || count <= 1)
             return;
-        const double tallest_sure = 6 * request->style->row;
-        max_ranked = count - (size_t)CLAMP(excess / tallest_sure, 1, (double)count - 1);
+        const double max_row_height = 6 * request->style->row;
+        max_ranked = count - (size_t)CLAMP(excess / max_row_height, 1, (double)count - 1);
     }
 }
 

@@ -3,6 +3,7 @@
 #include "analysis/runs.h"
 #include "analysis/verdict_text.h"
 #include "layout/common/wording.h"
+#include "model/compare.h"
 #include "model/waits.h"
 
 #include <math.h>
@@ -298,7 +299,7 @@ static double sort_key(const BarData *data, const BarRow *row)
 int bar_compare_names(const BarRow *a, const BarRow *b)
 {
     const int by_name = strcmp(a->name, b->name);
-    return by_name ? by_name : (a->position > b->position) - (a->position < b->position);
+    return by_name ? by_name : COMPARE(a->position, b->position);
 }
 
 static int compare_importance(const void *left, const void *right, void *context)
@@ -313,10 +314,10 @@ static int compare_importance(const void *left, const void *right, void *context
     if (a->sort_key != b->sort_key)
         return a->sort_key > b->sort_key ? -1 : 1;
     if (data->keeps_order)
-        return (a->position > b->position) - (a->position < b->position);
+        return COMPARE(a->position, b->position);
     const double a_total = fmax(a->values[data->series_count - 1].total, 0);
     const double b_total = fmax(b->values[data->series_count - 1].total, 0);
-    return a_total != b_total ? (a_total < b_total) - (a_total > b_total) : bar_compare_names(a, b);
+    return a_total != b_total ? COMPARE(b_total, a_total) : bar_compare_names(a, b);
 }
 
 static void rank_rows(BarData *data)

@@ -216,7 +216,7 @@ static Box draw_weight(const RowPainter *painter, Box lane, size_t series, doubl
                                                                           paint);
 }
 
-/* An interval must show on it, and would not on black. */
+/* Lighter in a grey theme, so that the black line of an interval shows on it. */
 static Paint plain_paint(const RowPainter *painter)
 {
     const Theme *theme = painter->style->theme;
@@ -286,7 +286,7 @@ static void draw_values(const RowPainter *painter, Box band)
 {
     const Style *style = painter->style;
     const size_t count = painter->data->series_count;
-    const double pixel = style_snap(style, 0);
+    const double pixel = style_pixel(style);
     const double exact = band.height / (double)count;
     Box lane = band;
     lane.height = exact >= pixel ? floor(exact / pixel + 0.01) * pixel : exact;

@@ -89,7 +89,7 @@ static void note_left_out(const BarLayout *layout, Plot *plot)
                   number_grouped((double)MIN(options->top, layout->data->count)).text);
     if (!layout->data->comparison && layout->data->series_count > 1 &&
         column_is_shown(layout->bars) && !column_is_shown(layout->bars + 1))
-        plot_note(plot, "The figures need a wider size.");
+        plot_note(plot, "The numbers need a wider size.");
     if (options->min_share > 0 && layout->data->has_shares &&
         visible->ranked_count < layout->data->count)
         plot_note(plot, "Rows under %s%% are among the others.",

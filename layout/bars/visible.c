@@ -1,5 +1,7 @@
 #include "layout/bars/visible.h"
 
+#include "model/compare.h"
+
 #include <math.h>
 
 enum { DEFAULT_TOP = 25 };
@@ -34,7 +36,7 @@ static int compare_shown(gconstpointer left, gconstpointer right, gpointer order
     const BarRow *b = *(const BarRow *const *)right;
     if (*(const SiblingOrder *)order == ORDER_NAME)
         return bar_compare_names(a, b);
-    return (a->position > b->position) - (a->position < b->position);
+    return COMPARE(a->position, b->position);
 }
 
 static void append_sums(BarData *data, VisibleRows *visible, bool shows_all)

@@ -1,6 +1,7 @@
 #include "layout/breakdown/bar_data.h"
 
 #include "analysis/runs.h"
+#include "model/compare.h"
 
 #include <math.h>
 
@@ -93,14 +94,14 @@ static int compare_sums(gconstpointer left, gconstpointer right)
 {
     const ColumnPart *a = left;
     const ColumnPart *b = right;
-    return (a->sum < b->sum) - (a->sum > b->sum);
+    return COMPARE(b->sum, a->sum);
 }
 
 static int compare_columns(gconstpointer left, gconstpointer right)
 {
     const ColumnPart *a = left;
     const ColumnPart *b = right;
-    return (a->column > b->column) - (a->column < b->column);
+    return COMPARE(a->column, b->column);
 }
 
 /* Puts first, in the order of the table, the heaviest columns, which get a name. Returns how many

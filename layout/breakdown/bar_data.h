@@ -4,7 +4,7 @@
 #include "layout/common/categories.h"
 #include "layout/common/scale.h"
 
-/* Of figures that are in the multiple, or in no stated unit. */
+/* For numbers that are printed with no unit. */
 #define UNIT_PLAIN ""
 
 typedef struct {

@@ -185,7 +185,7 @@ static void draw_breakdown(const ChartRequest *request, Plot *plot)
     const size_t count = bars->bars->len;
     const double room =
         (request->height - scale_axis_height(style) - 0.2 * style->font_size) / (double)count;
-    const double pitch = fmin(room - 72 / style->size.dpi,
+    const double pitch = fmin(room - style_pixel(style),
                               (request->fills ? MAX_PITCH : USUAL_PITCH) * style->font_size);
     Drawing *drawing = plot_add_part(plot);
     chart_begin_tooltips(drawing, breakdown_chart.name, request->input.profiles[0]);

@@ -1,5 +1,7 @@
 #include "layout/common/coloring.h"
 
+#include "model/compare.h"
+
 /* Few enough that neighbours differ visibly, and that frames of one colour can be filled at once.
  */
 enum { SHADE_COUNT = 6 };
@@ -26,8 +28,7 @@ static int compare_modules(gconstpointer left, gconstpointer right)
 {
     const ModuleWeight *a = *(const ModuleWeight *const *)left;
     const ModuleWeight *b = *(const ModuleWeight *const *)right;
-    return a->weight != b->weight ? (a->weight < b->weight) - (a->weight > b->weight)
-                                  : strcmp(a->name, b->name);
+    return a->weight != b->weight ? COMPARE(b->weight, a->weight) : strcmp(a->name, b->name);
 }
 
 static void weigh_modules(const Profile *profile, GHashTable *by_name, GPtrArray *ranked)

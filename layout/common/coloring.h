@@ -23,7 +23,6 @@ typedef struct {
 Coloring coloring_new(const ChartRequest *request);
 
 void coloring_clear(Coloring *coloring);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Coloring, coloring_clear)
 
 /* Also remembers that the legend has to explain the paint. */
 Paint coloring_paint(Coloring *coloring, const Symbol *symbol, NodeId node);

@@ -14,7 +14,7 @@ typedef struct {
     Color color;
     Face face;
     Align align;
-    double size;     /* 0 for the style's type */
+    double size;     /* 0 for the style's font size */
     bool is_upright; /* it reads upwards, and further lines stand to the right */
 } Pen;
 

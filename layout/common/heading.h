@@ -7,7 +7,7 @@ typedef struct {
     const char *title; /* any of the three may be NULL or empty */
     const char *subtitle;
     const GArray *legend; /* LegendEntry */
-    double title_scale;   /* times the style's type */
+    double title_scale;   /* times the style's font size */
 } Heading;
 
 /* Its height includes the space under it, and is 0 if there is nothing to say. */

@@ -1,20 +1,21 @@
 #include "layout/common/matches.h"
 
+#include "model/compare.h"
+
 enum { MAX_THIN_MATCHES = 300 };
 
 static int compare_nodes(gconstpointer left, gconstpointer right, gpointer data)
 {
     const Node *a = (const Node *)data + *(const NodeId *)left;
     const Node *b = (const Node *)data + *(const NodeId *)right;
-    return a->total != b->total ? (a->total < b->total) - (a->total > b->total) : (a > b) - (a < b);
+    return a->total != b->total ? COMPARE(b->total, a->total) : COMPARE(a, b);
 }
 
 static int compare_functions(gconstpointer left, gconstpointer right)
 {
     const FunctionWeight *a = left;
     const FunctionWeight *b = right;
-    return a->total != b->total ? (a->total < b->total) - (a->total > b->total)
-                                : (a->symbol > b->symbol) - (a->symbol < b->symbol);
+    return a->total != b->total ? COMPARE(b->total, a->total) : COMPARE(a->symbol, b->symbol);
 }
 
 static GArray *matching_nodes(const Profile *profile, Matches *matches)

@@ -26,7 +26,7 @@ const Size *size_named(const char *name)
 
 double style_snap(const Style *style, double length)
 {
-    const double pixel = 72 / style->size.dpi;
+    const double pixel = style_pixel(style);
     return fmax(round(length / pixel), 1) * pixel;
 }
 

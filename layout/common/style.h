@@ -38,3 +38,9 @@ Style style_new(Size size, const Theme *theme, Measurer *measurer);
 
 /* The nearest whole number of the size's pixels, so that equal rows stay equal in a PNG. */
 double style_snap(const Style *style, double length);
+
+/* In points. style_snap() gives no less. */
+static inline double style_pixel(const Style *style)
+{
+    return 72 / style->size.dpi;
+}

@@ -1,6 +1,7 @@
 #include "layout/flame/callouts.h"
 
 #include "analysis/verdict_text.h"
+#include "model/compare.h"
 
 #include <math.h>
 
@@ -26,18 +27,13 @@ typedef struct {
     GArray *placed; /* Callout */
 } Placer;
 
-static double em(const FlameLayout *layout)
-{
-    return layout->style->font_size;
-}
-
 static Callout worded_callout(const FlameLayout *layout, SymbolId symbol, const char *figures,
                               Color color)
 {
     const ChartRequest *request = layout->request;
     Callout callout = {.figures = g_string_chunk_insert(layout->strings, figures), .color = color};
     const double figures_width =
-        NAME_GAP * em(layout) + text_width(request->style, figures, FACE_REGULAR);
+        flame_ems(layout, NAME_GAP) + text_width(request->style, figures, FACE_REGULAR);
     callout.name = label_symbol(request->labeler, profile_symbol(layout->profile, symbol),
                                 FACE_BOLD, request->width - figures_width);
     callout.name = callout.name ? callout.name : "…";
@@ -144,17 +140,17 @@ static double skyline(const Placer *placer, double left, double right, bool of_l
 static void reach_of(const FlameLayout *layout, const Callout *callout, double *left, double *right)
 {
     const double x = callout->has_leader ? callout->leader_x : callout->left;
-    *left = fmin(callout->left, x) - CLEARANCE * em(layout);
-    *right = fmax(callout->left + callout->width, x) + CLEARANCE * em(layout);
+    *left = fmin(callout->left, x) - flame_ems(layout, CLEARANCE);
+    *right = fmax(callout->left + callout->width, x) + flame_ems(layout, CLEARANCE);
     /* Figures alone on a line would pass for those of a frame right beside them. */
     if (callout->is_stacked)
-        *left = fmin(*left, callout->left - FIGURES_CLEARANCE * em(layout));
+        *left = fmin(*left, callout->left - flame_ems(layout, FIGURES_CLEARANCE));
 }
 
 static bool has_elbow(const FlameLayout *layout, const Callout *callout)
 {
-    return callout->leader_x < callout->left - 0.5 * em(layout) ||
-           callout->leader_x > callout->left + callout->width + 0.5 * em(layout);
+    return callout->leader_x < callout->left - flame_ems(layout, 0.5) ||
+           callout->leader_x > callout->left + callout->width + flame_ems(layout, 0.5);
 }
 
 /* Frames that start at one edge are all on the line along it. */
@@ -173,7 +169,7 @@ static bool lift_clear(const Placer *placer, Callout *callout)
     double right = 0;
     reach_of(layout, callout, &left, &right);
     callout->level =
-        fmax(skyline(placer, left, right, false), callout->leader_level + 0.5 * em(layout));
+        fmax(skyline(placer, left, right, false), callout->leader_level + flame_ems(layout, 0.5));
     for (guint i = 0; i < placer->placed->len; i++) {
         const Callout *other = &g_array_index(placer->placed, Callout, i);
         double other_left = 0;
@@ -216,9 +212,10 @@ static void try_leader(const Placer *placer, Callout callout, double penalty, Ch
     if (skyline(placer, x, x, true) > callout.leader_level + 0.01)
         return;
     const double max_left = layout->request->width - callout.width;
-    const double lefts[] = {x + ELBOW * em(layout), x - ELBOW * em(layout) - callout.width,
-                            CLAMP(x - em(layout), 0, max_left),
-                            CLAMP(x + em(layout) - callout.width, 0, max_left)};
+    const double lefts[] = {x + flame_ems(layout, ELBOW),
+                            x - flame_ems(layout, ELBOW) - callout.width,
+                            CLAMP(x - flame_ems(layout, 1), 0, max_left),
+                            CLAMP(x + flame_ems(layout, 1) - callout.width, 0, max_left)};
     for (size_t i = 0; i < G_N_ELEMENTS(lefts); i++) {
         callout.left = lefts[i];
         if (callout.left < 0 || callout.left > max_left || !lift_clear(placer, &callout))
@@ -235,8 +232,8 @@ static Choice place_one(const Placer *placer, Callout callout)
     const FlameFrame *frame = callout.frame == NO_FRAME ? NULL : flame_frame(layout, callout.frame);
     /* With no way free for a line, it stands over its frame, so as to name no other tower. */
     if (frame)
-        callout.left =
-            fmax(fmin(frame->x + ELBOW * em(layout), layout->request->width - callout.width), 0);
+        callout.left = fmax(
+            fmin(frame->x + flame_ems(layout, ELBOW), layout->request->width - callout.width), 0);
     Choice best = {callout, 1000};
     lift_clear(placer, &best.callout);
     if (!frame)
@@ -263,8 +260,7 @@ static int compare_places(gconstpointer left, gconstpointer right)
 {
     const Callout *a = left;
     const Callout *b = right;
-    return a->frame != b->frame ? (a->frame > b->frame) - (a->frame < b->frame)
-                                : strcmp(a->name, b->name);
+    return a->frame != b->frame ? COMPARE(a->frame, b->frame) : strcmp(a->name, b->name);
 }
 
 static double place_in_order(const Placer *placer, const GArray *wanted, bool from_right)
@@ -334,8 +330,8 @@ static void draw_leader(const FlameLayout *layout, const Callout *callout, Drawi
     draw_vertical_rule(drawing, style, fmax(x, half), fmin(start, end) - half,
                        fmax(start, end) + half, callout->color);
     if (bends) {
-        const double near =
-            x < callout->left ? callout->left - 0.3 * em(layout) : right + 0.3 * em(layout);
+        const double near = x < callout->left ? callout->left - flame_ems(layout, 0.3)
+                                              : right + flame_ems(layout, 0.3);
         draw_horizontal_rule(drawing, style, fmin(x, near), fmax(x, near), end, callout->color);
     }
 }
@@ -348,7 +344,7 @@ void callouts_draw(const FlameLayout *layout, const GArray *callouts, Drawing *d
         const Point at = {callout->left, name_y(layout, callout)};
         const ItemId name =
             draw_text(drawing, style, at, (Pen){callout->color, .face = FACE_BOLD}, callout->name);
-        const Point after = {text_right(drawing, name) + NAME_GAP * em(layout), at.y};
+        const Point after = {text_right(drawing, name) + flame_ems(layout, NAME_GAP), at.y};
         draw_text(drawing, style,
                   callout->is_stacked ? (Point){at.x, at.y + style->label_line} : after,
                   (Pen){.color = callout->is_stacked ? callout->color : style->theme->ink},

@@ -106,7 +106,7 @@ static void draw_by_weight(FlameLayout *layout, double points_per_weight, Plot *
     frames_from_tree(layout, points_per_weight);
     double height = 0;
     g_autoptr(GArray) callouts = fit_frames(layout, callout_count, room, &height);
-    const double pixel = style_snap(style, 0);
+    const double pixel = style_pixel(style);
     height = clearance + (request->fills ? room : fmin(ceil(height / pixel - 0.01) * pixel, room));
     layout->root_y = axis_is_above ? axis : layout->is_icicle ? 0 : height;
 

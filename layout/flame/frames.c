@@ -2,6 +2,7 @@
 
 #include "analysis/display_names.h"
 #include "analysis/verdict_text.h"
+#include "model/compare.h"
 
 #include <math.h>
 
@@ -154,7 +155,7 @@ static int compare_groups(gconstpointer left, gconstpointer right, gpointer orde
     if (by == ORDER_WEIGHT && a->weight != b->weight)
         return a->weight < b->weight ? 1 : -1;
     const int by_name = by <= ORDER_NAME ? strcmp(a->symbol->name, b->symbol->name) : 0;
-    return by_name ? by_name : (a->node > b->node) - (a->node < b->node);
+    return by_name ? by_name : COMPARE(a->node, b->node);
 }
 
 /* Sorts the callees that can be seen, and puts a pale block for the others after them. */

@@ -120,7 +120,7 @@ static void accept_text(Planner *planner, FrameId id, const FlameFrame *labelled
     note_name(planner, id);
 }
 
-static bool is_open(const Planner *planner, const Candidate *candidate)
+static bool can_take_label(const Planner *planner, const Candidate *candidate)
 {
     return flame_frame(planner->layout, candidate->frame)->place == LABEL_NONE &&
            !is_met(planner, candidate) &&
@@ -129,7 +129,7 @@ static bool is_open(const Planner *planner, const Candidate *candidate)
 
 static void try_level(Planner *planner, const Candidate *candidate)
 {
-    if (!is_open(planner, candidate))
+    if (!can_take_label(planner, candidate))
         return;
     const Style *style = planner->layout->style;
     const double spare_lines =
@@ -156,7 +156,8 @@ static bool repeats_a_caller(const FlameLayout *layout, const FlameFrame *frame)
  * only when all heights are, so it first gets the height for what it would otherwise be. */
 static void try_other_places(Planner *planner, const Candidate *candidate)
 {
-    if (!(candidate->is_needed || candidate->may_stand_beside) || !is_open(planner, candidate))
+    if (!(candidate->is_needed || candidate->may_stand_beside) ||
+        !can_take_label(planner, candidate))
         return;
     const FlameLayout *layout = planner->layout;
     if (!candidate->is_hot && repeats_a_caller(layout, flame_frame(layout, candidate->frame)))
@@ -272,7 +273,7 @@ static double plan_heights(FlameLayout *layout, double max_height)
 
 static double grow_rows(const FlameLayout *layout, double factor)
 {
-    const double pixel = style_snap(layout->style, 0);
+    const double pixel = style_pixel(layout->style);
     for (FrameId id = 0; id < layout->frames->len; id++) {
         FlameFrame *frame = flame_frame(layout, id);
         frame->height = fmax(floor(frame->height * factor / pixel) * pixel, frame->height);

@@ -5,6 +5,7 @@
 #include "layout/flame/frames.h"
 #include "layout/flame/heights.h"
 #include "layout/flame/paint.h"
+#include "model/compare.h"
 #include "model/error.h"
 
 #include <math.h>
@@ -70,22 +71,14 @@ static int compare_samples(gconstpointer left, gconstpointer right)
 {
     const Sample *a = left;
     const Sample *b = right;
-    return a->thread != b->thread ? (a->thread > b->thread) - (a->thread < b->thread)
-                                  : (a->seconds > b->seconds) - (a->seconds < b->seconds);
+    return a->thread != b->thread ? COMPARE(a->thread, b->thread) : COMPARE(a->seconds, b->seconds);
 }
 
 static int compare_threads(gconstpointer left, gconstpointer right)
 {
     const Thread *a = left;
     const Thread *b = right;
-    return a->weight != b->weight ? (a->weight < b->weight) - (a->weight > b->weight)
-                                  : (a->samples > b->samples) - (a->samples < b->samples);
-}
-
-static int compare_seconds(gconstpointer left, gconstpointer right)
-{
-    return (*(const double *)left > *(const double *)right) -
-           (*(const double *)left < *(const double *)right);
+    return a->weight != b->weight ? COMPARE(b->weight, a->weight) : COMPARE(a->samples, b->samples);
 }
 
 /* Sorts `samples`, into which the result points. The busiest comes first. */
@@ -112,7 +105,7 @@ static double sampling_period(const Thread *thread)
     for (size_t i = 1; i < thread->count; i++)
         g_array_append_vals(
             pauses, &(double){thread->samples[i].seconds - thread->samples[i - 1].seconds}, 1);
-    g_array_sort(pauses, compare_seconds);
+    g_array_sort(pauses, compare_doubles);
     return pauses->len > 0 ? g_array_index(pauses, double, (pauses->len - 1) / 2) : 0;
 }
 

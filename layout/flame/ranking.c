@@ -1,6 +1,7 @@
 #include "layout/flame/ranking.h"
 
 #include "layout/flame/frames.h"
+#include "model/compare.h"
 
 #include <math.h>
 
@@ -227,8 +228,7 @@ static int compare_candidates(gconstpointer left, gconstpointer right)
 {
     const Candidate *a = left;
     const Candidate *b = right;
-    return a->score != b->score ? (a->score < b->score) - (a->score > b->score)
-                                : (a->frame > b->frame) - (a->frame < b->frame);
+    return a->score != b->score ? COMPARE(b->score, a->score) : COMPARE(a->frame, b->frame);
 }
 
 GArray *rank_frames(const FlameLayout *layout, FrameId *branches)

@@ -120,7 +120,7 @@ static double stripe_height(Towers *towers, FrameId id, double limit)
 {
     const Style *style = towers->layout->style;
     const uint32_t end = towers->first[flame_frame(towers->layout, id)->end];
-    const double pixel = style_snap(style, 0);
+    const double pixel = style_pixel(style);
     double height = STRIPE_LINES * style->hairline;
     for (uint32_t i = towers->first[id]; i < end; i++)
         height = fmin(height, (limit - towers->items[i].height) / towers->items[i].stripe_count);

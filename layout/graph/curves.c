@@ -36,7 +36,7 @@ static void space_ranks(GraphLayout *layout, double height, bool fills)
         wanted += stretch * ideal_gap(layout, &layout->ranks[r]) - layout->ranks[r].gap;
     const double spare = fmax(height - layout_height(layout), 0);
     const double granted = wanted > spare ? spare / wanted : 1;
-    const double pixel = style_snap(layout->style, 0);
+    const double pixel = style_pixel(layout->style);
     double top = fills ? (spare - granted * wanted) / 2 : 0;
     for (size_t r = 0; r < layout->rank_count; r++) {
         Rank *rank = &layout->ranks[r];

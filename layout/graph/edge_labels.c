@@ -1,12 +1,13 @@
 #include "layout/graph/edge_labels.h"
 
 #include "layout/graph/curves.h"
+#include "model/compare.h"
 
 #include <math.h>
 
 /* In ems: from a label to its own edge, and the least to any other. */
-#define NEAR 0.22
-#define FAR 0.75
+#define OWN_EDGE_GAP 0.22
+#define OTHER_EDGE_GAP 0.75
 
 /* In ems, between the points at which a line is tested. */
 #define SPACING 0.3
@@ -56,7 +57,8 @@ static bool is_free(const GraphLayout *layout, const GArray *obstacles, const Gr
         return false;
     for (guint i = 0; i < obstacles->len; i++) {
         const Obstacle *obstacle = &g_array_index(obstacles, Obstacle, i);
-        const double min_distance = obstacle->edge && obstacle->edge != edge ? FAR : NEAR / 2;
+        const double min_distance =
+            obstacle->edge && obstacle->edge != edge ? OTHER_EDGE_GAP : OWN_EDGE_GAP / 2;
         if (distance_between(box, obstacle->box) < layout_ems(layout, min_distance))
             return false;
     }
@@ -68,7 +70,7 @@ static bool place_beside(const GraphLayout *layout, const GArray *obstacles, con
                          Box *box)
 {
     static const Point directions[] = {{1, 0}, {-1, 0}, {1, -1}, {-1, -1}, {1, 1}, {-1, 1}};
-    const double reach = piece->box.width / 2 + layout_ems(layout, NEAR);
+    const double reach = piece->box.width / 2 + layout_ems(layout, OWN_EDGE_GAP);
     const Point at = {piece->box.x + piece->box.width / 2, piece->box.y + piece->box.height / 2};
     for (size_t i = 0; i < G_N_ELEMENTS(directions); i++) {
         const Point way = directions[i];
@@ -132,8 +134,8 @@ static bool try_label(const GraphLayout *layout, const GraphEdge *edge, const ch
         return false;
     draw_text(drawing, style, (Point){label.box.x, label.box.y + label.box.height / 2},
               (Pen){.color = style->theme->muted}, text);
-    label.box.x -= layout_ems(layout, FAR);
-    label.box.width += layout_ems(layout, 2 * FAR);
+    label.box.x -= layout_ems(layout, OTHER_EDGE_GAP);
+    label.box.width += layout_ems(layout, 2 * OTHER_EDGE_GAP);
     g_array_append_val(obstacles, label);
     return true;
 }
@@ -158,8 +160,7 @@ static int compare_edges(gconstpointer left, gconstpointer right)
 {
     const GraphCall *a = (*(const GraphEdge *const *)left)->call;
     const GraphCall *b = (*(const GraphEdge *const *)right)->call;
-    return a->weight != b->weight ? (a->weight < b->weight) - (a->weight > b->weight)
-                                  : (a > b) - (a < b);
+    return a->weight != b->weight ? COMPARE(b->weight, a->weight) : COMPARE(a, b);
 }
 
 void edge_labels_draw(const GraphLayout *layout, Drawing *drawing)
@@ -172,7 +173,8 @@ void edge_labels_draw(const GraphLayout *layout, Drawing *drawing)
     }
     for (size_t i = 0; i < layout->box_count; i++) {
         Obstacle box = {layout_box(layout, i), NULL};
-        box.box.width += layout->nodes[i].loop ? layout_ems(layout, LOOP_REACH + FAR) : 0;
+        box.box.width +=
+            layout->nodes[i].loop ? layout_ems(layout, LOOP_REACH + OTHER_EDGE_GAP) : 0;
         g_array_append_val(obstacles, box);
     }
     g_ptr_array_sort(heaviest_first, compare_edges);

@@ -155,7 +155,7 @@ static size_t count_fitting(Fitting *fitting, size_t min_count)
     return fits;
 }
 
-/* A function may be passed over for one that fits, but not for one that is there for less self: a
+/* No function is shown for its self weight after one with more was refused, since a
  * reader takes the darkest boxes for the hottest functions. */
 static void add_late(Fitting *fitting, size_t first)
 {

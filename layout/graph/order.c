@@ -3,6 +3,7 @@
 #include "layout/graph/order.h"
 
 #include "layout/graph/positions.h"
+#include "model/compare.h"
 
 #include <math.h>
 
@@ -42,8 +43,7 @@ static void move_item(size_t *items, size_t from, size_t to)
 
 static int side_of(const GraphLayout *layout, size_t a, size_t b)
 {
-    return (layout->nodes[a].place > layout->nodes[b].place) -
-           (layout->nodes[a].place < layout->nodes[b].place);
+    return COMPARE(layout->nodes[a].place, layout->nodes[b].place);
 }
 
 size_t order_count_crossings(const GraphLayout *layout)

@@ -6,7 +6,7 @@
 #include "layout/report/document.h"
 #include "layout/report/source_files.h"
 
-/* Times the style's type. */
+/* Times the style's font size. */
 #define SECTION_TITLE_SCALE 1.35
 
 /* The least part of a page in which a call graph is worth drawing. */

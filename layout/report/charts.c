@@ -50,7 +50,7 @@ void add_reversed_icicle(const Chapter *chapter)
         "Stacks merged from the leaf: callers hang under each function.", height);
     block.request.input = (ChartInput){(const Profile *[]){&view}, 1, NULL};
     g_autoptr(GPtrArray) remarks = g_ptr_array_new();
-    if (profile->stated->len > 0 && !profile_has_estimated_stacks(profile))
+    if (profile_has_pruned_stacks(profile))
         g_ptr_array_add(remarks, (gpointer) "Widths follow the call paths that the input lists, so "
                                             "they can differ from its figures for self.");
     block.remarks = remarks;

@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-/* Times the style's type. */
+/* Times the style's font size. */
 #define TITLE_SCALE 2.3
 #define LEAD_SCALE 1.5
 

@@ -4,6 +4,7 @@
 #include "analysis/libraries.h"
 #include "analysis/projection.h"
 #include "layout/report/listing.h"
+#include "model/compare.h"
 #include "model/text.h"
 
 enum { MAX_HOT_LINES = 4, MAX_QUOTED_BYTES = 160 };
@@ -21,7 +22,7 @@ static int compare_places(gconstpointer left, gconstpointer right)
     const ShownLine *a = left;
     const ShownLine *b = right;
     const int by_file = g_strcmp0(a->file, b->file);
-    return by_file ? by_file : (a->number > b->number) - (a->number < b->number);
+    return by_file ? by_file : COMPARE(a->number, b->number);
 }
 
 static void add_context(GArray *shown, ShownLine line)

@@ -124,9 +124,7 @@ static Drawing *draw_lane(const Listing *listing, size_t first, size_t end)
         columns_draw_head(listing->columns, lane, middle);
     close_row(listing, lane, header_height(listing), style->theme->rule);
     for (size_t row = first; row < end; row++) {
-        const double top = lane->height;
-        columns_draw_row(listing->columns, lane, row, top + middle);
-        lane->height = top;
+        columns_draw_row(listing->columns, lane, row, lane->height + middle);
         close_row(listing, lane, columns_height(listing->columns, row, row + 1),
                   style->theme->grid);
     }

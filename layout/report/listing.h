@@ -1,4 +1,4 @@
-/* A list of text in which one column wraps and nothing is cut short. It sets the shared columns in
+/* A list of text in which one column wraps. It sets the shared columns in
  * lanes side by side, and lets them flow through a document. */
 #pragma once
 

@@ -2,6 +2,7 @@
 #include "layout/common/wording.h"
 #include "layout/report/listing.h"
 #include "layout/report/sections.h"
+#include "model/compare.h"
 #include "model/waits.h"
 
 #include <math.h>
@@ -11,7 +12,7 @@ enum {
     MIN_WAITS_LISTED = 10,
     MIN_ROWS_LISTED = 50,
     MIN_ROWS_ON_OWN_PAGE = 96,
-    SURELY_WHOLE = 32, /* bytes of a name beside a bar */
+    MAX_UNCUT_NAME_BYTES = 32, /* bytes of a name beside a bar */
     MAX_METRICS = LISTING_MAX_COLUMNS - 3,
 };
 
@@ -283,13 +284,13 @@ static int compare_first_mentions(gconstpointer left, gconstpointer right)
 {
     const SymbolId a = ((const FunctionChange *)left)->after.symbol;
     const SymbolId b = ((const FunctionChange *)right)->after.symbol;
-    return (a > b) - (a < b);
+    return COMPARE(a, b);
 }
 
 static bool has_long_name(const GArray *entries)
 {
     for (guint i = 0; i < entries->len; i++) {
-        if (strlen(g_array_index(entries, FunctionChange, i).symbol->name) > SURELY_WHOLE)
+        if (strlen(g_array_index(entries, FunctionChange, i).symbol->name) > MAX_UNCUT_NAME_BYTES)
             return true;
     }
     return false;

@@ -123,7 +123,7 @@ void add_callers_and_callees(const Chapter *chapter)
         return;
     Document *document = chapter->document;
     const char *title = chapter_has_calls(chapter) ? "Callers and callees" : "Hot lines";
-    const bool is_pruned = profile->stated->len > 0 && !profile_has_estimated_stacks(profile);
+    const bool is_pruned = profile_has_pruned_stacks(profile);
     g_autofree char *subtitle =
         g_strconcat(chapter->input.comparison ? "Of the causes." : "Of the hottest functions.",
                     is_pruned ? " Calls count only the paths that the input lists." : "", NULL);

@@ -104,13 +104,13 @@ static void add_contents(Document *document, GArray *plans, const char *title, c
 
 static bool check_page(const Document *document, GError **error)
 {
-    const double type = document->style->font_size;
-    if (document->width >= MIN_WIDTH * type && document->height >= MIN_HEIGHT * type)
+    const double font_size = document->style->font_size;
+    if (document->width >= MIN_WIDTH * font_size && document->height >= MIN_HEIGHT * font_size)
         return true;
     return fail(error, ERROR_USAGE,
                 "the page is too small for a report in %g pt type; give a larger --size or a "
                 "smaller --font-size",
-                type);
+                font_size);
 }
 
 static Scene *lay_out(const Figure *figure, const char *options, size_t max_bars, GError **error)

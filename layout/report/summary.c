@@ -3,6 +3,7 @@
 #include "analysis/time_pattern.h"
 #include "analysis/verdict_text.h"
 #include "layout/common/wording.h"
+#include "model/compare.h"
 #include "model/waits.h"
 
 #include <math.h>
@@ -198,8 +199,7 @@ static int compare_selves(gconstpointer left, gconstpointer right)
 {
     const FunctionWeight *a = left;
     const FunctionWeight *b = right;
-    return a->self != b->self ? (a->self < b->self) - (a->self > b->self)
-                              : (a->symbol > b->symbol) - (a->symbol < b->symbol);
+    return a->self != b->self ? COMPARE(b->self, a->self) : COMPARE(a->symbol, b->symbol);
 }
 
 static void describe_table(Writer *writer)

@@ -24,17 +24,12 @@ static void clear_counter(gpointer counter)
     g_ptr_array_unref(((Counter *)counter)->series);
 }
 
-static const char *row_unit(const Profile *profile, size_t row)
-{
-    const char *own = table_row_at(profile->table, row)->unit;
-    return own ? own : profile->unit;
-}
-
 static TimeSeries *series_of_row(const Profile *profile, const Counter *counter, double step)
 {
     TimeSeries *series = time_series_new(profile->times, step);
     const size_t row = table_find_row(profile->table, counter->row);
-    const double factor = row == NO_ROW ? 0 : unit_factor(row_unit(profile, row), counter->unit);
+    const double factor =
+        row == NO_ROW ? 0 : unit_factor(profile_row_unit(profile, row), counter->unit);
     const NodeId node = tree_find_child(profile->tree, ROOT, counter->row);
     for (g_auto(StepWalk) walk = step_walk(series->steps, profile->times); step_walk_next(&walk);) {
         walk.weight *= factor;
@@ -76,7 +71,7 @@ static size_t gather_counters(GArray *counters, const GPtrArray *sides, double s
             is_listed[name] = true;
             if (count++ < room) {
                 Counter counter = {profile_symbol(profile, name)->name, name,
-                                   .unit = row_unit(profile, row)};
+                                   .unit = profile_row_unit(profile, row)};
                 fill_counter(&counter, sides, step);
                 g_array_append_val(counters, counter);
             }

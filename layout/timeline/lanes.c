@@ -1,5 +1,7 @@
 #include "layout/timeline/lanes.h"
 
+#include "model/compare.h"
+
 #include <math.h>
 
 /* Of the weight of the busiest lane. */
@@ -15,9 +17,9 @@ typedef struct {
     double weight;
     double start;
     const char *name;
-} Threads;
+} ThreadGroup;
 
-static void add_to(Threads *sum, Threads part)
+static void add_to(ThreadGroup *sum, ThreadGroup part)
 {
     sum->start = sum->members > 0 ? fmin(sum->start, part.start) : part.start;
     sum->members += part.members;
@@ -29,7 +31,7 @@ static void add_to(Threads *sum, Threads part)
 
 static GArray *gather_threads(const Profile *profile, Symbols *families)
 {
-    GArray *threads = g_array_new(false, true, sizeof(Threads));
+    GArray *threads = g_array_new(false, true, sizeof(ThreadGroup));
     g_autofree guint *number_of = g_new0(guint, profile->symbols->count + 1); /* from 1 */
     for (guint i = 0; i < profile->times->samples->len; i++) {
         const Sample *sample = &g_array_index(profile->times->samples, Sample, i);
@@ -37,12 +39,12 @@ static GArray *gather_threads(const Profile *profile, Symbols *families)
             continue;
         if (number_of[sample->thread] == 0) {
             const Span name = thread_family(symbol_name(profile_symbol(profile, sample->thread)));
-            const Threads thread = {sample->thread, symbols_intern(families, name, KIND_COMMAND), 1,
-                                    .start = sample->seconds,
-                                    .name = profile_symbol(profile, sample->thread)->name};
+            const ThreadGroup thread = {
+                sample->thread, symbols_intern(families, name, KIND_COMMAND), 1,
+                .start = sample->seconds, .name = profile_symbol(profile, sample->thread)->name};
             number_of[sample->thread] = g_array_append_val(threads, thread)->len;
         }
-        Threads *thread = &g_array_index(threads, Threads, number_of[sample->thread] - 1);
+        ThreadGroup *thread = &g_array_index(threads, ThreadGroup, number_of[sample->thread] - 1);
         thread->weight += sample->weight;
         thread->start = fmin(thread->start, sample->seconds);
     }
@@ -51,29 +53,30 @@ static GArray *gather_threads(const Profile *profile, Symbols *families)
 
 static GArray *join_families(const GArray *threads, const Symbols *families)
 {
-    GArray *joined = g_array_set_size(g_array_new(false, true, sizeof(Threads)), families->count);
+    GArray *joined =
+        g_array_set_size(g_array_new(false, true, sizeof(ThreadGroup)), families->count);
     for (guint i = 0; i < threads->len; i++) {
-        const Threads thread = g_array_index(threads, Threads, i);
-        add_to(&g_array_index(joined, Threads, thread.family), thread);
+        const ThreadGroup thread = g_array_index(threads, ThreadGroup, i);
+        add_to(&g_array_index(joined, ThreadGroup, thread.family), thread);
     }
     return joined;
 }
 
 static int compare_weights(gconstpointer left, gconstpointer right)
 {
-    const double a = ((const Threads *)left)->weight;
-    const double b = ((const Threads *)right)->weight;
-    return (a < b) - (a > b);
+    const double a = ((const ThreadGroup *)left)->weight;
+    const double b = ((const ThreadGroup *)right)->weight;
+    return COMPARE(b, a);
 }
 
 /* Those that start in the same step stand by name. */
 static int compare_starts(gconstpointer left, gconstpointer right, gpointer step)
 {
-    const Threads *a = left;
-    const Threads *b = right;
+    const ThreadGroup *a = left;
+    const ThreadGroup *b = right;
     const double later =
         floor(a->start / *(const double *)step) - floor(b->start / *(const double *)step);
-    return later != 0 ? (later > 0) - (later < 0) : strcmp(a->name, b->name);
+    return later != 0 ? COMPARE(later, 0) : strcmp(a->name, b->name);
 }
 
 /* A copy, heaviest first. */
@@ -82,8 +85,8 @@ static GArray *busy_ones(GArray *all)
     GArray *busy = g_array_copy(all);
     g_array_sort(busy, compare_weights);
     guint count = 0;
-    while (count < busy->len && g_array_index(busy, Threads, count).weight >
-                                    MIN_BUSY * g_array_index(busy, Threads, 0).weight)
+    while (count < busy->len && g_array_index(busy, ThreadGroup, count).weight >
+                                    MIN_BUSY * g_array_index(busy, ThreadGroup, 0).weight)
         count++;
     return g_array_set_size(busy, count);
 }
@@ -102,7 +105,7 @@ static Span name_without_id(const Profile *profile, SymbolId thread)
 static char *lane_name(const Profile *profile, const Symbols *families, const GArray *chosen,
                        guint index)
 {
-    const Threads *lane = &g_array_index(chosen, Threads, index);
+    const ThreadGroup *lane = &g_array_index(chosen, ThreadGroup, index);
     if (lane->members > 1)
         return g_strdup_printf("%s × %s", number_grouped((double)lane->members).text,
                                families->items[lane->family].name);
@@ -111,7 +114,8 @@ static char *lane_name(const Profile *profile, const Symbols *families, const GA
     for (guint i = 0; i < chosen->len; i++)
         needs_id |=
             i != index &&
-            span_equals(name, name_without_id(profile, g_array_index(chosen, Threads, i).thread));
+            span_equals(name,
+                        name_without_id(profile, g_array_index(chosen, ThreadGroup, i).thread));
     return needs_id ? g_strdup(profile_symbol(profile, lane->thread)->name) : span_copy(name);
 }
 
@@ -119,10 +123,10 @@ static guint *assign_lanes(const Profile *profile, const GArray *threads, const 
 {
     guint *lane_of = g_new(guint, profile->symbols->count + 1);
     for (guint i = 0; i < threads->len; i++) {
-        const Threads *thread = &g_array_index(threads, Threads, i);
+        const ThreadGroup *thread = &g_array_index(threads, ThreadGroup, i);
         lane_of[thread->thread] = NO_LANE;
         for (guint lane = 0; lane < chosen->len; lane++) {
-            const Threads *owner = &g_array_index(chosen, Threads, lane);
+            const ThreadGroup *owner = &g_array_index(chosen, ThreadGroup, lane);
             if (owner->members > 1 ? owner->family == thread->family
                                    : owner->thread == thread->thread)
                 lane_of[thread->thread] = lane;
@@ -167,7 +171,7 @@ GArray *lanes_new(const Profile *profile, const Categories *categories, double s
     if (MIN(chosen->len, room) < 2)
         return lanes;
     for (size_t i = room; i < chosen->len; i++)
-        *left_out += g_array_index(chosen, Threads, i).members;
+        *left_out += g_array_index(chosen, ThreadGroup, i).members;
     g_array_set_size(chosen, (guint)MIN(chosen->len, room));
     g_array_sort_with_data(chosen, compare_starts, &step);
     for (guint i = 0; i < chosen->len; i++) {

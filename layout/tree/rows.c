@@ -3,6 +3,8 @@
  */
 #include "layout/tree/rows.h"
 
+#include "model/compare.h"
+
 #include <math.h>
 
 /* The part of the rows for pinned calls, if they cannot all be shown. */
@@ -72,7 +74,7 @@ static int compare_calls(gconstpointer left, gconstpointer right)
     const Call *b = right;
     if (call_weight(a) != call_weight(b))
         return call_weight(a) > call_weight(b) ? -1 : 1;
-    return (a->node > b->node) - (a->node < b->node);
+    return COMPARE(a->node, b->node);
 }
 
 /* NULL past the last that gets a row, and for one that is gone. */
@@ -259,8 +261,7 @@ static int compare_folded(gconstpointer left, gconstpointer right)
 {
     const FoldedCall *a = left;
     const FoldedCall *b = right;
-    return a->score != b->score ? (a->score < b->score) - (a->score > b->score)
-                                : (a->call > b->call) - (a->call < b->call);
+    return a->score != b->score ? COMPARE(b->score, a->score) : COMPARE(a->call, b->call);
 }
 
 /* Calls with self weight score highest, since a row would show it; then short, heavy chains. */
@@ -317,8 +318,7 @@ static int compare_siblings(gconstpointer left, gconstpointer right, gpointer da
         return a_total > b_total ? 1 : -1;
     const int by_name = strcmp(profile_frame(builder->profile, b->first)->name,
                                profile_frame(builder->profile, a->first)->name);
-    return by_name && order != ORDER_INPUT ? by_name
-                                           : (a->first < b->first) - (a->first > b->first);
+    return by_name && order != ORDER_INPUT ? by_name : COMPARE(b->first, a->first);
 }
 
 /* Pushes the rows under `row`, which has that index, and sums its other callees. */

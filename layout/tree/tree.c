@@ -68,7 +68,7 @@ static size_t count_pages(const TreeLayout *layout)
 /* Spreads a few rows over a height that is there anyway. */
 static double filling_line_height(const TreeLayout *layout, size_t lines)
 {
-    const double pixel = style_snap(layout->style, 0);
+    const double pixel = style_pixel(layout->style);
     return CLAMP(floor(page_room(layout, 0) / (double)MAX(lines, 1) / pixel) * pixel,
                  layout->line_height, style_snap(layout->style, 1.4 * layout->line_height));
 }
@@ -199,11 +199,11 @@ static void add_notes(const TreeLayout *layout, Plot *plot)
                   rows->matches_left_out == 1 ? "call" : "calls");
     if (rows->heaviest_left_out > 0)
         note_summing(layout, plot);
-    if (profile->stated->len > 0 && !profile->is_reversed && !profile_has_estimated_stacks(profile))
+    if (!profile->is_reversed && profile_has_pruned_stacks(profile))
         plot_note(plot, "Self includes calls that the input does not list.");
     for (size_t i = 0; i < rows->count; i++) {
         if (rows->items[i].frame_count > 1)
-            plot_explain(plot, "Figures are for a row’s last name.");
+            plot_explain(plot, "Numbers are for a row’s last name.");
     }
 }
 

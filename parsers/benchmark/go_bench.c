@@ -120,7 +120,7 @@ static bool read_description(GoParser *parser, Span line)
     }
     if (!take_prefix(&line, "pkg: "))
         return false;
-    span_append(g_string_truncate(parser->package, 0), span_head(line, 1000));
+    span_assign(parser->package, span_head(line, 1000));
     return true;
 }
 

@@ -46,7 +46,7 @@ typedef struct {
 
 #define NO_COLUMN SIZE_MAX
 
-static bool is_position_line(Span line)
+static bool is_name_line(Span line)
 {
     return span_starts_with(line, "fn=") || span_starts_with(line, "fl=") ||
            span_starts_with(line, "ob=") || span_starts_with(line, "fi=");
@@ -57,10 +57,10 @@ static Sniff sniff_callgrind(Span head)
     if (span_starts_with(head, "# callgrind format"))
         return SNIFF_CERTAIN;
     const char *events = span_find(head, "events: ");
-    Span rest = span_head(span_between(events ? events : span_end(head), span_end(head)), 4096);
+    Span rest = span_head(span_from(head, events ? events : span_end(head)), 4096);
     for (Span line; take_line(&rest, &line);) {
         line = span_trim_start(line);
-        if (is_position_line(line) || span_starts_with(line, "totals: "))
+        if (is_name_line(line) || span_starts_with(line, "totals: "))
             return SNIFF_STRONG;
     }
     return SNIFF_NO;

@@ -100,7 +100,7 @@ void callgrind_costs_free(CallgrindCosts *costs)
 static bool take_recursion_level(Span *name)
 {
     const char *mark = span_find_last(*name, '\'');
-    if (!mark || !span_is_digits(span_between(mark + 1, span_end(*name))))
+    if (!mark || !span_is_digits(span_from(*name, mark + 1)))
         return false;
     *name = span_between(name->data, mark);
     return true;

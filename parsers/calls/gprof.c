@@ -171,8 +171,8 @@ static void read_row(Parser *parser, Row row)
         parser->function = id;
         listed->is_in_graph = true;
         listed->graph_self += row.self * parser->scale;
-        listed->graph_total +=
-            row.is_in_cycle ? (double)NAN : total; /* It leaves out the others. */
+        /* gprof's total leaves out the rest of a cycle. */
+        listed->graph_total += row.is_in_cycle ? (double)NAN : total;
         listed->graph_calls += row.count;
     } else {
         const CallWeight call = {parser->function, id, total, row.count};

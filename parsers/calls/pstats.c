@@ -199,7 +199,7 @@ static SymbolId printed_frame(Reader *reader, Span text)
 {
     for (const char *colon = text.data; span_ends_with(text, ")") && colon < span_end(text);
          colon++) {
-        const Span rest = span_between(colon + 1, span_end(text));
+        const Span rest = span_from(text, colon + 1);
         const Span digits = *colon == ':' ? span_leading_digits(rest) : SPAN("");
         Span name = span_after(rest, digits.length);
         double line = 0;

@@ -20,8 +20,7 @@ static Span whole_lines(const GString *block)
 bool blocks_next(BlockCutter *cutter, RecordCut cut, GString *block)
 {
     Stream *stream = cutter->stream;
-    g_string_truncate(block, 0);
-    g_string_append_len(block, cutter->carried->str, (gssize)cutter->carried->len);
+    span_assign(block, span_of_string(cutter->carried));
     g_string_truncate(cutter->carried, 0);
     while (!stream->error) {
         const size_t held = block->len;
@@ -35,8 +34,7 @@ bool blocks_next(BlockCutter *cutter, RecordCut cut, GString *block)
             return block->len > 0 && !stream->error;
         const size_t length = cut(whole_lines(block));
         if (length > 0) {
-            g_string_append_len(cutter->carried, block->str + length,
-                                (gssize)(block->len - length));
+            span_append(cutter->carried, span_after(span_of_string(block), length));
             g_string_truncate(block, length);
             return true;
         }

@@ -61,7 +61,7 @@ typedef struct {
     char buffer[1 << 16];
 } ArchiveStream;
 
-static void leave(Buffers *buffers, size_t input_left, size_t room_left)
+static void advance_buffers(Buffers *buffers, size_t input_left, size_t room_left)
 {
     buffers->input = span_after(buffers->input, buffers->input.length - input_left);
     buffers->output += buffers->room - room_left;
@@ -82,7 +82,7 @@ static Progress step_gzip(Decoder *decoder, Buffers *buffers)
     gzip->next_out = (Bytef *)buffers->output;
     gzip->avail_out = (uInt)buffers->room;
     const int status = inflate(gzip, Z_NO_FLUSH);
-    leave(buffers, gzip->avail_in, gzip->avail_out);
+    advance_buffers(buffers, gzip->avail_in, gzip->avail_out);
     return status == Z_STREAM_END ? MEMBER_ENDED : status == Z_OK ? MEMBER_GOES_ON : MEMBER_DAMAGED;
 }
 
@@ -105,7 +105,7 @@ static Progress step_zstd(Decoder *decoder, Buffers *buffers)
     ZSTD_inBuffer input = {buffers->input.data, buffers->input.length, 0};
     ZSTD_outBuffer output = {buffers->output, buffers->room, 0};
     const size_t status = ZSTD_decompressStream(decoder->zstd, &output, &input);
-    leave(buffers, input.size - input.pos, output.size - output.pos);
+    advance_buffers(buffers, input.size - input.pos, output.size - output.pos);
     return status == 0 ? MEMBER_ENDED : ZSTD_isError(status) ? MEMBER_DAMAGED : MEMBER_GOES_ON;
 }
 
@@ -127,7 +127,7 @@ static Progress step_xz(Decoder *decoder, Buffers *buffers)
     xz->next_out = (uint8_t *)buffers->output;
     xz->avail_out = buffers->room;
     const lzma_ret status = lzma_code(xz, LZMA_RUN);
-    leave(buffers, xz->avail_in, xz->avail_out);
+    advance_buffers(buffers, xz->avail_in, xz->avail_out);
     return status == LZMA_STREAM_END ? MEMBER_ENDED
            : status == LZMA_OK       ? MEMBER_GOES_ON
                                      : MEMBER_DAMAGED;
@@ -151,7 +151,7 @@ static Progress step_bzip2(Decoder *decoder, Buffers *buffers)
     bzip2->next_out = buffers->output;
     bzip2->avail_out = (unsigned)buffers->room;
     const int status = BZ2_bzDecompress(bzip2);
-    leave(buffers, bzip2->avail_in, bzip2->avail_out);
+    advance_buffers(buffers, bzip2->avail_in, bzip2->avail_out);
     return status == BZ_STREAM_END ? MEMBER_ENDED
            : status == BZ_OK       ? MEMBER_GOES_ON
                                    : MEMBER_DAMAGED;
@@ -252,7 +252,7 @@ static const Compression *compression_of(Stream *stream)
     if (span_starts_with(head, "BZh") && head.length > 3 && !g_ascii_isdigit(head.data[3]))
         return NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(compressions); i++) {
-        if (span_equals(span_head(head, compressions[i].magic.length), compressions[i].magic))
+        if (span_starts_with_span(head, compressions[i].magic))
             return &compressions[i];
     }
     return NULL;

@@ -144,7 +144,7 @@ static bool demangle_into(const char *mangled, int cxx_options, GString *text)
 static bool has_rust_hash(Span symbol)
 {
     const size_t length = strlen("::" RUST_HASH);
-    Span hash = span_after(symbol, symbol.length - MIN(symbol.length, length));
+    Span hash = span_tail(symbol, length);
     return symbol.length > length && take_prefix(&hash, "::h") && span_is_hex(hash);
 }
 
@@ -213,7 +213,7 @@ static char *demangle_with(Span name, int cxx_options)
         return NULL;
 
     const char *version = span_find(symbol, "@");
-    const Span suffix = span_between(version ? version : span_end(symbol), span_end(symbol));
+    const Span suffix = span_from(symbol, version ? version : span_end(symbol));
     GString *text = g_string_new(NULL);
     const bool is_readable =
         demangle_symbol(span_between(symbol.data, suffix.data), cxx_options, text);

@@ -1,5 +1,7 @@
 #include "parsers/common/id_index.h"
 
+#include "model/compare.h"
+
 #include <stdlib.h>
 
 typedef struct {
@@ -11,7 +13,7 @@ static int compare_ids(const void *left, const void *right)
 {
     const Entry *a = left;
     const Entry *b = right;
-    return (a->id > b->id) - (a->id < b->id);
+    return COMPARE(a->id, b->id);
 }
 
 IdIndex *id_index_new(void)

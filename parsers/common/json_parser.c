@@ -63,7 +63,7 @@ static Span find_opening(Span text)
     Span rest = text;
     for (Span line; take_line(&rest, &line);) {
         line = span_trim_start(line);
-        const Span start = span_between(line.data, span_end(text));
+        const Span start = span_from(text, line.data);
         if (line.length > 0 && (line.data[0] == '{' || line.data[0] == '[') && json_opens(start))
             return start;
     }

@@ -98,7 +98,7 @@ static inline Span json_string(const Json *json)
 /* Replaces `copy` with the text of a string or a number. */
 static inline void json_copy_text(const Json *json, GString *copy)
 {
-    span_append(g_string_truncate(copy, 0), json->value->text);
+    span_assign(copy, json->value->text);
 }
 
 /* Also takes a number in quotes, as some producers write them. NAN for any other value, and for

@@ -17,7 +17,7 @@ Span module_short_name(Span module)
     if (is_bracketed(module))
         return (Span){module.data + 1, module.length - 2};
     const char *slash = span_find_last(module, '/');
-    return slash ? span_between(slash + 1, span_end(module)) : module;
+    return slash ? span_from(module, slash + 1) : module;
 }
 
 FrameKind kind_of_module(Span module)

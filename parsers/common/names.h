@@ -43,7 +43,7 @@ bool has_bad_bytes(Span text);
 typedef struct {
     Symbols *spelled;
     GArray *resolved;   /* SymbolId, for each id of `spelled` so far resolved */
-    bool has_bad_bytes; /* one of those had */
+    bool has_bad_bytes; /* some name that was resolved is not UTF-8 */
 } Spellings;
 
 void spellings_init(Spellings *spellings);

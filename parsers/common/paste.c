@@ -189,7 +189,7 @@ static void strip_line(Stripper *stripper, Span line, GString *out)
         span_append(out, without_remark(line));
 }
 
-/* LF, CR, and any run of CRs before an LF each end one line. Returns where the next line starts,
+/* LF, CR, and up to three CRs before an LF each end one line. Returns where the next line starts,
  * or NULL if only more text can tell. */
 static const char *past_line_end(const char *line_end, const char *end, bool is_last)
 {

@@ -34,7 +34,7 @@ bool take_through(Span *text, const char *mark)
 {
     const char *found = span_find(*text, mark);
     if (found)
-        *text = span_between(found + strlen(mark), span_end(*text));
+        *text = span_from(*text, found + strlen(mark));
     return found != NULL;
 }
 
@@ -60,8 +60,7 @@ bool take_line_number(Span *place, uint32_t *line)
 {
     const char *colon = span_find_last(*place, ':');
     double number = 0;
-    if (!colon || !parse_whole_number(span_between(colon + 1, span_end(*place)), &number) ||
-        number > UINT32_MAX)
+    if (!colon || !parse_whole_number(span_from(*place, colon + 1), &number) || number > UINT32_MAX)
         return false;
     *line = (uint32_t)number;
     *place = span_between(place->data, colon);
@@ -83,7 +82,7 @@ size_t count_line_ends(Span text)
 {
     size_t count = 0;
     for (const char *end; (end = memchr(text.data, '\n', text.length)); count++)
-        text = span_between(end + 1, span_end(text));
+        text = span_from(text, end + 1);
     return count;
 }
 

@@ -62,7 +62,7 @@ static inline bool take_field(Span *text, char separator, Span *field)
         return false;
     const char *end = memchr(text->data, separator, text->length);
     *field = end ? span_between(text->data, end) : *text;
-    *text = end ? span_between(end + 1, span_end(*text)) : (Span){NULL, 0};
+    *text = end ? span_from(*text, end + 1) : (Span){NULL, 0};
     return true;
 }
 

@@ -76,11 +76,11 @@ const char *unsupported_format_advice(Span head)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(UNSUPPORTED_FORMATS); i++) {
         const UnsupportedFormat *format = &UNSUPPORTED_FORMATS[i];
-        if (span_equals(span_head(head, format->start.length), format->start) &&
+        if (span_starts_with_span(head, format->start) &&
             (!format->contains || span_contains(span_head(head, 256), format->contains)))
             return format->advice;
     }
-    if (span_equals(span_head(span_after(head, 257), 6), SPAN("ustar\0")) ||
+    if (span_starts_with_span(span_after(head, 257), SPAN("ustar\0")) ||
         span_starts_with(span_after(head, 257), "ustar  "))
         return ARCHIVE;
     return is_bare_utf16(head) ? UTF16 : json_refusal(head);

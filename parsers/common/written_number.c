@@ -221,8 +221,7 @@ bool written_number_parse(Span text, WrittenNumber *number)
         const char *sign = span_find(text, signs[i]);
         WrittenNumber spread;
         if (sign)
-            return parse_alone(span_trim(span_between(sign + strlen(signs[i]), span_end(text))),
-                               &spread) &&
+            return parse_alone(span_trim(span_from(text, sign + strlen(signs[i]))), &spread) &&
                    parse_alone(span_trim(span_between(text.data, sign)), number) &&
                    attach_spread(number, &spread);
     }

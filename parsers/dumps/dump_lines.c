@@ -2,15 +2,10 @@
 
 #include "parsers/common/scan.h"
 
-static Span after(Span text, const char *last)
-{
-    return span_between(last + 1, span_end(text));
-}
-
 static Span quoted_part(Span text)
 {
     const char *open = span_find(text, "\"");
-    const char *close = open ? span_find(after(text, open), "\"") : NULL;
+    const char *close = open ? span_find(span_from(text, open + 1), "\"") : NULL;
     return close ? span_between(open + 1, close) : SPAN("");
 }
 
@@ -64,10 +59,10 @@ static bool parse_java_frame(Span text, Frame *frame)
         return false;
     Span name = frame->name = span_between(text.data, open);
     for (const char *at = name.data; at + 1 < span_end(name); at++)
-        frame->name = *at == '/' && !is_digit(at[1]) ? after(name, at) : frame->name;
-    Span place = after(text, open);
+        frame->name = *at == '/' && !is_digit(at[1]) ? span_from(name, at + 1) : frame->name;
+    Span place = span_from(text, open + 1);
     const char *slash = span_find_last(place, '/');
-    place = slash ? after(place, slash) : place;
+    place = slash ? span_from(place, slash + 1) : place;
     if (take_source_position(&place, &frame->line))
         frame->line_file = place;
     return span_contains(name, ".") && !span_contains(name, " ");
@@ -82,7 +77,7 @@ static bool parse_go_frame(Span text, Frame *frame)
         return false;
     frame->name = span_between(text.data, open);
     frame->is_inlined = span_is(span_between(open, close), "(...");
-    Span place = span_trim_start(after(text, close));
+    Span place = span_trim_start(span_from(text, close + 1));
     const char *offset = span_find(place, " +0x");
     const char *registers = offset ? offset : span_find(place, " fp=0x");
     place = registers ? span_between(place.data, registers) : place;
@@ -100,8 +95,8 @@ bool parse_frame_number(Span line, double *number)
 /* C++ names hold parentheses too, but those of gdb's arguments are empty or start with `name=`. */
 static const char *find_arguments(Span text)
 {
-    for (const char *at; (at = span_find(text, " (")); text = after(text, at)) {
-        const Span rest = span_trim_start(after(text, at + 1));
+    for (const char *at; (at = span_find(text, " (")); text = span_from(text, at + 1)) {
+        const Span rest = span_trim_start(span_from(text, at + 2));
         size_t length = 0;
         while (length < rest.length &&
                (g_ascii_isalnum(rest.data[length]) || strchr("_$#@.", rest.data[length])))
@@ -125,7 +120,7 @@ static bool parse_gdb_frame(Span text, Frame *frame)
     frame->name = span_between(text.data, arguments);
     if (span_is(frame->name, "??"))
         frame->name = SPAN("");
-    Span place = span_trim_start(after(text, close));
+    Span place = span_trim_start(span_from(text, close + 1));
     if (take_prefix(&place, "from "))
         frame->module = place;
     else if (take_prefix(&place, "at ") && take_source_position(&place, &frame->line))
@@ -145,9 +140,9 @@ static void parse_elfutils_frame(Span text, Frame *frame)
     }
     const char *dash = span_starts_with(text, "- ") ? text.data - 1 : span_find(text, " - ");
     const char *open = span_find_last(text, '(');
-    const char *plus = open ? span_find(after(text, open), " + 0x") : NULL;
+    const char *plus = open ? span_find(span_from(text, open + 1), " + 0x") : NULL;
     if (dash) {
-        frame->module = span_trim(after(text, dash + 1));
+        frame->module = span_trim(span_from(text, dash + 2));
         text.length = dash < text.data ? 0 : (size_t)(dash - text.data);
     } else if (plus) {
         frame->module = span_between(open + 1, plus);

@@ -166,8 +166,7 @@ static Span without_dotnet_marker(Span stack)
 {
     const char *last = span_ends_with(stack, "_TIME") ? span_find_last(stack, ';') : NULL;
     /* .NET's frames are `Assembly!Method`. */
-    return last && name_is_dotnet_marker(span_between(last + 1, span_end(stack))) &&
-                   span_contains(stack, "!")
+    return last && name_is_dotnet_marker(span_from(stack, last + 1)) && span_contains(stack, "!")
                ? span_between(stack.data, last)
                : stack;
 }

@@ -47,7 +47,7 @@ static SymbolId frame_symbol(Reader *reader, Span text)
     const char *open = span_find(text, " (in ");
     for (const char *at = span_end(text) - 2; !open && at > text.data; at--)
         open = at[0] == ' ' && at[1] == '(' ? at : NULL;
-    Span place = open ? span_between(open + 2, span_end(text)) : SPAN("");
+    Span place = open ? span_from(text, open + 2) : SPAN("");
     if (take_suffix(&place, ")") && take_prefix(&place, "in "))
         frame.module = place;
     else if (take_source_position(&place, &frame.line))

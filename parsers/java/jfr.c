@@ -11,7 +11,7 @@ typedef struct {
     const char *metric;
     const char *unit;
     const char *weight; /* the field that has it; NULL where an event is one sample */
-    bool is_fallback;   /* it tells the same as the metric's other events, so they are not added */
+    bool is_fallback;   /* read only where the metric's other events are absent */
 } EventKind;
 
 /* The first metric that a recording has is its default. */
@@ -247,7 +247,7 @@ static void read_jfr(Reader *reader)
         return;
     bool is_present[EVENT_KIND_COUNT + 1] = {false};
     Span sound = find_event_kinds(file, is_present);
-    if (span_equals(span_head(file, 6), SPAN("FLR\0\0\0")))
+    if (span_starts_with_span(file, SPAN("FLR\0\0\0")))
         reader_fail(reader, "is in JFR's format 0.9, from Oracle's Java 7 or 8; record with "
                             "OpenJDK 8u272 or later");
     else if (sound.length == 0)
@@ -274,7 +274,7 @@ static void read_jfr(Reader *reader)
 
 static Sniff sniff_jfr(Span head)
 {
-    return span_equals(span_head(head, 4), SPAN("FLR\0")) ? SNIFF_CERTAIN : SNIFF_NO;
+    return span_starts_with_span(head, SPAN("FLR\0")) ? SNIFF_CERTAIN : SNIFF_NO;
 }
 
 const Format jfr_format = {

@@ -24,7 +24,7 @@ void jfr_count_steps(JfrChunk *chunk, uint64_t steps)
 
 static Span take_bytes(JfrChunk *chunk, const char **at, uint64_t count)
 {
-    const Span bytes = span_head(span_between(*at, span_end(chunk->bytes)), count);
+    const Span bytes = span_head(span_from(chunk->bytes, *at), count);
     chunk->is_damaged |= bytes.length < count;
     *at = span_end(bytes);
     return bytes;
@@ -225,7 +225,7 @@ static uint64_t big_endian(Span header, size_t offset, size_t size)
 JfrChunk *jfr_chunk_take(Span *file)
 {
     const uint64_t size = file->length >= JFR_HEADER_BYTES ? big_endian(*file, 8, 8) : 0;
-    if (!span_equals(span_head(*file, 4), SPAN("FLR\0")) || size < JFR_HEADER_BYTES ||
+    if (!span_starts_with_span(*file, SPAN("FLR\0")) || size < JFR_HEADER_BYTES ||
         size > file->length)
         return NULL;
     JfrChunk *chunk = g_new(JfrChunk, 1);

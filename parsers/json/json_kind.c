@@ -57,7 +57,7 @@ JsonKind json_kind(Span text)
             continue;
         const bool is_inside = value->level > outer_level;
         if (!is_inside) {
-            span_append(g_string_truncate(outer, 0), value->key);
+            span_assign(outer, value->key);
             outer_level = value->level + json_is_envelope(json);
         }
         kind = kind_shown(json, span_of_string(outer), is_inside);

@@ -27,7 +27,6 @@ Span source_file_name(Span source)
     enum { MAX_NAME_BYTES = 255 };
     const Span path = without_query(source);
     const char *backslash = span_find_last(path, '\\');
-    return span_head(
-        module_short_name(backslash ? span_between(backslash + 1, span_end(path)) : path),
-        MAX_NAME_BYTES);
+    return span_head(module_short_name(backslash ? span_from(path, backslash + 1) : path),
+                     MAX_NAME_BYTES);
 }

@@ -1,5 +1,6 @@
 #include "parsers/json/trace.h"
 
+#include "model/compare.h"
 #include "model/limits.h"
 
 #include <math.h>
@@ -120,7 +121,7 @@ static int compare_marks(gconstpointer left, gconstpointer right)
 {
     const TraceMark *a = left;
     const TraceMark *b = right;
-    return (a->call.start > b->call.start) - (a->call.start < b->call.start);
+    return COMPARE(a->call.start, b->call.start);
 }
 
 /* The place in `open` of the call that an `E` ends: the innermost, unless it names another. */
@@ -185,7 +186,7 @@ static int compare_calls(gconstpointer left, gconstpointer right)
         return a->start < b->start ? -1 : 1;
     if (a->end != b->end)
         return a->end > b->end ? -1 : 1;
-    return (a->order > b->order) - (a->order < b->order);
+    return COMPARE(a->order, b->order);
 }
 
 /* Leaves the thread's calls of one metric, each caller before its callees. */
@@ -308,7 +309,7 @@ static int compare_chunks(gconstpointer left, gconstpointer right)
     const TraceChunk *b = right;
     if (a->profile != b->profile)
         return a->profile < b->profile ? -1 : 1;
-    return (a->time > b->time) - (a->time < b->time);
+    return COMPARE(a->time, b->time);
 }
 
 /* Joins the chunks of each profile in its first, which is of the thread that was sampled. */

@@ -1,5 +1,6 @@
 #include "parsers/json/v8_profile.h"
 
+#include "model/compare.h"
 #include "parsers/json/json_kind.h"
 
 #include <math.h>
@@ -81,7 +82,7 @@ static int compare_times(gconstpointer left, gconstpointer right, G_GNUC_UNUSED 
 {
     const V8Sample *a = left;
     const V8Sample *b = right;
-    return (a->microseconds > b->microseconds) - (a->microseconds < b->microseconds);
+    return COMPARE(a->microseconds, b->microseconds);
 }
 
 /* One sample alone has no length. */

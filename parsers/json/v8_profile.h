@@ -34,7 +34,7 @@ void v8_profile_read_member(V8Profile *v8, Json *json);
 void v8_profile_append(V8Profile *v8, Reader *reader, const V8Profile *chunk);
 
 /* Puts the samples in order, and makes their times those of the profile's clock. To be called
- * once, before the next. Returns the time of the first, or INFINITY if they have none. */
+ * once, before v8_profile_add(). Returns the time of the first, or INFINITY if they have none. */
 double v8_profile_sort(V8Profile *v8, Reader *reader);
 
 /* Adds the weights below `root`. Times count from `origin`, in microseconds. */

@@ -51,9 +51,8 @@ static Span bare_event(Span event)
         event = term.length == 0 || span_contains(term, "=") ? first : term;
     }
     const char *colon = span_find_last(event, ':');
-    return colon && is_modifiers(span_between(colon + 1, span_end(event)))
-               ? span_between(event.data, colon)
-               : event;
+    return colon && is_modifiers(span_from(event, colon + 1)) ? span_between(event.data, colon)
+                                                              : event;
 }
 
 /* The scheduler's statistics count the nanoseconds that they report. */

@@ -1,5 +1,7 @@
 #include "parsers/pictures/boxes.h"
 
+#include "model/compare.h"
+
 #include <math.h>
 
 /* Only boxes of no width share a place, and no real picture has many of those in one. */
@@ -20,7 +22,7 @@ static int compare_boxes(gconstpointer left, gconstpointer right)
         return a->left < b->left ? -1 : 1;
     if (a->right != b->right)
         return a->right < b->right ? -1 : 1;
-    return (a->order > b->order) - (a->order < b->order);
+    return COMPARE(a->order, b->order);
 }
 
 /* The root is in the row of `all`, or else in the outer row that weighs more. */

@@ -8,7 +8,7 @@ static Sniff sniff_flame_svg(Span head)
     const char *root = svg_find_root(head);
     if (!root)
         return SNIFF_NO;
-    const Span picture = span_between(root, span_end(head));
+    const Span picture = span_from(head, root);
     if (span_contains(picture, " data-flamepress=") || span_contains(picture, "%)</title>") ||
         span_contains(picture, "%)')"))
         return SNIFF_CERTAIN;

@@ -70,7 +70,7 @@ static void take_captions(FlameText *text, Span *line)
     if (picture_title_is_chosen(title))
         profile_set_title(text->reader->profile, title);
     reader_ignore_line(text->reader);
-    *line = span_trim_start(span_between(button + strlen(FIRST_BUTTON), span_end(*line)));
+    *line = span_trim_start(span_from(*line, button + strlen(FIRST_BUTTON)));
     take_prefix(line, "Search ");
     take_prefix(line, "ic ");
 }
@@ -134,7 +134,7 @@ static void read_line(FlameText *text, Span line)
     if (is_broken_tooltip(line)) {
         reader_skip_line(text->reader);
     } else if (line.length > 0) {
-        span_append(g_string_truncate(text->heading, 0), line);
+        span_assign(text->heading, line);
         if (is_caption(line) || is_label(text, line))
             reader_ignore_line(text->reader);
     }

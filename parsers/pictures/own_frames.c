@@ -74,7 +74,7 @@ static void add_side_branches(Panel *panel, NodeId frame, double weight, double 
     }
 }
 
-/* Version 0.1 drew a run of callers as one row. This adds the frames before the row's own, and
+/* Older SVGs have a run of callers as one row. This adds the frames before the row's own, and
  * returns NO_NODE if they cannot be read. */
 static NodeId add_compacted(Panel *panel, NodeId parent, Span lines, double row_weight)
 {

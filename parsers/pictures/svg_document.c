@@ -179,8 +179,7 @@ SvgDocument *svg_document_read(Reader *reader)
         return document;
     g_autoptr(GString) text = g_string_new(NULL);
     Builder builder = {reader, XML_ParserCreate("UTF-8"), document, .text = text};
-    parse(&builder, span_between(root, span_end(all)),
-          count_line_ends(span_between(all.data, root)));
+    parse(&builder, span_from(all, root), count_line_ends(span_between(all.data, root)));
     XML_ParserFree(builder.parser);
     return document;
 }

@@ -34,7 +34,7 @@ bool tooltip_parse(Span text, Tooltip *tooltip)
 {
     enum { MAX_FIGURES_BYTES = 256 };
     text = span_trim(text);
-    const Span tail = span_after(text, text.length - MIN(text.length, MAX_FIGURES_BYTES));
+    const Span tail = span_tail(text, MAX_FIGURES_BYTES);
     /* A unit may have parentheses of its own. */
     const char *opening = span_ends_with(text, ")") ? find_opening_parenthesis(tail) : NULL;
     if (!opening || (opening > text.data && !is_blank(opening[-1])))

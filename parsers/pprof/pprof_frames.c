@@ -17,7 +17,7 @@ typedef struct {
 static Span path_at(const FrameTables *tables, uint64_t text)
 {
     const Span path = pprof_text(tables->reader, tables->message, text);
-    return span_after(path, path.length - MIN(path.length, (size_t)MAX_PATH_BYTES));
+    return span_tail(path, (size_t)MAX_PATH_BYTES);
 }
 
 /* pprof itself takes a mapping that is not there for none. */

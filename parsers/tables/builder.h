@@ -18,9 +18,9 @@ typedef struct {
     GArray *columns; /* Column */
     size_t main;     /* the default metric */
     size_t chosen;
-    bool is_own;        /* `flamepress table` wrote it */
-    bool is_pprof;      /* `pprof -top` did, which lists only the largest rows */
-    bool counts_events; /* its words say so */
+    bool is_from_flamepress; /* `flamepress table` wrote it */
+    bool is_pprof;           /* `pprof -top` did, which lists only the largest rows */
+    bool counts_events;      /* its words say so */
 
     Table *sums[MARK_COUNT];       /* the cells by each mark; a row's index is the id of its name */
     Table *spreads[MARK_COUNT];    /* likewise, what follows their `±` */

@@ -101,7 +101,7 @@ static DecimalMark choose_mark(const TableBuilder *builder, const bool *is_summa
     const Column *column = builder_column(builder, index);
     const char given = builder->reader->options->decimal_mark;
     DecimalMark mark = decimal_mark_of(given);
-    if (given || builder->is_own || column_proves_mark(column, &mark) ||
+    if (given || builder->is_from_flamepress || column_proves_mark(column, &mark) ||
         column->ambiguous.line == 0 || total_proves_mark(builder, is_summary, index, &mark) ||
         (with_mark && column_proves_mark(with_mark, &mark)) ||
         column_suggests_mark(column, builder->layout.dialect.separator, &mark))
@@ -202,7 +202,7 @@ static void set_unit(const TableBuilder *builder)
         profile_set_unit(profile, column->unit);
     else if (column->role == ROLE_COUNT && builder->counts_events)
         profile_set_unit(profile, UNIT_EVENTS);
-    else if (!builder->is_own)
+    else if (!builder->is_from_flamepress)
         profile->unit = unit_canonical(column->role == ROLE_COUNT ? UNIT_EVENTS : "units");
 }
 
@@ -213,7 +213,7 @@ static void warn_of_unknown_total(const TableBuilder *builder)
     enum { MIN_OTHER_ROWS = 3, MIN_WHOLE_TOTAL = 30 };
     Profile *profile = builder->reader->profile;
     const Table *table = profile->table;
-    if (table->rows->len <= MIN_OTHER_ROWS || table->overlapping || builder->is_own ||
+    if (table->rows->len <= MIN_OTHER_ROWS || table->overlapping || builder->is_from_flamepress ||
         table->rows->len < builder->repeats->len)
         return;
     const size_t last = table->rows->len - 1;

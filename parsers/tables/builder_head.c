@@ -186,15 +186,15 @@ static const Column *find_heading(const TableBuilder *builder, const char *headi
 
 static size_t find_default_metric(const TableBuilder *builder)
 {
-    /* Beside a benchmark's mean these are parts of it. `strace -c` ranks its calls by time, unless
-     * all were too quick to measure. */
+    /* `user` and `system` are parts of a benchmark's mean. `strace -c` ranks its calls by time,
+     * unless all were too quick to measure. */
     const Column *seconds = find_heading(builder, "seconds");
     const char *lesser = find_heading(builder, "mean") ? "user system sys" : "";
     if (seconds && !seconds->is_all_zeros && builder->layout.dialect.aligned.count > 0)
         lesser = "calls";
     size_t best = 0;
     ColumnRole best_role = ROLE_IDENTIFIER;
-    for (size_t i = 0; i < builder->columns->len && !builder->is_own; i++) {
+    for (size_t i = 0; i < builder->columns->len && !builder->is_from_flamepress; i++) {
         const Column *column = builder_column(builder, i);
         const ColumnRole role =
             heading_has(span_of(column->heading), lesser) ? ROLE_DOUBTFUL : column->role;
@@ -224,7 +224,7 @@ bool builder_take_total_line(TableBuilder *builder, Span line)
         return false;
     for (int mark = 0; mark < MARK_COUNT; mark++)
         builder->total_line[mark] = written_number_value(&total, (DecimalMark)mark);
-    span_append(g_string_truncate(builder->total_unit, 0), total.unit);
+    span_assign(builder->total_unit, total.unit);
     builder->is_pprof |= is_pprof_total_line(line);
     builder->counts_events |= span_contains(line, "all events") || span_is(total.unit, "events");
     return true;
@@ -283,8 +283,8 @@ void builder_init(TableBuilder *builder, Reader *reader, TableLayout layout)
         .reader = reader,
         .layout = layout,
         .columns = g_array_new(false, false, sizeof(Column)),
-        .is_own = span_starts_with(layout.header, "name\tself\ttotal") ||
-                  span_is(layout.header, "name\tmax\twait\tcount"),
+        .is_from_flamepress = span_starts_with(layout.header, "name\tself\ttotal") ||
+                              span_is(layout.header, "name\tmax\twait\tcount"),
         .sums = {table_new(), table_new()},
         .spreads = {table_new(), table_new()},
         .total_unit = g_string_new(NULL),

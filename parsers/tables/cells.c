@@ -60,7 +60,7 @@ static Span take_before_gap(Span *rest)
 {
     const Span text = span_trim_start(*rest);
     const char *gap = span_find(text, "  ");
-    *rest = gap ? span_between(gap, span_end(text)) : (Span){NULL, 0};
+    *rest = gap ? span_from(text, gap) : (Span){NULL, 0};
     return gap ? span_between(text.data, gap) : text;
 }
 

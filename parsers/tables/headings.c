@@ -108,7 +108,7 @@ static Span bracketed_end(Span heading)
     if (!take_suffix(&heading, "]") && !take_suffix(&heading, ")"))
         return SPAN("");
     const char *start = span_find_last(heading, opening);
-    Span inside = start ? span_trim(span_between(start + 1, span_end(heading))) : SPAN("");
+    Span inside = start ? span_trim(span_from(heading, start + 1)) : SPAN("");
     take_prefix(&inside, "in ");
     return inside;
 }

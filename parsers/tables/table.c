@@ -48,7 +48,7 @@ static SymbolId count_name(TableBuilder *builder, Span name)
                                         name.length > 0 ? without_guard(name) : SPAN(NAME_UNKNOWN));
     if (id >= builder->repeats->len) {
         g_array_set_size(builder->repeats, id + 1);
-        const SummaryRow row = {id, builder->is_own ? LABEL_NAME : row_label(name)};
+        const SummaryRow row = {id, builder->is_from_flamepress ? LABEL_NAME : row_label(name)};
         if (row.label != LABEL_NAME)
             g_array_append_val(builder->summaries, row);
     }

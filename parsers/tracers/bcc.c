@@ -52,7 +52,7 @@ static LineKind classify_text(Span *text)
         (span_contains(*text, " stack") || span_contains(*text, " functions for ") ||
          span_contains(*text, "off-CPU") || span_contains(*text, " Hertz ")))
         return LINE_BANNER;
-    if (span_is(*text, "--") || (span_starts_with(*text, "-") && span_ends_with(*text, "-")))
+    if (span_starts_with(*text, "-") && span_ends_with(*text, "-"))
         return LINE_DELIMITER;
     if (take_prefix(text, "waker: ") || take_prefix(text, "target: ")) {
         take_pid(text, "", "");

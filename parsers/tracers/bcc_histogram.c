@@ -1,5 +1,6 @@
 #include "parsers/tracers/bcc_histogram.h"
 
+#include "model/compare.h"
 #include "parsers/tracers/printed_stack.h"
 
 typedef struct {
@@ -98,7 +99,7 @@ static void read_line(Histograms *histograms, Span line)
     } else if (is_remark(line)) {
         reader_ignore_line(histograms->reader);
     } else if (span_contains(line, " = ")) {
-        span_append(g_string_truncate(histograms->label, 0), span_trim(line));
+        span_assign(histograms->label, span_trim(line));
         reader_ignore_line(histograms->reader);
     }
 }
@@ -107,8 +108,7 @@ static int compare_buckets(gconstpointer left, gconstpointer right)
 {
     const Bucket *a = left;
     const Bucket *b = right;
-    return a->low != b->low ? (a->low > b->low) - (a->low < b->low)
-                            : (a->name > b->name) - (a->name < b->name);
+    return a->low != b->low ? COMPARE(a->low, b->low) : COMPARE(a->name, b->name);
 }
 
 void read_bcc_histograms(Reader *reader)

@@ -26,7 +26,7 @@ static Span take_module_in_brackets(Span *text)
 {
     for (Span rest = *text; span_ends_with(rest, "]") && span_contains(rest, " [");) {
         const Span name = span_between(text->data, span_find(rest, " ["));
-        rest = span_between(span_end(name) + strlen(" ["), span_end(*text));
+        rest = span_from(*text, span_end(name) + strlen(" ["));
         if (span_is(name, NAME_UNKNOWN) || name_without_offset(name).length < name.length) {
             *text = name;
             return span_head(rest, rest.length - 1);

@@ -106,8 +106,7 @@ static NodeId add_stack(Parser *parser, Span keys, double value)
     printed_stack_find_kernel(stack);
     while (keys.length > 0 && !reader_failed(parser->reader)) {
         const char *comma = span_find_last(keys, ',');
-        const Span key =
-            without_record_marks(span_between(comma ? comma + 1 : keys.data, span_end(keys)));
+        const Span key = without_record_marks(span_from(keys, comma ? comma + 1 : keys.data));
         if (key.length > 0 && !span_is(key, NAME_UNKNOWN))
             printed_stack_push_command(stack, key);
         keys = span_between(keys.data, comma ? comma : keys.data);
@@ -173,7 +172,7 @@ static void read_entry(Parser *parser, Span name, Span rest)
 {
     Reader *reader = parser->reader;
     leave_entry(parser);
-    span_append(g_string_truncate(parser->name, 0), name);
+    span_assign(parser->name, name);
     const bool has_key = take_prefix(&rest, "[");
     Span key = name;
     Span text = span_trim_start(span_after(rest, 1));

@@ -1,5 +1,6 @@
 #include "parsers/tracers/bpftrace_maps.h"
 
+#include "model/compare.h"
 #include "model/limits.h"
 #include "model/text.h"
 
@@ -96,7 +97,7 @@ static int compare_rows(gconstpointer left, gconstpointer right)
     const MapRow *b = right;
     if (a->start != b->start)
         return a->start < b->start ? -1 : 1;
-    return (a->id > b->id) - (a->id < b->id);
+    return COMPARE(a->id, b->id);
 }
 
 GArray *maps_rows(const Maps *maps, SymbolId map)

@@ -12,7 +12,7 @@ static bool is_native_frame(Span text)
     if (!tick)
         return span_is_address(text);
     const Span module = span_between(text.data, tick);
-    const Span function = span_between(tick + 1, span_end(text));
+    const Span function = span_from(text, tick + 1);
     return function.length > 0 && !is_blank(function.data[0]) && !span_ends_with(module, " ") &&
            !span_contains(function, "`");
 }
@@ -60,7 +60,7 @@ static Frame parse_frame(Span text)
 {
     const Span name = name_without_offset(text);
     const char *tick = span_find(name, "`");
-    const Span function = tick ? span_between(tick + 1, span_end(name)) : name;
+    const Span function = tick ? span_from(name, tick + 1) : name;
     return (Frame){.name = name,
                    .module = span_between(name.data, tick ? tick : name.data),
                    .kind = span_is_address(function) ? KIND_NO_SYMBOL : KIND_UNSTATED};

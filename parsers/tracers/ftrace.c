@@ -270,7 +270,7 @@ static bool resembles_record(Span line)
         if (word.length == strlen("[000]") && take_prefix(&word, "[") && ftrace_take_id(&word, &id))
             return true;
         const char *dash = span_find_last(word, '-');
-        if (dash && span_is_digits(span_between(dash + 1, span_end(word))) &&
+        if (dash && span_is_digits(span_from(word, dash + 1)) &&
             span_starts_with(span_trim_start(line), "["))
             return true;
     }

@@ -8,7 +8,7 @@ static bool parse_task(Span text, Span *command, uint32_t *pid)
 {
     text = span_trim(text);
     const char *dash = span_find_last(text, '-');
-    Span digits = span_between(dash ? dash + 1 : span_end(text), span_end(text));
+    Span digits = span_from(text, dash ? dash + 1 : span_end(text));
     if (!span_is_digits(digits) || !ftrace_take_id(&digits, pid))
         return false;
     *command = span_between(text.data, dash);
@@ -53,7 +53,7 @@ static bool take_column(Span *text, GraphLine *line)
         if (!is_flags)
             return false;
     }
-    *text = span_between(bar + 1, span_end(*text));
+    *text = span_from(*text, bar + 1);
     return true;
 }
 
@@ -63,8 +63,7 @@ static bool parse_switch(Span text, GraphLine *line)
     return arrow &&
            parse_task(span_between(text.data, arrow), &line->previous_command,
                       &line->previous_pid) &&
-           parse_task(span_between(arrow + strlen(" => "), span_end(text)), &line->command,
-                      &line->pid);
+           parse_task(span_from(text, arrow + strlen(" => ")), &line->command, &line->pid);
 }
 
 /* Arguments, return values and callers may stand in the parentheses and in comments. */

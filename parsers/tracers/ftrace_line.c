@@ -33,7 +33,7 @@ static void skip_thread_group(Span *text)
 {
     const char *close = take_char(text, '(') ? span_find(span_head(*text, 12), ")") : NULL;
     if (close)
-        *text = span_trim_start(span_between(close + 1, span_end(*text)));
+        *text = span_trim_start(span_from(*text, close + 1));
 }
 
 static bool take_cpu_and_flags(Span *text, uint32_t *cpu)
@@ -58,7 +58,7 @@ static bool take_time(Span *text, double *seconds)
     if (!colon)
         return false;
     const Span stamp = span_between(rest.data, colon);
-    *text = span_trim_start(span_between(colon + 1, span_end(rest)));
+    *text = span_trim_start(span_from(rest, colon + 1));
     if (parse_number(stamp, seconds)) {
         *seconds = memchr(stamp.data, '.', stamp.length) ? *seconds : (double)NAN;
         return true;
@@ -100,7 +100,7 @@ bool ftrace_parse_record(Span line, FtraceRecord *record)
     if (span_starts_with(line, "#"))
         return false;
     for (const char *dash = line.data; dash < end; dash++) {
-        if (*dash == '-' && parse_from_pid(span_between(dash + 1, span_end(line)), record)) {
+        if (*dash == '-' && parse_from_pid(span_from(line, dash + 1), record)) {
             record->command = without_instance(span_between(line.data, dash));
             return true;
         }

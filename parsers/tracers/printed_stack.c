@@ -7,20 +7,20 @@
 typedef struct {
     bool is_known_kernel_frame;
     SymbolId symbols[2]; /* in the profile, outside the kernel and in it; NO_SYMBOL until needed */
-} Meaning;
+} FrameInfo;
 
 PrintedStack printed_stack_new(Reader *reader)
 {
     return (PrintedStack){.reader = reader,
                           .printed = symbols_new(),
-                          .meanings = g_array_new(false, false, sizeof(Meaning)),
+                          .frame_infos = g_array_new(false, false, sizeof(FrameInfo)),
                           .frames = g_array_new(false, false, sizeof(SymbolId))};
 }
 
 void printed_stack_clear(PrintedStack *stack)
 {
     g_clear_pointer(&stack->printed, symbols_free);
-    g_clear_pointer(&stack->meanings, g_array_unref);
+    g_clear_pointer(&stack->frame_infos, g_array_unref);
     g_clear_pointer(&stack->frames, g_array_unref);
 }
 
@@ -51,10 +51,10 @@ static void append(PrintedStack *stack, const Frame *frame)
 {
     const SymbolId id = symbols_intern_frame(stack->printed, frame);
     g_array_append_val(stack->frames, id);
-    if (id == stack->meanings->len) {
-        const Meaning meaning = {is_known_kernel_frame(&stack->printed->items[id]),
-                                 {NO_SYMBOL, NO_SYMBOL}};
-        g_array_append_val(stack->meanings, meaning);
+    if (id == stack->frame_infos->len) {
+        const FrameInfo meaning = {is_known_kernel_frame(&stack->printed->items[id]),
+                                   {NO_SYMBOL, NO_SYMBOL}};
+        g_array_append_val(stack->frame_infos, meaning);
     }
     if (stack->frames->len > LIMIT_STACK_FRAMES)
         reader_fail(stack->reader, LIMIT_STACK_MESSAGE);
@@ -95,9 +95,10 @@ static const Symbol *frame_at(const PrintedStack *stack, size_t index)
     return &stack->printed->items[g_array_index(stack->frames, SymbolId, index)];
 }
 
-static Meaning *meaning_at(const PrintedStack *stack, size_t index)
+static FrameInfo *meaning_at(const PrintedStack *stack, size_t index)
 {
-    return &g_array_index(stack->meanings, Meaning, g_array_index(stack->frames, SymbolId, index));
+    return &g_array_index(stack->frame_infos, FrameInfo,
+                          g_array_index(stack->frames, SymbolId, index));
 }
 
 void printed_stack_end_in_command(PrintedStack *stack)
@@ -164,7 +165,7 @@ void printed_stack_discard(PrintedStack *stack)
 {
     *stack = (PrintedStack){.reader = stack->reader,
                             .printed = stack->printed,
-                            .meanings = stack->meanings,
+                            .frame_infos = stack->frame_infos,
                             .indent = stack->indent,
                             .frames = g_array_set_size(stack->frames, 0)};
 }

@@ -9,9 +9,9 @@
 
 typedef struct {
     Reader *reader;
-    Symbols *printed; /* frames as they were pushed */
-    GArray *meanings; /* for each of them */
-    size_t indent;    /* of the last frame's line */
+    Symbols *printed;    /* frames as they were pushed */
+    GArray *frame_infos; /* for each of them */
+    size_t indent;       /* of the last frame's line */
 
     GArray *frames;     /* SymbolId, of `printed` */
     size_t kernel_end;  /* the frames before this one are the kernel's */

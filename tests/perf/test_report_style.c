@@ -6,7 +6,7 @@ static Style style_of(const char *text)
 {
     g_autoptr(Report) report = parse(text);
     report_index(report);
-    return tell_style(report);
+    return detect_style(report);
 }
 
 static void assert_style(const char *text, ChainMode mode, ChainOrder order)
@@ -69,7 +69,7 @@ static void assert_weights(const char *text, bool are_consistent, const char *ex
 {
     g_autoptr(Report) report = parse(text);
     report_index(report);
-    assert_int_equal(weigh_chains(report, tell_style(report), 0), are_consistent);
+    assert_int_equal(weigh_chains(report, detect_style(report), 0), are_consistent);
     g_autoptr(GString) got = g_string_new(NULL);
     for (LinkId id = 1; id < report_row(report, 0)->end; id++) {
         const Link link = report_link(report, id);

@@ -1,4 +1,4 @@
-/* Reads a recording in this process. It is built only with libdw, libelf and libzstd. */
+/* Reads a recording in this process. It is built only with libdw and libelf. */
 #pragma once
 
 #include "parsers/common/reader.h"

@@ -42,7 +42,7 @@ static void read_error_text(PerfProcess *self)
     const ssize_t count = pread(self->messages, text, sizeof text, start);
     const Span tail = {text, (size_t)MAX(count, 0)};
     const char *newline = start > 0 ? span_find(span_head(tail, sizeof text / 2), "\n") : NULL;
-    append_words(self->error_text, newline ? span_between(newline, span_end(tail)) : tail);
+    append_words(self->error_text, newline ? span_from(tail, newline) : tail);
 }
 
 static bool wait_for_success(PerfProcess *self, GError **error)

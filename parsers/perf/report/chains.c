@@ -48,7 +48,7 @@ void chains_begin(ChainReader *chains, const Token *row, char separator)
     g_array_set_size(chains->open, 0);
     g_array_append_val(chains->open, head);
     chains->has_row = true;
-    chains->joiner = separator ? separator : ';';
+    chains->name_separator = separator ? separator : ';';
     chains->is_unfolded = row->sign == '-';
     chains->after_gap = false;
 }
@@ -173,14 +173,14 @@ static ChainResult read_branch(ChainReader *chains, const Token *token)
 }
 
 /* A Java method, such as `Lapp/Main;::run`, has a semicolon of its own, and a template has commas,
- * which -t may make the joiner. */
+ * which -t may make the name_separator. */
 static void add_folded_names(ChainReader *chains, Span text)
 {
     size_t start = 0;
     for (size_t at = 0; at <= text.length; at++) {
         const Span rest = span_after(text, at);
-        if (at < text.length && (text.data[at] != chains->joiner || span_starts_with(rest, ";:") ||
-                                 span_starts_with(rest, ", ")))
+        if (at < text.length && (text.data[at] != chains->name_separator ||
+                                 span_starts_with(rest, ";:") || span_starts_with(rest, ", ")))
             continue;
         if (at > start)
             add_name(chains, (Span){text.data + start, at - start});
@@ -191,7 +191,7 @@ static void add_folded_names(ChainReader *chains, Span text)
 static ChainResult read_entry(ChainReader *chains, const Token *token)
 {
     const bool is_prose = !chains->is_unfolded &&
-                          !memchr(token->text.data, chains->joiner, token->text.length) &&
+                          !memchr(token->text.data, chains->name_separator, token->text.length) &&
                           leading_name(token->text).length < token->text.length;
     if (is_prose || (token->is_count && chains->report->has_trees && !chains->is_unfolded))
         return CHAIN_PASSED;

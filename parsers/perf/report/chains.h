@@ -11,16 +11,15 @@ typedef struct {
     bool has_larger_forks; /* some value has exceeded its parent's, as in fractal mode */
 
     bool has_row;
-    char joiner;      /* of the names of a folded chain */
-    bool is_unfolded; /* the browser shows the row's chains */
-    bool is_indented; /* so that columns say where a branch belongs; else its bars do */
+    char name_separator; /* of the names of a folded chain */
+    bool is_unfolded;    /* the browser shows the row's chains */
+    bool is_indented;    /* so that columns say where a branch belongs; else its bars do */
     bool after_gap;
     bool lost_sibling; /* a `|--` promised a branch that never came */
 } ChainReader;
 
 void chain_reader_init(ChainReader *chains, Report *report, bool is_collapsed);
 void chain_reader_clear(ChainReader *chains);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ChainReader, chain_reader_clear)
 
 /* What follows belongs to the report's last row, which was read from `row`. `separator` is that of
  * -t, or 0. */

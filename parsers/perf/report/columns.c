@@ -166,7 +166,7 @@ bool columns_from_heading(Span line, EventGroup group, Columns *columns)
         const char *slash = span_find(span_head(line, 32), " / ");
         Span title = slash ? span_between(line.data, slash) : line;
         const ColumnKind kind = take_title(&title, found.separator, is_wide);
-        line = span_between(title.data, span_end(line));
+        line = span_from(line, title.data);
         if (kind >= COLUMN_KEY && found.count == 0)
             return false;
         *(kind == COLUMN_KINDS ? &unknown : &known) += 1;
@@ -200,7 +200,7 @@ Columns columns_from_row(Span row, EventGroup group, bool names_modules)
     Columns columns = {0};
     if (percent)
         columns.separator =
-            separator_of(span_head(span_trim_start(span_between(percent + 1, span_end(row))), 1));
+            separator_of(span_head(span_trim_start(span_from(row, percent + 1)), 1));
     const bool is_wide = has_wide_gaps(row) || columns.separator;
     const size_t shares = take_numbers(&row, columns.separator, true) / group.size;
     const size_t counts = take_numbers(&row, columns.separator, false) / group.size;
@@ -315,7 +315,7 @@ bool columns_split_row(const Columns *columns, Span row, RowCells *cells)
     if (!mark)
         return false;
     const Span before = without_verbose_cells(span_between(row.data, mark));
-    const Span after = span_between(mark, span_end(row));
+    const Span after = span_from(row, mark);
     if ((columns->separator || has_wide_gaps(row)) && split_wide(columns, 0, symbol, before, cells))
         return split_wide(columns, symbol, columns->count, after, cells);
     return split_narrow(columns, 0, symbol, before, cells) &&

@@ -1,5 +1,6 @@
 #include "parsers/perf/report/fragments.h"
 
+#include "model/compare.h"
 #include "parsers/perf/report/style.h"
 
 /* A smaller fragment may be the rounding of what was subtracted. */
@@ -26,21 +27,16 @@ typedef struct {
     bool *has_user_code;     /* for each command */
 } Forest;
 
-static bool starts_chain(const Report *report, const Row *row, LinkId id)
-{
-    return id == row->head || report_link(report, report_link(report, id).parent).name == NO_SYMBOL;
-}
-
 /* In caller order, --ignore-callees cuts off a function's callers, and adds its callees to Self. */
 static bool counts_callees_as_self(const Report *report, const Row *row)
 {
     if (!row_has_chains(row) || row->children - row->self > 2 * ROUNDING ||
-        !report_link(report, row->head + 1).is_subject)
+        !report_link(report, row->head + 1).is_row_symbol)
         return false;
     bool has_callee = false;
     for (LinkId id = row->head + 2; id < row->end; id++) {
         const Link link = report_link(report, id);
-        if (link.is_subject)
+        if (link.is_row_symbol)
             return false;
         const FunctionId callee = report_find(report, row->command, link.name);
         has_callee |= callee != NO_FUNCTION && link.weight >= MIN_FRAGMENT &&
@@ -60,7 +56,7 @@ static void note_evidence(Forest *forest, const Row *row)
         if (link.name == NO_SYMBOL)
             continue;
         FunctionTree *function = &forest->functions[report_find(report, row->command, link.name)];
-        if (!starts_chain(report, row, id))
+        if (!report_starts_chain(report, row, id))
             function->is_called = true;
         else if (link.name == row->name)
             from_symbol += link.weight;
@@ -91,7 +87,7 @@ static void add_row_tree(Forest *forest, const Row *row, NodeId *nodes)
     CallTree *trees = forest->trees;
     for (LinkId id = row->head; id < row->end; id++) {
         const Link link = report_link(report, id);
-        const bool is_top = starts_chain(report, row, id);
+        const bool is_top = report_starts_chain(report, row, id);
         NodeId *node = &nodes[id - row->head];
         *node = ROOT;
         if (is_top ? link.name != row->name
@@ -224,7 +220,7 @@ static int compare_fragments(gconstpointer left, gconstpointer right)
         return a->evidence < b->evidence ? -1 : 1;
     if (a->weight != b->weight)
         return a->weight > b->weight ? -1 : 1;
-    return (a->function > b->function) - (a->function < b->function);
+    return COMPARE(a->function, b->function);
 }
 
 static void cut_fragments(Forest *forest, GArray *fragments)

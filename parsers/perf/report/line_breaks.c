@@ -32,7 +32,7 @@ static bool line_is_collapsed(Span line)
     if (span_contains(span_between(line.data, percent), "... # "))
         return true;
     const char *mark = find_level_mark(line);
-    Span rest = mark ? span_between(mark + 1, span_end(line)) : SPAN("");
+    Span rest = mark ? span_from(line, mark + 1) : SPAN("");
     if (span_contains(rest, " | --") || span_contains(rest, " | |--"))
         return true;
     /* Two marks are a branch's source and target, unless a new row's share stands between them. */
@@ -111,7 +111,7 @@ static bool starts_counted_chain(Span word, Span rest)
 
 bool runs_on_into_chains(Span symbol)
 {
-    Span rest = span_between(span_end(leading_name(symbol)), span_end(symbol));
+    Span rest = span_from(symbol, span_end(leading_name(symbol)));
     Span word = {0};
     return take_word(&rest, &word) && starts_counted_chain(word, rest);
 }
@@ -137,9 +137,8 @@ static const char *end_of_percent_line(Span text, bool has_symbols, bool has_fol
     const Span cells = span_between(rest.data, end_of_words(rest, false));
     const char *mark = find_level_mark(cells);
     if (mark && has_folded) {
-        const Span symbol =
-            leading_name(span_after(span_between(mark, span_end(cells)), strlen("[k]")));
-        return end_of_words(span_between(span_end(symbol), span_end(cells)), true);
+        const Span symbol = leading_name(span_after(span_from(cells, mark), strlen("[k]")));
+        return end_of_words(span_from(cells, span_end(symbol)), true);
     }
     return mark || !has_symbols || has_folded ? span_end(cells) : rest.data;
 }
@@ -180,7 +179,7 @@ Span take_collapsed_line(Span *text, bool has_symbols, bool has_folded)
         margin++;
     const char *end = end_of_line(span_after(*text, margin), has_symbols, has_folded);
     const Span line = span_trim_start(span_between(text->data, end));
-    *text = span_between(end, span_end(*text));
+    *text = span_from(*text, end);
     return line;
 }
 

@@ -46,8 +46,8 @@ static Span without_position(Span name)
     if (!is_digit(span_end(name)[-1]) || !take_last_word(&function, &last) || function.length == 0)
         return name;
     const char *colon = memchr(last.data, ':', last.length);
-    const bool is_line = colon && span_is_digits(span_between(colon + 1, span_end(last))) &&
-                         !span_contains(last, "js:");
+    const bool is_line =
+        colon && span_is_digits(span_from(last, colon + 1)) && !span_contains(last, "js:");
     return is_line || (take_prefix(&last, "+") && span_is_digits(last)) ? function : name;
 }
 
@@ -131,7 +131,7 @@ static SymbolId name_in_chains(const Report *report, const Row *row, uint32_t cu
     return found;
 }
 
-void find_subjects(Report *report)
+void mark_row_symbols(Report *report)
 {
     const Symbol *names = report->names->items;
     const uint32_t cut_length = length_of_cut_symbols(report);
@@ -140,9 +140,9 @@ void find_subjects(Report *report)
         row->name = name_in_chains(report, row, cut_length);
         for (LinkId id = row->head + 1; id < row->end; id++) {
             StoredLink *link = report_stored_link(report, id);
-            link->is_subject = link->name == row->name ||
-                               may_be_same_place(&names[link->name], &names[row->name]) ||
-                               is_inlined_alias(&names[link->name], &names[row->name]);
+            link->is_row_symbol = link->name == row->name ||
+                                  may_be_same_place(&names[link->name], &names[row->name]) ||
+                                  is_inlined_alias(&names[link->name], &names[row->name]);
         }
     }
 }
@@ -199,7 +199,7 @@ static void rename_row(Report *report, Row *row)
     row->name = name;
 }
 
-void separate_namesakes(Report *report)
+void separate_names_by_module(Report *report)
 {
     if (!report->has_symbols || (report->has_children && report_has_chains(report)))
         return;

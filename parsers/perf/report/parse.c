@@ -220,7 +220,7 @@ static void finish_report(Parser *parser)
     report->symbol_is_first_key = columns_first_key(columns) == COLUMN_SYMBOL;
     if (columns->separator)
         restore_separators(report, columns->separator);
-    find_subjects(report);
+    mark_row_symbols(report);
     drop_second_report(reader->profile, report, columns);
     pair_address_rows(report);
     const size_t line = reader->line;
@@ -232,7 +232,7 @@ static void finish_report(Parser *parser)
         profile_note(reader->profile, NOTE_LIMIT, 0,
                      "perf prints call chains only for the first event of a group.");
     }
-    separate_namesakes(report);
+    separate_names_by_module(report);
 }
 
 static void start_next_report(Parser *parser)

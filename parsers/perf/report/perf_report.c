@@ -60,7 +60,7 @@ static Style interpret(Profile *profile, Report *report)
     if (report->has_counts && !counts_to_shares(report, period_is_fixed))
         profile_note(profile, NOTE_LIMIT, 0,
                      "Widths are estimates: the call chains count samples of unequal weight.");
-    Style style = tell_style(report);
+    Style style = detect_style(report);
     const char *missing_column = column_that_chains_need(report, style);
     if (missing_column) {
         report_drop_chains(report);

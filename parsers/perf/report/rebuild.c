@@ -35,7 +35,7 @@ static void add_rows_alone(const Report *report, CallTree *tree)
 
 typedef struct {
     NodeId node;
-    bool is_in_subject; /* the frame is the row's symbol, or was inlined into it */
+    bool is_in_row_symbol; /* the frame is the row's symbol, or was inlined into it */
 } PlacedLink;
 
 /* A chain that perf has not pruned ends at the leaf, however that is spelled. The last chain of all
@@ -61,13 +61,14 @@ static void add_caller_chains(const Report *report, Style style, CallTree *tree)
                                   : placed[link.parent - row->head];
             if (link.name != NO_SYMBOL && link.name != report->not_listed) {
                 here.node = tree_child(tree, here.node, link.name);
-                here.is_in_subject =
-                    link.is_subject || (here.is_in_subject && report_is_inlined(report, link.name));
+                here.is_in_row_symbol =
+                    link.is_row_symbol ||
+                    (here.is_in_row_symbol && report_is_inlined(report, link.name));
             }
             placed[id - row->head] = here;
             if (link.rest <= NO_WEIGHT)
                 continue;
-            if (here.is_in_subject || is_leaf_of_stacks(report, style, id))
+            if (here.is_in_row_symbol || is_leaf_of_stacks(report, style, id))
                 tree_add(tree, here.node, link.rest);
             else
                 add_with_lost_frames(report, row, tree, here.node, link.rest);
@@ -169,7 +170,7 @@ static void weigh_reversed_chain(Paths *paths, const Report *report, const Row *
     NodeId node = command_node(paths->tree, row->command);
     for (LinkId id = end;;) {
         const Link link = report_link(report, id);
-        const bool is_first = id == row->head || report_link(report, link.parent).name == NO_SYMBOL;
+        const bool is_first = report_starts_chain(report, row, id);
         if (link.name != report->not_listed)
             node = tree_child(paths->tree, node, paths->plain[link.name]);
         if (link.name == row->name)

@@ -22,13 +22,13 @@ typedef uint32_t FunctionId;
 
 /* A frame of a printed chain. A row's links are in the order of printing, so parents come first. */
 typedef struct {
-    LinkId parent;   /* a row's head is its own parent */
-    SymbolId name;   /* NO_SYMBOL for a row's head, unless perf left out the frame that it is */
-    double value;    /* as printed; NAN where the link just continues its parent */
-    double weight;   /* set by weigh_chains() */
-    double rest;     /* the part of `weight` that goes on to no further link */
-    uint32_t forks;  /* how many links have this one as their parent */
-    bool is_subject; /* it is the row's own symbol */
+    LinkId parent;  /* a row's head is its own parent */
+    SymbolId name;  /* NO_SYMBOL for a row's head, unless perf left out the frame that it is */
+    double value;   /* as printed; NAN where the link just continues its parent */
+    double weight;  /* set by weigh_chains() */
+    double rest;    /* the part of `weight` that goes on to no further link */
+    uint32_t forks; /* how many links have this one as their parent */
+    bool is_row_symbol;
 } Link;
 
 /* Most links only continue their parent, so their numbers are stored once for each run of them. A
@@ -47,7 +47,7 @@ typedef struct {
 typedef struct {
     SymbolId name;
     BranchId branch;
-    bool is_subject;
+    bool is_row_symbol;
 } StoredLink;
 
 typedef struct {
@@ -187,7 +187,7 @@ static inline Link report_link(const Report *report, LinkId id)
         .weight = branch->weight,
         .rest = id == branch->last ? branch->rest : 0,
         .forks = id == branch->last ? branch->forks : 1,
-        .is_subject = link->is_subject,
+        .is_row_symbol = link->is_row_symbol,
     };
 }
 
@@ -204,4 +204,9 @@ static inline bool row_has_chains(const Row *row)
 static inline bool report_is_inlined(const Report *report, SymbolId name)
 {
     return report->names->items[name].is_inlined;
+}
+
+static inline bool report_starts_chain(const Report *report, const Row *row, LinkId id)
+{
+    return id == row->head || report_link(report, report_link(report, id).parent).name == NO_SYMBOL;
 }

@@ -60,7 +60,7 @@ static void count_ends(const Report *report, EndCounts *counts)
                 pair_index_add(counts->ids, row->command, link.name, counts->ends);
             ChainEnds *ends = &g_array_index(counts->ends, ChainEnds, place);
             ends->command = function->command;
-            ends->ending += link.is_subject && function->self > 0 ? 0 : link.rest;
+            ends->ending += link.is_row_symbol && function->self > 0 ? 0 : link.rest;
             ends->is_called |= link.weight > link.rest;
             counts->is_called[link.name] |= ends->is_called;
         }

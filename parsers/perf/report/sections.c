@@ -56,7 +56,7 @@ static bool offer_events(Sections *sections, Span events)
     Reader *reader = sections->reader;
     const char *brace = span_find(events, "{ ");
     if (brace && take_suffix(&events, " }") && brace + 2 <= span_end(events))
-        events = span_between(brace + 2, span_end(events));
+        events = span_from(events, brace + 2);
     EventGroup group = {0};
     g_autofree char *chosen = NULL;
     for (; events.length > 0 && !reader_failed(reader); group.size++) {

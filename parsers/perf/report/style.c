@@ -1,5 +1,6 @@
 #include "parsers/perf/report/style.h"
 
+#include "model/compare.h"
 #include "parsers/common/scan.h"
 
 /* Less weight than this is no evidence. */
@@ -42,7 +43,7 @@ static bool rows_overlap(const Report *report)
     return false;
 }
 
-static ChainMode tell_mode(const Report *report)
+static ChainMode detect_mode(const Report *report)
 {
     if (!report_has_chains(report))
         return MODE_NONE;
@@ -95,7 +96,7 @@ static bool omits_first_frame(const Report *report)
             continue;
         const Link first = report_link(report, row->head + 1);
         if (isnan(first.value))
-            *(first.is_subject ? &with_symbol : &without) += 1;
+            *(first.is_row_symbol ? &with_symbol : &without) += 1;
     }
     return report->symbol_is_first_key && report->has_trees && without >= with_symbol;
 }
@@ -103,16 +104,16 @@ static bool omits_first_frame(const Report *report)
 /* For each kind of evidence: the weight that speaks for caller order, less that for callee order.
  */
 typedef struct {
-    double subjects; /* where the row's own symbol stands */
-    double sizes;    /* a function's callers tend to have larger rows, and its callees smaller */
-    double roots;    /* where names such as `_start` stand */
-    double arrivals; /* chains that start elsewhere and end at the row's symbol */
+    double row_symbols; /* where the row's own symbol stands */
+    double sizes;       /* a function's callers tend to have larger rows, and its callees smaller */
+    double roots;       /* where names such as `_start` stand */
+    double arrivals;    /* chains that start elsewhere and end at the row's symbol */
 } Votes;
 
 typedef struct {
     double weight;
-    bool is_past_subject; /* the chain started with the row's symbol, here or above */
-    bool is_at_start;     /* nothing but inlined frames stands above or here */
+    bool is_past_row_symbol; /* the chain started with the row's symbol, here or above */
+    bool is_at_start;        /* nothing but inlined frames stands above or here */
     bool starts_elsewhere;
 } ChainState;
 
@@ -120,8 +121,7 @@ static double vote_of_sizes(const Report *report, const Row *row, SymbolId secon
 {
     const FunctionId other = report_find(report, row->command, second);
     const double children = report_function(report, other)->children;
-    return other != NO_FUNCTION ? weight * ((children < row->children) - (children > row->children))
-                                : 0;
+    return other != NO_FUNCTION ? weight * (COMPARE(row->children, children)) : 0;
 }
 
 /* In callee order every chain starts at the row's symbol, and the frames after it have its own time
@@ -138,18 +138,18 @@ static void vote_on_row(const Report *report, const Row *row, Style style, Chain
         const Link link = report_link(report, id);
         const ChainState above = states[link.parent - row->head];
         const double weight = rough_weight(row, link, above.weight, style.mode);
-        const bool is_inlined = !link.is_subject && report_is_inlined(report, link.name);
-        const bool leaves_start =
-            above.is_at_start && !link.is_subject && !is_inlined && link.name != report->not_listed;
+        const bool is_inlined = !link.is_row_symbol && report_is_inlined(report, link.name);
+        const bool leaves_start = above.is_at_start && !link.is_row_symbol && !is_inlined &&
+                                  link.name != report->not_listed;
         states[id - row->head] =
-            (ChainState){weight, above.is_at_start && link.is_subject,
+            (ChainState){weight, above.is_at_start && link.is_row_symbol,
                          above.is_at_start && is_inlined, above.starts_elsewhere || leaves_start};
         elsewhere += leaves_start ? weight : 0;
-        if (above.is_past_subject) {
+        if (above.is_past_row_symbol) {
             continuing += weight;
             votes->sizes += vote_of_sizes(report, row, link.name, weight);
         }
-        if (link.is_subject && link.forks == 0) {
+        if (link.is_row_symbol && link.forks == 0) {
             ending += weight;
             votes->arrivals += above.starts_elsewhere ? weight : 0;
         }
@@ -160,12 +160,12 @@ static void vote_on_row(const Report *report, const Row *row, Style style, Chain
     const double excess = fmax(continuing - (row->children - row->self) - 4 * ROUNDING, 0);
     /* With its first frame gone, a chain that perf pruned looks like one in callee order. */
     if (style.omits_first_frame)
-        votes->subjects += ending > 0 ? ending : -excess / 10;
+        votes->row_symbols += ending > 0 ? ending : -excess / 10;
     else if (report->has_symbols)
-        votes->subjects += elsewhere - excess;
+        votes->row_symbols += elsewhere - excess;
 }
 
-static ChainOrder tell_order(const Report *report, Style style)
+static ChainOrder detect_order(const Report *report, Style style)
 {
     g_autofree ChainState *states = g_new(ChainState, report->max_row_links);
     Votes votes = {0};
@@ -174,7 +174,7 @@ static ChainOrder tell_order(const Report *report, Style style)
     /* --ignore-callees gives a function's Self its callees, which looks like callee order. */
     if (style.rows_overlap && votes.arrivals >= MIN_EVIDENCE && votes.roots >= 0)
         return ORDER_CALLER;
-    const double strongest_first[] = {votes.subjects, votes.roots, votes.sizes};
+    const double strongest_first[] = {votes.row_symbols, votes.roots, votes.sizes};
     for (size_t i = 0; i < G_N_ELEMENTS(strongest_first); i++) {
         if (fabs(strongest_first[i]) >= MIN_EVIDENCE)
             return strongest_first[i] > 0 ? ORDER_CALLER : ORDER_CALLEE;
@@ -182,15 +182,15 @@ static ChainOrder tell_order(const Report *report, Style style)
     return ORDER_CALLER;
 }
 
-Style tell_style(const Report *report)
+Style detect_style(const Report *report)
 {
     Style style = {
-        .mode = tell_mode(report),
+        .mode = detect_mode(report),
         .rows_overlap = rows_overlap(report),
         .omits_first_frame = omits_first_frame(report),
     };
     if (style.mode != MODE_NONE)
-        style.order = tell_order(report, style);
+        style.order = detect_order(report, style);
     return style;
 }
 
@@ -228,7 +228,7 @@ static SymbolId omitted_caller(const Report *report, const Row *row)
     double forks = 0;
     for (LinkId id = row->head + 1; id < row->end && !has_trunk && row->self > 0; id++) {
         const Link link = report_link(report, id);
-        if (link.parent == row->head && link.is_subject)
+        if (link.parent == row->head && link.is_row_symbol)
             return NO_SYMBOL;
         forks += link.parent == row->head ? link.value : 0;
     }
@@ -244,6 +244,6 @@ void restore_first_frames(Report *report, Style style)
         if (!row_has_chains(row))
             continue;
         head->name = style.order == ORDER_CALLEE ? row->name : omitted_caller(report, row);
-        head->is_subject = head->name == row->name;
+        head->is_row_symbol = head->name == row->name;
     }
 }

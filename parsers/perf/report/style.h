@@ -26,7 +26,7 @@ typedef struct {
 bool is_entry_point(const Symbol *name);
 
 /* Needs report_index(), and shares in place of counts. */
-Style tell_style(const Report *report);
+Style detect_style(const Report *report);
 
 /* The title of a column that the report lacks, and without which its chains cannot be put together;
  * else NULL. */

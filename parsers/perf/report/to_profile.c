@@ -92,14 +92,9 @@ static void copy_tree(const SymbolMap *map, const CallTree *shares)
 static bool *find_nested_symbols(const Profile *profile)
 {
     bool *is_nested = g_new0(bool, profile->symbols->count);
-    g_autofree uint32_t *open_calls = g_new0(uint32_t, profile->symbols->count);
-    for (TreeWalk walk = tree_walk(profile->tree); tree_walk_next(&walk);) {
-        const SymbolId symbol = walk.nodes[walk.node].symbol;
-        if (walk.leaving)
-            open_calls[symbol]--;
-        else if (open_calls[symbol]++ > 0)
-            is_nested[symbol] = true;
-    }
+    g_autofree bool *is_outermost = tree_find_outermost(profile->tree, profile->symbols->count);
+    for (NodeId id = 1; id < profile->tree->count; id++)
+        is_nested[profile_node(profile, id)->symbol] |= !is_outermost[id];
     return is_nested;
 }
 

@@ -1,7 +1,7 @@
 #include "parsers/perf/report/weights.h"
 
 /* With more samples than this, two decimals do not tell neighbouring counts apart. */
-#define MAX_TOLD_SAMPLES 10000
+#define MAX_RECOVERABLE_SAMPLES 10000
 /* The value of a flat chain is a difference of several rounded ones. */
 #define MAX_DRIFT (4 * ROUNDING)
 /* Less than this is left as printed. */
@@ -11,13 +11,13 @@
 static double share_in_whole_samples(double share, double samples)
 {
     const double exact = round(share * samples / 100) * 100 / samples;
-    return samples <= MAX_TOLD_SAMPLES && fabs(exact - share) <= MAX_DRIFT ? exact : share;
+    return samples <= MAX_RECOVERABLE_SAMPLES && fabs(exact - share) <= MAX_DRIFT ? exact : share;
 }
 
 /* From its own column, from chains that are listed with counts, or else from the share. */
 static double samples_of_row(const Report *report, const Row *row, double samples)
 {
-    if (samples <= MAX_TOLD_SAMPLES)
+    if (samples <= MAX_RECOVERABLE_SAMPLES)
         return round(row->self * samples / 100);
     double listed = 0;
     if (report->has_counts && !report->has_trees && !report->has_children) {
@@ -209,7 +209,7 @@ typedef struct {
 static double share_of_callees(const Weigher *weigher, const Row *row, const Fork *fork, Link last)
 {
     if (!fork->has_forked || weigher->style.order == ORDER_CALLEE || !weigher->style.rows_overlap ||
-        !(fork->is_own || last.is_subject))
+        !(fork->is_own || last.is_row_symbol))
         return 1;
     const Report *report = weigher->report;
     const Function *function =
@@ -221,7 +221,7 @@ static double share_of_callees(const Weigher *weigher, const Row *row, const For
 static bool may_end_at(Style style, Link link)
 {
     return link.name != NO_SYMBOL && style.order == ORDER_CALLER &&
-           (style.rows_overlap || link.is_subject);
+           (style.rows_overlap || link.is_row_symbol);
 }
 
 static void scale_forks(Weigher *weigher, const Row *row, BranchId id)
@@ -255,7 +255,7 @@ static void weigh_branch(Weigher *weigher, BranchId id)
     parent->rest -= branch->weight;
     weigher->forks[id].has_forked = above->has_forked || !isnan(branch->value);
     weigher->forks[id].is_own = report_stored_link(report, parent->last)->name == NO_SYMBOL
-                                    ? report_stored_link(report, branch->first)->is_subject
+                                    ? report_stored_link(report, branch->first)->is_row_symbol
                                     : above->is_own;
 }
 
@@ -276,7 +276,7 @@ bool weigh_chains(Report *report, Style style, double samples)
         Branch *head = report_branch(report, row->head_branch);
         head->weight = head->rest =
             style.rows_overlap && style.mode != MODE_NONE ? row->children : row->self;
-        forks[row->head_branch].is_own = report_stored_link(report, row->head)->is_subject;
+        forks[row->head_branch].is_own = report_stored_link(report, row->head)->is_row_symbol;
         for (BranchId id = row->head_branch; id < row->end_branch; id++) {
             if (id > row->head_branch)
                 weigh_branch(&weigher, id);

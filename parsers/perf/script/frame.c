@@ -91,7 +91,8 @@ static Span without_page_sizes(Span text)
     return text;
 }
 
-/* Of the fields that are set as addresses, the sample's is the last that has the most after it. */
+/* Of several addresses, the sample's is the last with the best score: a module after it counts
+ * most, then a symbol. */
 static void keep_if_better(Span field, PerfFrame *best, int *best_score)
 {
     PerfFrame frame;
@@ -119,7 +120,7 @@ bool perf_parse_header_frame(Span rest, PerfFrame *frame)
             field = word.data;
         }
     }
-    keep_if_better(span_between(field, span_end(rest)), frame, &score);
+    keep_if_better(span_from(rest, field), frame, &score);
     const bool is_tracepoint = span_contains(rest, "=") && !span_ends_with(rest, ")");
     return score > 0 && (!is_tracepoint || perf_names_module(frame));
 }

@@ -177,7 +177,7 @@ static void parse_without_time(Span line, Span event, PerfHeader *header)
 {
     if (event.length > 0) {
         header->event = span_head(event, event.length - 1);
-        header->rest = span_between(span_end(event), span_end(line));
+        header->rest = span_from(line, span_end(event));
         line = span_between(line.data, event.data);
     }
     const Span before_period = take_period(line, header);
@@ -205,7 +205,7 @@ PerfHeader perf_parse_header(Span line)
     for (int count = 0; count < MAX_HEADER_WORDS && take_word(&rest, &word); count++) {
         if (count > 0 && event.length == 0 && rest.length > 0 &&
             perf_fills_address_column(before, word)) {
-            header.rest = span_between(before, span_end(line));
+            header.rest = span_from(line, before);
             line = span_between(line.data, before);
             break;
         }

@@ -96,9 +96,8 @@ static bool is_distinctive_frame(Span text, const PerfFrame *frame)
     const bool is_in_column = span_end(frame->address) - text.data >= ADDRESS_END &&
                               span_leading_digits(frame->symbol).length == 0 &&
                               !span_contains(frame->symbol, "  ");
-    const bool has_offset =
-        frame->symbol.length > 0 &&
-        span_starts_with(span_between(span_end(frame->symbol), span_end(text)), "+0x");
+    const bool has_offset = frame->symbol.length > 0 &&
+                            span_starts_with(span_from(text, span_end(frame->symbol)), "+0x");
     return perf_names_module(frame) || has_offset || is_in_column;
 }
 

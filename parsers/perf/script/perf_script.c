@@ -24,7 +24,7 @@ typedef struct {
     bool is_open;
     PerfHeader header;
     size_t header_line;
-    bool is_single_spaced; /* so an empty line ends it, and is none that a paste added */
+    bool is_single_spaced; /* its frames follow the header directly, so an empty line ends it */
     bool has_ended;
     PerfFrame *frames; /* leaf first */
     size_t frame_count;
@@ -102,7 +102,7 @@ static SymbolId sample_thread(const ScriptParser *parser)
     const PerfHeader *header = &parser->header;
     if (!parser->batch->options->keeps_times)
         return NO_SYMBOL;
-    GString *name = span_append(g_string_truncate(parser->thread, 0), header->command);
+    GString *name = span_assign(parser->thread, header->command);
     span_append(g_string_append_c(name, ' '), header->thread_id);
     const Span trimmed = span_trim(span_of_string(name));
     return trimmed.length > 0
@@ -332,7 +332,7 @@ static bool is_cut_short(const ScriptParser *parser, Span text, const ScriptLine
                parser->frames[parser->frame_count - 1].module.length > 0 &&
                line->frame.module.length == 0;
     return line->kind == LINE_OTHER && command.length > 0 &&
-           span_equals(span_head(span_trim_start(text), command.length), command);
+           span_starts_with_span(span_trim_start(text), command);
 }
 
 /* Nearly every line is a frame with a module, below another. */

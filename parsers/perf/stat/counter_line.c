@@ -188,7 +188,7 @@ static Span next_field(Fields *fields)
         return SPAN("");
     const char *end =
         memmem(rest.data, rest.length, fields->separator.data, fields->separator.length);
-    fields->rest = end ? span_between(end + fields->separator.length, span_end(rest)) : (Span){0};
+    fields->rest = end ? span_from(rest, end + fields->separator.length) : (Span){0};
     Span field = span_trim(end ? span_between(rest.data, end) : rest);
     take_prefix(&field, "\"");
     take_suffix(&field, "\"");
@@ -217,10 +217,10 @@ static Span next_event(Fields *fields)
 {
     Span event = next_field(fields);
     const char *slash = span_find(event, "/");
-    const bool is_open = slash && !span_contains(span_between(slash + 1, span_end(event)), "/");
+    const bool is_open = slash && !span_contains(span_from(event, slash + 1), "/");
     const char *closing = is_open && fields->rest.data ? span_find(fields->rest, "/") : NULL;
     if (closing) {
-        fields->rest = span_between(closing, span_end(fields->rest));
+        fields->rest = span_from(fields->rest, closing);
         event = span_between(event.data, span_end(next_field(fields)));
     }
     while (span_is(fields->separator, ":") && peek_field(*fields).length > 0 &&
@@ -295,7 +295,7 @@ static Span find_separator(Span line)
         rest = span_after(rest, length + MAX(run_time.length, 1));
         const Span share = span_after(rest, length);
         const Span decimals = span_after(share, span_leading_digits(share).length);
-        if (length > 0 && run_time.length > 0 && span_equals(span_head(rest, length), separator) &&
+        if (length > 0 && run_time.length > 0 && span_starts_with_span(rest, separator) &&
             span_starts_with(decimals, ".") &&
             span_leading_digits(span_after(decimals, 1)).length == 2)
             return separator;

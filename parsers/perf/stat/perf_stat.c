@@ -67,7 +67,7 @@ static bool has_counter_below(Span banner)
 static Span find_banner(Span text)
 {
     const char *found = span_find(text, BANNER);
-    return found ? span_between(found, span_end(text)) : SPAN("");
+    return found ? span_from(text, found) : SPAN("");
 }
 
 static Sniff sniff_perf_stat(Span head)
@@ -232,20 +232,20 @@ static void add_counter(Counters *counters, const CounterLine *counter)
         profile_note(profile, NOTE_LIMIT, 0, "Figures are means of repeated runs.");
 }
 
-static void read_banner(Counters *counters, Span subject)
+static void read_banner(Counters *counters, Span command)
 {
     /* After intervals it heads their summary. */
     if (!counters->has_intervals || counters->has_ended)
         start_run(counters);
     counters->is_in_listing = true;
-    Span rest = subject;
+    Span rest = command;
     Span runs = {0};
     if (take_suffix(&rest, " runs):") && take_last_word(&rest, &runs) && take_prefix(&runs, "("))
         parse_number(runs, &counters->repeats);
-    const char *closing = subject.length > 1 ? span_find_last(subject, '\'') : NULL;
-    if (counters->run == 0 && closing && closing > subject.data && subject.data[0] == '\'')
+    const char *closing = command.length > 1 ? span_find_last(command, '\'') : NULL;
+    if (counters->run == 0 && closing && closing > command.data && command.data[0] == '\'')
         profile_add_fact(counters->reader->profile, "Command",
-                         span_between(subject.data + 1, closing));
+                         span_between(command.data + 1, closing));
 }
 
 /* `0.52 +- 0.03 seconds time elapsed`, or simpleperf's `Total test time: 10.00 seconds.` */
