@@ -1,7 +1,7 @@
 project(
   'flamepress',
   'c',
-  version: '0.1.0',
+  version: '0.2.0',
   license: 'MIT',
   meson_version: '>= 0.61',
   default_options: ['c_std=c11', 'buildtype=release', 'warning_level=3'],
@@ -28,6 +28,9 @@ strict_warnings = cc.get_supported_arguments(
 # clang gives this one for every NAN and INFINITY.
 if cc.get_id() == 'gcc'
   strict_warnings += '-Wdouble-promotion'
+else
+  # And this one for a palette's `{0x792D54}`, whose other members are meant to be zero.
+  strict_warnings += '-Wno-missing-field-initializers'
 endif
 
 libraries = [dependency('threads')]
@@ -41,7 +44,6 @@ foreach name : [
   'fontconfig',
   'freetype2',
   'glib-2.0',
-  'gsl',
   'liblzma',
   'libpng',
   'libprotobuf-c',

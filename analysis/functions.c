@@ -3,7 +3,6 @@
 #include "model/compare.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 static void sum_over_tree(const Profile *profile, FunctionWeight *weights)
 {
@@ -56,64 +55,24 @@ FunctionWeight *functions_by_symbol(const Profile *profile)
     return weights;
 }
 
-static int compare_weights(gconstpointer left, gconstpointer right, gpointer ranking)
+int compare_function_totals(gconstpointer left, gconstpointer right)
 {
     const FunctionWeight *a = left;
     const FunctionWeight *b = right;
-    const int by_self = COMPARE(b->self, a->self);
-    const int by_total = COMPARE(b->total, a->total);
-    return by_self && (*(const Ranking *)ranking == RANK_BY_SELF || !by_total) ? by_self : by_total;
+    return a->total != b->total ? COMPARE(b->total, a->total) : COMPARE(a->symbol, b->symbol);
 }
 
-typedef struct {
-    const char *name;
-    FunctionWeight weight;
-} Tie;
-
-static int compare_ties(gconstpointer left, gconstpointer right)
+NodeId heaviest_node_of(const Profile *profile, SymbolId function, RankBy by)
 {
-    return strcmp(((const Tie *)left)->name, ((const Tie *)right)->name);
-}
-
-static void sort_equals_by_name(const Profile *profile, FunctionWeight *equals, size_t count)
-{
-    g_autofree Tie *ties = g_new(Tie, count);
-    for (size_t i = 0; i < count; i++)
-        ties[i] = (Tie){profile_symbol(profile, equals[i].symbol)->name, equals[i]};
-    qsort(ties, count, sizeof *ties, compare_ties);
-    for (size_t i = 0; i < count; i++)
-        equals[i] = ties[i].weight;
-}
-
-/* Names lie all over memory. One run of equal weights at a time, they stay in the cache. */
-static void sort_functions(const Profile *profile, GArray *functions, Ranking ranking)
-{
-    g_array_sort_with_data(functions, compare_weights, &ranking);
-    FunctionWeight *weights = (FunctionWeight *)(void *)functions->data;
-    size_t start = 0;
-    for (size_t end = 1; end <= functions->len; end++) {
-        if (end < functions->len && compare_weights(&weights[start], &weights[end], &ranking) == 0)
-            continue;
-        sort_equals_by_name(profile, weights + start, end - start);
-        start = end;
-    }
-}
-
-GArray *functions_rank(const Profile *profile, Ranking ranking)
-{
-    g_autofree FunctionWeight *weights = functions_by_symbol(profile);
-    GArray *ranked = g_array_new(false, false, sizeof(FunctionWeight));
-    if (profile_has_rows(profile)) {
-        for (size_t row = 0; row < profile->table->rows->len; row++)
-            g_array_append_val(ranked, weights[table_row_at(profile->table, row)->name]);
-    } else {
-        for (SymbolId symbol = 0; symbol < profile->symbols->count; symbol++) {
-            if (weights[symbol].total > 0 &&
-                kind_is_function(profile_symbol(profile, symbol)->kind))
-                g_array_append_val(ranked, weights[symbol]);
+    NodeId best = NO_NODE;
+    double most = 0;
+    for (NodeId id = 1; id < profile->tree->count; id++) {
+        const Node *node = profile_node(profile, id);
+        const double weight = by == RANK_BY_SELF ? node->self : node->total;
+        if (node->symbol == function && weight > most) {
+            most = weight;
+            best = id;
         }
     }
-    if (!profile_has_rows(profile) || !profile->table->ordered)
-        sort_functions(profile, ranked, ranking);
-    return ranked;
+    return best;
 }

@@ -10,9 +10,10 @@ FunctionWeight *functions_by_symbol(const Profile *profile);
 typedef enum {
     RANK_BY_SELF,
     RANK_BY_TOTAL,
-} Ranking;
+} RankBy;
 
-/* The functions that have any weight, or all rows of a table (whose self and total are both the
- * chosen metric, and 0 where that was not counted), as FunctionWeight. Largest first, then by the
- * other figure, then by name; but an ordered table keeps its order. */
-GArray *functions_rank(const Profile *profile, Ranking ranking);
+/* The call path in which a function weighs most; NO_NODE if it has no weight. */
+NodeId heaviest_node_of(const Profile *profile, SymbolId function, RankBy by);
+
+/* Sorts FunctionWeight by total, the largest first. */
+int compare_function_totals(gconstpointer left, gconstpointer right);

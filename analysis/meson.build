@@ -1,40 +1,17 @@
 sources += files(
-  'categories.c',
-  'category_choice.c',
-  'cause_calls.c',
-  'cause_place.c',
-  'causes.c',
-  'comparison.c',
-  'conversion.c',
-  'display_names.c',
-  'frame_names.c',
+  'distributions.c',
   'functions.c',
-  'group_map.c',
-  'group_names.c',
-  'groups.c',
-  'identity.c',
-  'joint_runs.c',
-  'judgement.c',
-  'judgement_rows.c',
-  'libraries.c',
-  'merge.c',
-  'neighbours.c',
-  'noise.c',
-  'pairing.c',
-  'pattern.c',
   'pipeline.c',
-  'projection.c',
-  'redaction.c',
-  'runs.c',
-  'selection.c',
-  'sentence_name.c',
-  'short_names.c',
-  'statistics.c',
-  'steps.c',
-  'time_pattern.c',
-  'time_series.c',
-  'verdict.c',
-  'verdict_text.c',
+  'ranking.c',
+  'ranking_rows.c',
+  'suites.c',
+  'wait_sites.c',
 )
 
+subdir('comparison')
 subdir('graph')
+subdir('groups')
+subdir('names')
+subdir('runs')
+subdir('selection')
+subdir('time')

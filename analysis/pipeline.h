@@ -2,34 +2,49 @@
  * order of the steps. */
 #pragma once
 
-#include "analysis/comparison.h"
-#include "analysis/projection.h"
-#include "analysis/selection.h"
+#include "analysis/comparison/compare.h"
+#include "analysis/names/projection.h"
+#include "analysis/selection/selection.h"
 
 typedef struct {
     Selection selection;
     Projection projection;
+    bool keeps_frames;    /* as they were read, with no projection */
     bool joins_namesakes; /* after the projection, as text with no column for a module needs */
     bool joins_threads;   /* in a comparison, those that differ only in a number */
-    const GArray
-        *operations; /* double: --per, for each profile with the baseline first; or empty */
+    /* double: --per, for each input with the baseline first, or one for all; or NULL. */
+    GArray *operations;
     /* Pattern. One that matches a frame by its place, such as `app.py`, gains that function's name.
      */
     GArray *highlight;
-    bool normalize;
-    double threshold; /* in percent; 0 for the default */
+    CompareOptions comparing;
 } AnalysisOptions;
 
 typedef struct {
-    GPtrArray *profiles; /* Profile *: one for each input, folder of runs or sum */
-    Profile *baseline;   /* or NULL */
+    GPtrArray *inputs; /* Input *: one for each file, folder of runs or sum */
+    Input *baseline;   /* or NULL */
+
+    /* The results. */
+    GPtrArray *profiles; /* Profile *: the first of each of `inputs` */
     Comparison *comparison;
-    GPtrArray *warnings; /* char * */
+    GPtrArray *warnings;   /* char * */
+    bool is_empty;         /* the selection kept nothing */
+    GPtrArray *benchmarks; /* Analysis *, where the inputs are suites; else NULL */
+    Suite *suite;          /* of those, with a baseline */
 } Analysis;
 
 void analysis_init(Analysis *analysis);
 void analysis_clear(Analysis *analysis);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Analysis, analysis_clear)
+
+/* Takes an input that is not the baseline. With `merges`, it is added to the first one. */
+bool analysis_add(Analysis *analysis, Input *input, bool merges, GError **error);
+
+/* After the last one: names a sum, and settles its notes. */
+void analysis_end_adding(Analysis *analysis);
+
+/* All inputs (Input *), the baseline first. */
+GPtrArray *analysis_sides(const Analysis *analysis);
 
 /* Divides by operations, selects, projects and aligns the profiles, reshapes their stacks, and with
  * a baseline compares. */

@@ -12,7 +12,7 @@ DWARF = "--call-graph dwarf -F 1500 -m 4096"
 
 
 class Subject(NamedTuple):
-    """The commands are for a shell. `$S` is programs/, `$P` the built program, `$T` seconds."""
+    """The commands are for a shell. `$S` is programs/, `$P` the built program, `$T` how long."""
 
     build: str
     record_options: str
@@ -41,6 +41,11 @@ SUBJECTS = {
         """sh -c 'for i in 1 2; do c++ -O$i -c "$S/routes.cc" -o /dev/null & done; wait'""",
     ),
 }
+
+
+def may_record(event: str) -> bool:
+    command = ["perf", "record", "-q", "-N", "-o", "/dev/null", "-e", event, "true"]
+    return subprocess.run(command, capture_output=True, check=False).returncode == 0
 
 
 def record(folder: Path, name: str, subject: Subject, seconds: float) -> Path:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from stacks import Function, make_stacks, weight_of
-from workloads import Node, Writer
+from workloads import Node, Writer, numbered
 
 JFR_CHUNK = Path(__file__).resolve().parent.parent / "tests/fixtures/jfr/bakery.jfr.gz"
 
@@ -138,6 +138,41 @@ def heapprofile(paths: int) -> Iterator[bytes]:
     yield json.dumps({"head": listed("(root)", call_tree(paths)), "samples": []}).encode()
 
 
+def dhat(paths: int) -> Iterator[bytes]:
+    stacks = make_stacks(paths)
+    numbers = numbered(stacks)
+    sites = [
+        {"tb": weight_of(rank), "tbk": 1, "fs": [numbers[function] for function in stack[::-1]]}
+        for rank, stack in enumerate(stacks)
+    ]
+    frames = [f"0x{function.address:X}: {function.name} (depot.cc:1)" for function in numbers]
+    yield json.dumps({"dhatFileVersion": 2, "pps": sites, "ftbl": frames}).encode()
+
+
+def importtime(paths: int) -> Iterator[bytes]:
+    for depth, function, node in reversed(list(walk(call_tree(paths)))):
+        times = f"import time: {node.own:9} | {node.total:10} |"
+        yield f"{times} {'  ' * depth}{function.name}\n".encode()
+
+
+def ghc(paths: int) -> Iterator[bytes]:
+    root = call_tree(paths)
+    yield (
+        f"Time and Allocation Profiling Report\n\ndepot\n\ntotal time = 1 secs ({root.total} ticks "
+        "@ 1000 us)\ntotal alloc = 0 bytes\n\n"
+        "COST CENTRE MODULE SRC no. entries %time %alloc %time %alloc ticks bytes\n"
+    ).encode()
+    for depth, function, node in walk(root):
+        centre = f"f{function.address:x} Depot Depot.hs:1:1-9"
+        yield f"{' ' * depth}{centre} 1 1 0.0 0.0 0.0 0.0 {node.own} 0\n".encode()
+
+
+def instruments(paths: int) -> Iterator[bytes]:
+    yield b"Weight\tSelf Weight\t\tSymbol Name\n"
+    for depth, function, node in walk(call_tree(paths)):
+        yield f"{node.total}.00 ms\t{node.own}.00 ms\t \t{' ' * depth}{function.name}\n".encode()
+
+
 def jfr(paths: int) -> Iterator[bytes]:
     """A long recording is many chunks, so one is repeated and its paths stay the same."""
     yield gzip.decompress(JFR_CHUNK.read_bytes()) * (paths // 300)
@@ -158,6 +193,10 @@ WRITERS: tuple[Writer, ...] = (
     stack_dump,
     flame_html,
     heapprofile,
+    dhat,
+    importtime,
+    ghc,
+    instruments,
     jfr,
     go_benchmark,
 )

@@ -3,15 +3,18 @@
 import argparse
 import os
 import shutil
+import subprocess
 import sys
+import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 import native
 import path_workloads
+import record_workloads
 import workloads
-from timing import Command, Pipeline, print_comparison
+from timing import Command, Pipeline, cpu_clock, print_comparison
 from workloads import Writer
 
 EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
@@ -110,8 +113,26 @@ def json(bench: Bench) -> Comparisons:
         }
 
 
+def values(bench: Bench) -> Comparisons:
+    path = bench.workload(workloads.values, 20e6)
+    percentiles: Command = [bench.program, "table", "--percentiles", "50,99,99.9", path]
+    yield f"{20e6 * bench.scale:,.0f} {describe(path)}", {
+        "wc -l": [["wc", "-l", path]],
+        "table --percentiles": [percentiles],
+        "table --percentiles, one job": [[*percentiles, "--jobs", "1"]],
+    }
+
+
+def runs(bench: Bench) -> Comparisons:
+    return native.run_comparisons(bench.program, bench.folder)
+
+
 def perf_data(bench: Bench) -> Comparisons:
     return native.comparisons(bench.program, bench.folder, bench.scale)
+
+
+def switches(bench: Bench) -> Comparisons:
+    return native.switch_comparisons(bench.program, bench.folder, bench.scale)
 
 
 def small(bench: Bench) -> Comparisons:
@@ -142,7 +163,7 @@ def charts(bench: Bench) -> Comparisons:
     }
 
 
-def growth(bench: Bench) -> Comparisons:
+def reader_growth(bench: Bench) -> Comparisons:
     """Records are repeated through a pipe. A report has none to repeat, so it is made larger."""
     repeated = workloads.perf_script, workloads.ftrace, workloads.ftrace_graph, workloads.table
     for writer in repeated:
@@ -160,9 +181,33 @@ def growth(bench: Bench) -> Comparisons:
     for writer in (*JSON_WRITERS, workloads.pprof, workloads.bpftrace):
         paths = [bench.workload(writer, MEGABYTES[writer] * factor) for factor in (2e5, 2e6)]
         yield "growth", {describe(path): [bench.draw(path)] for path in paths}
-    for writer in path_workloads.WRITERS:
-        paths = [bench.workload(writer, count) for count in (3e4, 3e5)]
+    counts = dict.fromkeys(path_workloads.WRITERS, 3e4) | {workloads.values: 2e6}
+    for writer, count in (counts | dict.fromkeys(record_workloads.WRITERS, 1e5)).items():
+        paths = [bench.workload(writer, count * factor) for factor in (1, 10)]
         yield "growth", {describe(path): [bench.draw(path)] for path in paths}
+    paths = [saved(bench, bench.workload(workloads.folded_paths, n)) for n in (1e5, 1e6)]
+    yield "growth", {describe(path): [bench.draw(path)] for path in paths}
+
+
+def saved(bench: Bench, recording: Path) -> Path:
+    path = recording.with_name(f"saved-{recording.name}.pprof")
+    subprocess.run([bench.program, "save", recording, "-o", path], check=True)
+    return path
+
+
+def suite(bench: Bench, side: str, benchmarks: int) -> Path:
+    """Five runs of each. After the change, every tenth benchmark spends more in one function."""
+    folder = bench.folder / f"suite-{benchmarks}" / side
+    stacks = workloads.workload(bench.folder, workloads.folded_paths, 1000).read_text()
+    for number in range(benchmarks):
+        (folder / f"route{number}").mkdir(parents=True, exist_ok=True)
+        weight = 20_000 if side == "after" and number % 10 == 0 else 5000
+        for run in range(5):
+            (folder / f"route{number}" / str(run)).write_text(f"{stacks}tick {weight + run}\n")
+    return folder
+
+
+def chart_growth(bench: Bench) -> Comparisons:
     trees = {n * bench.scale: bench.workload(workloads.folded_paths, n) for n in (1e5, 1e6)}
     for chart in CHARTS:
         yield f"growth of {chart}", {
@@ -173,11 +218,35 @@ def growth(bench: Bench) -> Comparisons:
         yield f"growth of {command}", {
             describe(path): [bench.draw(*command.split(), path)] for path in timed
         }
+    for command, writer in (
+        ("distribution", record_workloads.latency_table),
+        ("distribution", record_workloads.switches),
+        ("timeline", record_workloads.latency_table),
+        ("timeline", record_workloads.switches),
+        ("report", record_workloads.switches),
+        ("curve", record_workloads.sweep_table),
+    ):
+        paths = [bench.workload(writer, count) for count in (1e5, 1e6)]
+        yield f"growth of {command}", {
+            describe(path): [bench.draw(command, path)] for path in paths
+        }
+    few = max(round(50 * bench.scale), 2)
+    suites = {n: (suite(bench, "before", n), suite(bench, "after", n)) for n in (few, 10 * few)}
+    for command in ("check --threshold 1000", "report --to pdf"):
+        yield f"growth of {command.split()[0]}, for a suite", {
+            f"{count:,} benchmarks": [[bench.program, *command.split(), "--baseline", *sides]]
+            for count, sides in suites.items()
+        }
+
+
+def growth(bench: Bench) -> Comparisons:
+    yield from reader_growth(bench)
+    yield from chart_growth(bench)
 
 
 PARTS: dict[str, Callable[[Bench], Comparisons]] = {
     part.__name__.replace("_", "-"): part
-    for part in (small, inputs, charts, peers, json, perf_data, growth)
+    for part in (small, inputs, charts, peers, json, values, perf_data, runs, switches, growth)
 }
 
 
@@ -187,15 +256,17 @@ def main() -> None:
     parser.add_argument("parts", nargs="*", help=f"of {', '.join(PARTS)}; default: all but growth")
     parser.add_argument("--scale", type=float, default=1, help="multiplies the large sizes")
     parser.add_argument("--seconds", type=float, default=1.5, help="how long to repeat each case")
+    parser.add_argument("--cpu", action="store_true", help="measure CPU time, on a busy machine")
     options = parser.parse_intermixed_args()
     if unknown := set(options.parts) - set(PARTS):
         parser.error(f"there is no part {min(unknown)}")
     bench = Bench(options.program.resolve(), options.program.parent / "workloads", options.scale)
     bench.folder.mkdir(exist_ok=True)
+    clock = cpu_clock if options.cpu else time.perf_counter
     print("Best time, its ratio to the first row, and peak memory.")
     for name in options.parts or [name for name in PARTS if name != "growth"]:
         for title, cases in PARTS[name](bench):
-            print_comparison(title, cases, options.seconds)
+            print_comparison(title, cases, options.seconds, clock)
 
 
 if __name__ == "__main__":

@@ -1,15 +1,18 @@
 """Times pipelines of commands, and prints them beside a reference."""
 
+import resource
 import shlex
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
 Command = list[str | Path]
 Pipeline = list[Command]
+Clock = Callable[[], float]
 
 
 class Cost(NamedTuple):
@@ -21,10 +24,16 @@ def shell_line(pipeline: Pipeline) -> str:
     return " | ".join(shlex.join(map(str, command)) for command in pipeline)
 
 
-def seconds_of(pipeline: Pipeline) -> float:
+def cpu_clock() -> float:
+    """The CPU time of the commands that have ended. A busy machine disturbs it less."""
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def seconds_of(pipeline: Pipeline, clock: Clock = time.perf_counter) -> float:
     """Runs it with no shell, whose start would count. The last command writes to a file."""
     with tempfile.TemporaryFile() as sink:
-        start = time.perf_counter()
+        start = clock()
         processes: list[subprocess.Popen[bytes]] = []
         for command in pipeline:
             source = processes[-1].stdout if processes else None
@@ -34,7 +43,7 @@ def seconds_of(pipeline: Pipeline) -> float:
                 source.close()
         if any([process.wait() for process in processes]):
             sys.exit(f"failed: {shell_line(pipeline)}")
-        return time.perf_counter() - start
+        return clock() - start
 
 
 def peak_of(pipeline: Pipeline) -> float:
@@ -44,21 +53,21 @@ def peak_of(pipeline: Pipeline) -> float:
         return int(report.read()) / 1024
 
 
-def measure(pipeline: Pipeline, patience: float) -> Cost:
+def measure(pipeline: Pipeline, patience: float, clock: Clock) -> Cost:
     """The best of up to 50 runs in `patience` seconds, after one that warms the caches."""
     peak = peak_of(pipeline)
-    times = [seconds_of(pipeline)]
+    times = [seconds_of(pipeline, clock)]
     while sum(times) < patience and len(times) < 50:
-        times.append(seconds_of(pipeline))
+        times.append(seconds_of(pipeline, clock))
     return Cost(min(times), peak)
 
 
-def print_comparison(title: str, cases: dict[str, Pipeline], patience: float) -> None:
+def print_comparison(title: str, cases: dict[str, Pipeline], patience: float, clock: Clock) -> None:
     """Ratios are to the first case."""
     print(f"\n{title}")
     reference = None
     for name, pipeline in cases.items():
-        cost = measure(pipeline, patience)
+        cost = measure(pipeline, patience, clock)
         reference = reference or cost
         ratio = cost.seconds / reference.seconds
         print(

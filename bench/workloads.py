@@ -63,6 +63,14 @@ def table(size: int) -> Iterator[bytes]:
     return sampled("Event,Count\n", rows, size)
 
 
+def values(count: int) -> Iterator[bytes]:
+    """Latencies, one on a line. The size is their number."""
+    rng = random.Random(1)
+    lines = [f"{rng.lognormvariate(9, 1):.0f}\n" for _ in range(100_000)]
+    for start in range(0, count, len(lines)):
+        yield "".join(lines[: count - start]).encode()
+
+
 def folded_paths(paths: int) -> Iterator[bytes]:
     """Takes a number of call paths, not of bytes."""
     ranked = enumerate(make_stacks(paths))

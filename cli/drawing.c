@@ -99,16 +99,25 @@ static bool fill_output(Layouts *layouts, Fonts *fonts, Output *output, GError *
                           output->path ? output->path : "standard output", fault);
 }
 
-bool drawing_run(const Settings *settings, Fonts *fonts, ChartInput input, GArray *outputs,
+bool drawing_run(Settings *settings, Fonts *fonts, ChartInput input, GArray *outputs,
                  GError **error)
 {
     const Chart *chart = settings->chart ? settings->chart : chart_for(&input);
-    if (settings->command == COMMAND_FIGURE && !settings_check_chart(settings, chart, error))
+    const Profile *first = input.profiles[0];
+    if (settings->command == COMMAND_FIGURE && !settings->chart &&
+        !settings_fit_chart(settings, chart, error))
         return false;
+    if (!chart->has_own_axis &&
+        !chart_options_convert_axis(&settings->chart_options, first->metric.unit, first->total,
+                                    error))
+        return false;
+    ChartOptions options = settings->chart_options;
+    options.has_metric = settings->read.metric != NULL;
+    options.has_unit = settings->read.unit || settings->read.better != BETTER_UNSTATED;
+    options.has_subtitle = settings->subtitle != NULL;
     const Style style = style_new(size_of(settings), settings->theme, fonts_measurer(fonts));
     const Caption caption = {settings->title, settings->subtitle, settings->notes, settings->bare};
-    g_auto(Layouts) layouts = {
-        settings, .figure = {&style, chart, input, settings->chart_options, caption, false}};
+    g_auto(Layouts) layouts = {settings, .figure = {&style, chart, input, options, caption, false}};
     for (guint i = 0; i < outputs->len; i++) {
         if (!fill_output(&layouts, fonts, &g_array_index(outputs, Output, i), error))
             return false;

@@ -8,5 +8,5 @@
 Fonts *drawing_open_fonts(const Settings *settings, GError **error);
 
 /* Fills the bytes of each of `outputs` (Output). */
-bool drawing_run(const Settings *settings, Fonts *fonts, ChartInput input, GArray *outputs,
+bool drawing_run(Settings *settings, Fonts *fonts, ChartInput input, GArray *outputs,
                  GError **error);

@@ -7,6 +7,7 @@ static const char INTRODUCTION[] =
     "Usage: flamepress [COMMAND] [OPTION]... [INPUT]...\n"
     "Turn the output of a profiler or tracer into a finished SVG, PDF or PNG.\n"
     "\n"
+    "  flamepress record 'make -j8' | flamepress report -o build.pdf\n"
     "  flamepress perf.data --size column -o figure.pdf\n"
     "  flamepress report --baseline before/ after/ -o regression.pdf\n"
     "\n"
@@ -50,9 +51,9 @@ static void write_overview(GString *out)
 {
     g_string_append(out, INTRODUCTION);
     for (const Chart *const *chart = CHARTS; *chart; chart++)
-        g_string_append_printf(out, "  %-10s %s\n", (*chart)->name, (*chart)->summary);
+        g_string_append_printf(out, "  %-12s %s\n", (*chart)->name, (*chart)->summary);
     for (const CommandName *command = COMMANDS; command->name; command++)
-        g_string_append_printf(out, "  %-10s %s\n", command->name, command->summary);
+        g_string_append_printf(out, "  %-12s %s\n", command->name, command->summary);
     g_string_append(out, "\nCommon options:\n");
     for (const Option *option = OPTIONS; option->name; option++) {
         if (option->is_common)
@@ -75,8 +76,8 @@ static void write_command(const Settings *settings, GString *out)
         [GROUP_DRAW] = "Drawing",
         [GROUP_WRITE] = "Writing",
     };
-    g_string_append_printf(out, "Usage: flamepress %s [OPTION]... [INPUT]...\n",
-                           settings->command_name);
+    g_string_append_printf(out, "Usage: flamepress %s [OPTION]... %s...\n", settings->command_name,
+                           settings->command == COMMAND_RECORD ? "'SHELL COMMAND'" : "[INPUT]");
     const Option *last = NULL;
     for (const Option *option = OPTIONS; option->name; option++) {
         if (!option_is_for(option, settings->command, settings->chart))
@@ -90,8 +91,9 @@ static void write_command(const Settings *settings, GString *out)
         g_string_append(out, format == FORMATS ? "\nFormats:\n" : "");
         write_entry(out, (*format)->name, (*format)->summary);
     }
-    g_string_append(out,
-                    "\nRE is a Perl-style pattern; one that begins with = is a literal name.\n");
+    if (settings->command != COMMAND_RECORD)
+        g_string_append(
+            out, "\nRE is a Perl-style pattern; one that begins with = is a literal name.\n");
 }
 
 void help_write(const Settings *settings, GString *out)

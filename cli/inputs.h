@@ -5,7 +5,7 @@
 #include "cli/settings.h"
 
 /* Prints the warnings. `analysis` needs clearing either way. */
-bool inputs_load(Analysis *analysis, const Settings *settings, GError **error);
+bool inputs_load(Analysis *analysis, Settings *settings, GError **error);
 
-/* The paths (char *) of the runs in a folder, sorted; NULL if `path` is one input. */
-GPtrArray *inputs_in_folder(const char *path);
+/* Prints what the inputs do not say, with the advice that figures leave out. */
+void inputs_print_limits(const Settings *settings, const Analysis *analysis);

@@ -1,11 +1,16 @@
 sources += files(
+  'child.c',
   'drawing.c',
   'help.c',
   'inputs.c',
   'messages.c',
+  'option_file.c',
   'options.c',
   'outputs.c',
+  'record.c',
+  'record_target.c',
   'safe_write.c',
   'settings.c',
+  'texts.c',
   'values.c',
 )

@@ -6,7 +6,8 @@ enum {
     DRAWN = COMMAND_FIGURE | COMMAND_REPORT,
     RANKED = DRAWN | COMMAND_TABLE,
     COMPARED = RANKED | COMMAND_CHECK,
-    ALL = COMPARED | COMMAND_FOLD | COMMAND_INFO,
+    ALL = COMPARED | COMMAND_FOLD | COMMAND_INFO | COMMAND_SAVE,
+    ANY = ALL | COMMAND_RECORD,
 };
 
 #define AT(member) .field = offsetof(Settings, member)
@@ -14,10 +15,17 @@ enum {
 const Option OPTIONS[] = {
     {"from", "FORMAT", "read this format, whatever the content suggests", GROUP_READ, ALL,
      .apply = set_format, .is_single = true},
+    {"options", "FILE", "more options, one on each line; the command line wins", GROUP_READ, ANY,
+     add_path, AT(option_files), .is_unreported = true},
     {"metric", "NAME", "the event, sample type or column to use", GROUP_READ, ALL, set_text,
      AT(read.metric), .is_single = true, .is_common = true},
     {"unit", "UNIT", "the unit of weights that state none, such as ms or bytes", GROUP_READ, ALL,
      set_text, AT(read.unit), .is_single = true},
+    {"better", "higher|lower", "which way the metric is better", GROUP_READ, ALL, set_choice,
+     AT(read.better), .is_single = true},
+    {"x", "COLUMN", "the parameter, which runs across a curve", GROUP_READ,
+     COMMAND_FIGURE | COMMAND_TABLE | COMMAND_CHECK, set_text, AT(read.parameter), SUPPORTS_X,
+     .is_single = true},
     {"merge", NULL, "add the inputs up", GROUP_READ, ALL, set_flag, AT(merge)},
     {"baseline", "FILE", "compare with this earlier input, or folder of runs", GROUP_READ, COMPARED,
      set_path, AT(baseline), .is_unreported = true, .is_single = true, .is_common = true},
@@ -27,12 +35,18 @@ const Option OPTIONS[] = {
      .apply = set_decimal_mark, .is_single = true},
     {"time", "FROM,TO", "only these seconds from the start of the recording", GROUP_READ, ALL,
      .apply = set_window, .is_single = true},
-    {"per", "N", "divide by this many operations; one for each input", GROUP_READ, ALL,
+    {"per", "N", "divide by this many operations: for all, or each input", GROUP_READ, ALL,
      add_positive, AT(operations)},
-    {"lines", NULL, "a frame is a source line", GROUP_READ, ALL, set_flag, AT(lines)},
+    {"lines", NULL, "a frame is a source line", GROUP_READ, ALL & ~COMMAND_SAVE, set_flag,
+     AT(lines)},
     {"symbols", "DIR", "look for binaries and debug files here too", GROUP_READ, ALL, add_path,
      AT(symbol_folders), .is_unreported = true},
     {"jobs", "N", "parse on this many threads", GROUP_READ, ALL, set_jobs, .is_unreported = true},
+
+    {"runs", "N", "record each command this often, in turns, into folders", GROUP_READ,
+     COMMAND_RECORD, set_count, AT(runs), .is_single = true},
+    {"pid", "PID", "record this process for as long as the command takes", GROUP_READ,
+     COMMAND_RECORD, set_count, AT(pid), .is_single = true},
 
     {"rename", "RE=TEXT", "change names, to merge threads or to redact", GROUP_SELECT, ALL,
      add_rename, .is_unreported = true},
@@ -45,22 +59,24 @@ const Option OPTIONS[] = {
      AT(selection.own_code)},
     {"root", "RE", "start stacks at the outermost match", GROUP_SELECT, ALL, add_pattern,
      AT(selection.root)},
-    {"collapse-recursion", NULL, "show a recursive function once", GROUP_SELECT, ALL, set_flag,
-     AT(selection.collapse_recursion)},
+    {"collapse-recursion", NULL, "show a recursive function once", GROUP_SELECT,
+     ALL & ~COMMAND_SAVE, set_flag, AT(selection.collapse_recursion)},
     {"reverse", NULL, "merge stacks from the leaf", GROUP_SELECT,
-     ALL & ~(COMMAND_REPORT | COMMAND_CHECK), set_flag, AT(selection.reverse)},
+     ALL & ~(COMMAND_REPORT | COMMAND_CHECK | COMMAND_SAVE), set_flag, AT(selection.reverse)},
     {"min-share", "PERCENT", "sum up what is smaller than this", GROUP_SELECT,
      RANKED | COMMAND_FOLD, .apply = set_min_share},
     {"top", "N", "show at most this many rows or boxes", GROUP_SELECT, RANKED, set_top,
      .needs = SUPPORTS_TOP},
     {"group-by", "function|line|file|module|kind|thread|prefix|category",
-     "what a row or a colour sums up", GROUP_SELECT, COMMAND_FIGURE | COMMAND_TABLE, set_choice,
-     AT(chart_options.group_by), SUPPORTS_GROUP_BY, .is_single = true},
-    {"category", "NAME=RE", "a stack belongs to its innermost match", GROUP_SELECT, RANKED,
+     "what a row or a colour sums up", GROUP_SELECT, COMMAND_FIGURE | COMMAND_TABLE | COMMAND_CHECK,
+     set_choice, AT(chart_options.group_by), SUPPORTS_GROUP_BY, .is_single = true},
+    {"category", "NAME=RE", "a stack belongs to its innermost match", GROUP_SELECT, COMPARED,
      add_category, .needs = SUPPORTS_CATEGORY},
     {"step", "SECONDS", "the length of a step in time", GROUP_SELECT,
      COMMAND_FIGURE | COMMAND_TABLE, set_positive, AT(chart_options.step), SUPPORTS_STEP,
      .is_single = true},
+    {"percentiles", "P,...", "list these of each series of values", GROUP_SELECT, COMMAND_TABLE,
+     .apply = set_percentiles, .is_single = true},
     {"threshold", "PERCENT", "the least change that matters; 5 by default", GROUP_SELECT,
      DRAWN | COMMAND_CHECK, .apply = set_threshold, .is_single = true},
 
@@ -76,10 +92,18 @@ const Option OPTIONS[] = {
      .apply = set_theme},
     {"color-by", "kind|module|name|category", "what the colour of a frame means", GROUP_DRAW, DRAWN,
      set_choice, AT(chart_options.color_by), SUPPORTS_COLOR_BY},
+    {"color", "NAME=#RRGGBB", "the colour of a category or a series", GROUP_DRAW, DRAWN,
+     .apply = add_color, .is_unreported = true},
+    {"legend", "show|none|only", "only lets sub-figures share one", GROUP_DRAW, COMMAND_FIGURE,
+     set_choice, AT(chart_options.legend)},
+    {"style", "tail|cdf|histogram", "how a distribution is drawn", GROUP_DRAW, COMMAND_FIGURE,
+     set_choice, AT(chart_options.style), SUPPORTS_STYLE},
     {"sort", "weight|name|time|input", "the order of siblings or rows", GROUP_DRAW, DRAWN,
      set_order, .needs = SUPPORTS_SORT},
     {"source", "DIR", "quote hot lines from the files under it", GROUP_DRAW, COMMAND_REPORT,
      set_folder, AT(chart_options.source_folder), .is_unreported = true},
+    {"show-arguments", NULL, "print the recorded command whole", GROUP_DRAW, COMMAND_REPORT,
+     set_flag, AT(chart_options.shows_arguments)},
     {"highlight", "RE", "darken the matches and call them out", GROUP_DRAW, DRAWN, add_pattern,
      AT(highlight), .is_common = true},
     {"compact", NULL, "spend the height on the frames or rows that matter", GROUP_DRAW, DRAWN,
@@ -88,23 +112,23 @@ const Option OPTIONS[] = {
      .needs = SUPPORTS_COMPACT},
     {"log", NULL, "dots on a logarithmic axis in the place of bars", GROUP_DRAW, COMMAND_FIGURE,
      set_flag, AT(chart_options.log), SUPPORTS_LOG},
-    {"axis-max", "N", "the weight that fills the width, for a common scale", GROUP_DRAW,
-     COMMAND_FIGURE, set_positive, AT(chart_options.axis_max), SUPPORTS_AXIS_MAX},
+    {"axis-max", "N", "what fills the axis, with a unit if you like", GROUP_DRAW, COMMAND_FIGURE,
+     set_axis_max, .needs = SUPPORTS_AXIS_MAX},
     {"title", "TEXT", "the title", GROUP_DRAW, DRAWN, set_text, AT(title), .is_unreported = true,
      .is_common = true},
     {"subtitle", "TEXT", "the line under it", GROUP_DRAW, DRAWN, set_text, AT(subtitle),
      .is_unreported = true},
     {"note", "TEXT", "add a note under the chart", GROUP_DRAW, DRAWN, add_text, AT(notes),
      .is_unreported = true},
-    {"label", "TEXT", "name an input; one for each, the baseline first", GROUP_DRAW, DRAWN,
+    {"label", "TEXT", "name an input; one for each, the baseline first", GROUP_DRAW, COMPARED,
      add_text, AT(labels), .is_unreported = true},
     {"bare", NULL, "the chart alone, for use under a caption", GROUP_DRAW, COMMAND_FIGURE, set_flag,
      AT(bare)},
 
-    {"output", "FILE", "write here; the extension picks a figure's format", GROUP_WRITE, ALL,
-     add_path, AT(outputs), .letter = 'o', .is_unreported = true, .is_common = true},
-    {"to", "svg|pdf|png|dot", "the format for standard output", GROUP_WRITE, DRAWN, set_choice,
-     AT(to), .is_unreported = true},
+    {"output", "FILE", "write here; the extension picks the format", GROUP_WRITE, ANY, add_path,
+     AT(outputs), .letter = 'o', .is_unreported = true, .is_common = true},
+    {"to", "svg|pdf|png|dot|csv|md|tex", "the format for standard output", GROUP_WRITE, RANKED,
+     set_choice, AT(to), .is_unreported = true},
     {"svg-text", NULL, "real text in an SVG, for editing", GROUP_WRITE, COMMAND_FIGURE, set_flag,
      AT(svg_text)},
     {"header", NULL, "also write the unit and the sample count", GROUP_WRITE, COMMAND_FOLD,
@@ -113,14 +137,24 @@ const Option OPTIONS[] = {
      set_flag, AT(json)},
     {"strict", NULL, "let a warning fail the run", GROUP_WRITE, ALL, set_flag, AT(strict),
      .is_unreported = true},
-    {"quiet", NULL, "print no warnings and no progress", GROUP_WRITE, ALL, set_flag, AT(quiet),
+    {"quiet", NULL, "print no warnings and no progress", GROUP_WRITE, ANY, set_flag, AT(quiet),
      .is_unreported = true},
-    {"help", NULL, "print this help", GROUP_WRITE, ALL, set_flag, AT(help), .letter = 'h'},
-    {"version", NULL, "print the version", GROUP_WRITE, ALL, set_flag, AT(version)},
+    {"help", NULL, "print this help", GROUP_WRITE, ANY, set_flag, AT(help), .letter = 'h'},
+    {"version", NULL, "print the version", GROUP_WRITE, ANY, set_flag, AT(version)},
     {0},
 };
 
 bool option_is_for(const Option *option, Command command, const Chart *chart)
 {
     return (option->commands & command) && !(chart && (option->needs & ~chart->supported_options));
+}
+
+const Option *option_spelled(Span spelling)
+{
+    const bool is_long = take_prefix(&spelling, "--");
+    for (const Option *option = OPTIONS; option->name; option++) {
+        if (is_long ? span_is(spelling, option->name) : spelling.data[1] == option->letter)
+            return option;
+    }
+    return NULL;
 }

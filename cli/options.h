@@ -34,3 +34,6 @@ extern const Option OPTIONS[];
 
 /* `chart` is NULL where the command is none, or the chart follows the input. */
 bool option_is_for(const Option *option, Command command, const Chart *chart);
+
+/* `spelling` is `--name` or `-n`. NULL if there is no such option. */
+const Option *option_spelled(Span spelling);

@@ -16,3 +16,6 @@ GArray *outputs_plan(const Settings *settings, GError **error);
 
 /* True for standard output (NULL), a device or a pipe, which no file can be renamed over. */
 bool output_is_stream(const char *path);
+
+/* Fails with the reason in errno. NULL is standard output. */
+bool output_fail(const char *path, GError **error);

@@ -1,7 +1,5 @@
 #include "cli/safe_write.h"
 
-#include "model/error.h"
-
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -54,12 +52,6 @@ static void catch_signals(void)
     signal(SIGXFSZ, SIG_IGN); /* A limit on file size is then an error like a full disk. */
 }
 
-static bool fail_output(const Output *output, GError **error)
-{
-    return fail(error, ERROR_OUTPUT, "%s: cannot be written: %s",
-                output->path ? output->path : "standard output", g_strerror(errno));
-}
-
 /* Some file systems report a full disk only on closing. */
 static bool write_and_close(int descriptor, const GString *bytes)
 {
@@ -85,12 +77,12 @@ static bool stage(const Output *output, Staged *file, GError **error)
     g_autofree char *temporary = g_build_filename(folder, ".flamepress-XXXXXX", NULL);
     const int descriptor = g_mkstemp_full(temporary, O_WRONLY | O_CLOEXEC, 0666);
     if (descriptor < 0)
-        return fail_output(output, error);
+        return output_fail(output->path, error);
     file->temporary = g_steal_pointer(&temporary);
     struct stat old;
     if (stat(file->target, &old) == 0)
         fchmod(descriptor, old.st_mode & 0777);
-    return write_and_close(descriptor, output->bytes) || fail_output(output, error);
+    return write_and_close(descriptor, output->bytes) || output_fail(output->path, error);
 }
 
 static bool write_directly(const Output *output, GError **error)
@@ -100,7 +92,7 @@ static bool write_directly(const Output *output, GError **error)
     const int descriptor =
         output->path ? open(output->path, O_WRONLY | O_APPEND | O_CLOEXEC) : dup(STDOUT_FILENO);
     const bool is_written = (descriptor >= 0 && write_and_close(descriptor, output->bytes)) ||
-                            fail_output(output, error);
+                            output_fail(output->path, error);
     mask_signals(SIG_BLOCK);
     return is_written;
 }
@@ -108,7 +100,7 @@ static bool write_directly(const Output *output, GError **error)
 static bool put_in_place(const Output *output, Staged *file, GError **error)
 {
     if (rename(file->temporary, file->target) != 0)
-        return fail_output(output, error);
+        return output_fail(output->path, error);
     g_clear_pointer(&file->temporary, g_free);
     return true;
 }

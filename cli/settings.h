@@ -1,7 +1,7 @@
 /* All that a command line asks for. */
 #pragma once
 
-#include "analysis/selection.h"
+#include "analysis/selection/selection.h"
 #include "layout/chart.h"
 #include "parsers/common/reader.h"
 
@@ -12,6 +12,8 @@ typedef enum {
     COMMAND_TABLE = 1 << 3,
     COMMAND_INFO = 1 << 4,
     COMMAND_CHECK = 1 << 5,
+    COMMAND_SAVE = 1 << 6,
+    COMMAND_RECORD = 1 << 7,
 } Command;
 
 typedef enum {
@@ -20,6 +22,9 @@ typedef enum {
     OUTPUT_PDF,
     OUTPUT_PNG,
     OUTPUT_DOT,
+    OUTPUT_CSV,
+    OUTPUT_MARKDOWN,
+    OUTPUT_LATEX,
 } OutputFormat;
 
 /* Strings that options give are in `strings`. Zero means that an option was not given. */
@@ -27,7 +32,12 @@ typedef struct {
     Command command;
     const char *command_name; /* NULL if none was given */
     const Chart *chart;       /* NULL if it follows the input */
-    GPtrArray *inputs;
+    GPtrArray *inputs;        /* or for `record`, the commands */
+    GPtrArray *option_files;
+    GArray *waiting_options; /* of those files, for a chart that is not known yet */
+    double runs;             /* of `record` */
+    double pid;
+    GArray *percentiles; /* double */
 
     ReadOptions read;
     const char *baseline;
@@ -39,8 +49,9 @@ typedef struct {
     Selection selection;
 
     ChartOptions chart_options;
-    GArray *highlight; /* `chart_options` borrows these two */
+    GArray *highlight; /* `chart_options` borrows these three */
     GArray *categories;
+    GArray *colors;
     const Size *size;
     double width;
     double height;
@@ -74,8 +85,13 @@ bool settings_parse(Settings *settings, int argc, char **argv, GError **error);
 void settings_clear(Settings *settings);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Settings, settings_clear)
 
-/* Fails if an option was given that `chart` cannot honour. */
-bool settings_check_chart(const Settings *settings, const Chart *chart, GError **error);
+/* A shallow copy, as if the chart will honour the option files' --group-by and --sort. These decide
+ * whether lines and times are kept, before the input has shown which chart suits it. */
+Settings settings_for_reading(const Settings *settings);
+
+/* Once the chart is known. Fails if the command line has an option that it cannot honour, and
+ * applies those of the option files that it can. */
+bool settings_fit_chart(Settings *settings, const Chart *chart, GError **error);
 
 typedef struct {
     const char *name;

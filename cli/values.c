@@ -240,3 +240,48 @@ bool set_compacting(Settings *settings, const Option *option, const char *value,
         g_str_has_prefix(option->name, "no-") ? COMPACT_NEVER : COMPACT_ALWAYS;
     return true;
 }
+
+bool set_count(Settings *settings, const Option *option, const char *value, GError **error)
+{
+    guint64 count = 0;
+    const bool is_count = parse_count(value, &count);
+    FIELD(double) = (double)count;
+    return is_count;
+}
+
+bool add_color(Settings *settings, const Option *option, const char *value, GError **error)
+{
+    const char *equals = strrchr(value, '=');
+    if (!equals || equals == value || !g_regex_match_simple("^=#[[:xdigit:]]{6}$", equals, 0, 0))
+        return false;
+    g_autofree char *name = g_strndup(value, (size_t)(equals - value));
+    const NamedColor color = {stored(settings, name, true),
+                              (Color)g_ascii_strtoull(equals + 2, NULL, 16)};
+    g_array_append_val(settings->colors, color);
+    return true;
+}
+
+bool set_axis_max(Settings *settings, const Option *option, const char *value, GError **error)
+{
+    char *unit = NULL;
+    ChartOptions *options = &settings->chart_options;
+    options->axis_max = g_ascii_strtod(value, &unit);
+    options->axis_unit = *unit ? unit_canonical(unit) : NULL;
+    return options->axis_max > 0 && isfinite(options->axis_max) && *unit != ',';
+}
+
+bool set_percentiles(Settings *settings, const Option *option, const char *value, GError **error)
+{
+    Span rest = span_of(value);
+    for (Span field; take_field(&rest, ',', &field);) {
+        double percent = 0;
+        field = span_trim(field);
+        take_prefix(&field, "p");
+        if (!parse_number(field, &percent) || percent > 100)
+            return fail(error, ERROR_USAGE,
+                        "--percentiles cannot be “%s”; it takes numbers up to 100, as in 50,99.9",
+                        value);
+        g_array_append_val(settings->percentiles, percent);
+    }
+    return settings->percentiles->len > 0;
+}

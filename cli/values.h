@@ -15,12 +15,16 @@ ApplyValue add_path;     /* GPtrArray * */
 ApplyValue add_text;     /* GPtrArray * */
 ApplyValue add_pattern;  /* GArray * */
 ApplyValue set_positive; /* double */
+ApplyValue set_count;    /* double: a whole number from 1 */
 ApplyValue add_positive; /* GArray *, of double */
 ApplyValue set_length;   /* double, in points */
 ApplyValue set_choice;   /* an enum whose values from 1 are the option's choices */
 
 ApplyValue add_rename;
 ApplyValue add_category;
+ApplyValue add_color;
+ApplyValue set_axis_max;
+ApplyValue set_percentiles;
 ApplyValue set_format;
 ApplyValue set_decimal_mark;
 ApplyValue set_window;

@@ -17,7 +17,8 @@ and says what it left out.
 No _INPUT_, or *-*, is standard input. The format is told from the content,
 never from the file's name, and any input may be compressed with gzip, zstd, xz
 or bzip2. Several inputs stand side by side unless *--merge* adds them. A folder
-is repeated runs of one thing, and stands for the mean of its files.
+is repeated runs of one thing, and stands for the mean of its files. A folder of
+such folders is a suite of benchmarks.
 
 With no *-o* the result goes to standard output, a figure as SVG and a report as
 PDF. A failed run leaves old outputs as they were. The same input, options,
@@ -26,8 +27,9 @@ fonts and libraries give the same bytes.
 # COMMANDS
 
 Only the first argument can be a command; a file of that name is _./report_.
-With none, stacks get *flame*; tables, latency and profiles with no call chains
-get *bars*.
+With none, stacks get *flame*; histograms and lists of values get
+*distribution*; other tables, latency and profiles with no call chains get
+*bars*.
 
 *flame*
 	A flame graph, with the root at the bottom.
@@ -49,7 +51,16 @@ get *bars*.
 	A stacked bar of categories for each input, in the order given.
 
 *timeline*
-	Categories, events or counters along time, with a lane for each busy thread.
+	Categories, events, counters or readings along time, with lanes for threads
+	that differ. For *elapsed* and *wall*, lanes show threads running and waiting.
+
+*distribution*
+	How values or durations are spread, as a tail, a CDF or a histogram, with a
+	table of percentiles. Inputs or calls are lines, and runs give a band.
+
+*curve*
+	A metric against a numeric parameter, from a table or from benchmarks, with
+	the 95% intervals of repeated runs.
 
 *check*
 	Whether the input costs more than *--baseline*, and why, as Markdown. The
@@ -62,7 +73,17 @@ get *bars*.
 	Folded stacks, sorted bytewise. Several inputs are added up.
 
 *table*
-	Functions or rows as TSV, largest first, in the profile's unit.
+	Functions or rows, largest first: as TSV or CSV in the profile's unit, or as
+	Markdown or LaTeX for readers. Those keep a sweep in its order. A character
+	that pdfLaTeX lacks is written as its number, as in [U+65E5].
+
+*save*
+	A small copy of a profile or a folder of runs, in pprof's format. It needs
+	no binaries, and gives the same figures and verdicts but for those along time.
+
+*record*
+	Runs each _INPUT_ as a shell command under *perf-record*(1), with its waits.
+	Each has its own *-o*; a single one may go to standard output instead.
 
 *info*
 	What was read: format, unit, total, metrics and notes.
@@ -80,6 +101,11 @@ of one that changes the look, the last holds.
 *--from* _FORMAT_
 	Read this format, whatever the content suggests. See *FORMATS*.
 
+*--options* _FILE_
+	More options, one on each line with its value. The command line wins, but
+	*--rename* and *--color* add up. An option that the command cannot honour is
+	passed over. Quote a value that holds another option or a lone _#_. Repeats.
+
 *--metric* _NAME_
 	The event, sample type or column to use. *info* lists those of an input.
 	_cycles_ also chooses _cycles:u_, and _cycles:_ only _cycles_.
@@ -87,6 +113,14 @@ of one that changes the look, the last holds.
 *--unit* _UNIT_
 	The unit of weights that state none, such as ms or bytes. Without it they
 	are samples.
+
+*--better* _higher|lower_
+	Which way the metric is better, where the input does not say. A rate is a
+	reading: it is never added, and one that falls is _grew_.
+
+*--x* _COLUMN_
+	The column that is the parameter: it runs across a *curve*, and sets rows
+	apart in *table* and *check*.
 
 *--merge*
 	Add the inputs up. Their units must convert, as ms and s do.
@@ -106,7 +140,8 @@ of one that changes the look, the last holds.
 	Either bound may be left out.
 
 *--per* _N_
-	Divide by this many operations. Give one for each input, the baseline first.
+	Divide by this many operations. Give one for all inputs, or one for each with
+	the baseline first.
 
 *--lines*
 	A frame is a source line, such as _sum (rows.c:14)_.
@@ -118,14 +153,21 @@ of one that changes the look, the last holds.
 *--jobs* _N_
 	Parse on this many threads. The result is the same for any number.
 
+*--runs* _N_
+	For *record*: run each command this often, in turns. Each *-o* is then a
+	folder, whose earlier runs are replaced.
+
+*--pid* _PID_
+	For *record*: record this process for as long as the command takes.
+
 ## Selecting
 
 These apply in the order below. Shares remain shares of the whole input.
 
 *--rename* _RE=TEXT_
 	Replace matches in names, to merge threads or to redact. *\\1* in _TEXT_ is
-	the first group. Modules and files are renamed too, and a title or a fact
-	that matches is left out.
+	the first group. Modules, files, metrics, inputs and quoted source are renamed
+	too, and a title or a fact that matches is left out.
 
 *--focus* _RE_
 	Keep the stacks through a match.
@@ -152,7 +194,7 @@ These apply in the order below. Shares remain shares of the whole input.
 	Sum up what is smaller than this.
 
 *--top* _N_
-	Show at most this many rows or boxes.
+	Show at most this many rows, boxes or series.
 
 *--group-by* _function|line|file|module|kind|thread|prefix|category_
 	What a row of *bars* or *table*, or a colour of *breakdown* or *timeline*,
@@ -164,6 +206,9 @@ These apply in the order below. Shares remain shares of the whole input.
 
 *--step* _SECONDS_
 	The length of a step of *timeline*. *table* then gives a row for each step.
+
+*--percentiles* _P,..._
+	For *table*: the count and these percentiles of each series of values.
 
 *--threshold* _PERCENT_
 	The least change that a verdict counts, in percent of the baseline's total.
@@ -196,12 +241,25 @@ These apply in the order below. Shares remain shares of the whole input.
 	What the colour of a frame means. The default is its kind (kernel, program,
 	library and so on) where the input tells it, and else its name.
 
+*--color* _NAME=#RRGGBB_
+	The colour of a category or a series. Repeats.
+
+*--legend* _show|none|only_
+	With _none_ and _only_, several figures share one legend.
+
+*--style* _tail|cdf|histogram_
+	How a *distribution* is drawn: percentiles stretched toward the tail (the
+	default), percentiles evenly, or the share of the values in each step.
+
 *--sort* _weight|name|time|input_
 	The order of siblings or rows. *time* makes a flame chart of *flame* or
 	*icicle*, and *input* keeps rows as they came.
 
 *--source* _DIR_
 	With *report*, quote the hot lines from files under this folder.
+
+*--show-arguments*
+	Let the report print a recorded command whole, and not only its program.
 
 *--highlight* _RE_
 	Darken the matches, and call them out with their full names and shares.
@@ -214,10 +272,14 @@ These apply in the order below. Shares remain shares of the whole input.
 	Give every frame an equal row, and keep numbered threads apart.
 
 *--log*
-	Draw dots on a logarithmic axis in the place of bars.
+	Draw dots on a logarithmic axis in the place of bars. It also makes the
+	values of a *distribution* and the metric of a *curve* logarithmic.
 
 *--axis-max* _N_
-	The weight that fills the width, for one scale across separate runs.
+	The weight that fills the width, for one scale across separate runs. It may
+	have a unit, as in _20ms_. It is the greatest value of a *distribution*, and
+	the height of a *curve* or a *timeline*. Given to a timeline of CPUs or of
+	events, a time such as _10s_ is where the time axis ends.
 
 *--title* _TEXT_
 	The title. The default is the input's own, or else its file's name.
@@ -237,9 +299,9 @@ These apply in the order below. Shares remain shares of the whole input.
 ## Writing
 
 *-o*, *--output* _FILE_
-	Write here. The extension picks a figure's format. May be repeated.
+	Write here. The extension picks the format of a figure or a table. May be repeated.
 
-*--to* _svg|pdf|png|dot_
+*--to* _svg|pdf|png|dot|csv|md|tex_
 	The format for standard output.
 
 *--svg-text*
@@ -250,13 +312,14 @@ These apply in the order below. Shares remain shares of the whole input.
 	reads back.
 
 *--json*
-	With *table*, *info* or *check*, write JSON.
+	With *table*, *info* or *check*, write JSON. It is implied where every *-o*
+	ends in _.json_.
 
 *--strict*
 	Let a warning fail the run.
 
 *--quiet*
-	Print no warnings and no progress.
+	Print no warnings, notes or progress.
 
 *-h*, *--help*
 	Print the commands and the common options; after a command, all of its own.
@@ -295,35 +358,17 @@ These apply in the order below. Shares remain shares of the whole input.
 *perf-data*
 	A recording of *perf-record*(1). Some kinds need *perf*; *info* says why.
 
-*perf-script*
-	The text of *perf-script*(1).
+*pprof*
+	The protocol buffer of pprof, as Go and others write it.
+
+*trace-dat*
+	trace-cmd's _trace.dat_. It is read through *trace-cmd-report*(1).
+
+*flame-svg*
+	A flame graph from flamegraph.pl, inferno, py-spy or flamepress.
 
 *perf-report*
 	The text of *perf-report*(1), in any style.
-
-*perf-stat*
-	The output of *perf-stat*(1): plain, CSV or JSON.
-
-*ftrace*
-	The kernel's trace file, or the text of *trace-cmd-report*(1).
-
-*ftrace-graph*
-	The output of the function_graph tracer.
-
-*latency-stats*
-	A copy of _/proc/latency_stats_ or _/proc/PID/latency_.
-
-*bpftrace*
-	Stacks, maps and histograms from bpftrace or btrace.
-
-*bcc*
-	Stacks from BCC's profile, offcputime or stackcount, and histograms.
-
-*dtrace*
-	DTrace's aggregations of stack() or ustack().
-
-*pprof*
-	The protocol buffer of pprof, as Go and others write it.
 
 *cpuprofile*
 	V8's profile, from Node.js, Deno and Chrome.
@@ -337,41 +382,111 @@ These apply in the order below. Shares remain shares of the whole input.
 *trace-event*
 	Chrome's trace events, from DevTools, PyTorch, clang and Bazel.
 
+*firefox*
+	The Firefox Profiler's JSON, raw or processed, from Firefox and samply.
+
+*stackprof*
+	The JSON of Ruby's stackprof.
+
+*dhat*
+	The JSON of Valgrind's DHAT and of dhat-rs.
+
+*fio*
+	The latencies in fio's json and json+ output.
+
 *benchmark*
-	The output of _go test -bench_, and the JSON of hyperfine.
-
-*pstats*
-	Python's cProfile, binary or printed.
-
-*callgrind*
-	The output of callgrind, cachegrind and Xdebug.
-
-*gprof*
-	The text of *gprof*(1).
-
-*massif*
-	The heap snapshots of valgrind's massif.
+	The results of Go, Google Benchmark, JMH, pytest-benchmark, criterion,
+	libtest, BenchmarkDotNet and hyperfine.
 
 *jfr*
 	A recording of the JDK Flight Recorder.
 
-*stack-dump*
-	Stacks from jstack, gdb, eu-stack, Go and py-spy.
+*flame-html*
+	A flame graph from async-profiler.
+
+*callgrind*
+	The output of callgrind, cachegrind and Xdebug.
+
+*massif*
+	The heap snapshots of valgrind's massif.
+
+*pstats*
+	Python's cProfile, binary or printed.
+
+*gprof*
+	The text of *gprof*(1).
 
 *macos-sample*
 	The text of _sample_ on macOS.
 
-*flame-html*
-	A flame graph from async-profiler.
+*stack-dump*
+	Stacks from jstack, gdb, eu-stack, Go and py-spy.
 
-*flame-svg*
-	A flame graph from flamegraph.pl, inferno, py-spy or flamepress.
+*perf-stat*
+	The output of *perf-stat*(1): plain, CSV or JSON.
+
+*latency-stats*
+	A copy of _/proc/latency_stats_ or _/proc/PID/latency_.
+
+*ftrace-graph*
+	The output of the function_graph tracer.
+
+*ftrace*
+	The kernel's trace file, or the text of *trace-cmd-report*(1).
+
+*perf-script*
+	The text of *perf-script*(1).
+
+*bpftrace*
+	Stacks, maps and histograms from bpftrace or btrace.
+
+*bcc*
+	Stacks from BCC's profile, offcputime or stackcount, and histograms.
+
+*dtrace*
+	DTrace's aggregations of stack() or ustack().
+
+*rprof*
+	R's _Rprof.out_.
+
+*importtime*
+	What _python -X importtime_ prints.
+
+*ghc*
+	A Haskell program's _.prof_, from +RTS -p, -P or -pj.
+
+*instruments*
+	A call tree from Apple's Instruments, as Deep Copy gives it.
+
+*nsys*
+	The summaries of _nsys stats_.
+
+*nvprof*
+	The summary of NVIDIA's nvprof.
+
+*perf-trace*
+	The summary of _perf trace -s_ or _-S_.
+
+*node-prof*
+	The tables of node's tick processor.
+
+*strace*
+	The log of _strace -T_.
+
+*hdr-histogram*
+	The percentiles that HdrHistogram, wrk2 and wrk print.
+
+*cyclictest*
+	The histogram of _cyclictest -h_.
 
 *flame-text*
 	The text copied from a flame graph.
 
 *table*
 	Names and numbers in Markdown, CSV, TSV or columns aligned by blanks.
+
+*values*
+	A list of numbers, or a log with no header such as pgbench's and fio's.
 
 *folded*
 	Lines such as _root;child;leaf 12_.
@@ -397,6 +512,12 @@ These apply in the order below. Shares remain shares of the whole input.
 
 # EXAMPLES
 
+Where the time of a build went, waits included:
+
+```
+flamepress record 'make -j8' | flamepress report -o build.pdf
+```
+
 A flame graph in three formats:
 
 ```
@@ -419,7 +540,8 @@ flamepress report --baseline good.data bad.data -o regression.pdf
 Fail a build that got slower, and leave a summary for the pull request:
 
 ```
-flamepress check --baseline main-runs/ branch-runs/ -o summary.md
+flamepress record --runs 5 -o before main/server -o after branch/server
+flamepress check --baseline before after -o summary.md
 ```
 
 # SEE ALSO

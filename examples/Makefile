@@ -4,7 +4,8 @@ FLAMEPRESS ?= flamepress
 OUT ?= figures
 
 all: $(addprefix $(OUT)/,before.svg before.png after.column.pdf before.tree.pdf after.events.svg \
-	after.counters.svg made-up.waits.svg phases.timeline.pdf breakdown.pdf regression.pdf)
+	after.counters.svg made-up.waits.svg phases.timeline.pdf breakdown.pdf regression.pdf \
+	tail.pdf scaling.pdf)
 
 # For a wiki. One run can write several formats.
 $(OUT)/%.svg $(OUT)/%.png: %.perf-script.gz | $(OUT)
@@ -22,6 +23,13 @@ $(OUT)/%.timeline.pdf: %.perf-script.gz | $(OUT)
 # A bar for each prerequisite, in this order.
 $(OUT)/breakdown.pdf: before.perf-script.gz after.perf-script.gz | $(OUT)
 	$(FLAMEPRESS) breakdown $^ --label before --label after --size column -o $@
+
+# A folder of runs for each line.
+$(OUT)/tail.pdf: latency/each latency/grouped | $(OUT)
+	$(FLAMEPRESS) $^ --size column -o $@
+
+$(OUT)/%.pdf: %.csv | $(OUT)
+	$(FLAMEPRESS) curve $< --size column -o $@
 
 $(OUT)/%.tree.pdf: %.perf-report.txt | $(OUT)
 	$(FLAMEPRESS) tree $< -o $@

@@ -1,6 +1,6 @@
 #include "export/dot.h"
 
-#include "analysis/short_names.h"
+#include "analysis/names/short_names.h"
 
 #include <math.h>
 
@@ -48,11 +48,12 @@ static PlainNumber rounded(double value)
     return number_plain(round(value * 100) / 100);
 }
 
-/* As hue, saturation and value: orange for self, or in a comparison red and blue for the change. */
+/* As hue, saturation and value: orange for self and violet for a wait, or in a comparison red and
+ * blue for the change. */
 static void append_fill(GString *out, const CallGraph *graph, const GraphFunction *function)
 {
     double percent = profile_share(graph->profile, function->weight.self);
-    double hue = 0.08;
+    double hue = kind_is_wait(function->symbol->kind) ? 0.72 : 0.08;
     if (graph->comparison) {
         percent = graph_function_real_change(function);
         hue = percent > 0 ? 0.03 : 0.58;
@@ -73,7 +74,7 @@ static void append_function(GString *out, const CallGraph *graph, size_t index)
         g_string_append_c(out, ')');
     }
     g_string_append(out, "\\n");
-    if (function->weight.self > 0) {
+    if (function->weight.self > 0 && !kind_is_wait(function->symbol->kind)) {
         g_string_append(out, "self ");
         append_share(out, graph, function->before.self, function->weight.self);
         g_string_append(out, " of ");

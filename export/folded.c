@@ -41,7 +41,7 @@ double export_folded_size(const Profile *profile)
 void export_folded(const Profile *profile, bool header, GString *out)
 {
     if (header)
-        g_string_append_printf(out, "# unit: %s\n", profile->unit);
+        g_string_append_printf(out, "# unit: %s\n", profile->metric.unit);
     /* Read back, the count would be taken for that of these stacks. */
     const bool is_part = tree_total(profile->tree) < 0.99 * profile->total;
     if (header && profile->samples > 0 && !is_part)

@@ -1,8 +1,16 @@
 sources += files(
-  'check.c',
+  'check_json.c',
+  'check_markdown.c',
   'dot.c',
   'folded.c',
+  'grid.c',
   'info.c',
   'json.c',
+  'markdown.c',
+  'percentiles.c',
+  'reader_table.c',
+  'records.c',
+  'pprof.c',
+  'pprof_writer.c',
   'table.c',
 )

@@ -5,10 +5,10 @@
  * to draw again with less height once it knows how long the notes are. */
 #pragma once
 
-#include "analysis/comparison.h"
+#include "analysis/comparison/comparison.h"
 #include "analysis/graph/call_graph.h"
-#include "analysis/groups.h"
-#include "analysis/pattern.h"
+#include "analysis/groups/groups.h"
+#include "analysis/selection/pattern.h"
 #include "layout/common/labels.h"
 
 typedef enum {
@@ -32,6 +32,15 @@ typedef enum {
     ORDER_INPUT, /* as they first came */
 } SiblingOrder;
 
+/* These two are in the order of the choices of their options. */
+typedef enum { LEGEND_AS_NEEDED, LEGEND_SHOWN, LEGEND_NONE, LEGEND_ONLY } LegendChoice;
+typedef enum { STYLE_DEFAULT, STYLE_TAIL, STYLE_CDF, STYLE_HISTOGRAM } DistributionStyle;
+
+typedef struct {
+    const char *name; /* of a category or a series */
+    Color color;
+} NamedColor;
+
 /* All zeros are the defaults. */
 typedef struct {
     const GArray *highlight; /* Pattern, or NULL */
@@ -43,11 +52,21 @@ typedef struct {
         *categories; /* Pattern, each with the category's name as its replacement; or NULL */
     double step;     /* of a timeline, in seconds */
     const char *source_folder; /* where a report may quote source lines from */
+    const GArray *renames;     /* Pattern, which quoted text must not show; or NULL */
+    const GArray *colors;      /* NamedColor, of which the first for a name holds; or NULL */
+    LegendChoice legend;
+    DistributionStyle style;
+    bool shows_arguments; /* of a recorded command */
     bool log;
-    bool normalize;   /* several inputs are set by their shares */
-    double axis_max;  /* the weight that fills the axis */
-    double min_share; /* in percent of the total */
+    bool normalize;        /* several inputs are set by their shares */
+    double axis_max;       /* the weight that fills the axis */
+    const char *axis_unit; /* that `axis_max` is in; NULL for the axis's own */
+    double min_share;      /* in percent of the total */
     size_t top;
+    /* What the user has said, and a chart must not decide otherwise. */
+    bool has_metric;   /* so the other columns of a table are no series */
+    bool has_unit;     /* by --unit or --better, which reach only the chosen column */
+    bool has_subtitle; /* so no detail stands alone */
 } ChartOptions;
 
 /* Which of them a chart honours. Every chart honours `highlight`, `normalize` and `min_share`. */
@@ -62,6 +81,8 @@ typedef enum {
     SUPPORTS_CATEGORY = 1 << 7,
     SUPPORTS_STEP = 1 << 8,
     SUPPORTS_SORT_TIME = 1 << 9,
+    SUPPORTS_STYLE = 1 << 10,
+    SUPPORTS_X = 1 << 11,
 } SupportedOptions;
 
 /* What is drawn. All profiles, the baseline too, share one table of symbols, and those whose units
@@ -97,6 +118,8 @@ typedef struct {
 typedef struct {
     char *label;
     Paint paint;
+    Drawing *key; /* a piece of a line, about its middle, in the place of a swatch; or NULL */
+    double key_width;
 } LegendEntry;
 
 typedef struct {
@@ -127,6 +150,9 @@ void plot_explain(Plot *plot, const char *text);
 
 bool plot_has_note(const Plot *plot, const char *text);
 
+/* "Shown: 5 of 12 curves", unless that is all. */
+void plot_note_choice(Plot *plot, size_t shown, size_t count, const char *nouns);
+
 /* Adds shrank, same and grew. */
 void plot_add_change_legend(Plot *plot, const Theme *theme);
 
@@ -138,6 +164,10 @@ typedef struct {
     const char *summary;
     unsigned supported_options;
     bool needs_times;
+    bool needs_durations;
+    /* It draws rates or values, and not weights. So it converts `axis_max` itself, and shows both
+     * sides of a comparison with no figures of change. */
+    bool has_own_axis;
     bool takes_series; /* it draws several inputs itself, and the gone rows of a comparison */
     /* Fails if the input cannot be drawn so, with a message that starts with the input's name and
      * names a chart that would work. */
@@ -148,6 +178,8 @@ typedef struct {
 
 extern const Chart bars_chart;
 extern const Chart breakdown_chart;
+extern const Chart curve_chart;
+extern const Chart distribution_chart;
 extern const Chart flame_chart;
 extern const Chart graph_chart;
 extern const Chart icicle_chart;
@@ -157,8 +189,21 @@ extern const Chart tree_chart;
 /* Ends with NULL. */
 extern const Chart *const CHARTS[];
 
-/* `flame` for stacks; `bars` for tables, latency and profiles with no call chains. */
+/* `flame` for stacks; `distribution` for histograms and lists of values; `bars` for other tables,
+ * latency and profiles with no call chains. */
 const Chart *chart_for(const ChartInput *input);
+
+/* Brings `axis_max` to `unit`, in which `total` is the whole or NAN. Fails if it does not convert.
+ */
+bool chart_options_convert_axis(ChartOptions *options, const char *unit, double total,
+                                GError **error);
+
+/* The paint that --color gives to `name`, else `paint`. A grey theme keeps its own. */
+Paint chart_paint_of(const ChartRequest *request, const char *name, Paint paint);
+
+/* Sets the detail of the heading, and has it stand alone unless the heading holds a verdict or the
+ * user's own words. Takes `text`. */
+void plot_describe(Plot *plot, const ChartRequest *request, char *text);
 
 /* The check of a chart that needs stacks. */
 bool chart_check_stacks(const ChartInput *input, const ChartOptions *options, GError **error);

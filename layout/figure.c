@@ -14,32 +14,42 @@ static bool check_units(const Figure *figure, GError **error)
     const Profile *first = figure->input.profiles[0];
     for (size_t i = 1; i < figure->input.count && !figure->options.normalize; i++) {
         const Profile *other = figure->input.profiles[i];
-        if (other->unit != first->unit) {
+        if (other->metric.unit != first->metric.unit) {
             return fail(error, ERROR_INPUT,
                         "%s is in %s and %s is in %s, so they share no scale; compare their shares "
                         "with --normalize",
-                        first->name, first->unit, other->name, other->unit);
+                        first->input->name, first->metric.unit, other->input->name,
+                        other->metric.unit);
         }
         if (profile_events_differ(first, other)) {
             return fail(error, ERROR_INPUT,
                         "%s counts %s and %s counts %s, so they share no scale; compare their "
                         "shares with --normalize",
-                        first->name, first->metric, other->name, other->metric);
+                        first->input->name, first->metric.name, other->input->name,
+                        other->metric.name);
         }
     }
     return true;
 }
 
-static void gather_notes(const Figure *figure, ChartBlock *block)
+static void add_without_advice(const ChartInput *input, NoteKind kind, GPtrArray *notes)
 {
-    const GPtrArray *given = figure->caption.notes;
-    for (guint i = 0; given && i < given->len; i++)
-        g_ptr_array_add(block->warnings, g_strdup(given->pdata[i]));
-    if (figure->caption.is_bare)
+    const guint first = notes->len;
+    chart_input_notes(input, kind, notes);
+    for (guint i = first; i < notes->len; i++)
+        note_drop_advice(notes->pdata[i]);
+}
+
+void figure_gather_notes(const Caption *caption, const ChartInput *input, GPtrArray *warnings,
+                         GPtrArray *remarks)
+{
+    for (guint i = 0; caption->notes && i < caption->notes->len; i++)
+        g_ptr_array_add(warnings, g_strdup(caption->notes->pdata[i]));
+    if (caption->is_bare)
         return;
-    chart_input_notes(&figure->input, NOTE_SELECTION, block->warnings);
-    chart_input_notes(&figure->input, NOTE_DAMAGE, block->warnings);
-    chart_input_notes(&figure->input, NOTE_LIMIT, block->remarks);
+    chart_input_notes(input, NOTE_SELECTION, warnings);
+    add_without_advice(input, NOTE_DAMAGE, warnings);
+    add_without_advice(input, NOTE_LIMIT, remarks);
 }
 
 static ChartRequest request_for(const Figure *figure)
@@ -64,8 +74,7 @@ static char *subtitle_of(const Figure *figure, bool has_own_title)
                                ? NULL
                                : wording_subtitle(&figure->input, has_own_title);
     GString *line = g_string_new(own ? own : caption->subtitle);
-    /* Along time, the two sides stand one above the other with no figures of change. */
-    if (figure->input.comparison && !figure->chart->needs_times)
+    if (figure->input.comparison && !figure->chart->has_own_axis)
         wording_append(line, wording_change_meaning(figure->input.comparison));
     return g_string_free(line, false);
 }
@@ -89,7 +98,7 @@ static Plot *draw_chart_block(const Figure *figure, const char *own_title)
         .warnings = warnings,
         .remarks = remarks,
     };
-    gather_notes(figure, &block);
+    figure_gather_notes(caption, &figure->input, warnings, remarks);
     return block.request.width >= MIN_WIDTH * figure->style->font_size ? chart_block_draw(&block)
                                                                        : NULL;
 }
@@ -141,6 +150,10 @@ Scene *figure_layout(const Figure *figure, CallGraph **shown, GError **error)
              figure->input.count > 1 && !figure->chart->takes_series
                  ? ", or draw a bar for each input with `breakdown`"
                  : "");
+        return NULL;
+    }
+    if (figure->options.legend == LEGEND_ONLY && plot->legend->len == 0) {
+        fail(error, ERROR_USAGE, "this figure has no legend; leave out --legend only");
         return NULL;
     }
     if (shown)

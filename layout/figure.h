@@ -23,5 +23,10 @@ typedef struct {
 /* If `shown` is not NULL, it gets the call graph that the figure shows, or NULL. */
 Scene *figure_layout(const Figure *figure, CallGraph **shown, GError **error);
 
+/* Adds what a reader has to know before believing the figures (char *), with no advice on how to
+ * record. The limits of the inputs go to `remarks`, which may be the same array. */
+void figure_gather_notes(const Caption *caption, const ChartInput *input, GPtrArray *warnings,
+                         GPtrArray *remarks);
+
 /* Puts `footer` and `3 of 12` in the bottom margin of every page. */
 void number_pages(Scene *scene, const Style *style, const char *footer);

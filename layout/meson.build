@@ -7,6 +7,8 @@ sources += files(
 subdir('bars')
 subdir('breakdown')
 subdir('common')
+subdir('curve')
+subdir('distribution')
 subdir('flame')
 subdir('graph')
 subdir('report')

@@ -34,9 +34,11 @@ typedef struct {
     Point controls[2]; /* of a curve */
 } PathStep;
 
+typedef enum { DASH_NONE, DASH_DOTTED, DASH_DASHED, DASH_DOT_DASH } Dash;
+
 typedef struct {
     double width; /* 0 fills the path instead */
-    bool is_dotted;
+    Dash dash;
 } Stroke;
 
 typedef struct {

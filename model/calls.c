@@ -14,7 +14,8 @@ static int compare_calls(gconstpointer left, gconstpointer right)
     return COMPARE(a->callee, b->callee);
 }
 
-GArray *calls_summed(const GArray *calls)
+/* The CallWeight of `calls` with repeats of a pair added up, by caller and then by callee. */
+static GArray *calls_summed(const GArray *calls)
 {
     GArray *summed = g_array_sized_new(false, false, sizeof(CallWeight), calls->len + 1);
     g_array_sort(g_array_append_vals(summed, calls->data, calls->len), compare_calls);
@@ -301,9 +302,9 @@ bool profile_estimate_stacks(Profile *profile)
     const bool has_cycle = settle_totals(&estimate, components);
     estimate_clear(&estimate);
     if (profile_has_estimated_stacks(profile)) {
-        profile_note(profile, NOTE_LIMIT, 0,
-                     "The input has calls but no stacks, so longer paths are an estimate%s.",
-                     has_cycle ? ", with cycles cut" : "");
+        input_note(profile->input, NOTE_LIMIT, 0,
+                   "The input has calls but no stacks, so longer paths are an estimate%s.",
+                   has_cycle ? ", with cycles cut" : "");
     }
     return has_cycle;
 }

@@ -3,9 +3,6 @@
 
 #include "model/profile.h"
 
-/* The CallWeight of `calls` with repeats of a pair added up, by caller and then by callee. */
-GArray *calls_summed(const GArray *calls);
-
 /* Fills an empty tree from `stated` and `calls`, and notes that it is an estimate: what a function
  * spends is shared among its callers as the weights of their calls are, or else their counts.
  *

@@ -1,30 +1,12 @@
-/* One input, as read: its stacks or its table, what the numbers mean, and what it lacks. */
+/* The weights of one metric of an input: on its stacks, or in the rows of its table. */
 #pragma once
 
+#include "model/distribution.h"
+#include "model/input.h"
 #include "model/numbers.h"
 #include "model/table.h"
 #include "model/times.h"
 #include "model/transform.h"
-
-typedef enum {
-    NOTE_LIMIT,     /* something that the input does not say */
-    NOTE_DAMAGE,    /* a fault of the input, which is also a warning */
-    NOTE_SELECTION, /* what the user's options changed */
-} NoteKind;
-
-typedef struct {
-    char *text; /* a short sentence, with its full stop */
-    NoteKind kind;
-    size_t line;         /* of the input, or 0 */
-    bool names_input;    /* in a merged profile: it already says which inputs it is about */
-    bool tells_reversal; /* it no longer holds once the stacks are turned back */
-} Note;
-
-/* Where the data came from, such as "Kernel" and "6.1.0". */
-typedef struct {
-    char *label;
-    char *value;
-} Fact;
 
 typedef struct {
     SymbolId symbol;
@@ -51,6 +33,7 @@ typedef struct {
     GArray *stacks; /* StackWeight; nodes may repeat */
     double total;
     double samples;
+    double elapsed; /* as that of an Input */
 } RunWeights;
 
 /* The waits of one whole stack, in microseconds. */
@@ -61,30 +44,20 @@ typedef struct {
     double longest;
 } WaitSite;
 
-/* The name of a profile that came through a pipe, which is no use as a title. */
-#define PROFILE_STANDARD_INPUT "standard input"
-
-typedef struct Profile Profile;
 struct Profile {
-    char *name;         /* what the user calls it: the file's base name, or a --label */
-    char *title;        /* the input's own title, or NULL */
-    const char *format; /* as --from names it */
-
-    GPtrArray *metrics; /* char *: all that --metric could choose */
-    char *metric;       /* the one that was read, or NULL if the input names none */
-    const char *unit;   /* from unit_canonical() */
-    bool unit_is_stated;
+    Input *input; /* which outlives it */
+    Metric metric;
     /* The whole of which every percentage is a share; the tree may hold only part of it.
      * NAN if there is none. */
     double total;
     double samples; /* how many were taken, or 0 if that is not known */
     bool samples_are_rounded;
-    bool is_reversed;      /* stacks run from the leaf to the callers */
-    bool is_filtered;      /* the user's options kept only some stacks, frames or rows */
-    bool is_exact;         /* every run gives these weights, as with counted instructions */
-    double elapsed;        /* seconds by the clock, or 0 if the input does not say */
-    double operations;     /* what --per divided the weights by, or 0 */
-    unsigned summed_count; /* how many inputs were added up to make it; 0 for one */
+    /* Where samples differ much in weight, as sampled allocations do: the weight of the one that a
+     * byte typically lies in, which is the sum of their squares over their sum. Else 0. */
+    double lump;
+    bool is_reversed;  /* stacks run from the leaf to the callers */
+    bool is_filtered;  /* the user's options kept only some stacks, frames or rows */
+    double operations; /* what --per divided the weights by, or 0 */
 
     Symbols *symbols;
     CallTree *tree; /* for a table: the chosen column, as stacks of one frame */
@@ -101,24 +74,15 @@ struct Profile {
     GArray *lines;
     GArray *runs; /* RunWeights; empty for a single run. For rows see table_spread(). */
     Times *times; /* NULL unless they were asked for and the input has them */
-
-    GArray *notes;     /* Note */
-    GArray *facts;     /* Fact */
-    Profile *baseline; /* for an input that holds both sides of a comparison; else NULL */
+    /* NULL unless the input is a distribution, or durations were asked for and it has them. One
+     * that is a distribution also has a row for each of its buckets, with a count. */
+    Distributions *distributions;
 };
 
-Profile *profile_new(const char *name);
+/* An empty one that shares `symbols`. The caller owns it; see also input_add_profile(). */
+Profile *profile_new(Input *input, Symbols *symbols);
 void profile_free(Profile *profile);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Profile, profile_free)
-
-/* These clean the text that they are given, and ignore a repeat. */
-void profile_note(Profile *profile, NoteKind kind, size_t line, const char *format, ...)
-    G_GNUC_PRINTF(4, 5);
-void profile_add_fact(Profile *profile, const char *label, Span value);
-void profile_set_title(Profile *profile, Span title);
-void profile_set_unit(Profile *profile, const char *unit);
-
-bool profile_has_note(const Profile *profile, const char *text);
 
 /* The one way in for what was measured. A profile of rows takes only the time from it. */
 static inline void profile_add_sample(Profile *profile, const Sample *sample)
@@ -129,6 +93,12 @@ static inline void profile_add_sample(Profile *profile, const Sample *sample)
         times_add(profile->times, sample);
 }
 
+/* The same for how long one call or wait took, where `distributions` has been set. */
+static inline void profile_add_duration(Profile *profile, SymbolId name, double duration)
+{
+    distribution_add_value(distributions_series(profile->distributions, name)->values, duration, 1);
+}
+
 /* Takes the new tree, and moves waits, runs and times to its nodes. */
 void profile_adopt(Profile *profile, Transformed transformed);
 
@@ -137,17 +107,26 @@ void profile_rename_frames(Profile *profile, const SymbolId *renamed);
 
 /* Puts the profile on the table `symbols`, where its symbol `id` is `mapped[id]`. What gets the
  * same symbol is added up. Rows that map to NO_SYMBOL go. Returns NO_SYMBOL, or else the name of
- * rows that overlap or differ in unit, and then leaves the profile as it was. */
+ * rows that cannot be added, and then leaves the profile as it was. */
 SymbolId profile_map_symbols(Profile *profile, Symbols *symbols, const SymbolId *mapped);
+
+/* Sorts the rows of its table by their `parameter`. */
+void profile_order_rows(Profile *profile);
 
 /* Multiplies every weight. */
 void profile_scale(Profile *profile, double factor);
 
-/* A copy that shares the symbols, and has no baseline. */
+/* A copy that shares the input and the symbols, and has no distributions. The caller owns it. */
 Profile *profile_copy(const Profile *profile);
+
+/* Only its stacks, merged from the leaf as transform_reverse() does. The caller owns it. */
+Profile *profile_reversed(const Profile *profile, double min_weight);
 
 /* To be called after the tree or the table has changed: derives a table's tree and sums weights. */
 void profile_sum(Profile *profile);
+
+/* The input's first profile of that quantity, or NULL. */
+const Profile *input_find_profile(const Input *input, Quantity quantity);
 
 /* The limit that a part of the profile has passed, or NULL. */
 const char *profile_exceeded(const Profile *profile);
@@ -156,10 +135,8 @@ const char *profile_exceeded(const Profile *profile);
  * may refer to a thread. Free with g_free(). */
 bool *profile_used_symbols(const Profile *profile);
 
-/* The unit of a row, which may have its own or be NO_ROW; and that of a function or a row by name.
- */
+/* The unit of a row, which may have its own or be NO_ROW. */
 const char *profile_row_unit(const Profile *profile, size_t row);
-const char *profile_unit_of(const Profile *profile, SymbolId symbol);
 
 /* What a profile has. Charts and exports ask these, never its format. */
 
@@ -171,6 +148,18 @@ static inline bool profile_has_rows(const Profile *profile)
 static inline bool profile_has_waits(const Profile *profile)
 {
     return profile->waits->len > 0;
+}
+
+/* Its metric is the longest wait of each stack. That is a reading, so a node's total means nothing.
+ */
+static inline bool profile_has_longest_waits(const Profile *profile)
+{
+    return profile_has_waits(profile) && !metric_adds_up(profile->metric);
+}
+
+static inline bool profile_is_distribution(const Profile *profile)
+{
+    return profile->distributions && profile->distributions->are_primary;
 }
 
 static inline bool profile_has_times(const Profile *profile)
@@ -194,7 +183,21 @@ static inline size_t profile_run_count(const Profile *profile)
     return MAX(profile->runs->len, 1);
 }
 
-/* False where every stack is a single function, with or without its command. */
+/* What its rows or stacks do that keeps them from being added: "overlap", "differ in unit" or "are
+ * readings". NULL if they add up. */
+const char *profile_why_no_sum(const Profile *profile);
+
+/* Of any column of its table. */
+static inline Metric profile_column_metric(const Profile *profile, size_t column)
+{
+    return column == profile->table->chosen ? profile->metric
+                                            : *table_metric(profile->table, column);
+}
+
+/* Whether there is anything to show. Among readings zero is a value, as in "0 allocs/op". */
+bool profile_has_values(const Profile *profile);
+
+/* False where every stack is a single function, with or without its command and inlined callees. */
 bool profile_has_calls(const Profile *profile);
 
 /* True for stacks that count two different events, whose unit "events" is alike only in name. */

@@ -1,6 +1,8 @@
 /* The changes that touch every part of a profile, and keep the parts in step. */
 #include "model/profile.h"
 
+#include "model/compare.h"
+
 #include <math.h>
 
 static void move_waits(GArray *waits, const NodeId *moved_to)
@@ -37,17 +39,20 @@ void profile_adopt(Profile *profile, Transformed transformed)
     tree_free(profile->tree);
     profile->tree = g_steal_pointer(&transformed.tree);
     transformed_clear(&transformed);
+    if (profile_has_longest_waits(profile))
+        profile_sum(profile);
 }
 
 static SymbolId map_rows(Profile *profile, const SymbolId *mapped)
 {
     const Table *old = profile->table;
+    const bool may_join = !old->overlapping && metric_adds_up(profile->metric);
     g_autoptr(Table) table = table_new_like(old);
     for (size_t row = 0; row < old->rows->len; row++) {
         const SymbolId name = mapped[table_row_at(old, row)->name];
         const guint rows_before = table->rows->len;
         if (name != NO_SYMBOL && (!table_add_row(table, name, old, row) ||
-                                  (old->overlapping && table->rows->len == rows_before)))
+                                  (!may_join && table->rows->len == rows_before)))
             return name;
     }
     table_free(profile->table);
@@ -84,6 +89,8 @@ SymbolId profile_map_symbols(Profile *profile, Symbols *symbols, const SymbolId 
     }
     if (profile->times)
         times_map_threads(profile->times, mapped);
+    g_autoptr(Distributions) unmapped = profile->distributions;
+    profile->distributions = unmapped ? distributions_copy(unmapped, unmapped->unit, mapped) : NULL;
     Symbols *old = profile->symbols;
     profile->symbols = symbols_share(symbols);
     symbols_free(old);
@@ -91,6 +98,23 @@ SymbolId profile_map_symbols(Profile *profile, Symbols *symbols, const SymbolId 
     if (profile->table)
         profile_sum(profile);
     return NO_SYMBOL;
+}
+
+static int compare_parameters(gconstpointer left, gconstpointer right)
+{
+    return COMPARE(((const TableRow *)left)->parameter, ((const TableRow *)right)->parameter);
+}
+
+void profile_order_rows(Profile *profile)
+{
+    g_autoptr(Table) old = profile->table;
+    g_autoptr(GArray) rows = g_array_copy(old->rows);
+    g_array_sort(rows, compare_parameters);
+    profile->table = table_new_like(old);
+    for (guint i = 0; i < rows->len; i++) {
+        const SymbolId name = g_array_index(rows, TableRow, i).name;
+        table_add_row(profile->table, name, old, table_find_row(old, name));
+    }
 }
 
 static void scale_weights(GArray *weights, double factor)
@@ -111,6 +135,7 @@ static void scale_run(RunWeights *run, double factor)
 void profile_scale(Profile *profile, double factor)
 {
     profile->total *= factor;
+    profile->lump *= factor;
     for (NodeId node = ROOT; node < profile->tree->count; node++)
         profile->tree->nodes[node].self *= factor;
     for (size_t row = 0; profile->table && row < profile->table->rows->len; row++)
@@ -131,40 +156,31 @@ static GArray *append_all(GArray *copy, const GArray *original)
     return g_array_append_vals(copy, original->data, original->len);
 }
 
-static void copy_description(Profile *copy, const Profile *profile)
+static Profile *profile_new_like(const Profile *profile)
 {
-    copy->title = g_strdup(profile->title);
-    copy->format = profile->format;
-    for (guint i = 0; i < profile->metrics->len; i++)
-        g_ptr_array_add(copy->metrics, g_strdup(profile->metrics->pdata[i]));
-    copy->metric = g_strdup(profile->metric);
-    copy->unit = profile->unit;
-    copy->unit_is_stated = profile->unit_is_stated;
+    Profile *copy = profile_new(profile->input, profile->symbols);
+    copy->metric = profile->metric;
     copy->total = profile->total;
     copy->samples = profile->samples;
     copy->samples_are_rounded = profile->samples_are_rounded;
     copy->is_reversed = profile->is_reversed;
     copy->is_filtered = profile->is_filtered;
-    copy->is_exact = profile->is_exact;
-    copy->elapsed = profile->elapsed;
+    copy->lump = profile->lump;
     copy->operations = profile->operations;
-    copy->summed_count = profile->summed_count;
-    append_all(copy->notes, profile->notes);
-    for (guint i = 0; i < copy->notes->len; i++)
-        g_array_index(copy->notes, Note, i).text =
-            g_strdup(g_array_index(copy->notes, Note, i).text);
-    for (guint i = 0; i < profile->facts->len; i++) {
-        const Fact *fact = &g_array_index(profile->facts, Fact, i);
-        profile_add_fact(copy, fact->label, span_of(fact->value));
-    }
+    return copy;
+}
+
+Profile *profile_reversed(const Profile *profile, double min_weight)
+{
+    Profile *reversed = profile_new_like(profile);
+    profile_adopt(reversed, transform_reverse(profile->tree, min_weight));
+    reversed->is_reversed = !profile->is_reversed;
+    return reversed;
 }
 
 Profile *profile_copy(const Profile *profile)
 {
-    Profile *copy = profile_new(profile->name);
-    copy_description(copy, profile);
-    symbols_free(copy->symbols);
-    copy->symbols = symbols_share(profile->symbols);
+    Profile *copy = profile_new_like(profile);
     tree_free(copy->tree);
     copy->tree = tree_copy(profile->tree);
     copy->table = profile->table ? table_new_like(profile->table) : NULL;

@@ -52,10 +52,9 @@ static inline uint64_t word_at(const char *bytes)
     return word;
 }
 
-/* Seeded by the table's address, so that a file cannot be made of colliding names in advance. */
-static inline uint32_t hash_name(const Symbols *symbols, Span name)
+static inline uint32_t hash_words(uint64_t seed, Span name)
 {
-    uint64_t hash = (uintptr_t)symbols + name.length;
+    uint64_t hash = seed + name.length;
     uint64_t last = 0;
     if (name.length >= sizeof last) {
         for (size_t at = 0; at + sizeof last < name.length; at += sizeof last)
@@ -66,6 +65,17 @@ static inline uint32_t hash_name(const Symbols *symbols, Span name)
             last = last << 8 | (unsigned char)name.data[at];
     }
     return (uint32_t)(mix(mix(hash, last), 0) >> 32);
+}
+
+uint32_t span_hash(uint32_t seed, Span text)
+{
+    return hash_words(mix(seed, 0), text);
+}
+
+/* Seeded by the table's address, so that a file cannot be made of colliding names in advance. */
+static inline uint32_t hash_name(const Symbols *symbols, Span name)
+{
+    return hash_words((uintptr_t)symbols, name);
 }
 
 /* The slot that holds the first symbol of the name, or the empty one where it belongs. */
@@ -284,10 +294,17 @@ SymbolId symbols_intern_like(Symbols *symbols, Span name, Symbol like)
 const char *kind_name(FrameKind kind)
 {
     static const char *const names[KIND_COUNT] = {
-        [KIND_UNSTATED] = "other",  [KIND_KERNEL] = "kernel",
-        [KIND_PROGRAM] = "program", [KIND_LIBRARY] = "library",
-        [KIND_JIT] = "JIT",         [KIND_NO_SYMBOL] = "no symbol",
-        [KIND_COMMAND] = "command", [KIND_PLACEHOLDER] = "not known",
+        [KIND_UNSTATED] = "other",
+        [KIND_KERNEL] = "kernel",
+        [KIND_PROGRAM] = "program",
+        [KIND_LIBRARY] = "library",
+        [KIND_JIT] = "JIT",
+        [KIND_NO_SYMBOL] = "no symbol",
+        [KIND_COMMAND] = "command",
+        [KIND_PLACEHOLDER] = "not known",
+        [KIND_ASLEEP] = "asleep",
+        [KIND_ON_DISK] = "on disk",
+        [KIND_RUNNABLE] = "waiting for a CPU",
     };
     return names[kind];
 }
@@ -298,4 +315,12 @@ uint32_t name_stable_hash(const char *name)
     for (const char *at = name; *at; at++)
         hash = mix(hash, (unsigned char)*at);
     return (uint32_t)(mix(hash, 0) >> 32);
+}
+
+SymbolId *symbols_identity(const Symbols *symbols)
+{
+    SymbolId *ids = g_new(SymbolId, symbols->count + 1);
+    for (SymbolId id = 0; id < symbols->count; id++)
+        ids[id] = id;
+    return ids;
 }

@@ -1,7 +1,7 @@
 /* Interned frames.
  *
  * As read, a symbol is a frame: a name with its module, file, line and inlined flag, so one name
- * may have many. analysis/projection.h turns frames into functions for a figure. */
+ * may have many. analysis/names/projection.h turns frames into functions for a figure. */
 #pragma once
 
 #include "model/span.h"
@@ -21,13 +21,20 @@ typedef enum {
     KIND_NO_SYMBOL,   /* [unknown], [libz.so.1], a bare address */
     KIND_COMMAND,     /* a process or thread; never the same symbol as a function of that name */
     KIND_PLACEHOLDER, /* NAME_TRUNCATED, NAME_NOT_LISTED */
+    /* The last frame of a wait, which says its kind. */
+    KIND_ASLEEP,
+    KIND_ON_DISK,
+    KIND_RUNNABLE,
 } FrameKind;
 
-enum { KIND_COUNT = KIND_PLACEHOLDER + 1 };
+enum { KIND_COUNT = KIND_RUNNABLE + 1 };
 
 #define NAME_TRUNCATED "[truncated]"   /* callers that the input lost */
 #define NAME_NOT_LISTED "[not listed]" /* weight that the input counts but does not place */
 #define NAME_UNKNOWN "[unknown]"
+#define NAME_ASLEEP "[asleep]"
+#define NAME_ON_DISK "[on disk]"
+#define NAME_RUNNABLE "[waiting for a CPU]"
 
 /* What an input says of a frame. All but the name may be left empty. */
 typedef struct {
@@ -104,6 +111,9 @@ void symbols_qualify(Symbols *symbols, SymbolId id, Span qualifier);
 /* Interns `name` with the attributes of `like`, which may belong to any table. */
 SymbolId symbols_intern_like(Symbols *symbols, Span name, Symbol like);
 
+/* For each SymbolId that same id, as the start of a renaming. Free with g_free(). */
+SymbolId *symbols_identity(const Symbols *symbols);
+
 static inline Span symbol_name(const Symbol *symbol)
 {
     return (Span){symbol->name, symbol->length};
@@ -133,8 +143,16 @@ static inline bool kind_is_function(FrameKind kind)
     return kind < KIND_NO_SYMBOL;
 }
 
+static inline bool kind_is_wait(FrameKind kind)
+{
+    return kind >= KIND_ASLEEP;
+}
+
 /* The word for a legend, such as "kernel". */
 const char *kind_name(FrameKind kind);
+
+/* A quick hash. That of one text may be the seed for the next. */
+uint32_t span_hash(uint32_t seed, Span text);
 
 /* A hash of a name that is the same in every run on every machine. */
 uint32_t name_stable_hash(const char *name);

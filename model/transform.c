@@ -182,3 +182,11 @@ Transformed transform_prune(const CallTree *tree, double min_weight, SymbolId st
     }
     return move_weights(tree, result);
 }
+
+NodeId tree_copy_path(CallTree *tree, const CallTree *source, const GArray *path)
+{
+    NodeId node = ROOT;
+    for (guint i = 0; i < path->len; i++)
+        node = tree_child(tree, node, source->nodes[g_array_index(path, NodeId, i)].symbol);
+    return node;
+}

@@ -34,3 +34,6 @@ Transformed transform_reverse(const CallTree *tree, double min_weight);
 
 /* Sums the callees that weigh less than `min_weight` in one frame of `stand_in`. */
 Transformed transform_prune(const CallTree *tree, double min_weight, SymbolId stand_in);
+
+/* The node of `tree` with the frames of `path`, which are nodes of `source`. It is added if new. */
+NodeId tree_copy_path(CallTree *tree, const CallTree *source, const GArray *path);

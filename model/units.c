@@ -60,10 +60,56 @@ double unit_seconds(const char *unit)
     return size_among(TIMES, unit) / 1e9;
 }
 
-double unit_factor(const char *from, const char *to)
+static double plain_factor(const char *from, const char *to)
 {
     if (g_str_equal(from, to))
         return 1;
     const Unit *units = size_among(TIMES, to) > 0 ? TIMES : SIZES;
     return size_among(units, to) > 0 ? size_among(units, from) / size_among(units, to) : 0;
+}
+
+/* The nanoseconds after the slash of a rate, or 0 if `unit` is none. */
+static double period_of(const char *unit)
+{
+    const char *slash = strrchr(unit, '/');
+    if (!slash || slash == unit)
+        return 0;
+    const char *per = unit_canonical(slash + 1);
+    return g_str_equal(per, "min") ? 60e9 : g_str_equal(per, "h") ? 3600e9 : size_among(TIMES, per);
+}
+
+double unit_factor(const char *from, const char *to)
+{
+    const double factor = plain_factor(from, to);
+    if (factor > 0 || period_of(from) == 0 || period_of(to) == 0)
+        return factor;
+    g_autofree char *from_things = g_strndup(from, (size_t)(strrchr(from, '/') - from));
+    g_autofree char *to_things = g_strndup(to, (size_t)(strrchr(to, '/') - to));
+    return plain_factor(from_things, to_things) * period_of(to) / period_of(from);
+}
+
+bool unit_is_rate(const char *unit)
+{
+    static const char *const words[] = {"tps",   "qps",    "rps",    "fps",    "iops",
+                                        "flops", "mflops", "gflops", "tflops", "mips",
+                                        "bps",   "kbps",   "mbps",   "gbps"};
+    for (size_t i = 0; i < G_N_ELEMENTS(words); i++) {
+        if (g_ascii_strcasecmp(unit, words[i]) == 0)
+            return true;
+    }
+    return period_of(unit) > 0;
+}
+
+Span name_without_unit(const char *name, const char *unit)
+{
+    const Span whole = span_of(name);
+    const char opening = span_ends_with(whole, ")") ? '(' : span_ends_with(whole, "]") ? '[' : '_';
+    const Span text = span_head(whole, whole.length - (opening != '_'));
+    const char *start = strrchr(name, opening);
+    if (!start || start == name || !unit)
+        return whole;
+    g_autofree char *stated = span_copy(span_from(text, start + 1));
+    const bool is_unit = (unit_seconds(unit) > 0 || unit_factor(unit, UNIT_BYTES) > 0) &&
+                         unit_factor(unit_canonical(stated), unit) > 0;
+    return is_unit ? span_between(name, start - (start[-1] == ' ')) : whole;
 }

@@ -12,6 +12,12 @@ typedef enum {
     SNIFF_CERTAIN,  /* it has the format's magic number or banner */
 } Sniff;
 
+/* As much of a head as a sniffer searches for a banner, which only a message can stand before. */
+static inline Span head_start(Span head)
+{
+    return span_head(head, 1 << 14);
+}
+
 typedef struct Format Format;
 struct Format {
     const char *name;
@@ -33,7 +39,11 @@ extern const Format benchmark_format;
 extern const Format bpftrace_format;
 extern const Format callgrind_format;
 extern const Format cpuprofile_format;
+extern const Format cyclictest_format;
+extern const Format dhat_format;
 extern const Format dtrace_format;
+extern const Format fio_format;
+extern const Format firefox_format;
 extern const Format flame_html_format;
 extern const Format flame_svg_format;
 extern const Format flame_text_format;
@@ -41,22 +51,35 @@ extern const Format folded_diff_format;
 extern const Format folded_format;
 extern const Format ftrace_format;
 extern const Format ftrace_graph_format;
+extern const Format ghc_format;
 extern const Format gprof_format;
+extern const Format hdr_histogram_format;
 extern const Format heapprofile_format;
+extern const Format importtime_format;
+extern const Format instruments_format;
 extern const Format jfr_format;
 extern const Format latency_stats_format;
 extern const Format macos_sample_format;
 extern const Format massif_format;
+extern const Format node_prof_format;
+extern const Format nsys_format;
+extern const Format nvprof_format;
 extern const Format perf_data_format;
 extern const Format perf_report_format;
 extern const Format perf_script_format;
 extern const Format perf_stat_format;
+extern const Format perf_trace_format;
 extern const Format pprof_format;
 extern const Format pstats_format;
+extern const Format rprof_format;
 extern const Format speedscope_format;
 extern const Format stack_dump_format;
+extern const Format stackprof_format;
+extern const Format strace_format;
 extern const Format table_format;
+extern const Format trace_dat_format;
 extern const Format trace_event_format;
+extern const Format values_format;
 
 /* Ends with NULL. */
 extern const Format *const FORMATS[];

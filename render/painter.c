@@ -47,6 +47,18 @@ static void add_step(cairo_t *cairo, const PathStep *step)
     }
 }
 
+DashPattern dash_pattern(Stroke stroke)
+{
+    const double dot = MAX(stroke.width, 1);
+    const double gap = MAX(0.8 * stroke.width, 1.6);
+    const DashPattern patterns[] = {
+        [DASH_DOTTED] = {2, {dot, gap}},
+        [DASH_DASHED] = {2, {3.6 * dot, 1.2 * gap}},
+        [DASH_DOT_DASH] = {4, {5 * dot, gap, dot, gap}},
+    };
+    return patterns[stroke.dash];
+}
+
 static void paint_path(const Painter *painter, const Drawing *page, const PathItem *path)
 {
     cairo_t *cairo = painter->cairo;
@@ -57,8 +69,8 @@ static void paint_path(const Painter *painter, const Drawing *page, const PathIt
         add_step(cairo, &g_array_index(page->steps, PathStep, path->first_step + i));
     const double width = path->stroke.width;
     if (width > 0) {
-        const double dots[] = {dot_length(path->stroke), dot_gap(path->stroke)};
-        cairo_set_dash(cairo, dots, path->stroke.is_dotted ? 2 : 0, 0);
+        const DashPattern dashes = dash_pattern(path->stroke);
+        cairo_set_dash(cairo, dashes.lengths, dashes.count, 0);
         cairo_set_line_width(cairo, width);
         cairo_set_line_join(cairo, CAIRO_LINE_JOIN_ROUND);
         cairo_stroke(cairo);

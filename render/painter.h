@@ -18,15 +18,12 @@ void paint_page(const Painter *painter, const Scene *scene, const Drawing *page)
 /* Whether an item is a rectangle that can be filled together with the one before it. */
 bool continues_fill(const Drawing *page, ItemId id);
 
-static inline double dot_length(Stroke stroke)
-{
-    return MAX(stroke.width, 1);
-}
+typedef struct {
+    int count;
+    double lengths[4]; /* drawn and left out, in turns */
+} DashPattern;
 
-static inline double dot_gap(Stroke stroke)
-{
-    return MAX(0.8 * stroke.width, 1.6);
-}
+DashPattern dash_pattern(Stroke stroke);
 
 /* Finishes and destroys a context and its surface. Returns NULL, or what went wrong with either. */
 const char *finish_painting(cairo_t *cairo);

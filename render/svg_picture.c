@@ -159,10 +159,9 @@ static void append_path(GString *out, const Drawing *page, const Item *item)
     if (stroke.width > 0)
         svg_append_number(out, "\" fill=\"none\" stroke-linejoin=\"round\" stroke-width=\"",
                           stroke.width);
-    if (stroke.width > 0 && stroke.is_dotted) {
-        svg_append_number(out, "\" stroke-dasharray=\"", dot_length(stroke));
-        svg_append_number(out, " ", dot_gap(stroke));
-    }
+    const DashPattern dashes = dash_pattern(stroke);
+    for (int i = 0; stroke.width > 0 && i < dashes.count; i++)
+        svg_append_number(out, i == 0 ? "\" stroke-dasharray=\"" : " ", dashes.lengths[i]);
     g_string_append_printf(out, "\" %s=\"#%06x\"/>\n", stroke.width > 0 ? "stroke" : "fill",
                            item->color);
 }

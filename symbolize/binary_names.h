@@ -2,16 +2,21 @@
 #pragma once
 
 #include "model/symbols.h"
-#include "symbolize/identity.h"
+#include "symbolize/call_sites.h"
 
 typedef struct BinaryNames BinaryNames;
 
-/* Finds and reads the files of `binary`, which it borrows. The result is for one thread at a time,
- * and shares nothing with any other. */
+/* Finds and reads the files of `binary`, which it borrows. The result is for one thread at a time.
+ */
 BinaryNames *binary_names_read(const SymbolSearch *search, const BinaryIdentity *binary);
 void binary_names_free(BinaryNames *names);
 
+/* For a file that has no build id to go by, this follows from the return addresses that have been
+ * asked for so far. Unless it is at least SEARCH_UNVERIFIED, their names are not to be used. */
 SearchResult binary_names_result(const BinaryNames *names);
+
+/* Whether its DWARF is compressed in a way that this libdw does not know. */
+bool binary_names_lack_dwarf(const BinaryNames *names);
 
 /* An instruction in a binary. */
 typedef struct {
@@ -21,5 +26,6 @@ typedef struct {
 } CodePlace;
 
 /* Fills `frames` (of Frame) with the function at `place` and then each call that is inlined there.
- * There is at least one, which may be NAME_UNKNOWN. The texts live as long as `names`. */
-void binary_names_frames(BinaryNames *names, CodePlace place, GArray *frames);
+ * There is at least one, which may be NAME_UNKNOWN. The texts live as long as `names`. Returns
+ * false if other generated code may have been there at the time. */
+bool binary_names_frames(BinaryNames *names, CodePlace place, GArray *frames);

@@ -5,6 +5,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <sys/auxv.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 GBytes *map_regular_file(const char *path)
@@ -44,11 +45,16 @@ static ElfFile *elf_file_new(GBytes *bytes)
 
 ElfFile *elf_file_open(const char *path)
 {
-    GBytes *bytes = map_regular_file(path);
+    struct stat status;
+    GBytes *bytes = stat(path, &status) == 0 ? map_regular_file(path) : NULL;
     ElfFile *file = bytes ? elf_file_new(bytes) : NULL;
-    g_autofree char *real_path = file ? realpath(path, NULL) : NULL;
-    if (real_path)
-        file->folder = g_path_get_dirname(real_path);
+    if (!file)
+        return NULL;
+    g_autofree char *real_path = realpath(path, NULL);
+    file->folder = real_path ? g_path_get_dirname(real_path) : NULL;
+    file->stamp =
+        g_strdup_printf("%ju:%ju:%jd.%ld", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino,
+                        (intmax_t)status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
     return file;
 }
 
@@ -58,7 +64,10 @@ ElfFile *elf_file_of_own_vdso(void)
     if (!header || header->e_ident[EI_CLASS] != ELFCLASS64)
         return NULL;
     const size_t size = header->e_shoff + (size_t)header->e_shnum * header->e_shentsize;
-    return elf_file_new(g_bytes_new(header, size));
+    ElfFile *file = elf_file_new(g_bytes_new(header, size));
+    if (file)
+        file->stamp = g_strdup("vdso");
+    return file;
 }
 
 void elf_file_free(ElfFile *file)
@@ -67,6 +76,7 @@ void elf_file_free(ElfFile *file)
     elf_end(file->elf);
     g_bytes_unref(file->bytes);
     g_free(file->folder);
+    g_free(file->stamp);
     g_free(file);
 }
 
@@ -156,6 +166,12 @@ bool elf_file_address(const ElfFile *file, const BinaryIdentity *binary, uint64_
     return true;
 }
 
+Span elf_file_bytes_from(const ElfFile *file, uint64_t offset)
+{
+    return span_after((Span){g_bytes_get_data(file->bytes, NULL), g_bytes_get_size(file->bytes)},
+                      offset);
+}
+
 Dwarf *elf_file_open_dwarf(ElfFile *file, const char *const *names)
 {
     GElf_Shdr header;
@@ -168,4 +184,15 @@ Dwarf *elf_file_open_dwarf(ElfFile *file, const char *const *names)
         }
     }
     return file->dwarf = dwarf_begin_elf(file->elf, DWARF_C_READ, NULL);
+}
+
+bool elf_file_has_compressed_dwarf(const ElfFile *file)
+{
+    GElf_Shdr header;
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));) {
+        if (dwarf_section_name(section_name(file, section, &header)) &&
+            (header.sh_flags & SHF_COMPRESSED))
+            return true;
+    }
+    return false;
 }

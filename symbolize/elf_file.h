@@ -8,6 +8,7 @@
 
 typedef struct {
     char *folder; /* where it really is, after any link; NULL for the vdso */
+    char *stamp;  /* the same only for the same file, under whatever path */
     GBytes *bytes;
     Elf *elf;
     Dwarf *dwarf; /* after elf_file_open_dwarf() */
@@ -41,7 +42,13 @@ bool elf_file_has_dwarf(const ElfFile *file, const char *name);
 bool elf_file_address(const ElfFile *file, const BinaryIdentity *binary, uint64_t offset,
                       uint64_t *address);
 
+/* The bytes of the file from `offset` on; empty past its end. */
+Span elf_file_bytes_from(const ElfFile *file, uint64_t offset);
+
 /* Sets and returns `file->dwarf`, which may be NULL. It has only the sections in `names`, a list
  * that ends with NULL, since libdw inflates all that it sees. It follows no link to another file.
  */
 Dwarf *elf_file_open_dwarf(ElfFile *file, const char *const *names);
+
+/* After that: whether libdw has left one of those sections compressed, and so cannot use it. */
+bool elf_file_has_compressed_dwarf(const ElfFile *file);

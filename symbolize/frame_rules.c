@@ -98,6 +98,18 @@ const FrameRule *frame_rules_find(FrameRules *rules, uint64_t offset)
     return rule;
 }
 
+bool frame_rules_is_at_entry(const FrameRules *rules, uint64_t offset)
+{
+    /* glibc's linker makes its second call, to the constructors, some 60 bytes in. */
+    enum { ENTRY_BYTES = 96 };
+    const ElfFile *file = rules->files.code;
+    GElf_Ehdr header;
+    uint64_t address = 0;
+    return file && gelf_getehdr(file->elf, &header) && header.e_entry != 0 &&
+           elf_file_address(file, rules->binary, offset, &address) &&
+           address - header.e_entry < ENTRY_BYTES;
+}
+
 static void free_rule(gpointer data)
 {
     FrameRule *rule = data;

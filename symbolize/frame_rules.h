@@ -27,5 +27,8 @@ FrameRules *frame_rules_read(const SymbolSearch *search, const BinaryIdentity *b
                              unsigned register_count);
 void frame_rules_free(FrameRules *rules);
 
+/* Whether the instruction at `offset` is among the first of a program or of the dynamic linker. */
+bool frame_rules_is_at_entry(const FrameRules *rules, uint64_t offset);
+
 /* For the instruction at `offset` in the file; NULL if there is none. Each is worked out once. */
 const FrameRule *frame_rules_find(FrameRules *rules, uint64_t offset);

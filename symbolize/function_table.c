@@ -28,3 +28,15 @@ const FunctionName *function_table_find(const FunctionTable *table, uint64_t add
     const uint32_t item = ranges_find(table->ranges, address);
     return item == NO_RANGE ? NULL : &g_array_index(table->names, FunctionName, item);
 }
+
+bool function_table_is_ambiguous(const FunctionTable *table, uint64_t address)
+{
+    const FunctionName *names = (const FunctionName *)table->names->data;
+    RangeWalk walk = ranges_walk(table->ranges, address);
+    const Range *first = range_walk_next(&walk);
+    for (const Range *other; first && (other = range_walk_next(&walk));) {
+        if (!span_equals(names[other->item].name, names[first->item].name))
+            return true;
+    }
+    return false;
+}

@@ -23,3 +23,6 @@ void function_table_add(FunctionTable *table, Range range, FunctionName name);
 
 /* NULL if no function is there. */
 const FunctionName *function_table_find(const FunctionTable *table, uint64_t address);
+
+/* Whether functions of different names are there. */
+bool function_table_is_ambiguous(const FunctionTable *table, uint64_t address);

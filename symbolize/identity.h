@@ -2,12 +2,16 @@
 #pragma once
 
 #include "model/span.h"
+#include "symbolize/cache.h"
 
 #include <stdint.h>
 
 #define KERNEL_MODULE_NAME "[kernel.kallsyms]"
 
 enum { BUILD_ID_BYTES = 20 };
+
+/* Kernels have 20 to 80 MB, and the space for their modules has a gigabyte or more. */
+enum { MAX_KERNEL_BYTES = 256 << 20 };
 
 /* perf keeps 20 bytes, and older versions pad a shorter id with zeros. All zeros mean none. */
 typedef struct {
@@ -55,12 +59,15 @@ typedef struct {
     uint64_t map_size;
     const char *anchor; /* for the kernel: a symbol such as `_text`, and where it was */
     uint64_t anchor_address;
+    bool anchor_is_guessed; /* the recording gives only where the kernel's code starts */
+    bool was_running;       /* generated code of a process that is older than the recording */
 } BinaryIdentity;
 
 /* Where to look for names, and in what detail. */
 typedef struct {
     bool is_disabled;           /* nothing is opened, and so nothing is found */
     const GPtrArray *folders;   /* char *: the user's, which come first; may be NULL */
+    SymbolCache *cache;         /* may be NULL */
     const char *home;           /* where perf has its cache, or NULL */
     const char *kernel_release; /* of the recorded machine, or NULL */
     int64_t recorded_before;    /* in seconds since 1970, or 0 */
@@ -74,6 +81,7 @@ typedef enum {
     SEARCH_MISSING,
     SEARCH_CHANGED,    /* there is a file at its path, but not the one that ran */
     SEARCH_HIDDEN,     /* the kernel shows its addresses as zeros */
-    SEARCH_UNVERIFIED, /* there is a file, and no way to tell if it is the one */
+    SEARCH_UNPROVEN,   /* there is a file, but too little speaks for it to take its names */
+    SEARCH_UNVERIFIED, /* there is a file that seems to fit, and no build id to make sure */
     SEARCH_FOUND,
 } SearchResult;

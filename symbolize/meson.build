@@ -1,3 +1,5 @@
+sources += files('cache.c')
+
 # Without these, `perf script` reads perf.data.
 symbol_libraries = []
 can_symbolize = true
@@ -14,6 +16,7 @@ libraries += symbol_libraries
 sources += files(
   'address_space.c',
   'binary_names.c',
+  'call_sites.c',
   'debug_info.c',
   'elf_file.c',
   'elf_symbols.c',

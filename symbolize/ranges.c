@@ -51,7 +51,7 @@ void ranges_seal(Ranges *ranges)
         items[i].reach = MAX(items[i].end, i > 0 ? items[i - 1].reach : 0);
 }
 
-uint32_t ranges_find(const Ranges *ranges, uint64_t address)
+RangeWalk ranges_walk(const Ranges *ranges, uint64_t address)
 {
     /* One range over all others would else make each search pass them all. */
     enum { MAX_OVERLAPS = 4096 };
@@ -64,11 +64,26 @@ uint32_t ranges_find(const Ranges *ranges, uint64_t address)
         else
             high = middle;
     }
+    return (RangeWalk){ranges, address, after, after - MIN(after, MAX_OVERLAPS)};
+}
+
+const Range *range_walk_next(RangeWalk *walk)
+{
+    const Range *items = (const Range *)walk->ranges->data;
+    while (walk->next > walk->last && items[walk->next - 1].reach > walk->address) {
+        if (items[--walk->next].end > walk->address)
+            return &items[walk->next];
+    }
+    return NULL;
+}
+
+uint32_t ranges_find(const Ranges *ranges, uint64_t address)
+{
+    RangeWalk walk = ranges_walk(ranges, address);
     const Range *best = NULL;
-    for (size_t i = after; i > 0 && after - i < MAX_OVERLAPS && items[i - 1].reach > address; i--) {
-        const Range *range = &items[i - 1];
-        if (range->end > address && (!best || range->rank > best->rank ||
-                                     (range->rank == best->rank && range->start == best->start)))
+    for (const Range *range; (range = range_walk_next(&walk));) {
+        if (!best || range->rank > best->rank ||
+            (range->rank == best->rank && range->start == best->start))
             best = range;
     }
     return best ? best->item : NO_RANGE;

@@ -28,5 +28,18 @@ void ranges_add(Ranges *ranges, Range range);
 /* To be called between adding and finding. */
 void ranges_seal(Ranges *ranges);
 
+/* The ranges that hold an address, from the latest start down. */
+typedef struct {
+    const Ranges *ranges;
+    uint64_t address;
+    size_t next; /* one after the index to look at */
+    size_t last;
+} RangeWalk;
+
+RangeWalk ranges_walk(const Ranges *ranges, uint64_t address);
+
+/* NULL after the last. */
+const Range *range_walk_next(RangeWalk *walk);
+
 /* The item of the range that holds `address`, or NO_RANGE. */
 uint32_t ranges_find(const Ranges *ranges, uint64_t address);

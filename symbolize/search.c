@@ -89,31 +89,76 @@ bool search_is_on_same_kernel(const SymbolSearch *search, const BuildId *id)
     return uname(&system) == 0 && g_strcmp0(system.release, search->kernel_release) == 0;
 }
 
-static bool generation_differs(const char *path, uint64_t recorded)
+/* perf maps the kernel up to `_etext` or, in later versions, `_edata`. The oldest go on to the
+ * first module, and so say nothing of its size. */
+SearchResult search_check_kernel(const BinaryIdentity *kernel, KernelBounds bounds,
+                                 SearchResult otherwise)
+{
+    enum { KERNEL_ALIGNMENT = 2 << 20, PAGE_BYTES = 4096 };
+    const bool has_moved = bounds.anchor != kernel->anchor_address;
+    if (bounds.anchor == 0)
+        return SEARCH_HIDDEN;
+    /* From one boot to the next the kernel moves as a whole, but each module by itself. */
+    if (has_moved && kernel->kind == BINARY_KERNEL_MODULES)
+        return SEARCH_MISSING;
+    if (kernel->anchor_is_guessed)
+        return (bounds.anchor - kernel->anchor_address) % KERNEL_ALIGNMENT ? SEARCH_MISSING
+                                                                           : otherwise;
+    const uint64_t size = kernel->map_size;
+    if (size == bounds.text_end - bounds.anchor || size == bounds.data_end - bounds.anchor)
+        return !has_moved || size % PAGE_BYTES != 0 ? SEARCH_FOUND : otherwise;
+    const bool is_proven = otherwise == SEARCH_FOUND && build_id_is_known(&kernel->build_id);
+    return size < MAX_KERNEL_BYTES && bounds.text_end != 0 && !is_proven ? SEARCH_CHANGED
+                                                                         : otherwise;
+}
+
+/* 0 where the file system keeps none. */
+static uint64_t generation_of(const char *path)
 {
     const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (descriptor < 0)
-        return false;
+        return 0;
     /* The request is declared for a long, but file systems write an int. */
     uint32_t generation[2] = {0};
-    const bool is_known = recorded != 0 && ioctl(descriptor, FS_IOC_GETVERSION, generation) == 0;
+    const bool is_known = ioctl(descriptor, FS_IOC_GETVERSION, generation) == 0;
     close(descriptor);
-    return is_known && generation[0] != recorded;
+    return is_known ? generation[0] : 0;
 }
 
-/* Recordings that were piped, compressed or cut have no build ids. */
+/* Recordings that were piped, compressed or cut have no build ids, and some binaries have none. */
 static SearchResult check_inode(const SymbolSearch *search, const BinaryIdentity *binary,
                                 const char *path)
 {
     struct stat status;
     if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
         return SEARCH_MISSING;
-    const bool is_newer = search->recorded_before > 0 && status.st_mtime > search->recorded_before;
-    if (status.st_ino == binary->inode)
-        return is_newer || generation_differs(path, binary->generation) ? SEARCH_CHANGED
-                                                                        : SEARCH_FOUND;
-    /* On Btrfs and overlays, the two ways to ask for a file's device need not agree. */
-    return is_newer || status.st_dev == binary->device ? SEARCH_CHANGED : SEARCH_UNVERIFIED;
+    if (search->recorded_before > 0 && status.st_mtime > search->recorded_before)
+        return SEARCH_CHANGED;
+    const bool may_be_recorded_here =
+        !search->kernel_release || search_is_on_same_kernel(search, &(BuildId){0});
+    /* On Btrfs and overlays, the two ways to ask for a file's device need not agree, and on some
+     * overlays those for its inode do not. */
+    if (status.st_ino != binary->inode) {
+        return !may_be_recorded_here             ? SEARCH_UNPROVEN
+               : status.st_dev == binary->device ? SEARCH_CHANGED
+                                                 : SEARCH_UNVERIFIED;
+    }
+    const uint64_t generation = binary->generation != 0 ? generation_of(path) : 0;
+    if (generation != 0)
+        return generation == binary->generation ? SEARCH_FOUND : SEARCH_CHANGED;
+    /* Images that are built alike give their files the same inodes, whatever is in them. */
+    return may_be_recorded_here ? SEARCH_FOUND : SEARCH_UNVERIFIED;
+}
+
+/* `perf inject --jit` writes a file for each function, which is named after the process and the
+ * function's number, and maps its code with any unwind tables after it. */
+static bool is_jitted_function(const BinaryIdentity *binary, const char *path)
+{
+    g_autoptr(ElfFile) file = strstr(binary->path, "/jitted-") ? elf_file_open(path) : NULL;
+    GElf_Shdr text;
+    return file && elf_file_section(file, ".text", &text) && text.sh_offset == binary->map_offset &&
+           (text.sh_size == binary->map_size ||
+            (text.sh_size < binary->map_size && elf_file_section(file, ".eh_frame", NULL)));
 }
 
 /* Choosing among candidates. */
@@ -152,24 +197,37 @@ static void offer_if_built_as(BinaryFiles *files, ElfFile *file, const BuildId *
     }
 }
 
-/* The file at the path if it is surely the one; else one of the user's, which nothing can check. */
+/* A debug file has no code to hold against the recording. */
+static void offer_as(BinaryFiles *files, const char *path, SearchResult result)
+{
+    g_autoptr(ElfFile) file = files->code ? NULL : elf_file_open(path);
+    if (file && elf_file_has_code(file)) {
+        files->code = g_steal_pointer(&file);
+        files->result = result;
+    }
+}
+
+/* The file that ran, wherever it has been moved; else a copy of the user's; else what lies at the
+ * path, if the recording may be of this machine. */
 static void find_without_build_id(BinaryFiles *files, const SymbolSearch *search,
                                   const BinaryIdentity *binary, const char *path)
 {
     const SearchResult at_path =
         path[0] == '/' ? check_inode(search, binary, path) : SEARCH_MISSING;
-    g_autoptr(GPtrArray) paths = search_folder_paths(search, path);
-    if (at_path >= SEARCH_UNVERIFIED)
-        g_ptr_array_insert(paths, at_path == SEARCH_FOUND ? 0 : -1, g_strdup(path));
-    for (guint i = 0; i < paths->len && !files->code; i++) {
-        ElfFile *file = elf_file_open(paths->pdata[i]);
-        if (file)
-            offer(files, file);
+    g_autoptr(GPtrArray) copies = search_folder_paths(search, path);
+    if (at_path == SEARCH_FOUND)
+        offer_as(files, path, SEARCH_FOUND);
+    for (guint i = 0; i < copies->len; i++) {
+        if (check_inode(search, binary, copies->pdata[i]) == SEARCH_FOUND ||
+            is_jitted_function(binary, copies->pdata[i]))
+            offer_as(files, copies->pdata[i], SEARCH_FOUND);
     }
-    if (files->result == SEARCH_FOUND && at_path != SEARCH_FOUND)
-        files->result = SEARCH_UNVERIFIED;
-    else if (at_path == SEARCH_CHANGED)
-        files->result = SEARCH_CHANGED;
+    for (guint i = 0; i < copies->len; i++)
+        offer_as(files, copies->pdata[i], SEARCH_UNVERIFIED);
+    if (at_path == SEARCH_UNVERIFIED)
+        offer_as(files, path, SEARCH_UNVERIFIED);
+    else if (at_path < SEARCH_UNVERIFIED)
+        files->result = MAX(files->result, at_path);
 }
 
 static void add_kernel_paths(GPtrArray *paths, const SymbolSearch *search)
@@ -273,6 +331,12 @@ void binary_files_clear(BinaryFiles *files)
 {
     g_clear_pointer(&files->code, elf_file_free);
     g_clear_pointer(&files->debug, elf_file_free);
+}
+
+char *binary_files_key(const BinaryFiles *files, const char *purpose)
+{
+    return g_strjoin(" ", purpose, files->code ? files->code->stamp : "",
+                     files->debug ? files->debug->stamp : "", NULL);
 }
 
 ElfFile *search_supplement(const SymbolSearch *search, const ElfFile *file)

@@ -1,7 +1,5 @@
 #include "symbolize/symbolizer.h"
 
-#include "symbolize/binary_names.h"
-
 #include <pthread.h>
 
 enum { MAX_HELPERS = 15, LOCATIONS_AT_ONCE = 256 };
@@ -18,6 +16,7 @@ typedef struct {
 typedef struct {
     CodePlace place;
     LocationId id;
+    bool is_ambiguous;
     Task *task;
     GArray *frames;
 } Location;
@@ -58,7 +57,8 @@ static void name_locations(const Symbolizer *symbolizer, Task *task, const GPtrA
     for (guint i = 0; i < locations->len; i++) {
         Location *location = locations->pdata[i];
         location->frames = g_array_new(false, false, sizeof(Frame));
-        binary_names_frames(task->names, location->place, location->frames);
+        location->is_ambiguous =
+            !binary_names_frames(task->names, location->place, location->frames);
     }
 }
 
@@ -160,7 +160,17 @@ uint32_t symbolizer_wait(Symbolizer *symbolizer)
 
 GArray *symbolizer_take_frames(Symbolizer *symbolizer, LocationId location)
 {
-    return g_steal_pointer(&((Location *)symbolizer->locations->pdata[location])->frames);
+    Location *named = symbolizer->locations->pdata[location];
+    if (binary_names_result(named->task->names) < SEARCH_UNVERIFIED) {
+        const Frame unknown = {.name = SPAN(NAME_UNKNOWN), .module = span_of(named->place.module)};
+        g_array_append_val(g_array_set_size(named->frames, 0), unknown);
+    }
+    return g_steal_pointer(&named->frames);
+}
+
+bool symbolizer_is_ambiguous(const Symbolizer *symbolizer, LocationId location)
+{
+    return ((const Location *)symbolizer->locations->pdata[location])->is_ambiguous;
 }
 
 const Binary *symbolizer_binary(const Symbolizer *symbolizer, LocationId location)
@@ -168,9 +178,11 @@ const Binary *symbolizer_binary(const Symbolizer *symbolizer, LocationId locatio
     return ((const Location *)symbolizer->locations->pdata[location])->task->binary;
 }
 
-SearchResult symbolizer_result(const Symbolizer *symbolizer, const Binary *binary)
+const BinaryNames *symbolizer_names(const Symbolizer *symbolizer, const Binary *binary)
 {
-    return binary_names_result(((const Task *)symbolizer->tasks->pdata[binary->number])->names);
+    const GPtrArray *tasks = symbolizer->tasks;
+    const Task *task = binary->number < tasks->len ? tasks->pdata[binary->number] : NULL;
+    return task ? task->names : NULL;
 }
 
 static void free_task(gpointer data)

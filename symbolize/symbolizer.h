@@ -2,8 +2,8 @@
  * come from one thread, and no result depends on the number of jobs. */
 #pragma once
 
-#include "model/symbols.h"
 #include "symbolize/address_space.h"
+#include "symbolize/binary_names.h"
 
 typedef struct Symbolizer Symbolizer;
 
@@ -25,10 +25,14 @@ uint32_t symbolizer_wait(Symbolizer *symbolizer);
 /* The rest is for locations that were waited for. */
 
 /* Hands over the frames (of Frame) as binary_names_frames() gives them; once for each location.
- * Their texts live as long as the symbolizer. */
+ * They have no names from a file that the addresses so far do not bear out. Their texts live as
+ * long as the symbolizer. */
 GArray *symbolizer_take_frames(Symbolizer *symbolizer, LocationId location);
 
 const Binary *symbolizer_binary(const Symbolizer *symbolizer, LocationId location);
 
-/* For a binary that has a location. */
-SearchResult symbolizer_result(const Symbolizer *symbolizer, const Binary *binary);
+/* Whether a map file has several functions there. */
+bool symbolizer_is_ambiguous(const Symbolizer *symbolizer, LocationId location);
+
+/* NULL unless the binary has a location. */
+const BinaryNames *symbolizer_names(const Symbolizer *symbolizer, const Binary *binary);

@@ -1,7 +1,5 @@
 #include "symbolize/text_symbols.h"
 
-#include "symbolize/search.h"
-
 static Span text_of(GBytes *bytes)
 {
     const char *data = g_bytes_get_data(bytes, NULL);
@@ -33,9 +31,9 @@ static bool take_address(Span *line, uint64_t *address)
 
 /* kallsyms has lines of `ADDRESS TYPE NAME`, and after a tab any `[MODULE]`. */
 
-static bool find_anchor(Span text, const char *anchor, uint64_t *address)
+static bool find_symbol(Span text, const char *name, uint64_t *address)
 {
-    g_autofree char *ending = g_strconcat(" ", anchor, "\n", NULL);
+    g_autofree char *ending = g_strconcat(" ", name, "\n", NULL);
     const char *found = span_find(text, ending);
     if (!found)
         return false;
@@ -62,57 +60,30 @@ static void add_kallsyms(Span text, bool wants_modules, FunctionTable *table)
     }
 }
 
-/* Takes over `bytes`, which may be NULL. */
-static SearchResult try_kallsyms(GBytes *bytes, const BinaryIdentity *kernel, FunctionTable *table,
-                                 uint64_t *shift)
-{
-    g_autoptr(GBytes) owned = bytes;
-    uint64_t anchor = 0;
-    if (!bytes || !find_anchor(text_of(bytes), kernel->anchor, &anchor))
-        return SEARCH_MISSING;
-    if (anchor == 0)
-        return SEARCH_HIDDEN;
-    /* From one boot to the next the kernel moves as a whole, but each module by itself. */
-    const bool wants_modules = kernel->kind == BINARY_KERNEL_MODULES;
-    if (wants_modules && anchor != kernel->anchor_address)
-        return SEARCH_MISSING;
-    *shift = anchor - kernel->anchor_address;
-    add_kallsyms(text_of(bytes), wants_modules, table);
-    g_ptr_array_add(table->texts, g_steal_pointer(&owned));
-    return SEARCH_FOUND;
-}
-
-static GBytes *running_kallsyms(const SymbolSearch *search, const BinaryIdentity *kernel)
+/* The kernel's own list cannot be mapped. */
+static GBytes *load_kallsyms(const char *path)
 {
     char *text = NULL;
     gsize length = 0;
-    return search_is_on_same_kernel(search, &kernel->build_id) &&
-                   g_file_get_contents("/proc/kallsyms", &text, &length, NULL)
-               ? g_bytes_new_take(text, length)
-               : NULL;
+    if (!g_str_equal(path, RUNNING_KALLSYMS))
+        return map_regular_file(path);
+    return g_file_get_contents(path, &text, &length, NULL) ? g_bytes_new_take(text, length) : NULL;
 }
 
-SearchResult kallsyms_read(const SymbolSearch *search, const BinaryIdentity *kernel,
-                           FunctionTable *table, uint64_t *shift)
+bool kallsyms_read(const char *path, const BinaryIdentity *kernel, FunctionTable *table,
+                   KernelBounds *bounds)
 {
-    if (search->is_disabled || !kernel->anchor)
-        return SEARCH_MISSING;
-    if (kernel->anchor_address == 0)
-        return SEARCH_HIDDEN;
-    /* NULL stands for the running kernel. perf's copy is far quicker to read, but is made once for
-     * a build, and so may not have the modules of today. */
-    g_autoptr(GPtrArray) paths = search_cache_paths(search, &kernel->build_id, "/kallsyms");
-    g_ptr_array_insert(paths, kernel->kind == BINARY_KERNEL ? -1 : 0, NULL);
-    /* These come last, since nothing shows which kernel they are of. */
-    g_ptr_array_extend_and_steal(paths, search_folder_paths(search, "kallsyms"));
-    SearchResult result = SEARCH_MISSING;
-    for (guint i = 0; i < paths->len && result != SEARCH_FOUND; i++) {
-        const char *path = paths->pdata[i];
-        GBytes *bytes = path ? map_regular_file(path) : running_kallsyms(search, kernel);
-        const SearchResult tried = try_kallsyms(bytes, kernel, table, shift);
-        result = MAX(result, tried);
+    g_autoptr(GBytes) bytes = load_kallsyms(path);
+    const Span text = bytes ? text_of(bytes) : SPAN("");
+    if (!find_symbol(text, kernel->anchor, &bounds->anchor))
+        return false;
+    find_symbol(text, "_etext", &bounds->text_end);
+    find_symbol(text, "_edata", &bounds->data_end);
+    if (bounds->anchor != 0) {
+        add_kallsyms(text, kernel->kind == BINARY_KERNEL_MODULES, table);
+        g_ptr_array_add(table->texts, g_steal_pointer(&bytes));
     }
-    return result;
+    return true;
 }
 
 /* A map file has lines of `ADDRESS SIZE NAME`. */

@@ -2,13 +2,16 @@
 #pragma once
 
 #include "symbolize/function_table.h"
-#include "symbolize/identity.h"
+#include "symbolize/search.h"
 
-/* For BINARY_KERNEL and BINARY_KERNEL_MODULES. The list may be from another boot, so `shift` is set
- * to what turns a recorded address into one of the table. */
-SearchResult kallsyms_read(const SymbolSearch *search, const BinaryIdentity *kernel,
-                           FunctionTable *table, uint64_t *shift);
+#define RUNNING_KALLSYMS "/proc/kallsyms"
 
-/* Reads perf-PID.map. It has no times, so where addresses were used again the last name wins. */
+/* Adds the kernel's functions and, for BINARY_KERNEL_MODULES, those of its modules. False unless
+ * the file has the kernel's anchor. */
+bool kallsyms_read(const char *path, const BinaryIdentity *kernel, FunctionTable *table,
+                   KernelBounds *bounds);
+
+/* Reads perf-PID.map. It has no times, so where addresses were used again, all their names are in
+ * the table and the last ranks highest. */
 SearchResult jit_map_read(const SymbolSearch *search, const BinaryIdentity *binary,
                           FunctionTable *table);

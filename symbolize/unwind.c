@@ -216,6 +216,16 @@ static bool find_rule(Unwinder *unwinder, const AddressSpace *space, uint64_t ve
     return true;
 }
 
+/* The ABI has the outermost frame clear the frame pointer, but any function that keeps none may
+ * hold a zero there too. So that counts only in the code that a process starts in. */
+static UnwindEnd end_without_rule(const Unwinder *unwinder, const AddressSpace *space,
+                                  uint64_t address)
+{
+    const Mapping *mapping = address_space_find(space, address);
+    const FrameRules *rules = g_hash_table_lookup(unwinder->rules, mapping->binary);
+    return frame_rules_is_at_entry(rules, address + mapping->bias) ? UNWIND_COMPLETE : UNWIND_LOST;
+}
+
 UnwindEnd unwind(Unwinder *unwinder, const AddressSpace *space, uint64_t version,
                  const ThreadState *thread, uint64_t *addresses, size_t *count)
 {
@@ -227,18 +237,21 @@ UnwindEnd unwind(Unwinder *unwinder, const AddressSpace *space, uint64_t version
     const uint64_t *stack_pointer = &walk.registers[architecture->stack_pointer];
     const size_t capacity = *count;
     *count = 0;
+    const FrameRule *rule = NULL;
     for (bool is_return = false; *count < capacity;) {
         const uint64_t instruction = *counter - is_return;
-        const FrameRule *rule = NULL;
+        const bool came_by_rule = rule != NULL;
         const bool is_code = find_rule(unwinder, space, version, architecture, instruction, &rule);
         if (is_code || *count == 0) {
             addresses[*count] = instruction + (*count > 0);
             ++*count;
         }
         if (!is_code)
-            return *counter == 0 ? UNWIND_COMPLETE : UNWIND_LOST;
-        if (rule ? rule->is_outermost : walk.registers[architecture->frame_pointer] == 0)
+            return *counter == 0 && came_by_rule ? UNWIND_COMPLETE : UNWIND_LOST;
+        if (rule && rule->is_outermost)
             return UNWIND_COMPLETE;
+        if (!rule && walk.registers[architecture->frame_pointer] == 0)
+            return end_without_rule(unwinder, space, instruction);
 
         const uint64_t old_counter = *counter;
         const uint64_t old_stack_pointer = *stack_pointer;

@@ -13,8 +13,9 @@ static inline void assert_kind(const Profile *profile, const char *name, FrameKi
 static inline void assert_metrics(const Profile *profile, const char *expected)
 {
     g_autoptr(GString) names = g_string_new(NULL);
-    for (guint i = 0; i < profile->metrics->len; i++)
-        g_string_append_printf(names, "%s%s", i ? " " : "", (char *)profile->metrics->pdata[i]);
+    for (guint i = 0; i < profile->input->metrics->len; i++)
+        g_string_append_printf(names, "%s%s", i ? " " : "",
+                               (char *)profile->input->metrics->pdata[i]);
     assert_string_equal(names->str, expected);
 }
 
@@ -49,7 +50,7 @@ static inline void assert_survives_pasting(const char *text, const char *format,
         g_autoptr(GRegex) pattern = g_regex_new(changes[i][0], 0, 0, NULL);
         g_autofree char *pasted = g_regex_replace(pattern, text, -1, 0, changes[i][1], 0, NULL);
         g_autoptr(Profile) profile = read_text(pasted);
-        assert_string_equal(profile->format, format);
+        assert_string_equal(profile->input->format, format);
         assert_folded(profile, folded);
         assert_null(find_note(profile, NOTE_DAMAGE, ""));
     }

@@ -1,9 +1,10 @@
 /* What most tests need. Include this in place of cmocka.h. */
 #pragma once
 
-#include "analysis/comparison.h"
-#include "analysis/projection.h"
-#include "analysis/selection.h"
+#include "analysis/comparison/compare.h"
+#include "analysis/names/projection.h"
+#include "analysis/ranking.h"
+#include "analysis/selection/selection.h"
 #include "parsers/read.h"
 
 #include <setjmp.h>
@@ -34,6 +35,10 @@
         }                                                                                          \
     } while (0)
 
+/* Hands over an input's first profile, for the test to free. The input lasts until the test program
+ * ends. NULL for NULL. */
+Profile *profile_of_input(Input *input);
+
 /* These read text as a file called "input", and fail the test if that does not work. */
 Profile *read_text(const char *text);
 Profile *read_text_with(const char *text, ReadOptions options);
@@ -52,6 +57,11 @@ Profile *read_source_file(const char *path, ReadOptions options);
 /* Aligns the two, as the program does, and compares them. NULL if they cannot be compared. */
 Comparison *compare_profiles(Profile *before, Profile *after, bool normalize);
 
+Comparison *compare_profiles_with(Profile *before, Profile *after, CompareOptions options);
+
+/* The paths (char *) of all inputs under tests/fixtures, in order. */
+GPtrArray *list_fixtures(void);
+
 /* Both halves of a selection, with no projection between them. */
 bool selection_apply(const Selection *selection, Profile *profile, GError **error);
 
@@ -68,6 +78,10 @@ FunctionWeight weight_of(const Profile *profile, const char *name);
 
 /* Appends to `string`, and returns it. */
 GString *repeat(GString *string, const char *piece, size_t times);
+
+/* A copy with one seeded change: a byte, an extreme number, or in a text a piece that is cut out or
+ * repeated. Other bytes keep their length, so that the offsets in a binary file hold. */
+GByteArray *mutated(const GByteArray *bytes, GRand *dice);
 
 /* Seeded folded stacks with recursion, long chains, long names and weights of every size. */
 char *random_folded(uint32_t seed, int stack_count);

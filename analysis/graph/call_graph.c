@@ -149,6 +149,7 @@ void call_graph_free(CallGraph *graph)
 {
     g_free(graph->functions);
     g_free(graph->calls);
+    g_clear_pointer(&graph->joined, joined_profile_free);
     g_free(graph);
 }
 

@@ -24,6 +24,8 @@ typedef struct {
     size_t call_count;
     size_t dropped_count; /* calls between these functions that were too light to keep */
     double heaviest_dropped;
+    JoinedProfile
+        *joined; /* NULL, unless it has been given the one that it borrows from, to free */
 } CallGraph;
 
 /* `is_shown` has a flag for each function of `shortlist`, and at least one is set. The graph

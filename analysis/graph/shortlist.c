@@ -3,14 +3,16 @@
  * the calls counted anew for each. */
 #include "analysis/graph/shortlist.h"
 
-#include "analysis/pattern.h"
-#include "analysis/verdict_text.h"
+#include "analysis/comparison/verdict_text.h"
+#include "analysis/names/plumbing.h"
+#include "analysis/selection/pattern.h"
 
 #include <math.h>
 
 /* What a unit of weight adds to a function's score in each role. */
 #define SCORE_OF_SELF 2.0
 #define SCORE_OF_SELF_CHANGE 6.0
+#define SCORE_OF_WAITING 2.0 /* it is the program's own call that waited */
 #define SCORE_OF_PASSING 0.02
 #define SCORE_OF_FORK 1.0
 #define SCORE_OF_JOIN 0.5
@@ -89,6 +91,16 @@ static double *weigh_forks(const Profile *profile)
     return forks;
 }
 
+/* For each SymbolId, the weight of the waits that are its own. */
+static double *weigh_waiting(const Profile *profile, double min_weight)
+{
+    double *by_symbol = g_new0(double, profile->symbols->count + 1);
+    g_autofree double *by_node = waiting_weights(profile, min_weight);
+    for (NodeId id = 1; by_node && id < profile->tree->count; id++)
+        by_symbol[profile_node(profile, id)->symbol] += by_node[id];
+    return by_symbol;
+}
+
 static double own_score(const ShortlistRequest *request, const GraphFunction *function)
 {
     const double score =
@@ -101,7 +113,8 @@ static double own_score(const ShortlistRequest *request, const GraphFunction *fu
 }
 
 /* Frames with no symbol share a name but are not one function, so as callers they would join paths
- * that have nothing in common. They get a box only for the weight that is spent in them. */
+ * that have nothing in common. So would `do_syscall_64` and the like. They get a box only for the
+ * weight that is spent in them. */
 static bool deserves_box(const ShortlistRequest *request, const GraphFunction *function)
 {
     const FrameKind kind = function->symbol->kind;
@@ -109,12 +122,15 @@ static bool deserves_box(const ShortlistRequest *request, const GraphFunction *f
         return false;
     if (!function->is_placed)
         return function->weight.self > 2 * request->min_total;
+    const bool has_own_weight =
+        function->weight.self >= MAX(request->min_total, function->weight.total / 10);
     if (kind == KIND_NO_SYMBOL)
-        return function->weight.self >= fmax(request->min_total, function->weight.total / 10);
+        return has_own_weight;
     const double before =
         request->comparison ? -comparison_difference(request->comparison, function->before.total, 0)
                             : 0;
-    return fmax(function->weight.total, before) >= request->min_total;
+    return fmax(function->weight.total, before) >= request->min_total &&
+           (has_own_weight || plumbing_of(function->symbol, NULL) == PLUMBING_NONE);
 }
 
 /* Dozens of threads that run the same code would leave no room for that code. */
@@ -162,13 +178,14 @@ static GArray *find_candidates(Shortlist *shortlist)
     g_autofree double *forks = weigh_forks(profile);
     if (isnan(request->min_total))
         request->min_total = default_min_total(profile, weights);
+    g_autofree double *waited = weigh_waiting(profile, request->min_total / 10);
 
     GArray *candidates = g_array_new(false, false, sizeof(Candidate));
     Candidate heaviest = {0};
     for (SymbolId id = 0; id < profile->symbols->count; id++) {
         if (!(weights[id].total > 0) && isnan(forks[id]))
             continue;
-        const Symbol *symbol = profile_symbol(profile, id);
+        const Symbol *symbol = joined_profile_symbol(request->joined, profile_symbol(profile, id));
         const GraphFunction function = {
             .symbol = symbol,
             .weight = weights[id],
@@ -177,7 +194,7 @@ static GArray *find_candidates(Shortlist *shortlist)
             .is_cause = cause && cause->function == id,
             .is_placed = !isnan(forks[id]),
         };
-        const double own = own_score(request, &function);
+        const double own = own_score(request, &function) + SCORE_OF_WAITING * waited[id];
         const Candidate candidate = {function, priority_of(&function, cause), own,
                                      .score = own + fmax(forks[id], 0)};
         function_counts_add(&shortlist->counts, &function);

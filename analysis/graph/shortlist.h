@@ -1,12 +1,13 @@
 /* The functions that a call graph may show, in the order of how much they explain. */
 #pragma once
 
-#include "analysis/comparison.h"
+#include "analysis/comparison/comparison.h"
 #include "analysis/graph/reduced_tree.h"
+#include "analysis/names/display_names.h"
 
 enum { MAX_SHORTLIST = 200 };
 
-/* A function, a command, or frames with no symbol. */
+/* A function, a command, frames with no symbol, or the waits of one kind. */
 typedef struct {
     const Symbol *symbol;
     FunctionWeight weight;
@@ -40,7 +41,8 @@ typedef struct {
     const Comparison *comparison; /* or NULL */
     const GArray *highlight;      /* Pattern, or NULL; these need no minimum total */
     double min_total;             /* that a function needs; NAN for a small part of all */
-    size_t max_count; /* highlights may exceed this, but nothing exceeds MAX_SHORTLIST */
+    size_t max_count;            /* highlights may exceed this, but nothing exceeds MAX_SHORTLIST */
+    const JoinedProfile *joined; /* whose `profile` is the one above; or NULL */
 } ShortlistRequest;
 
 typedef struct {

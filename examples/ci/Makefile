@@ -12,7 +12,6 @@ THRESHOLD ?= 5
 SOURCE = ../shelf
 BEFORE = $(OUT)/shelf
 AFTER = $(OUT)/shelf --no-pool
-RECORD = perf record -q -e cpu-clock -F 249 --call-graph dwarf
 
 # The report comes first, since check's exit status of 3 stops make.
 check: record
@@ -21,14 +20,9 @@ check: record
 	$(FLAMEPRESS) check --baseline $(OUT)/before $(OUT)/after --threshold $(THRESHOLD) \
 		-o $(OUT)/summary.md
 
-# In turns, so that a slow minute of the machine falls on both sides.
 record: $(OUT)/shelf
-	rm -rf $(OUT)/before $(OUT)/after $(OUT)/summary.md $(OUT)/regression.pdf
-	mkdir $(OUT)/before $(OUT)/after
-	set -e; for run in $$(seq $(RUNS)); do \
-		$(RECORD) -o $(OUT)/before/$$run.data -- $(BEFORE); \
-		$(RECORD) -o $(OUT)/after/$$run.data -- $(AFTER); \
-	done
+	rm -f $(OUT)/summary.md $(OUT)/regression.pdf
+	$(FLAMEPRESS) record --runs $(RUNS) -o $(OUT)/before '$(BEFORE)' -o $(OUT)/after '$(AFTER)'
 
 $(OUT)/shelf: $(wildcard $(SOURCE)/*.[ch])
 	mkdir -p $(OUT)

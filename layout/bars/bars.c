@@ -2,6 +2,7 @@
 #include "layout/bars/cells.h"
 #include "layout/bars/marks.h"
 #include "layout/bars/notes.h"
+#include "layout/common/categories.h"
 #include "model/error.h"
 
 #include <math.h>
@@ -40,7 +41,7 @@ static bool names_are_above(const BarLayout *layout)
     return !column_is_shown(layout->names);
 }
 
-static RowLabel fit_label(const BarLayout *layout, const BarRow *row, double width)
+static RowLabel fit_label(const BarLayout *layout, const RankedRow *row, double width)
 {
     Labeler *labeler = layout->request->labeler;
     const unsigned lines = is_roomy(layout->request) && !row->is_sum ? 3 : 1;
@@ -53,7 +54,7 @@ static RowLabel fit_label(const BarLayout *layout, const BarRow *row, double wid
     g_autofree char *caller = g_strconcat(FROM, row->caller, NULL);
     label.caller = label_wrapped_text(labeler, caller, FACE_REGULAR, width, MIN(lines, 2));
     label.is_one_line =
-        layout->data->kind == BARS_OF_WAITS && names_are_above(layout) &&
+        layout->ranking->kind == RANKS_WAIT_SITES && names_are_above(layout) &&
         label.name.line_count == 1 &&
         label.name.width + 0.25 * layout->style->font_size + label.caller.width <= width;
     return label;
@@ -66,7 +67,7 @@ static double label_height(const Style *style, RowLabel label)
 }
 
 /* Where names stand above the bars, a sum's takes the place of the bar that it does not have. */
-static double label_room(const BarLayout *layout, const BarRow *row)
+static double label_room(const BarLayout *layout, const RankedRow *row)
 {
     if (!names_are_above(layout))
         return layout->names->width + 0.01;
@@ -103,7 +104,7 @@ static double choose_names_width(const BarLayout *layout)
     const double whole = layout->request->width;
     const double font_size = layout->style->font_size;
     const double widest = widest_label(layout, whole);
-    if (layout->data->kind == BARS_OF_WAITS && is_roomy(layout->request) &&
+    if (layout->ranking->kind == RANKS_WAIT_SITES && is_roomy(layout->request) &&
         fmin(widest, MAX_SITE_WIDTH * font_size) + columns->gap +
                 columns_width(columns, PRIORITY_MEDIUM) >
             whole &&
@@ -128,7 +129,7 @@ static double whole_pixels(const Style *style, double length)
 
 static double lane_count(const BarLayout *layout)
 {
-    return layout->marks == MARKS_CHANGES ? 1 : (double)layout->data->series_count;
+    return layout->marks == MARKS_CHANGES ? 1 : (double)layout->ranking->series_count;
 }
 
 /* Of the line with a row's marks and numbers. Two of the style's rows at the most, so that it fits
@@ -140,11 +141,11 @@ static double line_height(const BarLayout *layout)
                  style->row, 2 * style->row);
 }
 
-static double min_row_height(const BarLayout *layout, const BarRow *row)
+static double min_row_height(const BarLayout *layout, const RankedRow *row)
 {
     const Style *style = layout->style;
     if (row->is_sum)
-        return row == &layout->data->sums[SUM_OTHERS] ? style->row : line_height(layout);
+        return row == &layout->ranking->sums[SUM_OTHERS] ? style->row : line_height(layout);
     const double text = label_height(style, fit_label(layout, row, label_room(layout, row)));
     if (names_are_above(layout))
         return style_snap(style, text + 0.3 * style->font_size) + line_height(layout);
@@ -170,12 +171,12 @@ static void add_rows(const BarLayout *layout)
         g_array_index(layout->columns->heights, double, i) += padding;
 }
 
-static void lay_out(BarLayout *layout, const ChartRequest *request, BarData *data,
+static void lay_out(BarLayout *layout, const ChartRequest *request, Ranking *ranking,
                     size_t max_ranked)
 {
     *layout = (BarLayout){
-        request, request->style, data,
-        .visible = visible_rows_new(data, &request->options, max_ranked, is_roomy(request))};
+        request, request->style, ranking,
+        .visible = visible_rows_new(ranking, &request->options, max_ranked, is_roomy(request))};
     bars_choose_scales(layout);
     bars_add_columns(layout);
     layout->names->width = choose_names_width(layout);
@@ -193,11 +194,11 @@ static void layout_clear(BarLayout *layout)
 
 /* The height of a row depends on the width of the names, and that on the rows; so this starts with
  * as many as could fit, and takes some away until they do. */
-static void lay_out_on_one_page(BarLayout *layout, const ChartRequest *request, BarData *data)
+static void lay_out_on_one_page(BarLayout *layout, const ChartRequest *request, Ranking *ranking)
 {
     const double room = request->height - request->style->row + 0.01;
     for (size_t max_ranked = (size_t)(room / request->style->row);; layout_clear(layout)) {
-        lay_out(layout, request, data, max_ranked);
+        lay_out(layout, request, ranking, max_ranked);
         const size_t count = layout->visible.ranked_count;
         const double excess = columns_height(layout->columns, 0, layout->visible.rows->len) - room;
         if (excess <= 0 || count <= 1)
@@ -208,13 +209,13 @@ static void lay_out_on_one_page(BarLayout *layout, const ChartRequest *request, 
 }
 
 /* Returns the text that names the row on its own, or NO_ITEM. */
-static ItemId draw_label(const BarLayout *layout, Drawing *drawing, const BarRow *row,
+static ItemId draw_label(const BarLayout *layout, Drawing *drawing, const RankedRow *row,
                          RowLabel label, double top)
 {
     const Style *style = layout->style;
     Pen pen = {row->is_sum ? style->theme->muted : style->theme->ink, .face = row_face(row)};
     Point at = {0, top + style->label_line / 2};
-    if (column_is_shown(layout->bars) && layout->data->kind != BARS_OF_WAITS) {
+    if (column_is_shown(layout->bars) && layout->ranking->kind != RANKS_WAIT_SITES) {
         pen.align = ALIGN_RIGHT;
         at.x = layout->bars->left - NAME_GAP * style->font_size;
     }
@@ -225,8 +226,8 @@ static ItemId draw_label(const BarLayout *layout, Drawing *drawing, const BarRow
         draw_text(drawing, style, at, (Pen){style->theme->muted, .align = pen.align},
                   label.caller.text);
     }
-    return label.name.text && !(row->caller && layout->data->kind == BARS_OF_WAITS) ? item
-                                                                                    : NO_ITEM;
+    return label.name.text && !(row->caller && layout->ranking->kind == RANKS_WAIT_SITES) ? item
+                                                                                          : NO_ITEM;
 }
 
 /* The height that marks take in a line. */
@@ -245,7 +246,7 @@ static Box marks_band(const BarLayout *layout, Box line)
 
 static void draw_row(const BarLayout *layout, Plot *plot, Drawing *drawing, size_t index, Box box)
 {
-    const BarRow *row = visible_row(&layout->visible, index);
+    const RankedRow *row = visible_row(&layout->visible, index);
     const RowLabel label = fit_label(layout, row, label_room(layout, row));
     const double text = label_height(layout->style, label);
     double text_top = box.y + (box.height - text) / 2;
@@ -271,8 +272,8 @@ static void draw_divider(const BarLayout *layout, Drawing *drawing, size_t index
         index > 0 && visible_row(visible, index - 1)->cause && !visible_row(visible, index)->cause;
     if (row_follows_gap(layout, index)) {
         const PathStep steps[] = {{STEP_MOVE, .to = {0, y}}, {STEP_LINE, .to = {layout->width, y}}};
-        drawing_add_path(drawing, steps, G_N_ELEMENTS(steps), (Stroke){1.2 * style->hairline, true},
-                         style->theme->muted);
+        drawing_add_path(drawing, steps, G_N_ELEMENTS(steps),
+                         (Stroke){1.2 * style->hairline, DASH_DOTTED}, style->theme->muted);
     } else if (index == visible->ranked_count || ends_causes) {
         drawing_add_rect(drawing, (Box){0, y, layout->width, style->hairline}, style->theme->rule);
     }
@@ -316,14 +317,24 @@ static void draw_page(const BarLayout *layout, Plot *plot, size_t first, size_t 
 
 static void draw_bars(const ChartRequest *request, Plot *plot)
 {
-    g_autoptr(BarData) data = bar_data_new(&request->input, &request->options);
+    const ChartInput *input = &request->input;
+    const ChartOptions *options = &request->options;
+    const Grouping grouping = grouping_of(options->group_by, options->categories);
+    g_autoptr(Ranking) ranking =
+        ranking_new(input->profiles, input->count, input->comparison,
+                    (RankOptions){grouping, RANK_BY_SELF, options->highlight, options->normalize,
+                                  options->order == ORDER_INPUT, .is_for_chart = true});
+    g_autoptr(Groups) categories = grouping.by == GROUP_BY_CATEGORY && ranking->series_count == 1
+                                       ? categories_new(input->profiles, 1, grouping, 0, 0)
+                                       : NULL;
     const bool has_pages = request->continued_height >= 4 * request->style->row &&
-                           (request->options.top > 0 || data->has_matches);
+                           (request->options.top > 0 || ranking->has_matches);
     BarLayout layout;
     if (has_pages)
-        lay_out(&layout, request, data, SIZE_MAX);
+        lay_out(&layout, request, ranking, SIZE_MAX);
     else
-        lay_out_on_one_page(&layout, request, data);
+        lay_out_on_one_page(&layout, request, ranking);
+    layout.categories = categories;
     bars_add_notes(&layout, plot);
     const size_t count = layout.visible.rows->len;
     size_t first = 0;
@@ -344,18 +355,18 @@ static bool check_profile(const Profile *profile, const ChartOptions *options, G
         return fail(error, ERROR_USAGE,
                     "%s: its stacks are reversed, which bars cannot show; draw it with `icicle`, "
                     "or leave out --reverse",
-                    profile->name);
+                    profile->input->name);
     }
     if (!(profile->total > 0) && (options->normalize || options->min_share > 0)) {
         return fail(error, ERROR_INPUT,
-                    "%s: has no total to take shares of; draw `bars` without %s", profile->name,
-                    options->normalize ? "--normalize" : "--min-share");
+                    "%s: has no total to take shares of; draw `bars` without %s",
+                    profile->input->name, options->normalize ? "--normalize" : "--min-share");
     }
     if (profile_has_rows(profile) && table_has_mixed_units(profile->table) &&
         (options->log || options->axis_max > 0)) {
         return fail(error, ERROR_INPUT,
                     "%s: its rows differ in unit and share no axis; draw `bars` without %s",
-                    profile->name, options->log ? "--log" : "--axis-max");
+                    profile->input->name, options->log ? "--log" : "--axis-max");
     }
     return groups_check(profile, grouping_of(options->group_by, options->categories),
                         bars_chart.name, error);
@@ -368,7 +379,7 @@ static bool check_bars(const ChartInput *input, const ChartOptions *options, GEr
         return fail(error, ERROR_USAGE,
                     "%s: bars can tell at most %d inputs apart; add them up with --merge, draw "
                     "them with `breakdown`, or give each a section with `report`",
-                    input->profiles[SERIES_COUNT]->name, SERIES_COUNT);
+                    input->profiles[SERIES_COUNT]->input->name, SERIES_COUNT);
     }
     for (size_t i = 0; i < input->count; i++) {
         const Profile *profile = input->profiles[i];
@@ -376,8 +387,8 @@ static bool check_bars(const ChartInput *input, const ChartOptions *options, GEr
             return fail(error, ERROR_INPUT,
                         "%s: is a table and %s has stacks, so they share no rows; draw them with "
                         "`report`",
-                        (profile_has_rows(profile) ? profile : first)->name,
-                        (profile_has_rows(profile) ? first : profile)->name);
+                        (profile_has_rows(profile) ? profile : first)->input->name,
+                        (profile_has_rows(profile) ? first : profile)->input->name);
         }
         if (!check_profile(profile, options, error))
             return false;

@@ -14,7 +14,8 @@ typedef enum {
 typedef struct {
     const ChartRequest *request;
     const Style *style;
-    const BarData *data;
+    const Ranking *ranking;
+    const Groups *categories; /* for the colours of a single input by category; else NULL */
     VisibleRows visible;
 
     Marks marks;
@@ -29,7 +30,7 @@ typedef struct {
     double width;       /* up to the end of the last column */
 } BarLayout;
 
-static inline Face row_face(const BarRow *row)
+static inline Face row_face(const RankedRow *row)
 {
     return row->is_match ? FACE_BOLD : FACE_REGULAR;
 }

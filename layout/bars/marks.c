@@ -1,7 +1,7 @@
 #include "layout/bars/marks.h"
 
+#include "analysis/wait_sites.h"
 #include "layout/common/categories.h"
-#include "model/waits.h"
 
 #include <math.h>
 
@@ -25,29 +25,29 @@ static void extend(Extent *extent, double value)
 /* A weight of a series in the unit of the layout's scale. */
 static double measure(const BarLayout *layout, size_t series, double weight)
 {
-    return layout->marks_shares ? profile_share(layout->data->series[series], weight) : weight;
+    return layout->marks_shares ? profile_share(layout->ranking->series[series], weight) : weight;
 }
 
 /* The sum of many small rows would dwarf the rows that are the subject. */
-static bool has_marks(const BarLayout *layout, const BarRow *row)
+static bool has_marks(const BarLayout *layout, const RankedRow *row)
 {
-    return row != &layout->data->sums[SUM_OTHERS];
+    return row != &layout->ranking->sums[SUM_OTHERS];
 }
 
-static void extend_by_row(Extent *extent, const BarLayout *layout, const BarRow *row)
+static void extend_by_row(Extent *extent, const BarLayout *layout, const RankedRow *row)
 {
     if (layout->marks == MARKS_CHANGES) {
-        const Change change = bar_change(layout->data, row);
+        const Change change = ranking_change(layout->ranking, row);
         extend(extent, change.percent);
         extend(extent, change.low);
         extend(extent, change.high);
         return;
     }
-    for (size_t i = 0; i < layout->data->series_count; i++) {
+    for (size_t i = 0; i < layout->ranking->series_count; i++) {
         extend(extent, measure(layout, i, row->values[i].value));
         extend(extent, measure(layout, i, row->values[i].value + row->values[i].margin));
     }
-    if (layout->data->has_totals)
+    if (layout->ranking->has_totals)
         extend(extent, measure(layout, 0, row->values[0].total));
 }
 
@@ -59,9 +59,9 @@ static Scale log_scale(Extent extent, const char *unit)
 
 static Scale change_scale(const BarLayout *layout, Extent extent)
 {
-    const BarData *data = layout->data;
-    const double fixed = profile_share(data->series[BEFORE], layout->request->options.axis_max);
-    Scale scale = {extent.min, extent.max, data->is_normalized ? "points" : UNIT_PERCENT,
+    const Ranking *ranking = layout->ranking;
+    const double fixed = profile_share(ranking->series[BEFORE], layout->request->options.axis_max);
+    Scale scale = {extent.min, extent.max, ranking->is_normalized ? "points" : UNIT_PERCENT,
                    .is_signed = true};
     if (fixed > 0 || scale.high - scale.low < 1e-6) {
         scale.high = fixed > 0 ? fixed : 1;
@@ -72,7 +72,8 @@ static Scale change_scale(const BarLayout *layout, Extent extent)
 
 static Scale value_scale(const BarLayout *layout, Extent extent)
 {
-    const char *unit = layout->marks_shares ? UNIT_PERCENT : layout->data->series[0]->unit;
+    const char *unit =
+        layout->marks_shares ? UNIT_PERCENT : layout->ranking->series[0]->metric.unit;
     const double fixed = measure(layout, 0, layout->request->options.axis_max);
     extent.max = fixed > 0 ? fixed : extent.max;
     if (layout->marks == MARKS_DOTS)
@@ -80,27 +81,27 @@ static Scale value_scale(const BarLayout *layout, Extent extent)
     return (Scale){0, extent.max > 0 ? extent.max : 1, unit, .is_whole = !extent.has_fractions};
 }
 
-static Marks marks_for(const BarData *data, const ChartOptions *options)
+static Marks marks_for(const Ranking *ranking, const ChartOptions *options)
 {
-    if (options->log && !data->has_mixed_units)
+    if (options->log && !ranking->has_mixed_units)
         return MARKS_DOTS;
-    if (data->comparison)
+    if (ranking->comparison)
         return MARKS_CHANGES;
-    return data->has_mixed_units ? MARKS_ROW_BARS : MARKS_BARS;
+    return ranking->has_mixed_units ? MARKS_ROW_BARS : MARKS_BARS;
 }
 
 void bars_choose_scales(BarLayout *layout)
 {
-    const BarData *data = layout->data;
+    const Ranking *ranking = layout->ranking;
     const ChartOptions *options = &layout->request->options;
-    layout->marks = marks_for(data, options);
-    layout->marks_shares =
-        data->is_normalized || (data->kind == BARS_OF_FUNCTIONS && data->series_count == 1 &&
-                                data->has_shares && !data->has_margins && options->axis_max == 0);
+    layout->marks = marks_for(ranking, options);
+    layout->marks_shares = ranking->is_normalized ||
+                           (ranking->kind == RANKS_FUNCTIONS && ranking->series_count == 1 &&
+                            ranking->has_shares && !ranking->has_margins && options->axis_max == 0);
     Extent values = {.min_positive = INFINITY};
     Extent waits = values;
     for (guint i = 0; i < layout->visible.rows->len; i++) {
-        const BarRow *row = visible_row(&layout->visible, i);
+        const RankedRow *row = visible_row(&layout->visible, i);
         if (!has_marks(layout, row))
             continue;
         extend_by_row(&values, layout, row);
@@ -115,11 +116,11 @@ void bars_choose_scales(BarLayout *layout)
 /* One row being drawn. */
 typedef struct {
     const BarLayout *layout;
-    const BarData *data;
+    const Ranking *ranking;
     const Style *style;
     Plot *plot;
     Drawing *drawing;
-    const BarRow *row;
+    const RankedRow *row;
     Scale scale;
     ItemId label;
 } RowPainter;
@@ -133,11 +134,11 @@ static double middle_of(Box box)
 static Paint faded_unless_match(const RowPainter *painter, Paint paint)
 {
     const Theme *theme = painter->style->theme;
-    if (painter->row->is_match || !painter->data->has_matches)
+    if (painter->row->is_match || !painter->ranking->has_matches)
         return paint;
     if (!theme->is_grey)
         return theme_muted(theme, paint);
-    if (painter->data->series_count == 1)
+    if (painter->ranking->series_count == 1)
         paint.fill = color_mix(paint.fill, theme->background, 0.45);
     return paint;
 }
@@ -194,18 +195,18 @@ static Box draw_point(const RowPainter *painter, Box lane, double value, Paint p
 static void add_tooltip(const RowPainter *painter, size_t series, double weight, const char *suffix,
                         Box box)
 {
-    const BarData *data = painter->data;
-    const BarRow *row = painter->row;
-    const bool is_labelled = !*suffix && (series == 0 || data->comparison);
+    const Ranking *ranking = painter->ranking;
+    const RankedRow *row = painter->row;
+    const bool is_labelled = !*suffix && (series == 0 || ranking->comparison);
     const ItemId label = is_labelled ? painter->label : NO_ITEM;
-    g_autofree char *own =
-        data->kind == BARS_OF_WAITS ? wait_label_join(row->name, row->caller) : g_strdup(row->name);
+    g_autofree char *own = ranking->kind == RANKS_WAIT_SITES ? wait_label(row->name, row->caller)
+                                                             : g_strdup(row->name);
     g_autofree char *name = g_strconcat(own, isnan(weight) ? " (not counted)" : suffix, NULL);
     if (isnan(weight))
         drawing_add_tooltip(painter->drawing, name, box, label);
     else
-        draw_tooltip_in_unit(painter->drawing, name, weight, bar_unit(data, row, series),
-                             profile_share(data->series[series], weight), box, label);
+        draw_tooltip_in_unit(painter->drawing, name, weight, ranking_unit(ranking, row, series),
+                             profile_share(ranking->series[series], weight), box, label);
 }
 
 static Box draw_weight(const RowPainter *painter, Box lane, size_t series, double weight,
@@ -221,39 +222,51 @@ static Paint plain_paint(const RowPainter *painter)
 {
     const Theme *theme = painter->style->theme;
     const Color fill =
-        painter->data->kind == BARS_OF_FUNCTIONS ? theme->self : theme->series[0].fill;
-    const bool lightens = theme->is_grey && painter->data->has_margins;
+        painter->ranking->kind == RANKS_FUNCTIONS ? theme->self : theme->series[0].fill;
+    const bool lightens = theme->is_grey && painter->ranking->has_margins;
     return (Paint){.fill = lightens ? color_mix(fill, theme->background, 0.4) : fill};
 }
 
 static Paint value_paint(const RowPainter *painter, size_t series)
 {
     const Theme *theme = painter->style->theme;
-    if (painter->data->series_count > 1)
+    if (painter->ranking->series_count > 1)
         return theme->series[series];
     if (painter->row->is_sum)
         return theme_neutral_paint(theme);
     if (painter->row->is_match)
         return (Paint){.fill = theme->highlight};
-    const Categories *categories = painter->data->categories;
-    if (categories && painter->row->symbol != NO_SYMBOL)
-        return category_paint(theme, categories, categories->of_group[painter->row->symbol]);
+    const FrameKind kind = painter->row->wait_kind;
+    if (kind != KIND_UNSTATED) {
+        plot_add_legend(painter->plot, kind_name(kind), theme_kind_paint(theme, kind));
+        return theme_kind_paint(theme, kind);
+    }
+    if (painter->ranking->has_waits && painter->ranking->kind == RANKS_FUNCTIONS)
+        plot_add_legend(painter->plot, "running", plain_paint(painter));
+    const Groups *categories = painter->layout->categories;
+
+    if (categories) {
+        const SymbolId found = symbols_find(categories->names, span_of(painter->row->name), false);
+        return chart_paint_of(painter->layout->request, painter->row->name,
+                              category_paint(theme, categories, MIN(found, categories->rest)));
+    }
     return plain_paint(painter);
 }
 
 /* A legend ignores a label that it has, so inputs of one name get their numbers. */
 static void add_series_legend(const RowPainter *painter, size_t series)
 {
-    const BarData *data = painter->data;
-    const Profile *profile = data->series[series];
-    g_autoptr(GString) label = g_string_new(profile->name);
+    const Ranking *ranking = painter->ranking;
+    const Profile *profile = ranking->series[series];
+    g_autoptr(GString) label = g_string_new(profile->input->name);
     for (size_t other = 0; other < series; other++) {
-        if (g_str_equal(data->series[other]->name, profile->name))
-            g_string_printf(label, "%s #%zu", profile->name, series + 1);
+        if (g_str_equal(ranking->series[other]->input->name, profile->input->name))
+            g_string_printf(label, "%s #%zu", profile->input->name, series + 1);
     }
-    if (data->has_shares && !data->comparison && !g_str_equal(profile->unit, UNIT_PERCENT))
+    if (ranking->has_shares && !ranking->comparison &&
+        !g_str_equal(profile->metric.unit, UNIT_PERCENT))
         g_string_append_printf(label, " (%s)",
-                               number_with_unit(profile->total, profile->unit).text);
+                               number_with_unit(profile->total, profile->metric.unit).text);
     plot_add_legend(painter->plot, label->str, painter->style->theme->series[series]);
 }
 
@@ -261,11 +274,11 @@ static void draw_value(const RowPainter *painter, Box lane, size_t series)
 {
     const SeriesValue value = painter->row->values[series];
     const Theme *theme = painter->style->theme;
-    if (painter->data->series_count > 1)
+    if (painter->ranking->series_count > 1)
         add_series_legend(painter, series);
     if (!value.is_listed)
         return;
-    if (painter->data->has_totals && value.total > value.value) {
+    if (painter->ranking->has_totals && value.total > value.value) {
         const Paint paint = {.fill = theme->total};
         add_tooltip(painter, series, value.total, " with callees",
                     draw_weight(painter, lane, series, value.total, paint));
@@ -285,7 +298,7 @@ static void draw_value(const RowPainter *painter, Box lane, size_t series)
 static void draw_values(const RowPainter *painter, Box band)
 {
     const Style *style = painter->style;
-    const size_t count = painter->data->series_count;
+    const size_t count = painter->ranking->series_count;
     const double pixel = style_pixel(style);
     const double exact = band.height / (double)count;
     Box lane = band;
@@ -301,9 +314,11 @@ static void draw_values(const RowPainter *painter, Box band)
         draw_value(painter, lane, i);
 }
 
-static const char *change_legend(const BarData *data, bool is_colored, bool grew)
+static const char *change_legend(const Ranking *ranking, bool is_colored, bool grew)
 {
-    if (!bar_data_has_causes(data))
+    if (is_colored && ranking->series[AFTER]->metric.better == BETTER_HIGHER)
+        return grew ? "worse" : "better";
+    if (!ranking_has_causes(ranking))
         return !is_colored ? "no clear change" : grew ? "grew" : "shrank";
     if (is_colored)
         return grew ? "cause that grew" : "cause that shrank";
@@ -314,13 +329,13 @@ static const char *change_legend(const BarData *data, bool is_colored, bool grew
 static void draw_change(const RowPainter *painter, Box band)
 {
     const Theme *theme = painter->style->theme;
-    const Change change = bar_change(painter->data, painter->row);
-    const bool is_colored = bars_colors_change(painter->data, painter->row, change);
-    const Paint paint = is_colored ? theme_change_paint(theme, change.percent > 0 ? 100 : -100, 100)
+    const Change change = ranking_change(painter->ranking, painter->row);
+    const bool is_colored = bars_colors_change(painter->ranking, painter->row, change);
+    const Paint paint = is_colored ? theme_change_paint(theme, change.cost > 0 ? 100 : -100, 100)
                                    : theme_neutral_paint(theme);
     add_tooltip(painter, AFTER, change.after, "", draw_bar(painter, band, change.percent, paint));
     if (fabs(change.percent) > 0)
-        plot_add_legend(painter->plot, change_legend(painter->data, is_colored, change.percent > 0),
+        plot_add_legend(painter->plot, change_legend(painter->ranking, is_colored, change.cost > 0),
                         paint);
     if (change.low < change.high) {
         scale_draw_interval(&painter->scale, painter->drawing, painter->style, middle_of(band),
@@ -346,23 +361,23 @@ static void draw_wait_range(const RowPainter *painter, double y)
     plot_note(painter->plot, "Lines run from the mean wait (dot) to the longest, on a log axis.");
 }
 
-static Scale scale_of_row(const BarLayout *layout, const BarRow *row)
+static Scale scale_of_row(const BarLayout *layout, const RankedRow *row)
 {
     Scale scale = {.start = layout->bars->left, .length = layout->bars->width};
-    for (size_t i = 0; i < layout->data->series_count; i++)
+    for (size_t i = 0; i < layout->ranking->series_count; i++)
         scale.high = fmax(scale.high, row->values[i].value + row->values[i].margin);
     return scale;
 }
 
-void bars_draw_marks(const BarLayout *layout, Plot *plot, Drawing *drawing, const BarRow *row,
+void bars_draw_marks(const BarLayout *layout, Plot *plot, Drawing *drawing, const RankedRow *row,
                      Box band, ItemId label)
 {
     if (!has_marks(layout, row))
         return;
-    RowPainter painter = {layout,  layout->data, layout->style, plot,
-                          drawing, row,          layout->scale, label};
+    RowPainter painter = {layout, layout->ranking, layout->style, plot, drawing,
+                          row,    layout->scale,   label};
     if (!column_is_shown(layout->bars)) {
-        const size_t series = layout->data->comparison ? AFTER : 0;
+        const size_t series = layout->ranking->comparison ? AFTER : 0;
         add_tooltip(&painter, series, row->values[series].value, "", band);
     } else if (layout->marks == MARKS_CHANGES) {
         draw_change(&painter, band);

@@ -9,12 +9,12 @@
 void bars_choose_scales(BarLayout *layout);
 
 /* Whether a change gets a colour. Where causes are ranked, only they do. */
-static inline bool bars_colors_change(const BarData *data, const BarRow *row, Change change)
+static inline bool bars_colors_change(const Ranking *ranking, const RankedRow *row, Change change)
 {
-    return bar_data_has_causes(data) ? row->cause != NULL : change.stands_out;
+    return ranking_has_causes(ranking) ? row->cause != NULL : change.stands_out;
 }
 
 /* Within the height of `band`. Adds the row's tooltips, of which `label` names the first, and
  * explains each kind of mark in the legend or the notes. */
-void bars_draw_marks(const BarLayout *layout, Plot *plot, Drawing *drawing, const BarRow *row,
+void bars_draw_marks(const BarLayout *layout, Plot *plot, Drawing *drawing, const RankedRow *row,
                      Box band, ItemId label);

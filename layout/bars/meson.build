@@ -1,7 +1,6 @@
 sources += files(
   'bars.c',
   'cells.c',
-  'data.c',
   'marks.c',
   'notes.c',
   'visible.c',

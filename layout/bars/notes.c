@@ -10,37 +10,46 @@ static NumberText rows_phrase(const BarLayout *layout)
         [GROUP_BY_FILE] = "file",     [GROUP_BY_MODULE] = "module",
         [GROUP_BY_KIND] = "kind",     [GROUP_BY_THREAD] = "thread",
         [GROUP_BY_PREFIX] = "prefix", [GROUP_BY_CATEGORY] = "category"};
-    const BarData *data = layout->data;
+    const Ranking *ranking = layout->ranking;
     const ChartOptions *options = &layout->request->options;
-    if (bar_data_is_grouped(data))
+    if (ranking_is_grouped(ranking))
         return number_printf("summed by %s",
                              groups[grouping_of(options->group_by, options->categories).by]);
-    const bool counts_events = g_str_equal(data->series[0]->unit, UNIT_EVENTS) &&
-                               data->kind == BARS_OF_ROWS && !data->keeps_order;
-    const char *noun = options->group_by == GROUP_BY_LINE && data->count != 1 ? "rows"
-                       : counts_events && data->count != 1                    ? "kinds of event"
-                                                           : bar_noun(data, data->count);
-    return number_printf("%s %s", number_grouped((double)data->count).text, noun);
+    const Distributions *values = ranking->series[0]->distributions;
+    if (values && values->are_primary && values->unit_is_stated &&
+        ranking->series[0]->table->ordered)
+        return number_printf("buckets in %s", values->unit);
+    const bool counts_events = g_str_equal(ranking->series[0]->metric.unit, UNIT_EVENTS) &&
+                               ranking->kind == RANKS_TABLE_ROWS && !ranking->keeps_order;
+    const char *noun = (options->group_by == GROUP_BY_LINE ||
+                        (ranking->has_waits && ranking->kind == RANKS_FUNCTIONS)) &&
+                               ranking->count != 1
+                           ? "rows"
+                       : counts_events && ranking->count != 1
+                           ? "kinds of event"
+                           : ranking_noun(ranking, ranking->count);
+    return number_printf("%s %s", number_grouped((double)ranking->count).text, noun);
 }
 
 static char *heading_detail(const BarLayout *layout)
 {
-    const BarData *data = layout->data;
-    const Profile *first = data->series[0];
+    const Ranking *ranking = layout->ranking;
+    const Profile *first = ranking->series[0];
     GString *detail = g_string_new(NULL);
-    if (data->series_count > 1 && !data->comparison) {
-        const bool is_count = first->metric && g_ascii_strcasecmp(first->metric, "count") == 0;
-        wording_append(detail, is_count ? NULL : first->metric);
-        wording_append(detail, bar_data_is_of_self(data) ? "self weight" : NULL);
-        wording_append(detail, data->is_normalized ? "share of each input" : NULL);
-    } else if (data->series_count == 1 && data->kind == BARS_OF_WAITS &&
-               unit_seconds(first->unit) > 0) {
+    if (ranking->series_count > 1 && !ranking->comparison) {
+        const bool is_count =
+            first->metric.name && g_ascii_strcasecmp(first->metric.name, "count") == 0;
+        wording_append(detail, is_count ? NULL : first->metric.name);
+        wording_append(detail, ranking_is_of_self(ranking) ? "self weight" : NULL);
+        wording_append(detail, ranking->is_normalized ? "share of each input" : NULL);
+    } else if (ranking->series_count == 1 && ranking->kind == RANKS_WAIT_SITES &&
+               unit_seconds(first->metric.unit) > 0) {
         double waits = 0;
-        for (size_t i = 0; i < data->count; i++)
-            waits += data->rows[i].waits.count;
+        for (size_t i = 0; i < ranking->count; i++)
+            waits += ranking->rows[i].waits.count;
         wording_append(detail, number_with_unit(waits, "waits").text);
     }
-    if (!data->comparison || bar_data_is_grouped(data))
+    if (!ranking->comparison || ranking_is_grouped(ranking))
         wording_append(detail, rows_phrase(layout).text);
     return g_string_free(detail, false);
 }
@@ -56,13 +65,14 @@ static void append_share(GString *parts, double share, const char *what)
  * has its own note. */
 static void note_missing_weight(const BarLayout *layout, size_t series, Plot *plot)
 {
-    const BarData *data = layout->data;
-    const Profile *profile = data->series[series];
+    const Ranking *ranking = layout->ranking;
+    const Profile *profile = ranking->series[series];
     double unlisted = profile->is_filtered ? tree_total(profile->tree) : profile->total;
-    for (size_t i = 0; i < data->count; i++)
-        unlisted -= fmax(data->rows[i].values[series].value, 0);
+    for (size_t i = 0; i < ranking->count; i++)
+        unlisted -= fmax(ranking->rows[i].values[series].value, 0);
     g_autoptr(GString) parts = g_string_new(NULL);
-    for (const BarRow *sum = &data->sums[SUM_NO_SYMBOL]; sum < data->sums + SUM_COUNT; sum++) {
+    for (const RankedRow *sum = &ranking->sums[SUM_NO_SYMBOL]; sum < ranking->sums + SUM_COUNT;
+         sum++) {
         unlisted -= sum->values[series].value;
         if (!g_ptr_array_find(layout->visible.rows, sum, NULL))
             append_share(parts, profile_share(profile, sum->values[series].value),
@@ -70,8 +80,8 @@ static void note_missing_weight(const BarLayout *layout, size_t series, Plot *pl
     }
     if (profile_share(profile, unlisted) >= 1)
         append_share(parts, profile_share(profile, unlisted), "that the input does not list");
-    if (parts->len > 0 && data->series_count > 1)
-        plot_note(plot, "Not in the rows of %s: %s.", profile->name, parts->str);
+    if (parts->len > 0 && ranking->series_count > 1)
+        plot_note(plot, "Not in the rows of %s: %s.", profile->input->name, parts->str);
     else if (parts->len > 0)
         plot_note(plot, "Not in these rows: %s.", parts->str);
 }
@@ -86,12 +96,12 @@ static void note_left_out(const BarLayout *layout, Plot *plot)
     else if (visible->is_cut_short && !layout->request->fills)
         plot_note(plot, "Only %s of the top %s fit.",
                   number_grouped((double)visible->ranked_count).text,
-                  number_grouped((double)MIN(options->top, layout->data->count)).text);
-    if (!layout->data->comparison && layout->data->series_count > 1 &&
+                  number_grouped((double)MIN(options->top, layout->ranking->count)).text);
+    if (!layout->ranking->comparison && layout->ranking->series_count > 1 &&
         column_is_shown(layout->bars) && !column_is_shown(layout->bars + 1))
         plot_note(plot, "The numbers need a wider size.");
-    if (options->min_share > 0 && layout->data->has_shares &&
-        visible->ranked_count < layout->data->count)
+    if (options->min_share > 0 && layout->ranking->has_shares &&
+        visible->ranked_count < layout->ranking->count)
         plot_note(plot, "Rows under %s%% are among the others.",
                   number_grouped(options->min_share).text);
     for (size_t i = 0; i < visible->ranked_count; i++) {
@@ -104,8 +114,8 @@ static void note_left_out(const BarLayout *layout, Plot *plot)
 static double count_lacking(const BarLayout *layout, size_t side)
 {
     double count = 0;
-    for (size_t i = 0; i < layout->data->count; i++)
-        count += !layout->data->rows[i].values[side].is_listed;
+    for (size_t i = 0; i < layout->ranking->count; i++)
+        count += !layout->ranking->rows[i].values[side].is_listed;
     for (size_t i = 0; i < layout->visible.ranked_count; i++)
         count -= !visible_row(&layout->visible, i)->values[side].is_listed;
     return count;
@@ -124,11 +134,11 @@ static void note_new_and_gone(const BarLayout *layout, Plot *plot)
 }
 
 /* With no word of the runs behind it, a spread gives no interval. */
-static bool has_stated_spread(const BarData *data)
+static bool has_stated_spread(const Ranking *ranking)
 {
     bool is_stated = false;
-    for (size_t i = 0; i < data->series_count && profile_has_rows(data->series[i]); i++) {
-        const Table *table = data->series[i]->table;
+    for (size_t i = 0; i < ranking->series_count && profile_has_rows(ranking->series[i]); i++) {
+        const Table *table = ranking->series[i]->table;
         for (size_t row = 0; row < table->rows->len; row++) {
             const Spread spread = table_spread(table, row, table->chosen);
             is_stated |= spread.deviation > 0 && spread.runs < 2;
@@ -137,22 +147,35 @@ static bool has_stated_spread(const BarData *data)
     return is_stated;
 }
 
+static void note_suite(const BarLayout *layout, Plot *plot)
+{
+    const Comparison *comparison = layout->ranking->comparison;
+    for (size_t i = 0; comparison && comparison->suite && i < layout->visible.ranked_count; i++) {
+        const Change change = ranking_change(layout->ranking, visible_row(&layout->visible, i));
+        if (change.stands_out && change.low < 0 && change.high > 0)
+            plot_note(plot, "A bar has colour within noise if a function in it stands out.");
+    }
+}
+
 void bars_add_notes(const BarLayout *layout, Plot *plot)
 {
-    const BarData *data = layout->data;
+    const Ranking *ranking = layout->ranking;
     plot->detail = heading_detail(layout);
-    for (size_t i = 0; i < data->series_count && data->can_be_summed; i++)
+    for (size_t i = 0; i < ranking->series_count && ranking->can_be_summed; i++)
         note_missing_weight(layout, i, plot);
-    if (data->has_margins)
+    if (ranking->has_margins)
         plot_note(plot, "± is %s.",
-                  has_stated_spread(data) ? "the spread that the input states"
-                                          : "the 95% interval of the mean");
-    if (bar_data_has_causes(data))
-        plot_note(plot, data->comparison->causes->len > 0
+                  !has_stated_spread(ranking) ? "the 95% interval of the mean"
+                  : ranking->series[0]->table->has_derived_spreads
+                      ? "the standard deviation, as estimated from the input"
+                      : "the spread that the input states");
+    if (ranking_has_causes(ranking))
+        plot_note(plot, ranking->comparison->causes->len > 0
                             ? "A cause includes its callees, so rows below may be part of it."
                             : "No cause stands out from noise.");
+    note_suite(layout, plot);
     note_left_out(layout, plot);
-    if (data->comparison && data->kind != BARS_OF_FUNCTIONS)
+    if (ranking->comparison && ranking->kind != RANKS_FUNCTIONS)
         note_new_and_gone(layout, plot);
     if (layout->marks == MARKS_ROW_BARS) {
         plot_note(plot, "Rows differ in unit, so %s.",

@@ -1,11 +1,13 @@
 #include "layout/breakdown/bar_data.h"
 
-#include "analysis/runs.h"
+#include "analysis/runs/runs.h"
 #include "model/compare.h"
 
 #include <math.h>
 
 enum { MAX_DECIMALS = 12 };
+
+#define MIN_WHISKER_CONTRAST 4
 
 /* Headings of columns that restate or describe the others, and so are no parts. */
 #define SUMMARY_HEADINGS                                                                           \
@@ -16,9 +18,8 @@ enum { MAX_DECIMALS = 12 };
 /* NULL if the input states none. */
 static const char *column_unit(const Profile *profile, size_t column)
 {
-    if (column != profile->table->chosen)
-        return table_column_info(profile->table, column)->unit;
-    return profile->unit_is_stated ? profile->unit : NULL;
+    const Metric metric = profile_column_metric(profile, column);
+    return metric.unit_is_stated ? metric.unit : NULL;
 }
 
 /* How many of `unit` one of the column is; 0 if they measure different things. */
@@ -39,15 +40,16 @@ static GArray *columns_like(const Profile *profile, const GArray *columns, size_
     return alike;
 }
 
-/* The columns (size_t) that can be parts of one whole: those that measure what the chosen one does,
- * or if it stands alone, what the first one is said to. */
+/* The columns (size_t) that can be parts of one whole: amounts that measure what the chosen one
+ * does, or if it stands alone, what the first one is said to. */
 static GArray *part_columns(const Profile *profile)
 {
     const Table *table = profile->table;
     g_autoptr(GRegex) summary = g_regex_new(SUMMARY_HEADINGS, 0, 0, NULL);
     g_autoptr(GArray) columns = g_array_new(false, false, sizeof(size_t));
     for (size_t column = 0; column < table->columns->len; column++) {
-        if (!g_regex_match(summary, table->columns->pdata[column], 0, NULL))
+        if (metric_adds_up(profile_column_metric(profile, column)) &&
+            !g_regex_match(summary, table_metric(table, column)->name, 0, NULL))
             g_array_append_val(columns, column);
     }
     g_autoptr(GArray) like_chosen = columns_like(profile, columns, table->chosen);
@@ -60,7 +62,7 @@ static GArray *part_columns(const Profile *profile)
 /* "parse" of "parse (ms)", whose figures may be shown in another unit. */
 static char *column_name(const Profile *profile, size_t column)
 {
-    const char *heading = profile->table->columns->pdata[column];
+    const char *heading = table_metric(profile->table, column)->name;
     const char *bracket = strpbrk(heading, "([");
     const bool names_unit = bracket && bracket > heading && column_unit(profile, column) &&
                             strlen(bracket) <= strlen("(seconds)");
@@ -72,7 +74,7 @@ bool stacks_columns(const ChartInput *input, const ChartOptions *options)
 {
     const Profile *profile = input->profiles[0];
     if (input->count > 1 || input->comparison || !profile_has_rows(profile) ||
-        profile->table->kind != ROWS_OF_VALUES || table_has_mixed_units(profile->table) ||
+        profile->table->lists_frames || table_has_mixed_units(profile->table) ||
         grouping_of(options->group_by, options->categories).by != GROUP_BY_NOTHING)
         return false;
     g_autoptr(GArray) columns = part_columns(profile);
@@ -146,7 +148,8 @@ static void gather_rows(StackedBars *bars, const ChartRequest *request)
     for (guint i = 0; i < named; i++)
         bars->column_names[i] = column_name(profile, g_array_index(parts, ColumnPart, i).column);
     bars->column_names[named] = g_strdup(NAME_OTHER);
-    bars->parts = parts_of_names(request, (const char *const *)bars->column_names, named + 1, true);
+    bars->parts =
+        palette_of_names(request, (const char *const *)bars->column_names, named + 1, true);
     for (size_t row = 0; row < table->rows->len; row++) {
         StackedBar bar = {profile_symbol(profile, table_row_at(table, row)->name)->name,
                           unit ? unit : UNIT_PLAIN, .margin = NAN, .runs = 1};
@@ -163,12 +166,14 @@ static void gather_rows(StackedBars *bars, const ChartRequest *request)
 static void gather_inputs(StackedBars *bars, const ChartRequest *request)
 {
     bars->categories = chart_categories_new(request);
-    bars->parts = parts_of_categories(request, bars->categories);
+    bars->parts = palette_of_categories(request, bars->categories);
     g_autoptr(GPtrArray) sides = chart_input_sides(&request->input);
     for (guint i = 0; i < sides->len; i++) {
         const Profile *profile = sides->pdata[i];
-        StackedBar bar = {profile->name, profile->unit, categories_weigh(bars->categories, profile),
-                          .margin = margin_of_total(profile), .runs = profile_run_count(profile)};
+        StackedBar bar = {profile->input->name, profile->metric.unit,
+                          categories_weigh(bars->categories, profile),
+                          .margin = margin_of_spread(spread_of_total(profile)),
+                          .runs = profile_run_count(profile)};
         bar.sum = category_weights_sum(&bar.weights);
         bar.whole = profile->total > 0 ? profile->total : bar.sum;
         g_array_append_val(bars->bars, bar);
@@ -233,7 +238,7 @@ StackedBars *stacked_bars_new(const ChartRequest *request)
 
 void stacked_bars_free(StackedBars *bars)
 {
-    g_clear_pointer(&bars->categories, categories_free);
+    g_clear_pointer(&bars->categories, groups_free);
     g_strfreev(bars->column_names);
     g_array_unref(bars->bars);
     g_free(bars);
@@ -273,19 +278,28 @@ static NumberText value_text(const StackedBars *bars, const Scale *scale, double
                                : number_printf("%.*f", bars->decimals, value / bars->multiple);
 }
 
-/* Hatching gives way to the figure. */
-static void draw_value(Drawing *drawing, const Style *style, Box box, Paint paint, const char *text)
+/* A figure stands in the middle of its part, or else clear of the whisker that starts at `whisker`.
+ * If it has no room there, the whisker's line stops short of it. */
+static void draw_value(Drawing *drawing, const Style *style, Box box, Paint paint, const char *text,
+                       double whisker)
 {
-    const double width = text_width(style, text, FACE_REGULAR) + 0.3 * style->font_size;
-    const double height = 1.1 * style->font_size;
-    if (!*text || width + 2 * style->hairline > box.width || 1.2 * style->font_size > box.height)
+    const double width =
+        text_width(style, text, FACE_REGULAR) + 0.3 * style->font_size + 2 * style->hairline;
+    const double right = box.x + box.width;
+    const bool is_clear = box.x + width <= whisker;
+    const double from = is_clear ? box.x : fmax(box.x, whisker + 0.3 * style->font_size);
+    const double to = is_clear ? fmin(right, whisker) : right;
+    if (!*text || width > to - from || 1.2 * style->font_size > box.height)
         return;
-    const Point middle = {box.x + box.width / 2, box.y + box.height / 2};
-    if (paint.hatch != HATCH_NONE)
-        drawing_add_rect(drawing, (Box){middle.x - width / 2, middle.y - height / 2, width, height},
-                         paint.fill);
-    draw_text(drawing, style, middle,
-              (Pen){theme_ink_on(style->theme, paint.fill), .align = ALIGN_CENTER}, text);
+    const Point middle = {CLAMP(box.x + box.width / 2, from + width / 2, to - width / 2),
+                          box.y + box.height / 2};
+    const Box patch = {middle.x - width / 2 + style->hairline, middle.y - 0.55 * style->font_size,
+                       width - 2 * style->hairline, 1.1 * style->font_size};
+    if (!is_clear)
+        drawing_add_rect(drawing, patch, paint.fill);
+    draw_text_on(drawing, style, middle,
+                 (Pen){theme_ink_on(style->theme, paint.fill), .align = ALIGN_CENTER}, text, box,
+                 paint);
 }
 
 /* Neighbours are parted by a gap, or where they are outlined, share one line. */
@@ -299,24 +313,51 @@ static Box part_box(const Scale *scale, const Style *style, double from, double 
     return (Box){scale_position(scale, from), bar.y, drawn, bar.height};
 }
 
+/* On a dark part a whisker goes on in the colour of its figure. */
+static void lighten_whisker(Drawing *drawing, const Style *style, Box box, Paint paint,
+                            double whisker)
+{
+    const Color ink = theme_ink_on(style->theme, paint.fill);
+    const double middle = box.y + box.height / 2;
+    const double cap = 0.2 * style->font_size;
+    if (whisker >= box.x + box.width ||
+        color_contrast(paint.fill, style->theme->ink) >= MIN_WHISKER_CONTRAST)
+        return;
+    draw_horizontal_rule(drawing, style, fmax(box.x, whisker), box.x + box.width, middle, ink);
+    if (whisker >= box.x)
+        draw_vertical_rule(drawing, style, whisker, middle - cap, middle + cap, ink);
+}
+
 void stacked_bar_draw(const StackedBars *bars, const StackedBar *bar, const Scale *scale,
                       Drawing *drawing, const Style *style, double across, double thickness)
 {
+    const bool has_whisker = !bars->is_normalized && bar->margin > 0;
+    const double whisker =
+        has_whisker ? scale_position(scale, bar->sum - bar->margin) : (double)INFINITY;
+    const Paint *paints = bars->parts.paints;
+    Box boxes[MAX_CATEGORIES + 1] = {0};
     double from = 0;
     for (size_t part = 0; part < bars->parts.count; part++) {
         const double weight = bar->weights.of[part];
-        const double value = stacked_value(bars, bar, weight);
+        const double to = from + stacked_value(bars, bar, weight);
         if (!(weight > 0))
             continue;
-        const Box box =
-            part_box(scale, style, from, from + value, (Box){across, across, thickness, thickness});
-        const Paint paint = bars->parts.paints[part];
-        draw_area(drawing, style, box, paint);
-        if (!scale->is_upright)
-            draw_value(drawing, style, box, paint, value_text(bars, scale, value).text);
+        boxes[part] = part_box(scale, style, from, to, (Box){across, across, thickness, thickness});
+        draw_area(drawing, style, boxes[part], paints[part]);
         g_autofree char *name = g_strdup_printf("%s: %s", bar->name, bars->parts.names[part]);
-        draw_tooltip_in_unit(drawing, name, weight, bar->unit, weight / bar->whole * 100, box,
-                             NO_ITEM);
-        from += value;
+        draw_tooltip_in_unit(drawing, name, weight, bar->unit, weight / bar->whole * 100,
+                             boxes[part], NO_ITEM);
+        from = to;
+    }
+    if (has_whisker)
+        scale_draw_interval(scale, drawing, style, across + thickness / 2, bar->sum - bar->margin,
+                            bar->sum + bar->margin);
+    for (size_t part = 0; part < bars->parts.count && !scale->is_upright; part++) {
+        const double value = stacked_value(bars, bar, bar->weights.of[part]);
+        if (!(value > 0))
+            continue;
+        lighten_whisker(drawing, style, boxes[part], paints[part], whisker);
+        draw_value(drawing, style, boxes[part], paints[part], value_text(bars, scale, value).text,
+                   whisker);
     }
 }

@@ -19,7 +19,7 @@ typedef struct {
 
 typedef struct {
     GArray *bars; /* StackedBar: the inputs in their order, or the rows of a table */
-    Parts parts;
+    Palette parts;
     bool is_normalized;
     bool is_of_rows;
     /* All figures are written in one multiple of the unit, so that those inside a bar need none. */
@@ -27,7 +27,7 @@ typedef struct {
     NumberText suffix; /* after a total: "ms", "G", or empty */
 
     /* One of these holds the names of the parts, and the other is NULL. */
-    Categories *categories;
+    Groups *categories;
     GStrv column_names;
     int decimals; /* of the figures inside the bars */
 } StackedBars;
@@ -50,7 +50,7 @@ double stacked_value(const StackedBars *bars, const StackedBar *bar, double weig
 /* A scale that holds every bar with its interval, still to be given its place. */
 Scale stacked_scale(const StackedBars *bars, const ChartOptions *options);
 
-/* The parts of a bar, each with its value where that fits on a level bar. `across` is where the bar
- * begins on the other axis. */
+/* The parts of a bar, each with its value where that fits on a level bar, and the interval of its
+ * sum along its middle. `across` is where the bar begins on the other axis. */
 void stacked_bar_draw(const StackedBars *bars, const StackedBar *bar, const Scale *scale,
                       Drawing *drawing, const Style *style, double across, double thickness);

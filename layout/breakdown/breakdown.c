@@ -58,7 +58,7 @@ static void add_change_column(const LevelLayout *layout)
     Column *column = columns_add(layout->columns, (Column){.priority = PRIORITY_MEDIUM});
     columns_add_cell(layout->columns, column, "", theme->muted, FACE_REGULAR);
     columns_add_cell(layout->columns, column, comparison_change_text(comparison, change).text,
-                     change.stands_out ? theme_change_ink(theme, change.percent) : theme->muted,
+                     change.stands_out ? theme_change_ink(theme, change.cost) : theme->muted,
                      FACE_REGULAR);
 }
 
@@ -101,7 +101,6 @@ static void place_columns(LevelLayout *layout)
     columns_place(layout->columns, layout->request->width);
 }
 
-/* An interval lies under its bar, where it covers no figure. */
 static void draw_level_bar(const LevelLayout *layout, size_t index, const Scale *scale,
                            Drawing *drawing)
 {
@@ -110,7 +109,7 @@ static void draw_level_bar(const LevelLayout *layout, size_t index, const Scale 
     const StackedBar *bar = stacked_bar(bars, index);
     const double thickness = style_snap(style, fmax(0.66 * layout->pitch, 1.25 * style->font_size));
     const double top =
-        (double)index * layout->pitch + style_snap(style, (layout->pitch - thickness) / 3);
+        (double)index * layout->pitch + style_snap(style, (layout->pitch - thickness) / 2);
     const double middle = top + thickness / 2;
     const Label name = layout->names ? name_label(layout, index, name_width(layout)) : (Label){0};
     if (name.text) {
@@ -120,11 +119,6 @@ static void draw_level_bar(const LevelLayout *layout, size_t index, const Scale 
                   (Pen){style->theme->ink, .align = ALIGN_RIGHT}, name.text);
     }
     stacked_bar_draw(bars, bar, scale, drawing, style, top, thickness);
-    if (!bars->is_normalized) {
-        const double drop = fmin((layout->pitch - thickness) / 5, 0.16 * style->font_size);
-        scale_draw_interval(scale, drawing, style, top + thickness + drop, bar->sum - bar->margin,
-                            bar->sum + bar->margin);
-    }
     columns_draw_row(layout->columns, drawing, index, middle);
 }
 
@@ -141,8 +135,7 @@ static void draw_level(const StackedBars *bars, const ChartRequest *request, dou
     scale.overhang = fmin(layout.room->left, 1.5 * style->font_size);
     scale.overhang = fmin(scale.overhang, request->width - scale.start - scale.length);
     scale_round_near(&scale, style);
-    const double bottom =
-        (double)bars->bars->len * pitch + (has_intervals(bars) ? 0.2 * style->font_size : 0);
+    const double bottom = (double)bars->bars->len * pitch;
     for (size_t i = 0; i < bars->bars->len; i++)
         draw_level_bar(&layout, i, &scale, drawing);
     scale_draw_axis(&scale, drawing, style, bottom, AXIS_AFTER);
@@ -158,11 +151,11 @@ static char *describe(const StackedBars *bars, const ChartInput *input)
     size_t min_runs = SIZE_MAX;
     size_t max_runs = 0;
     for (size_t i = 0; i < input->count; i++) {
-        has_one_metric &= g_strcmp0(input->profiles[i]->metric, first->metric) == 0;
+        has_one_metric &= g_strcmp0(input->profiles[i]->metric.name, first->metric.name) == 0;
         min_runs = MIN(min_runs, profile_run_count(input->profiles[i]));
         max_runs = MAX(max_runs, profile_run_count(input->profiles[i]));
     }
-    wording_append(line, has_one_metric ? first->metric : NULL);
+    wording_append(line, has_one_metric ? first->metric.name : NULL);
 
     if (input->count > 1 && first->operations > 0)
         wording_append(line, "per operation");
@@ -183,8 +176,7 @@ static void draw_breakdown(const ChartRequest *request, Plot *plot)
     const Style *style = request->style;
     g_autoptr(StackedBars) bars = stacked_bars_new(request);
     const size_t count = bars->bars->len;
-    const double room =
-        (request->height - scale_axis_height(style) - 0.2 * style->font_size) / (double)count;
+    const double room = (request->height - scale_axis_height(style)) / (double)count;
     const double pitch = fmin(room - style_pixel(style),
                               (request->fills ? MAX_PITCH : USUAL_PITCH) * style->font_size);
     Drawing *drawing = plot_add_part(plot);
@@ -199,11 +191,12 @@ static void draw_breakdown(const ChartRequest *request, Plot *plot)
         stacked_scale(bars, &request->options).high > axis_max * (1 + 1e-9))
         plot_note(plot, "The axis is longer than was asked, so that every bar fits.");
     plot->detail = describe(bars, &request->input);
-    plot->is_detail_alone = bars->is_of_rows || request->input.count > 1;
+    plot->is_detail_alone =
+        (bars->is_of_rows || request->input.count > 1) && !request->options.has_subtitle;
     CategoryWeights sums = {0};
     for (size_t i = 0; i < count; i++)
         category_weights_add(&sums, &stacked_bar(bars, i)->weights);
-    parts_add_legend(&bars->parts, &sums, plot);
+    palette_add_legend(&bars->parts, &sums, plot);
 }
 
 static bool check_breakdown(const ChartInput *input, const ChartOptions *options, GError **error)
@@ -213,11 +206,11 @@ static bool check_breakdown(const ChartInput *input, const ChartOptions *options
     g_autoptr(GPtrArray) sides = chart_input_sides(input);
     for (guint i = 0; i < sides->len; i++) {
         const Profile *profile = sides->pdata[i];
-        const char *reason = why_rows_do_not_add(profile);
+        const char *reason = profile_why_no_sum(profile);
         if (reason) {
             return fail(error, ERROR_INPUT,
-                        "%s: its rows %s, so they do not stack; draw it with `bars`", profile->name,
-                        reason);
+                        "%s: its rows %s, so they do not stack; draw it with `bars`",
+                        profile->input->name, reason);
         }
     }
     return chart_check_categories(input, options, breakdown_chart.name, error);

@@ -1,6 +1,6 @@
 #include "layout/breakdown/history.h"
 
-#include "analysis/verdict_text.h"
+#include "analysis/comparison/verdict_text.h"
 
 #include <math.h>
 
@@ -174,9 +174,6 @@ static void draw_columns(const History *history)
         const double x = middle_of(history, index);
         stacked_bar_draw(bars, bar, &history->scale, history->drawing, style,
                          x - (history->pitch - gap) / 2, history->pitch - gap);
-        if (!bars->is_normalized)
-            scale_draw_interval(&history->scale, history->drawing, style, x, bar->sum - bar->margin,
-                                bar->sum + bar->margin);
     }
 }
 
@@ -185,8 +182,9 @@ static const char *quantity_of(const StackedBars *bars, const ChartRequest *requ
     if (bars->is_normalized)
         return "share";
     const char *unit = stacked_bar(bars, 0)->unit;
-    return unit == request->input.profiles[0]->unit ? profile_quantity(request->input.profiles[0])
-                                                    : unit;
+    return unit == request->input.profiles[0]->metric.unit
+               ? metric_quantity_name(request->input.profiles[0]->metric)
+               : unit;
 }
 
 void history_draw(const StackedBars *bars, const ChartRequest *request, Drawing *drawing,

@@ -12,9 +12,11 @@ static Paint paint_at(const Theme *theme, size_t place, bool is_other)
     return is_other ? theme->other : theme->categories[place];
 }
 
-Paint category_paint(const Theme *theme, const Categories *categories, CategoryId id)
+Paint category_paint(const Theme *theme, const Groups *categories, SymbolId id)
 {
-    return paint_at(theme, id, id == categories->other);
+    const FrameKind wait = group_wait_kind(categories, id);
+    return kind_is_wait(wait) ? theme_kind_paint(theme, wait)
+                              : paint_at(theme, id, id == categories->rest);
 }
 
 static size_t count_names(const GArray *categories)
@@ -48,14 +50,14 @@ bool chart_check_categories(const ChartInput *input, const ChartOptions *options
     return true;
 }
 
-Categories *chart_categories_new(const ChartRequest *request)
+Groups *chart_categories_new(const ChartRequest *request)
 {
     const ChartOptions *options = &request->options;
     g_autoptr(GPtrArray) sides =
         chart_input_sides(request->panels ? request->panels : &request->input);
-    return categories_new_within((const Profile *const *)sides->pdata, sides->len,
-                                 grouping_of(options->group_by, options->categories), options->top,
-                                 options->min_share);
+    return categories_new((const Profile *const *)sides->pdata, sides->len,
+                          grouping_of(options->group_by, options->categories), options->top,
+                          options->min_share);
 }
 
 static double label_width(const ChartRequest *request)
@@ -65,7 +67,7 @@ static double label_width(const ChartRequest *request)
 }
 
 /* A highlight that matches no part leaves them all as they are. */
-static void mute_unmatched(Parts *parts, const ChartRequest *request)
+static void mute_unmatched(Palette *parts, const ChartRequest *request)
 {
     const GArray *highlight = request->options.highlight;
     bool has_match = false;
@@ -78,41 +80,47 @@ static void mute_unmatched(Parts *parts, const ChartRequest *request)
     }
 }
 
-Parts parts_of_categories(const ChartRequest *request, const Categories *categories)
+Palette palette_of_categories(const ChartRequest *request, const Groups *categories)
 {
-    Parts parts = {.count = categories->count};
-    for (CategoryId id = 0; id < categories->count; id++) {
-        const Symbol *symbol = &categories->names[id];
+    Palette parts = {.count = categories->names->count};
+    for (SymbolId id = 0; id < categories->names->count; id++) {
+        const Symbol *symbol = &categories->names->items[id];
         const double width = label_width(request);
-        const char *label = categories->are_functions
+        const FrameKind wait = group_wait_kind(categories, id);
+        const char *label = kind_is_wait(wait) ? kind_name(wait)
+                            : categories->are_functions
                                 ? label_symbol(request->labeler, symbol, FACE_REGULAR, width)
                                 : label_text(request->labeler, symbol->name, FACE_REGULAR, width);
         parts.order[id] = id;
         parts.names[id] = symbol->name;
         parts.labels[id] = label ? label : symbol->name;
-        parts.paints[id] = category_paint(request->style->theme, categories, id);
+        /* --color takes the whole name, or the one that the legend shows. */
+        const Paint paint = category_paint(request->style->theme, categories, id);
+        parts.paints[id] =
+            chart_paint_of(request, symbol->name, chart_paint_of(request, parts.labels[id], paint));
     }
     mute_unmatched(&parts, request);
     return parts;
 }
 
-Parts parts_of_names(const ChartRequest *request, const char *const *names, size_t count,
-                     bool has_other)
+Palette palette_of_names(const ChartRequest *request, const char *const *names, size_t count,
+                         bool has_other)
 {
-    Parts parts = {.count = count};
+    Palette parts = {.count = count};
     for (size_t i = 0; i < count; i++) {
         const char *label =
             label_text(request->labeler, names[i], FACE_REGULAR, label_width(request));
-        parts.order[i] = (CategoryId)i;
+        parts.order[i] = (SymbolId)i;
         parts.names[i] = names[i];
         parts.labels[i] = label ? label : names[i];
-        parts.paints[i] = paint_at(request->style->theme, i, has_other && i + 1 == count);
+        parts.paints[i] = chart_paint_of(
+            request, names[i], paint_at(request->style->theme, i, has_other && i + 1 == count));
     }
     mute_unmatched(&parts, request);
     return parts;
 }
 
-void parts_add_legend(const Parts *parts, const CategoryWeights *weights, Plot *plot)
+void palette_add_legend(const Palette *parts, const CategoryWeights *weights, Plot *plot)
 {
     for (size_t i = 0; i < parts->count; i++) {
         if (weights->of[i] > 0)

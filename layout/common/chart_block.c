@@ -61,8 +61,10 @@ static Drawing *draw_heading(const ChartBlock *block, const Plot *plot)
         g_string_new(block->shows_detail && plot->is_detail_alone ? "" : block->subtitle);
     if (block->shows_detail)
         wording_append(subtitle, plot->detail);
-    const Heading heading = {block->title, subtitle->str,
-                             !block->is_bare || color_is_data ? plot->legend : NULL,
+    const LegendChoice choice = block->request.options.legend;
+    const bool has_legend =
+        choice == LEGEND_AS_NEEDED ? !block->is_bare || color_is_data : choice != LEGEND_NONE;
+    const Heading heading = {block->title, subtitle->str, has_legend ? plot->legend : NULL,
                              block->title_scale};
     return heading_draw(block->request.style, &heading, block->request.width);
 }
@@ -109,12 +111,26 @@ static void assemble(Plot *plot, HeadingAndNotes *around)
     plot->parts->pdata[0] = g_steal_pointer(&around->heading);
 }
 
+static Plot *draw_legend_alone(const ChartBlock *block)
+{
+    const ChartRequest *request = &block->request;
+    Plot *plot = panels_draw(block->chart, *request);
+    g_ptr_array_set_size(plot->parts, 0);
+    g_ptr_array_add(plot->parts, heading_draw(request->style, &(Heading){.legend = plot->legend},
+                                              request->width));
+    return plot;
+}
+
 /* The room for the chart depends on its legend and notes, and they depend on what it had room to
  * show. Each round only takes room away, so this ends; one or two rounds are usual. */
 Plot *chart_block_draw(const ChartBlock *block)
 {
     const ChartRequest *room = &block->request;
     ChartRequest request = *room;
+    if (room->options.legend == LEGEND_ONLY &&
+        room->height >= panels_min_height(block->chart, room))
+        return draw_legend_alone(block);
+
     for (g_autoptr(Plot) plot = plot_new();;) {
         g_auto(HeadingAndNotes) around = draw_heading_and_notes(block, plot);
         if (plot->parts->len > 0 && fits(room, plot, &around)) {

@@ -77,9 +77,16 @@ static void list_all_categories(Coloring *coloring, const ChartInput *input)
 {
     for (size_t i = 0; i < input->count; i++) {
         const CategoryWeights weights = categories_weigh(coloring->categories, input->profiles[i]);
-        for (CategoryId id = 0; id < coloring->categories->other; id++)
+        for (SymbolId id = 0; id < coloring->categories->rest; id++)
             coloring->in_legend.of[id] += weights.of[id];
     }
+}
+
+void coloring_use_nodes_of(Coloring *coloring, const Profile *profile)
+{
+    g_free(coloring->category_of_node);
+    coloring->category_of_node =
+        coloring->categories ? groups_of_nodes(coloring->categories, profile) : NULL;
 }
 
 Coloring coloring_new(const ChartRequest *request)
@@ -88,9 +95,8 @@ Coloring coloring_new(const ChartRequest *request)
     Coloring coloring = {.theme = request->style->theme, .color_by = request->options.color_by};
     if (coloring.color_by == COLOR_BY_CATEGORY || patterns_given(request->options.categories)) {
         coloring.categories = chart_categories_new(request);
-        coloring.category_of_node =
-            categories_of_nodes(coloring.categories, request->input.profiles[0]);
-        coloring.parts = parts_of_categories(request, coloring.categories);
+        coloring_use_nodes_of(&coloring, request->input.profiles[0]);
+        coloring.parts = palette_of_categories(request, coloring.categories);
         if (request->panels || request->options.order == ORDER_TIME)
             list_all_categories(&coloring, input);
     } else if (coloring.color_by == COLOR_BY_MODULE) {
@@ -105,7 +111,7 @@ Coloring coloring_new(const ChartRequest *request)
 
 void coloring_clear(Coloring *coloring)
 {
-    g_clear_pointer(&coloring->categories, categories_free);
+    g_clear_pointer(&coloring->categories, groups_free);
     g_clear_pointer(&coloring->category_of_node, g_free);
 }
 
@@ -146,9 +152,9 @@ static Paint symbol_paint(Coloring *coloring, const Symbol *symbol)
 
 Paint coloring_paint(Coloring *coloring, const Symbol *symbol, NodeId node)
 {
-    if (!coloring->categories)
+    if (!coloring->categories || kind_is_wait(symbol->kind))
         return symbol_paint(coloring, symbol);
-    const CategoryId category = coloring->category_of_node[node];
+    const SymbolId category = coloring->category_of_node[node];
     coloring->in_legend.of[category]++;
     return coloring->parts.paints[category];
 }
@@ -159,7 +165,7 @@ void coloring_add_legend(const Coloring *coloring, Plot *plot)
                                          KIND_UNSTATED, KIND_NO_SYMBOL, KIND_COMMAND};
     const Theme *theme = coloring->theme;
     if (coloring->categories)
-        parts_add_legend(&coloring->parts, &coloring->in_legend, plot);
+        palette_add_legend(&coloring->parts, &coloring->in_legend, plot);
     for (size_t slot = 0; slot <= SERIES_COUNT; slot++) {
         if (coloring->module_is_used[slot]) {
             plot_add_legend(plot, slot < SERIES_COUNT ? coloring->modules[slot] : "other",
@@ -170,5 +176,11 @@ void coloring_add_legend(const Coloring *coloring, Plot *plot)
         const FrameKind kind = in_order[i];
         if (coloring->kind_is_used[kind])
             plot_add_legend(plot, kind_name(kind), shade(coloring, theme->kinds[kind], 0.5));
+    }
+    for (FrameKind kind = KIND_ASLEEP; kind <= KIND_RUNNABLE; kind++) {
+        if (coloring->kind_is_used[kind])
+            plot_add_legend(plot, kind_name(kind), shade(coloring, theme->kinds[kind], 0.5));
+        /* A narrow wait has no label, so even a bare figure needs this. */
+        plot->needs_legend |= coloring->kind_is_used[kind];
     }
 }

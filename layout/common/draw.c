@@ -6,6 +6,10 @@
  * faces, and with them the underscores and lower-case letters of which most names are made. */
 #define BASELINE_DROP 0.33
 
+/* In ems: the ground without hatching, beyond the ends of a line and across it. */
+#define CLEARING_MARGIN 0.32
+#define CLEARING_HEIGHT 1.16
+
 double text_width(const Style *style, const char *text, Face face)
 {
     return style->measurer->width(style->measurer, text, face) * style->font_size;
@@ -21,8 +25,27 @@ double pen_width(const Style *style, Pen pen, const char *text)
     return style->measurer->width(style->measurer, text, pen.face) * pen_size(style, pen);
 }
 
-static void draw_line(Drawing *drawing, const Style *style, Point at, Pen pen, const char *text,
-                      size_t number)
+/* Leaves the outline of `area` as it is. */
+static void clear_hatching(Drawing *drawing, const Style *style, const TextItem *line, Box area,
+                           Color fill)
+{
+    const double margin = CLEARING_MARGIN * line->size;
+    const double length = line->width + 2 * margin;
+    const double across = CLEARING_HEIGHT * line->size;
+    const double ascent = BASELINE_DROP * line->size + across / 2;
+    const Point from = line->origin;
+    const Box box = line->is_upright
+                        ? (Box){from.x - ascent, from.y + margin - length, across, length}
+                        : (Box){from.x - margin, from.y - ascent, length, across};
+    const double left = fmax(box.x, area.x + style->hairline);
+    const double top = fmax(box.y, area.y + style->hairline);
+    const double right = fmin(box.x + box.width, area.x + area.width - style->hairline);
+    const double bottom = fmin(box.y + box.height, area.y + area.height - style->hairline);
+    if (left < right && top < bottom)
+        drawing_add_rect(drawing, (Box){left, top, right - left, bottom - top}, fill);
+}
+
+static TextItem set_line(const Style *style, Point at, Pen pen, const char *text, size_t number)
 {
     static const double anchors[] = {[ALIGN_LEFT] = 0, [ALIGN_CENTER] = 0.5, [ALIGN_RIGHT] = 1};
     const double size = pen_size(style, pen);
@@ -31,9 +54,7 @@ static void draw_line(Drawing *drawing, const Style *style, Point at, Pen pen, c
     const double down = BASELINE_DROP * size + (double)number * style->label_line;
     const Point origin =
         pen.is_upright ? (Point){at.x + down, at.y + back} : (Point){at.x - back, at.y + down};
-    drawing_add_text(drawing,
-                     (TextItem){text, origin, width, size, pen.face, pen.is_upright, number > 0},
-                     pen.color);
+    return (TextItem){text, origin, width, size, pen.face, pen.is_upright, number > 0};
 }
 
 ItemId draw_text(Drawing *drawing, const Style *style, Point at, Pen pen, const char *text)
@@ -42,10 +63,21 @@ ItemId draw_text(Drawing *drawing, const Style *style, Point at, Pen pen, const 
     size_t number = 0;
     for (const char *end; (end = strchr(text, '\n')); text = end + 1) {
         g_autofree char *line = g_strndup(text, (size_t)(end - text));
-        draw_line(drawing, style, at, pen, line, number++);
+        drawing_add_text(drawing, set_line(style, at, pen, line, number++), pen.color);
     }
-    draw_line(drawing, style, at, pen, text, number);
+    drawing_add_text(drawing, set_line(style, at, pen, text, number), pen.color);
     return first;
+}
+
+ItemId draw_text_on(Drawing *drawing, const Style *style, Point at, Pen pen, const char *text,
+                    Box area, Paint paint)
+{
+    g_auto(GStrv) lines = paint.hatch != HATCH_NONE ? g_strsplit(text, "\n", -1) : NULL;
+    for (size_t number = 0; lines && lines[number]; number++) {
+        const TextItem line = set_line(style, at, pen, lines[number], number);
+        clear_hatching(drawing, style, &line, area, paint.fill);
+    }
+    return draw_text(drawing, style, at, pen, text);
 }
 
 double text_right(const Drawing *drawing, ItemId text)
@@ -56,6 +88,17 @@ double text_right(const Drawing *drawing, ItemId text)
         right = fmax(right, line->origin.x + line->width);
     }
     return right;
+}
+
+void path_add(GArray *path, StepKind kind, Point to)
+{
+    g_array_append_vals(path, &(PathStep){kind, .to = to}, 1);
+}
+
+void draw_path(Drawing *drawing, const GArray *path, Stroke stroke, Color color)
+{
+    if (path->len > 1)
+        drawing_add_path(drawing, &g_array_index(path, PathStep, 0), path->len, stroke, color);
 }
 
 /* Lines at 45 degrees, on one grid for the whole drawing so that they run on across neighbours. */
@@ -69,31 +112,70 @@ static void add_hatch_lines(GArray *steps, Box box, double spacing, bool rises)
         const double across[] = {fmax(reach - box.height, 0), fmin(reach, box.width)};
         for (int end = 0; end < 2; end++) {
             const double down = reach - across[end];
-            const PathStep step = {
-                end ? STEP_LINE : STEP_MOVE,
-                .to = {box.x + across[end], rises ? box.y + down : bottom - down}};
-            g_array_append_val(steps, step);
+            path_add(steps, end ? STEP_LINE : STEP_MOVE,
+                     (Point){box.x + across[end], rises ? box.y + down : bottom - down});
+        }
+    }
+}
+
+static void add_line(GArray *steps, Point from, Point to)
+{
+    const PathStep line[] = {{STEP_MOVE, .to = from}, {STEP_LINE, .to = to}};
+    g_array_append_vals(steps, line, G_N_ELEMENTS(line));
+}
+
+/* On one grid for the whole drawing too. */
+static void add_straight_lines(GArray *steps, Box box, double spacing, bool are_upright)
+{
+    const double start = are_upright ? box.x : box.y;
+    const double end = start + (are_upright ? box.width : box.height);
+    for (long i = lround(ceil(start / spacing)); (double)i * spacing < end; i++) {
+        const double at = (double)i * spacing;
+        if (are_upright)
+            add_line(steps, (Point){at, box.y}, (Point){at, box.y + box.height});
+        else
+            add_line(steps, (Point){box.x, at}, (Point){box.x + box.width, at});
+    }
+}
+
+/* Each is a line as long as it is wide. Every other row is shifted by half a step. */
+static void add_dots(GArray *steps, Box box, double spacing, double size)
+{
+    const double half = spacing / 2;
+    for (long row = lround(ceil((box.y + size / 2) / half));
+         (double)row * half + size / 2 <= box.y + box.height; row++) {
+        for (long column = lround(ceil(box.x / half));
+             (double)column * half + size <= box.x + box.width; column++) {
+            const Point at = {(double)column * half, (double)row * half};
+            if ((row + column) % 2 == 0)
+                add_line(steps, at, (Point){at.x + size, at.y});
         }
     }
 }
 
 void draw_hatching(Drawing *drawing, const Style *style, Box box, Paint paint)
 {
-    if (paint.hatch == HATCH_NONE)
+    const Hatch hatch = paint.hatch;
+    if (hatch == HATCH_NONE)
         return;
     g_autoptr(GArray) steps = g_array_new(false, false, sizeof(PathStep));
-    const double spacing = (style->theme->is_grey ? 0.4 : 0.5) * style->font_size;
-    if (paint.hatch != HATCH_FALLING)
+    const bool is_grey = style->theme->is_grey;
+    const double spacing = style_snap(style, (is_grey ? 0.4 : 0.5) * style->font_size);
+    const double width = (hatch == HATCH_DOTS ? 0.13 : 0.05) * style->font_size;
+    if (hatch == HATCH_RISING || hatch == HATCH_CROSSED)
         add_hatch_lines(steps, box, spacing, true);
-    if (paint.hatch != HATCH_RISING)
+    if (hatch == HATCH_FALLING || hatch == HATCH_CROSSED)
         add_hatch_lines(steps, box, spacing, false);
-    /* Faint enough to read a label through. */
-    const Color color =
-        color_mix(paint.fill, style->theme->ink, style->theme->is_grey ? 0.36 : 0.2);
-    if (steps->len > 0) {
-        drawing_add_path(drawing, &g_array_index(steps, PathStep, 0), steps->len,
-                         (Stroke){.width = 0.05 * style->font_size}, color);
-    }
+    if (hatch == HATCH_GRID || hatch == HATCH_UPRIGHT)
+        add_straight_lines(steps, box, 0.75 * spacing, true);
+    if (hatch == HATCH_GRID)
+        add_straight_lines(steps, box, 0.75 * spacing, false);
+    if (hatch == HATCH_DOTS)
+        add_dots(steps, box, spacing, width);
+    /* The pattern of a wait is all that marks it, and should be seen first. */
+    const double darkness = hatch >= HATCH_DOTS ? 0.75 : is_grey ? 0.36 : 0.24;
+    draw_path(drawing, steps, (Stroke){.width = width},
+              color_mix(paint.fill, style->theme->ink, darkness));
 }
 
 void draw_outline(Drawing *drawing, const Style *style, Box box, Color color)
@@ -158,6 +240,6 @@ void draw_tooltip_in_unit(Drawing *drawing, const char *name, double weight, con
 void draw_tooltip(Drawing *drawing, const Profile *profile, const char *name, double weight,
                   Box box, ItemId label)
 {
-    draw_tooltip_in_unit(drawing, name, weight, profile->unit, profile_share(profile, weight), box,
-                         label);
+    draw_tooltip_in_unit(drawing, name, weight, profile->metric.unit,
+                         profile_share(profile, weight), box, label);
 }

@@ -25,6 +25,10 @@ double pen_width(const Style *style, Pen pen, const char *text);
  * A newline in `text` starts a further line, `style->label_line` on. Returns the first line. */
 ItemId draw_text(Drawing *drawing, const Style *style, Point at, Pen pen, const char *text);
 
+/* The same on an area of that paint, whose hatching stops short of the text. */
+ItemId draw_text_on(Drawing *drawing, const Style *style, Point at, Pen pen, const char *text,
+                    Box area, Paint paint);
+
 /* Where the longest line of a level text that was drawn ends. */
 double text_right(const Drawing *drawing, ItemId text);
 
@@ -52,3 +56,13 @@ void draw_tooltip(Drawing *drawing, const Profile *profile, const char *name, do
 /* The same where the unit is the row's own; `share` is in percent, or NAN. */
 void draw_tooltip_in_unit(Drawing *drawing, const char *name, double weight, const char *unit,
                           double share, Box box, ItemId label);
+
+/* A path that grows: an array of PathStep. One of fewer than two steps draws nothing. */
+void path_add(GArray *path, StepKind kind, Point to);
+void draw_path(Drawing *drawing, const GArray *path, Stroke stroke, Color color);
+
+/* The next corner of an outline, or its first. */
+static inline void path_extend(GArray *path, Point to)
+{
+    path_add(path, path->len > 0 ? STEP_LINE : STEP_MOVE, to);
+}

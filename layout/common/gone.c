@@ -71,8 +71,8 @@ static char *describe_path(const ChartRequest *request, NodeId node, double widt
 }
 
 /* `scale` is in points for each percent, and the bars end before `left`. */
-static void draw_path(Drawing *drawing, const ChartRequest *request, NodeId node, double scale,
-                      double left)
+static void draw_gone_path(Drawing *drawing, const ChartRequest *request, NodeId node, double scale,
+                           double left)
 {
     const Style *style = request->style;
     const double share = share_of(request->input.comparison, node);
@@ -126,7 +126,7 @@ Drawing *gone_draw(const ChartRequest *request, double height)
     const double largest = share_of(comparison, nodes[0]);
     const double scale = request->width / fmax(100, largest / 0.2);
     for (guint i = 0; i < count; i++)
-        draw_path(drawing, request, nodes[i], scale, largest * scale + style->font_size / 2);
+        draw_gone_path(drawing, request, nodes[i], scale, largest * scale + style->font_size / 2);
     return drawing;
 }
 

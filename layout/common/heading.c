@@ -9,17 +9,24 @@
 #define SWATCH_GAP 0.35
 #define ENTRY_GAP 1.0
 
-static double entry_width(const Style *style, const char *label)
+static double label_indent(const Style *style, const LegendEntry *entry)
 {
-    return (SWATCH + SWATCH_GAP) * style->font_size + text_width(style, label, FACE_REGULAR);
+    return (entry->key ? entry->key_width : SWATCH * style->font_size) +
+           SWATCH_GAP * style->font_size;
+}
+
+static double entry_width(const Style *style, const LegendEntry *entry, const char *label)
+{
+    return label_indent(style, entry) + text_width(style, label, FACE_REGULAR);
 }
 
 static double legend_width(const Style *style, const GArray *legend)
 {
     double width = -ENTRY_GAP * style->font_size;
-    for (guint i = 0; i < legend->len; i++)
-        width += ENTRY_GAP * style->font_size +
-                 entry_width(style, g_array_index(legend, LegendEntry, i).label);
+    for (guint i = 0; i < legend->len; i++) {
+        const LegendEntry *entry = &g_array_index(legend, LegendEntry, i);
+        width += ENTRY_GAP * style->font_size + entry_width(style, entry, entry->label);
+    }
     return width;
 }
 
@@ -28,21 +35,26 @@ static double draw_legend(Drawing *drawing, const Style *style, const GArray *le
                           double right)
 {
     const double swatch = style_snap(style, SWATCH * style->font_size);
-    const double indent = (SWATCH + SWATCH_GAP) * style->font_size;
+
     g_autoptr(Labeler) labeler = labeler_new(style);
     Point at = start;
     for (guint i = 0; i < legend->len; i++) {
         const LegendEntry *entry = &g_array_index(legend, LegendEntry, i);
+        const double indent = label_indent(style, entry);
         const char *label =
             label_text(labeler, entry->label, FACE_REGULAR, right - start.x - indent);
         label = label ? label : "…";
-        if (at.x > start.x && at.x + entry_width(style, label) > right + 0.01)
+        if (at.x > start.x && at.x + entry_width(style, entry, label) > right + 0.01)
             at = (Point){start.x, at.y + style->line};
         const double middle = at.y + style->line / 2;
-        draw_area(drawing, style, (Box){at.x, middle - swatch / 2, swatch, swatch}, entry->paint);
+        if (entry->key)
+            drawing_place(drawing, entry->key, (Point){at.x, middle});
+        else
+            draw_area(drawing, style, (Box){at.x, middle - swatch / 2, swatch, swatch},
+                      entry->paint);
         draw_text(drawing, style, (Point){at.x + indent, middle},
                   (Pen){.color = style->theme->muted}, label);
-        at.x += entry_width(style, label) + ENTRY_GAP * style->font_size;
+        at.x += entry_width(style, entry, label) + ENTRY_GAP * style->font_size;
     }
     return at.y + style->line;
 }

@@ -1,6 +1,6 @@
 #include "layout/common/labels.h"
 
-#include "analysis/short_names.h"
+#include "analysis/names/short_names.h"
 #include "layout/common/paragraph.h"
 
 #include <math.h>
@@ -385,8 +385,10 @@ static Label try_cuts(Fitting *fitting)
 static Fitting fitting_for(Labeler *labeler, const Symbol *symbol, LineLimits limits)
 {
     const bool is_function = kind_is_function(symbol->kind);
-    return (Fitting){labeler, find_forms(labeler, symbol->name, symbol->qualifier, is_function),
-                     limits, NULL};
+    /* In brackets a wait would look like a missing symbol. */
+    const char *name = kind_is_wait(symbol->kind) ? kind_name(symbol->kind) : symbol->name;
+    return (Fitting){labeler, find_forms(labeler, name, symbol->qualifier, is_function), limits,
+                     NULL};
 }
 
 Label label_whole(Labeler *labeler, const Symbol *symbol, Face face, double width,

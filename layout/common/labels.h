@@ -1,8 +1,8 @@
 /* Fits names into boxes, so that two different functions never get the same label in one figure.
  *
  * A function is shown as people write it, with its qualifier if it has one. To fit, it is shortened
- * as analysis/short_names.h says, then wrapped, and only then loses its middle. Earlier calls get
- * the first choice of a short form. Every label lives as long as the labeler. */
+ * as analysis/names/short_names.h says, then wrapped, and only then loses its middle. Earlier calls
+ * get the first choice of a short form. Every label lives as long as the labeler. */
 #pragma once
 
 #include "layout/common/draw.h"

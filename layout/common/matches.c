@@ -1,5 +1,6 @@
 #include "layout/common/matches.h"
 
+#include "analysis/functions.h"
 #include "model/compare.h"
 
 enum { MAX_THIN_MATCHES = 300 };
@@ -9,13 +10,6 @@ static int compare_nodes(gconstpointer left, gconstpointer right, gpointer data)
     const Node *a = (const Node *)data + *(const NodeId *)left;
     const Node *b = (const Node *)data + *(const NodeId *)right;
     return a->total != b->total ? COMPARE(b->total, a->total) : COMPARE(a, b);
-}
-
-static int compare_functions(gconstpointer left, gconstpointer right)
-{
-    const FunctionWeight *a = left;
-    const FunctionWeight *b = right;
-    return a->total != b->total ? COMPARE(b->total, a->total) : COMPARE(a->symbol, b->symbol);
 }
 
 static GArray *matching_nodes(const Profile *profile, Matches *matches)
@@ -63,7 +57,7 @@ Matches *matches_find(const Profile *profile, const GArray *patterns, double min
             (is_first && matches->functions->len <= MAX_THIN_MATCHES))
             mark_essential(profile->tree, matches, id);
     }
-    g_array_sort(matches->functions, compare_functions);
+    g_array_sort(matches->functions, compare_function_totals);
     return found->len > 0 ? g_steal_pointer(&matches) : NULL;
 }
 

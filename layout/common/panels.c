@@ -54,8 +54,8 @@ static void gather_legends_and_notes(Plot *plot, const GPtrArray *panels, const 
             if (is_common(panels, note))
                 plot_note(plot, "%s", note->text);
             else
-                g_ptr_array_add(own,
-                                g_strdup_printf("%s: %s", input->profiles[i]->name, note->text));
+                g_ptr_array_add(
+                    own, g_strdup_printf("%s: %s", input->profiles[i]->input->name, note->text));
         }
     }
     for (guint i = 0; i < own->len; i++)
@@ -93,8 +93,8 @@ static void draw_panels(const Chart *chart, const ChartRequest *whole, Plot *plo
         g_ptr_array_add(panels, panel);
         chart->draw(&request, panel);
         g_autofree char *measured = wording_measured(whole->input.profiles[i]);
-        draw_panel_title(drawing, &request, top + style->line / 2, whole->input.profiles[i]->name,
-                         measured);
+        draw_panel_title(drawing, &request, top + style->line / 2,
+                         whole->input.profiles[i]->input->name, measured);
         drawing_place(drawing, panel->parts->pdata[0], (Point){0, top + style->row});
     }
     gather_legends_and_notes(plot, panels, &whole->input);

@@ -147,8 +147,13 @@ static bool may_break(const char *line, const char *at, BreakRule rule)
         return true;
     if (rule == BREAK_ANYWHERE)
         return !g_unichar_iszerowidth(g_utf8_get_char(at));
-    /* Neither leading underscores nor a last letter make a line. */
-    return rule_at(at) <= rule && line + strspn(line, "_$") < at && at[1] != '\0';
+    /* Leading underscores stay with their word, in `std::__sort` too, and a last letter makes no
+     * line. */
+    const char *word_end = at;
+    while (word_end > line && strchr("_$", word_end[-1]))
+        word_end--;
+    const bool is_leading = word_end == line || (word_end < at && word_end[-1] == ':');
+    return rule_at(at) <= rule && !is_leading && at[1] != '\0';
 }
 
 /* The length of the longest start of `text` that fits and ends at a break; 0 if there is none. */

@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-enum { MAX_TICKS = 32 };
-
 /* In ems: the least distance from one number to the next, and from one grid line to the next. */
 #define NUMBER_PITCH 3.6
 #define UPRIGHT_NUMBER_PITCH 2.2
@@ -11,20 +9,13 @@ enum { MAX_TICKS = 32 };
 
 #define TOLERANCE 1e-9
 
+/* In lengths of a scale: nothing is placed further beyond it. */
+#define FAR_AWAY 1e4
+
 typedef struct {
     double from;
     double to;
 } Range;
-
-typedef struct {
-    double value;
-    NumberText label; /* empty for a tick that has no number */
-} Tick;
-
-typedef struct {
-    Tick items[MAX_TICKS + 1];
-    size_t count;
-} Ticks;
 
 /* Powers of ten would be 9.77 KiB and 977 KiB. */
 static double log_base(const char *unit)
@@ -39,13 +30,58 @@ Scale scale_logarithmic(double min, double max, const char *unit)
     return (Scale){low, fmax(max, low * base), unit, .is_log = true};
 }
 
+/* The 1, 2 or 5 times a power of ten that is so many places after 1. */
+static double one_two_five(double place)
+{
+    static const double factors[] = {1, 2, 5};
+    const double power = floor(place / 3);
+    return factors[(int)(place - 3 * power)] * pow(10, power);
+}
+
+/* The place of the last of those that is at most `value`. */
+static double one_two_five_place(double value)
+{
+    const double power = floor(log10(value) + TOLERANCE);
+    const double factor = value / pow(10, power) * (1 + TOLERANCE);
+    return 3 * power + (factor >= 2) + (factor >= 5);
+}
+
+Scale scale_logarithmic_around(double min, double max, const char *unit)
+{
+    if (log_base(unit) != 10)
+        return scale_logarithmic(min, max, unit);
+    const double first = one_two_five_place(fmax(min, 1e-300));
+    const double last = one_two_five_place(CLAMP(max, 1e-300, 1e300) * (1 - 1e-6)) + 1;
+    return (Scale){one_two_five(first), one_two_five(fmax(last, first + 1)), unit, .is_log = true};
+}
+
+/* What equal distances are equal steps of. */
+static double stretched(const Scale *scale, double value)
+{
+    if (scale->is_tail)
+        return -log1p(-value / 100);
+    return scale->is_log ? log(value) : value;
+}
+
+static double part_of(const Scale *scale, double value)
+{
+    const double low = stretched(scale, scale->low);
+    return (stretched(scale, value) - low) / (stretched(scale, scale->high) - low);
+}
+
+double scale_value_at(const Scale *scale, double part)
+{
+    const double low = stretched(scale, scale->low);
+    const double at = low + part * (stretched(scale, scale->high) - low);
+    if (scale->is_tail)
+        return -100 * expm1(-at);
+    return scale->is_log ? exp(at) : at;
+}
+
 /* From the start. */
 static double distance(const Scale *scale, double value)
 {
-    const double part = scale->is_log
-                            ? (log(value) - log(scale->low)) / (log(scale->high) - log(scale->low))
-                            : (value - scale->low) / (scale->high - scale->low);
-    return scale->length * fmin(fmax(part, 0), 1);
+    return scale->length * fmin(fmax(part_of(scale, value), 0), 1);
 }
 
 static double position_at(const Scale *scale, double from_start)
@@ -56,6 +92,12 @@ static double position_at(const Scale *scale, double from_start)
 double scale_position(const Scale *scale, double value)
 {
     return position_at(scale, distance(scale, value));
+}
+
+double scale_extrapolate(const Scale *scale, double value)
+{
+    return position_at(scale,
+                       scale->length * fmin(fmax(part_of(scale, value), -FAR_AWAY), FAR_AWAY));
 }
 
 bool scale_contains(const Scale *scale, double value)
@@ -140,14 +182,16 @@ static void add_linear_ticks(Ticks *ticks, const Scale *scale, const Style *styl
 /* Every power, or every few; on a scale of few powers, 1, 2, 5, 10, 20 and so on. */
 static void add_log_ticks(Ticks *ticks, const Scale *scale, const Style *style)
 {
-    static const double factors[] = {2, 2.5, 2};
     const double base = log_base(scale->unit);
-    const double first = round(log(scale->low) / log(base));
-    const double powers = log(scale->high) / log(base) - first;
+    const double first = ceil(log(scale->low) / log(base) - 1e-6);
+    const double powers = (log(scale->high) - log(scale->low)) / log(base);
     const double pitch = fmax(scale->length, 1) / powers;
-    if (base == 10 && powers <= 3 && pitch * log10(2) >= number_pitch(scale, style)) {
-        for (double value = scale->low; add_tick(ticks, scale, value, true);)
-            value *= factors[(ticks->count - 1) % 3];
+    const bool has_two_powers = scale_contains(scale, pow(base, first + 1));
+    if (base == 10 &&
+        (!has_two_powers || (powers <= 3 && pitch * log10(2) >= number_pitch(scale, style)))) {
+        const double place = one_two_five_place(scale->low * (1 - 1e-6)) + 1;
+        while (add_tick(ticks, scale, one_two_five(place + (double)ticks->count), true))
+            continue;
         return;
     }
     const double step = ceil(fmax(GRID_PITCH * style->font_size / pitch, powers / (MAX_TICKS - 1)));
@@ -157,10 +201,24 @@ static void add_log_ticks(Ticks *ticks, const Scale *scale, const Style *style)
         continue;
 }
 
+/* The median is worth more than the zero, and there may be no room for both. */
+static void add_tail_ticks(Ticks *ticks, const Scale *scale, const Style *style)
+{
+    add_tick(ticks, scale, 0, distance(scale, 50) >= style->line);
+    add_tick(ticks, scale, 50, true);
+    for (int nines = 1; nines < 8 && add_tick(ticks, scale, 100 - 100 / pow(10, nines), true);)
+        nines++;
+}
+
 static Ticks ticks_of(const Scale *scale, const Style *style)
 {
     Ticks ticks = {.count = 0};
-    (scale->is_log ? add_log_ticks : add_linear_ticks)(&ticks, scale, style);
+    if (scale->ticks)
+        ticks = *scale->ticks;
+    else if (scale->is_tail)
+        add_tail_ticks(&ticks, scale, style);
+    else
+        (scale->is_log ? add_log_ticks : add_linear_ticks)(&ticks, scale, style);
     const bool ends_round = ticks.count > 0 && ticks.items[ticks.count - 1].value >=
                                                    scale->high - fabs(scale->high) * 1e-6;
     if (scale->labels_end && !ends_round) {
@@ -300,21 +358,26 @@ void scale_draw_axis(const Scale *scale, Drawing *drawing, const Style *style, d
                (Range){scale->low, scale->high}, color);
     const Ticks ticks = fitted_ticks(scale, style);
     for (const Tick *tick = ticks.items; tick < ticks.items + ticks.count; tick++) {
-        if (!*tick->label.text)
-            continue;
-        draw_across(scale, drawing, style, tick->value, (Range){at, tick_end}, color);
-        draw_number(scale, drawing, style, tick, tick_end + outwards * gap,
-                    side == AXIS_AFTER ? ALIGN_LEFT : ALIGN_RIGHT);
+        if (*tick->label.text || scale->ticks)
+            draw_across(scale, drawing, style, tick->value, (Range){at, tick_end}, color);
+        if (*tick->label.text)
+            draw_number(scale, drawing, style, tick, tick_end + outwards * gap,
+                        side == AXIS_AFTER ? ALIGN_LEFT : ALIGN_RIGHT);
     }
 }
 
-/* An end beyond the scale has no cap, so the line is seen to run on. */
 void scale_draw_interval(const Scale *scale, Drawing *drawing, const Style *style, double at,
                          double low, double high)
 {
+    scale_draw_whisker(scale, drawing, style, at, low, high, style->theme->ink);
+}
+
+/* An end beyond the scale has no cap, so the line is seen to run on. */
+void scale_draw_whisker(const Scale *scale, Drawing *drawing, const Style *style, double at,
+                        double low, double high, Color color)
+{
     if (!(low <= high))
         return;
-    const Color color = style->theme->ink;
     const Range cap = {at - 0.2 * style->font_size, at + 0.2 * style->font_size};
     draw_along(scale, drawing, style, at, (Range){low, high}, color);
     if (scale_contains(scale, low))

@@ -39,6 +39,6 @@ Style style_new(Size size, const Theme *theme, Measurer *measurer)
     style.line = style_snap(&style, 1.32 * size.font_size);
     style.label_line = style_snap(&style, 1.12 * size.font_size);
     style.row = style_snap(&style, 1.5 * size.font_size);
-    style.hairline = style_snap(&style, 0.06 * size.font_size);
+    style.hairline = style_snap(&style, 0.065 * size.font_size);
     return style;
 }

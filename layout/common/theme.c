@@ -2,6 +2,14 @@
 
 #include <math.h>
 
+/* The part of its colour that a frame with no weight of its own keeps. */
+#define COLDEST 0.68
+/* How much further from the background the hottest frame is than its kind's colour, in grey levels.
+ * A factor would leave a hot spot in pale green lighter than any idle frame in orange. */
+#define HOT_GREY_STEP 50
+
+/* Colours that stand side by side each have a lightness of their own, so that they can be told
+ * apart in grey too. Running code lies near the background, and waits far from it. */
 static const Theme LIGHT = {
     .name = "light",
     .background = 0xFFFFFF,
@@ -9,45 +17,48 @@ static const Theme LIGHT = {
     .muted = 0x5A616B,
     .rule = 0xAEB4BC,
     .grid = 0xE3E6EA,
-    .series = {{0x3B7DB5},
-               {0xE69A3C},
-               {0x74C4B0},
-               {0x8A3A62},
-               {0xB9D5F0},
-               {0x2B2F36},
-               {0xF0E08A},
-               {0x9A6A1C}},
+    .series = {{0x2674AF},
+               {0xEA9E44},
+               {0x42A08E},
+               {0x792D54},
+               {0xAECDEA},
+               {0x232830},
+               {0xF7E38C},
+               {0x7C5415}},
     .total = 0xF8B66C,
     .self = 0xB4531A,
     .highlight = 0x7A1E0C,
     .pale = 0xF0EEEA,
-    .grew = 0xEA8068,
-    .shrank = 0x69A6DE,
-    .same = 0xEBECEE,
-    .grew_ink = 0xB5341A,
-    .shrank_ink = 0x1F62A3,
+    .grew = 0xE76B4F,
+    .shrank = 0x8EC4F4,
+    .same = 0xF1F2F4,
+    .grew_ink = 0x9A2614,
+    .shrank_ink = 0x1C6AAD,
     .kinds =
         {
-            [KIND_UNSTATED] = {0xF5E69A, 0xEEDA88},
-            [KIND_KERNEL] = {0xFBC57E, 0xF5A45F},
-            [KIND_PROGRAM] = {0xA6CCF2, 0x87B6E8},
-            [KIND_LIBRARY] = {0xB1DBA6, 0x98CC96},
-            [KIND_JIT] = {0xCF9DC6, 0xC08AB9},
-            [KIND_NO_SYMBOL] = {0xE9E4DA, 0xE2DCD0},
-            [KIND_COMMAND] = {0xCDD2DB, 0xCDD2DB},
+            [KIND_UNSTATED] = {0xE8E096, 0xECCC80},
+            [KIND_KERNEL] = {0xF4AC50, 0xF8944C},
+            [KIND_PROGRAM] = {0xAED5FB, 0x9FC7F5},
+            [KIND_LIBRARY] = {0xD6F2CA, 0xBEE6BA},
+            [KIND_JIT] = {0xC28BB8, 0xBE7AA8},
+            [KIND_NO_SYMBOL] = {0xF2EFE7, 0xF2EFE7},
+            [KIND_COMMAND] = {0xB9BFC9, 0xB9BFC9},
             [KIND_PLACEHOLDER] = {0xF1F1F1, 0xF1F1F1, HATCH_RISING},
+            [KIND_ASLEEP] = {0x5E55AE, 0x5E55AE},
+            [KIND_ON_DISK] = {0x03565E, 0x03565E},
+            [KIND_RUNNABLE] = {0x607692, 0x607692},
         },
     .warm = {0xFBD67E, 0xF28F62},
     .modules = {0xF8B66C, 0x94C0ED, 0xA5D49E, 0xC894C0, 0xF7EE9B, 0xE5867A, 0x4FA8A0, 0xE2DCFA},
-    .categories = {{0x8AB8E6},
-                   {0xA9DBA4},
-                   {0xC48FBE},
-                   {0xFBDC7E},
-                   {0xF08F52},
-                   {0x4FA8A0},
-                   {0xD9707A},
-                   {0x8F7FD0}},
-    .other = {0xE2E2E0},
+    .categories = {{0x6BA9DF},
+                   {0xF9D990},
+                   {0xCE6A78},
+                   {0x99CC98},
+                   {0xB48F3F},
+                   {0xCBCDEB},
+                   {0xF09E5D},
+                   {0x728344}},
+    .other = {0xEDECEA},
 };
 
 static const Theme DARK = {
@@ -57,45 +68,48 @@ static const Theme DARK = {
     .muted = 0xA6ADB8,
     .rule = 0x5C636E,
     .grid = 0x2E323A,
-    .series = {{0x5C9FD8},
-               {0xE69A3C},
-               {0x9ADBC9},
-               {0xA85480},
-               {0x2F5D8A},
-               {0xE8EAEE},
-               {0xF0E08A},
-               {0x8A6220}},
+    .series = {{0x529CD4},
+               {0xEDA047},
+               {0x94DDCC},
+               {0x9F507D},
+               {0x1B517D},
+               {0xF2F4F7},
+               {0xF5E18B},
+               {0xA37637}},
     .total = 0x8F5420,
     .self = 0xF8B66C,
     .highlight = 0xFFDDA8,
     .pale = 0x272A30,
-    .grew = 0xAD402B,
-    .shrank = 0x2A69AB,
-    .same = 0x33373E,
-    .grew_ink = 0xFF9D85,
-    .shrank_ink = 0x86BDF2,
+    .grew = 0xCE563C,
+    .shrank = 0x0A59A3,
+    .same = 0x2A2C30,
+    .grew_ink = 0xED8369,
+    .shrank_ink = 0x90C6F7,
     .kinds =
         {
-            [KIND_UNSTATED] = {0x6B6330, 0x5E562A},
-            [KIND_KERNEL] = {0x9C5C1A, 0x8F4716},
-            [KIND_PROGRAM] = {0x336CA6, 0x28588F},
-            [KIND_LIBRARY] = {0x37734E, 0x2D6243},
-            [KIND_JIT] = {0x6B3868, 0x5A2E5A},
-            [KIND_NO_SYMBOL] = {0x3F3C37, 0x383531},
-            [KIND_COMMAND] = {0x4A505B, 0x4A505B},
+            [KIND_UNSTATED] = {0x58572C, 0x564818},
+            [KIND_KERNEL] = {0x9D682C, 0x9E5325},
+            [KIND_PROGRAM] = {0x316495, 0x23568E},
+            [KIND_LIBRARY] = {0x2E5235, 0x14482A},
+            [KIND_JIT] = {0xAA76A8, 0xA66599},
+            [KIND_NO_SYMBOL] = {0x322F29, 0x322F29},
+            [KIND_COMMAND] = {0x343A44, 0x343A44},
             [KIND_PLACEHOLDER] = {0x2A2D33, 0x2A2D33, HATCH_RISING},
+            [KIND_ASLEEP] = {0xC2B9F8, 0xC2B9F8},
+            [KIND_ON_DISK] = {0x98EBED, 0x98EBED},
+            [KIND_RUNNABLE] = {0x95A7BF, 0x95A7BF},
         },
     .warm = {0x8F6212, 0x9C3A20},
     .modules = {0x955218, 0x2E629B, 0x326B48, 0x5A2A58, 0x44410A, 0xA8485A, 0x123F45, 0x6A52CC},
-    .categories = {{0x2E629B},
-                   {0x326B48},
-                   {0x5A2A58},
-                   {0x44410A},
-                   {0x955218},
-                   {0x123F45},
-                   {0xA8485A},
-                   {0x6A52CC}},
-    .other = {0x4A4D53},
+    .categories = {{0x2C69A1},
+                   {0x4B3F13},
+                   {0xC2606E},
+                   {0x32623E},
+                   {0x482851},
+                   {0x6992A0},
+                   {0xA3622C},
+                   {0x414689}},
+    .other = {0x282A2D},
 };
 
 static const Theme PRINT = {
@@ -133,6 +147,9 @@ static const Theme PRINT = {
             [KIND_NO_SYMBOL] = {0xFFFFFF, 0xFFFFFF, HATCH_RISING},
             [KIND_COMMAND] = {0xADADAD, 0xADADAD},
             [KIND_PLACEHOLDER] = {0xFFFFFF, 0xFFFFFF, HATCH_CROSSED},
+            [KIND_ASLEEP] = {0xF2F2F2, 0xF2F2F2, HATCH_DOTS},
+            [KIND_ON_DISK] = {0xF2F2F2, 0xF2F2F2, HATCH_GRID},
+            [KIND_RUNNABLE] = {0xF2F2F2, 0xF2F2F2, HATCH_UPRIGHT},
         },
     .warm = {0xF7F7F7, 0xD0D0D0},
     .modules = {0xFFFFFF, 0xE6E6E6, 0xC8C8C8, 0x969696, 0xFFFFFF, 0xE6E6E6, 0xC8C8C8, 0x969696},
@@ -194,7 +211,13 @@ Color theme_soft_ink_on(const Theme *theme, Color fill)
 
 Paint theme_neutral_paint(const Theme *theme)
 {
-    return (Paint){.fill = theme->is_grey ? theme->same : theme->kinds[KIND_COMMAND].from};
+    return (Paint){.fill = color_mix(theme->same, theme->ink, theme->is_grey ? 0 : 0.1)};
+}
+
+Paint theme_kind_paint(const Theme *theme, FrameKind kind)
+{
+    const Shades shades = theme->kinds[kind];
+    return (Paint){color_mix(shades.from, shades.to, 0.5), shades.hatch};
 }
 
 Paint theme_change_paint(const Theme *theme, double change, double largest)
@@ -213,13 +236,20 @@ Color theme_change_ink(const Theme *theme, double change)
     return change > 0 ? theme->grew_ink : theme->shrank_ink;
 }
 
+/* Of 255, about as a printer would make it grey. */
+static double grey_level(Color color)
+{
+    return 0.3 * (color >> 16 & 0xFF) + 0.59 * (color >> 8 & 0xFF) + 0.11 * (color & 0xFF);
+}
+
 Paint theme_with_strength(const Theme *theme, Paint paint, double strength)
 {
     /* Greys also tell the kinds apart, so only what is really hot is darker. */
     if (theme->is_grey)
-        paint.fill = strength >= HOT_STRENGTH ? 0x595959 : paint.fill;
-    else
-        paint.fill = color_mix(theme->background, paint.fill, 0.62 + 0.95 * strength);
+        return strength >= HOT_STRENGTH ? (Paint){.fill = 0x595959} : paint;
+    const double depth = fmax(fabs(grey_level(theme->background) - grey_level(paint.fill)), 24);
+    const double hottest = 1 + HOT_GREY_STEP / depth;
+    paint.fill = color_mix(theme->background, paint.fill, COLDEST + (hottest - COLDEST) * strength);
     return paint;
 }
 

@@ -9,6 +9,10 @@ typedef enum {
     HATCH_RISING,
     HATCH_FALLING,
     HATCH_CROSSED,
+    /* Slanted lines are for code, and these for waits. */
+    HATCH_DOTS,
+    HATCH_GRID,
+    HATCH_UPRIGHT,
 } Hatch;
 
 /* How an area is filled. In a grey theme, hatching does part of colour's work. */
@@ -73,6 +77,9 @@ Color theme_soft_ink_on(const Theme *theme, Color fill);
 
 /* For a bar that is no function's, or whose change is noise. */
 Paint theme_neutral_paint(const Theme *theme);
+
+/* As a legend shows it. */
+Paint theme_kind_paint(const Theme *theme, FrameKind kind);
 
 /* The paint for a change in percent, where one of `largest` has the full colour. */
 Paint theme_change_paint(const Theme *theme, double change, double largest);

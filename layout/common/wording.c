@@ -1,7 +1,7 @@
 #include "layout/common/wording.h"
 
-#include "analysis/runs.h"
-#include "analysis/verdict_text.h"
+#include "analysis/comparison/verdict_text.h"
+#include "analysis/runs/runs.h"
 
 #include <math.h>
 
@@ -16,31 +16,45 @@ char *wording_title(const ChartInput *input)
     if (input->comparison)
         return verdict_headline(input->comparison);
     const Profile *first = input->profiles[0];
-    if (input->count == 1 && first->title)
-        return g_strdup(first->title);
-    if (input->count == 1 && g_str_equal(first->name, PROFILE_STANDARD_INPUT))
+    if (input->count == 1 && first->input->title)
+        return g_strdup(first->input->title);
+    if (input->count == 1 && g_str_equal(first->input->name, STANDARD_INPUT))
         return g_strdup(profile_has_rows(first) ? "Counts" : "Profile");
     if (input->count > 3)
-        return g_strdup_printf("%s and %zu others", first->name, input->count - 1);
-    GString *title = g_string_new(first->name);
+        return g_strdup_printf("%s and %zu others", first->input->name, input->count - 1);
+    GString *title = g_string_new(first->input->name);
     for (size_t i = 1; i < input->count; i++)
         g_string_append_printf(title, "%s%s", i + 1 < input->count ? ", " : " and ",
-                               input->profiles[i]->name);
+                               input->profiles[i]->input->name);
     return g_string_free(title, false);
 }
 
 static void append_metric(GString *line, const Profile *profile)
 {
     const bool says_more =
-        profile->metric && g_ascii_strcasecmp(profile->metric, profile->unit) != 0;
+        profile->metric.name && g_ascii_strcasecmp(profile->metric.name, profile->metric.unit) != 0;
     if (says_more &&
-        (!profile_has_rows(profile) || g_ascii_strcasecmp(profile->metric, "count") != 0))
-        wording_append(line, profile->metric);
+        (!profile_has_rows(profile) || g_ascii_strcasecmp(profile->metric.name, "count") != 0))
+        wording_append(line, profile->metric.name);
+}
+
+/* Times and sizes print their unit with each number, and amounts with their total. */
+static void append_rate_unit(GString *line, const Profile *profile)
+{
+    const Metric metric = profile->metric;
+    if (metric_adds_up(metric) || !profile_has_rows(profile))
+        return;
+    if (metric.unit_is_stated && !number_shows_unit(metric.unit) &&
+        !table_has_mixed_units(profile->table) && !strcasestr(line->str, metric.unit))
+        wording_append(line, metric.unit);
+    if (metric.better == BETTER_HIGHER)
+        wording_append(line, "higher is better");
 }
 
 static void append_samples(GString *line, const Profile *profile)
 {
-    if (!(profile->samples > 0) || (g_str_equal(profile->unit, UNIT_SAMPLES) && profile->total > 0))
+    if (!(profile->samples > 0) || profile_has_waits(profile) ||
+        (g_str_equal(profile->metric.unit, UNIT_SAMPLES) && profile->total > 0))
         return;
     if (!profile->samples_are_rounded) {
         wording_append(line, number_with_unit(profile->samples, UNIT_SAMPLES).text);
@@ -50,11 +64,25 @@ static void append_samples(GString *line, const Profile *profile)
     g_string_append(line, " samples");
 }
 
-static void append_runs(GString *line, size_t runs, const char *ending)
+/* A table may repeat one row three times and another not at all. */
+static bool some_rows_have_fewer_runs(const Profile *profile, size_t runs)
+{
+    if (runs < 2 || !profile_has_rows(profile) || profile_run_count(profile) > 1)
+        return false;
+    const Table *table = profile->table;
+    for (guint row = 0; row < table->rows->len; row++) {
+        if (table_spread(table, row, table->chosen).runs < (double)runs &&
+            !isnan(table_value(table, row, table->chosen)))
+            return true;
+    }
+    return false;
+}
+
+static void append_runs(GString *line, size_t runs, bool is_most, const char *ending)
 {
     if (runs < 2)
         return;
-    wording_append(line, "mean of ");
+    wording_append(line, is_most ? "mean of up to " : "mean of ");
     g_string_append_printf(line, "%zu runs%s", runs, ending);
 }
 
@@ -62,16 +90,17 @@ char *wording_measured(const Profile *profile)
 {
     GString *line = g_string_new(NULL);
     const size_t runs = profile_runs_behind(profile);
-    if (runs < 2 || g_strcmp0(profile->metric, "mean") != 0)
+    if (runs < 2 || g_strcmp0(profile->metric.name, "mean") != 0)
         append_metric(line, profile);
-    append_runs(line, runs, "");
+    append_rate_unit(line, profile);
+    append_runs(line, runs, some_rows_have_fewer_runs(profile, runs), "");
     append_samples(line, profile);
-    if (profile->total > 0 && !g_str_equal(profile->unit, UNIT_PERCENT)) {
-        wording_append(line, number_with_unit(profile->total, profile->unit).text);
+    if (profile->total > 0 && !g_str_equal(profile->metric.unit, UNIT_PERCENT)) {
+        wording_append(line, number_with_unit(profile->total, profile->metric.unit).text);
         g_string_append(line, profile->operations > 0 ? " per operation" : "");
     }
-    if (profile->elapsed > 0 && profile_has_rows(profile)) {
-        wording_append(line, number_with_unit(profile->elapsed, UNIT_SECONDS).text);
+    if (profile->input->elapsed > 0 && profile_has_rows(profile)) {
+        wording_append(line, number_with_unit(profile->input->elapsed, UNIT_SECONDS).text);
         g_string_append(line, " elapsed");
     }
     return g_string_free(line, false);
@@ -79,12 +108,13 @@ char *wording_measured(const Profile *profile)
 
 static void append_side(GString *line, const Profile *profile)
 {
-    g_string_append(line, profile->name);
-    if (profile->total > 0 && !g_str_equal(profile->unit, UNIT_PERCENT))
-        g_string_append_printf(line, " (%s)", number_with_unit(profile->total, profile->unit).text);
-    else if (profile->elapsed > 0)
+    g_string_append(line, profile->input->name);
+    if (profile->total > 0 && !g_str_equal(profile->metric.unit, UNIT_PERCENT))
+        g_string_append_printf(line, " (%s)",
+                               number_with_unit(profile->total, profile->metric.unit).text);
+    else if (profile->input->elapsed > 0)
         g_string_append_printf(line, " (%s elapsed)",
-                               number_with_unit(profile->elapsed, UNIT_SECONDS).text);
+                               number_with_unit(profile->input->elapsed, UNIT_SECONDS).text);
 }
 
 const char *wording_change_meaning(const Comparison *comparison)
@@ -116,7 +146,7 @@ static char *several_subtitle(const ChartInput *input)
     for (size_t i = 1; i < input->count; i++)
         runs = profile_runs_behind(input->profiles[i]) == runs ? runs : 0;
     GString *line = g_string_new(NULL);
-    append_runs(line, runs, " each");
+    append_runs(line, runs, false, " each");
     return g_string_free(line, false);
 }
 

@@ -1,6 +1,6 @@
 #include "layout/flame/callouts.h"
 
-#include "analysis/verdict_text.h"
+#include "analysis/comparison/verdict_text.h"
 #include "model/compare.h"
 
 #include <math.h>
@@ -24,7 +24,8 @@ typedef struct {
 typedef struct {
     const FlameLayout *layout;
     const GArray *obstacles;
-    GArray *placed; /* Callout */
+    const GArray *wanted; /* Callout */
+    GArray *placed;       /* those of them that have their place */
 } Placer;
 
 static Callout worded_callout(const FlameLayout *layout, SymbolId symbol, const char *figures,
@@ -114,9 +115,11 @@ static GArray *find_obstacles(const FlameLayout *layout)
         if (frame->end == id + 1 || frame[1].width < frame->width || frame[1].x > frame->x)
             g_array_append_val(obstacles, body);
         Obstacle label = {body.left + layout->style->hairline, body.right, top, true};
-        if (frame->place >= LABEL_AT_RIGHT) {
-            label.left = side_label_x(layout, frame) - 1;
-            label.right = label.left + frame->label.width + 2;
+        if (frame->place == LABEL_OUTSIDE) {
+            const OutsideLabel outside = frame->outside;
+            label = (Obstacle){fmin(outside.left, outside.anchor.x) - 1,
+                               fmax(outside.left + outside.width, outside.anchor.x) + 1,
+                               outside.level + layout->style->line, true};
         }
         if (frame->place != LABEL_NONE)
             g_array_append_val(obstacles, label);
@@ -184,6 +187,24 @@ static bool lift_clear(const Placer *placer, Callout *callout)
     return true;
 }
 
+/* Whether its text would leave no way out for the line of a callout that has no place yet. */
+static bool covers_another(const Placer *placer, const Callout *callout)
+{
+    for (guint i = 0; i < placer->wanted->len; i++) {
+        const FrameId id = g_array_index(placer->wanted, Callout, i).frame;
+        bool is_waiting = id != NO_FRAME && id != callout->frame;
+        for (guint done = 0; done < placer->placed->len; done++)
+            is_waiting &= g_array_index(placer->placed, Callout, done).frame != id;
+        if (!is_waiting)
+            continue;
+        const FlameFrame *frame = flame_frame(placer->layout, id);
+        if (callout->left < frame->x + flame_ems(placer->layout, CLEARANCE) &&
+            callout->left + callout->width > frame->x + frame->width)
+            return true;
+    }
+    return false;
+}
+
 /* Height that the figure would not otherwise have costs most, then frames that the line crosses. */
 static double cost_of(const Placer *placer, const Callout *callout)
 {
@@ -196,7 +217,7 @@ static double cost_of(const Placer *placer, const Callout *callout)
         callout->level + callout->height - skyline(placer, -INFINITY, INFINITY, false);
     const double lengths =
         3 * fmax(added, 0) + 2 * fmax(crossed, 0) + 0.5 * (callout->level - callout->leader_level);
-    return lengths / row + (is_under_text ? 0.6 : 0) +
+    return lengths / row + (is_under_text ? 0.6 : 0) + (covers_another(placer, callout) ? 20 : 0) +
            (callout->left < callout->leader_x ? 0.2 : 0);
 }
 
@@ -263,8 +284,9 @@ static int compare_places(gconstpointer left, gconstpointer right)
     return a->frame != b->frame ? COMPARE(a->frame, b->frame) : strcmp(a->name, b->name);
 }
 
-static double place_in_order(const Placer *placer, const GArray *wanted, bool from_right)
+static double place_in_order(const Placer *placer, bool from_right)
 {
+    const GArray *wanted = placer->wanted;
     double cost = 0;
     for (guint i = 0; i < wanted->len; i++) {
         const guint next = from_right ? wanted->len - 1 - i : i;
@@ -295,8 +317,8 @@ GArray *callouts_place(const FlameLayout *layout, size_t match_count)
     g_autoptr(GArray) from_right = g_array_new(false, false, sizeof(Callout));
     g_autoptr(GArray) obstacles = find_obstacles(layout);
     const bool left_is_better =
-        place_in_order(&(Placer){layout, obstacles, from_left}, wanted, false) <=
-        place_in_order(&(Placer){layout, obstacles, from_right}, wanted, true);
+        place_in_order(&(Placer){layout, obstacles, wanted, from_left}, false) <=
+        place_in_order(&(Placer){layout, obstacles, wanted, from_right}, true);
     return g_array_ref(left_is_better ? from_left : from_right);
 }
 

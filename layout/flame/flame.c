@@ -1,4 +1,5 @@
 /* Flame graphs and icicles: calls the steps in turn, and adds the axis and the notes. */
+#include "analysis/names/sentence_name.h"
 #include "layout/common/scale.h"
 #include "layout/common/wording.h"
 #include "layout/flame/callouts.h"
@@ -25,7 +26,8 @@ static Scale scale_of(const ChartRequest *request)
 {
     const Profile *profile = request->input.profiles[0];
     if (request->options.axis_max > 0)
-        return (Scale){0, request->options.axis_max, profile->unit, .length = request->width};
+        return (Scale){0, request->options.axis_max, profile->metric.unit,
+                       .length = request->width};
     const double share = profile_share(profile, axis_span(request));
     return (Scale){0, fabs(share - 100) < 1 ? 100 : share, UNIT_PERCENT, .length = request->width,
                    .labels_end = true};
@@ -53,6 +55,39 @@ static bool shows_all_matches(const FlameLayout *layout)
     return true;
 }
 
+/* Two towers of 23% and 25% may be one function, and then that is the answer. */
+static void note_scattered(const FlameLayout *layout, Plot *plot)
+{
+    const double min_elsewhere = 10; /* in percent */
+    const Symbol *best = NULL;
+    double best_sum = 0;
+    for (FrameId id = 0; id < layout->frames->len && !layout->profile->is_reversed; id++) {
+        const FlameFrame *leader = flame_frame(layout, id);
+        if (!frame_leads(leader) || !leader->symbol || !kind_is_function(leader->symbol->kind))
+            continue;
+        double sum = 0;
+        double largest = 0;
+        for (FrameId at = 0; at < layout->frames->len;) {
+            const FlameFrame *frame = flame_frame(layout, at);
+            const bool is_same = frame->symbol == leader->symbol;
+            sum += is_same ? frame->weight : 0;
+            largest = fmax(largest, is_same ? frame->weight : 0);
+            at = is_same ? frame->end : at + 1;
+        }
+        if (profile_share(layout->profile, sum - largest) >= min_elsewhere && sum > best_sum) {
+            best = leader->symbol;
+            best_sum = sum;
+        }
+    }
+    if (!best)
+        return;
+    const SymbolId id = (SymbolId)(best - layout->profile->symbols->items);
+    g_autofree FunctionWeight *weights = functions_by_symbol(layout->profile);
+    g_autofree char *name = sentence_name(layout->profile, id);
+    plot_note(plot, "%s has %s over all its callers.", name,
+              number_percent(profile_share(layout->profile, weights[id].total)).text);
+}
+
 static void add_notes(const FlameLayout *layout, size_t callout_count, Plot *plot)
 {
     const Profile *profile = layout->profile;
@@ -61,6 +96,8 @@ static void add_notes(const FlameLayout *layout, size_t callout_count, Plot *plo
     const double shown = profile_share(profile, tree_total(profile->tree));
     if (shown < 98 && !profile->is_filtered)
         plot_note(plot, "These stacks are %s of the total.", number_percent(shown).text);
+    if (!matches && !layout->comparison && !layout->is_over_time)
+        note_scattered(layout, plot);
     if (min_share > 0.001)
         plot_note(plot, "Frames under %s%% are summed in pale blocks.",
                   number_grouped(min_share).text);
@@ -81,9 +118,9 @@ static GArray *fit_frames(FlameLayout *layout, size_t callout_count, double room
 {
     const double row = layout->style->row;
     for (int rows = 0; rows == 0 || room - rows * row >= 2 * row;) {
-        const double frames_top = heights_assign(layout, room - rows * row, layout->request->fills);
+        const double top = heights_assign(layout, room - rows * row, layout->request->fills);
         g_autoptr(GArray) callouts = callouts_place(layout, callout_count);
-        *height = fmax(frames_top, callouts_top(callouts));
+        *height = fmax(top, callouts_top(callouts));
         if (*height <= room + 0.01)
             return g_steal_pointer(&callouts);
         rows += (int)fmax((*height - room) / row / 2, 1);
@@ -155,8 +192,9 @@ static bool check_flame(const ChartInput *input, const ChartOptions *options, GE
         const Profile *profile = input->profiles[i];
         if (tree_total(profile->tree) > options->axis_max * (1 + 1e-9)) {
             return fail(error, ERROR_INPUT,
-                        "%s: has %s %s, which would not fit; raise --axis-max to that",
-                        profile->name, number_plain(tree_total(profile->tree)).text, profile->unit);
+                        "%s: has %s, which would not fit; raise --axis-max above that",
+                        profile->input->name,
+                        number_with_unit(tree_total(profile->tree), profile->metric.unit).text);
         }
     }
     return true;

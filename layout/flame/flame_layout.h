@@ -11,9 +11,30 @@ typedef enum {
     LABEL_NONE,
     LABEL_INSIDE,
     LABEL_UPRIGHT,
-    LABEL_AT_RIGHT, /* level, in the free space beside the frame */
-    LABEL_AT_LEFT,
+    LABEL_OUTSIDE, /* level, in free space, with a line to the frame */
 } LabelPlace;
+
+typedef enum {
+    ROLE_PLAIN,
+    ROLE_MAIN,         /* it names one of the few branches into which the whole splits */
+    ROLE_WAITING_CALL, /* the program's own call that a wait lies under */
+    /* These are stripes, as a rule. */
+    ROLE_SHARED,  /* one of many that nearly every stack passes through */
+    ROLE_PASSAGE, /* on the way into the kernel, or from a waiting call to its wait */
+    ROLE_START_UP,
+    ROLE_SCHEDULER,
+} FrameRole;
+
+typedef struct {
+    bool is_needed; /* and so worth a long line */
+
+    bool is_placed;
+    double width; /* of the name, and of the figure if there is room for that too */
+    double left;
+    double level; /* of the text's edge that is nearer the root */
+    Point anchor; /* where the line starts, with a level for y */
+    bool rises;   /* from within the frame; else the line is level, from its side */
+} OutsideLabel;
 
 typedef struct {
     const Symbol *symbol; /* NULL for the pale block that stands for thin siblings */
@@ -31,11 +52,17 @@ typedef struct {
     bool is_joined; /* it stands for numbered threads, or for several frames with no symbol */
     bool is_cut;    /* its callees are left out */
 
+    FrameId branch; /* the first of its run of frames of about one width, from a fork to the next */
+    FrameRole role;
+    bool is_emphasized; /* its share is one of the first things to read */
+
     LabelPlace place;
     Label label;
     const char *figure;   /* its share or its change, at the right of the last line; or NULL */
     bool figure_has_line; /* the last line is the figure's alone */
-    double text_height;   /* the least that the label needs; 0 with none */
+    OutsideLabel outside;
+    unsigned too_few_lines; /* its name is known not to fit across it in so many */
+    double min_height;      /* for its label, or to be seen as a block; 0 for a stripe */
     double level;
     double height;
 } FlameFrame;
@@ -52,6 +79,7 @@ typedef struct {
     GArray *frames;     /* FlameFrame, depth first, siblings from left to right */
     GPtrArray *symbols; /* Symbol *, made for joined frames */
     GStringChunk *strings;
+    double drawn_width; /* of the outermost frames together; in a flame chart, of the axis */
     double root_y;
 } FlameLayout;
 
@@ -65,9 +93,32 @@ static inline double frame_top(const FlameFrame *frame)
     return frame->level + frame->height;
 }
 
+/* NULL for a root. */
+static inline FlameFrame *frame_caller(const FlameLayout *layout, const FlameFrame *frame)
+{
+    return frame->parent == NO_FRAME ? NULL : flame_frame(layout, frame->parent);
+}
+
+static inline bool frame_is_wait(const FlameFrame *frame)
+{
+    return frame->symbol && kind_is_wait(frame->symbol->kind);
+}
+
 static inline Face frame_face(const FlameFrame *frame)
 {
-    return frame->is_match || frame->is_cause ? FACE_BOLD : FACE_REGULAR;
+    const bool is_waiting_call = frame->role == ROLE_WAITING_CALL && frame->is_emphasized;
+    return frame->is_match || frame->is_cause || is_waiting_call ? FACE_BOLD : FACE_REGULAR;
+}
+
+/* It is one of the few that the figure is about. */
+static inline bool frame_leads(const FlameFrame *frame)
+{
+    return frame->role == ROLE_MAIN || frame->is_emphasized || frame->is_match || frame->is_cause;
+}
+
+static inline Face figure_face(const FlameFrame *frame)
+{
+    return frame->is_emphasized ? FACE_BOLD : FACE_REGULAR;
 }
 
 /* The part of its width that a frame spends in itself. In reversed stacks that is the whole of the
@@ -91,17 +142,8 @@ static inline double flame_ems(const FlameLayout *layout, double ems)
     return ems * layout->style->font_size;
 }
 
-/* In ems: between a frame's edge and its text, and between a frame and a label beside it. */
+/* In ems, between a frame's edge and its text. */
 #define TEXT_PADDING 0.3
-#define SIDE_GAP 0.75
-
-/* The left edge of a label that stands beside its frame. */
-static inline double side_label_x(const FlameLayout *layout, const FlameFrame *frame)
-{
-    const double gap = flame_ems(layout, SIDE_GAP);
-    return frame->place == LABEL_AT_RIGHT ? frame->x + frame->width + gap
-                                          : frame->x - gap - frame->label.width;
-}
 
 /* What the dash over a cut frame takes, with the gap under it. */
 static inline double cut_mark_height(const FlameLayout *layout)

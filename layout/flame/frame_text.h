@@ -1,18 +1,22 @@
 /* The ways to set a frame's name and figure. Each sets the frame's `place`, `label` and
- * `text_height`, or returns false and leaves it as it was. */
+ * `min_height`, or returns false and leaves those as they were. */
 #pragma once
 
 #include "layout/flame/flame_layout.h"
 
-/* Whole, in at most `max_lines`. With `needs_figure` the figure may get a line of its own. */
+void text_clear(FlameFrame *frame);
+
+/* Whole, in at most `max_lines` and `max_height`. With `needs_figure` the figure may get a further
+ * line of its own. */
 bool text_set_level(const FlameLayout *layout, FlameFrame *frame, unsigned max_lines,
-                    bool needs_figure);
+                    double max_height, bool needs_figure);
 
-/* Whole, in at most `max_height`. */
-bool text_set_upright(const FlameLayout *layout, FlameFrame *frame, double max_height);
+/* Whole, in at most `max_height`. With `needs_figure` that stands level at the root's end. */
+bool text_set_upright(const FlameLayout *layout, FlameFrame *frame, double max_height,
+                      bool needs_figure);
 
-/* Whole, in one line at the frame's right, whatever stands there. */
-bool text_set_beside(const FlameLayout *layout, FlameFrame *frame);
+/* Whole, in one line that has yet to find a place. */
+bool text_set_outside(const FlameLayout *layout, FlameFrame *frame, bool is_needed);
 
 /* Without its middle, if enough is left to know it by. */
 bool text_set_cut(const FlameLayout *layout, FlameFrame *frame, unsigned max_lines);

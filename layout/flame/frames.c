@@ -1,7 +1,7 @@
 #include "layout/flame/frames.h"
 
-#include "analysis/display_names.h"
-#include "analysis/verdict_text.h"
+#include "analysis/comparison/verdict_text.h"
+#include "analysis/names/display_names.h"
 #include "model/compare.h"
 
 #include <math.h>
@@ -70,6 +70,22 @@ double frames_min_width(const Style *style)
     return (style->theme->is_grey ? 3 : 2) * style->hairline;
 }
 
+bool frame_has_room_for_text(const FlameLayout *layout, const FlameFrame *frame)
+{
+    return frame->width >= fmax(flame_ems(layout, 0.8), frames_min_width(layout->style));
+}
+
+FlameFrame *frames_widest_callee(const FlameLayout *layout, const FlameFrame *frame)
+{
+    FlameFrame *widest = NULL;
+    for (FrameId at = (FrameId)(frame - flame_frame(layout, 0)) + 1; at < frame->end;) {
+        FlameFrame *callee = flame_frame(layout, at);
+        widest = callee->symbol && (!widest || callee->width > widest->width) ? callee : widest;
+        at = callee->end;
+    }
+    return widest;
+}
+
 static Member *member_at(const Builder *builder, uint32_t index)
 {
     return &g_array_index(builder->members, Member, index);
@@ -119,17 +135,6 @@ static void gather_callees(Builder *builder, Group *caller, bool joins_runs)
     }
 }
 
-static const Symbol *joined_symbol(FlameLayout *layout, const Symbol *like, guint count)
-{
-    Symbol *symbol = g_new0(Symbol, 1);
-    g_ptr_array_add(layout->symbols, symbol);
-    g_autofree char *name = display_joined_name(like, count);
-    *symbol = (Symbol){g_string_chunk_insert(layout->strings, name), (uint32_t)strlen(name),
-                       like->kind == KIND_NO_SYMBOL ? KIND_NO_SYMBOL : KIND_COMMAND,
-                       .module = like->module};
-    return symbol;
-}
-
 static void name_frame(const Builder *builder, Group *group)
 {
     FlameLayout *layout = builder->layout;
@@ -141,7 +146,8 @@ static void name_frame(const Builder *builder, Group *group)
             g_hash_table_add(
                 symbols, (gpointer)profile_frame(layout->profile, member_at(builder, at)->node));
         if (g_hash_table_size(symbols) > 1) {
-            frame->symbol = joined_symbol(layout, frame->symbol, g_hash_table_size(symbols));
+            frame->symbol = display_joined_symbol(frame->symbol, g_hash_table_size(symbols));
+            g_ptr_array_add(layout->symbols, (gpointer)frame->symbol);
             frame->is_joined = true;
         }
     }
@@ -257,11 +263,14 @@ void frames_link(FlameLayout *layout)
 {
     for (FrameId id = 0; id < layout->frames->len; id++)
         flame_frame(layout, id)->end = id + 1;
+    layout->drawn_width = layout->is_over_time ? layout->request->width : 0;
     for (FrameId id = layout->frames->len; id-- > 0;) {
         const FlameFrame *frame = flame_frame(layout, id);
         if (frame->parent != NO_FRAME) {
             FlameFrame *parent = flame_frame(layout, frame->parent);
             parent->end = MAX(parent->end, frame->end);
+        } else if (!layout->is_over_time) {
+            layout->drawn_width += frame->width;
         }
     }
 }
@@ -283,15 +292,12 @@ void frames_cut(FlameLayout *layout, uint32_t depth)
     frames_link(layout);
 }
 
-double frames_skyline(const FlameLayout *layout, double left, double right)
+double frames_top(const FlameLayout *layout)
 {
     double level = 0;
-    for (FrameId id = 0; id < layout->frames->len;) {
+    for (FrameId id = 0; id < layout->frames->len; id++) {
         const FlameFrame *frame = flame_frame(layout, id);
-        const bool is_between = frame->x < right && frame->x + frame->width > left;
-        if (is_between)
-            level = fmax(level, frame_top(frame) + (frame->is_cut ? cut_mark_height(layout) : 0));
-        id = is_between ? id + 1 : frame->end;
+        level = MAX(level, frame_top(frame) + (frame->is_cut ? cut_mark_height(layout) : 0));
     }
     return level;
 }

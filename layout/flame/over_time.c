@@ -31,11 +31,13 @@ typedef struct {
     FlameLayout *layout;
     const Scale *scale;
     GArray *open; /* OpenFrame, from the root */
-    GArray *path; /* NodeId */
+    GArray *path; /* NodeId: the frames of a sample that are not open, the innermost first */
     FrameId last_root;
     const Sample *end;
 } Sweep;
 
+/* A sample adds only to its innermost frame, which hands its weight and its end to its caller when
+ * it closes. So a step costs what it opens and closes, however deep the stack under that is. */
 typedef struct {
     FrameId id;
     FrameId last_callee;
@@ -56,12 +58,12 @@ bool over_time_check(const ChartInput *input, const ChartOptions *options, GErro
             return fail(
                 error, ERROR_INPUT,
                 "%s: does not say when its stacks ran; draw it with `flame` and no --sort time",
-                profile->name);
+                profile->input->name);
         }
         if (profile->times->has_snapshots) {
             return fail(error, ERROR_INPUT,
                         "%s: has snapshots, not calls along time; draw it with `timeline`",
-                        profile->name);
+                        profile->input->name);
         }
     }
     return true;
@@ -114,6 +116,12 @@ static double frame_right(const FlameFrame *frame)
     return frame->x + frame->width;
 }
 
+static void extend_frame(FlameFrame *frame, double right, double weight)
+{
+    frame->width = fmax(frame->width, right - frame->x);
+    frame->weight += weight;
+}
+
 static FrameId *last_sibling(Sweep *sweep)
 {
     GArray *open = sweep->open;
@@ -143,6 +151,8 @@ static void close_frame(Sweep *sweep)
     const FrameId id = open.id;
     g_array_set_size(sweep->open, sweep->open->len - 1);
     FlameFrame *frame = flame_frame(layout, id);
+    if (frame->parent != NO_FRAME)
+        extend_frame(flame_frame(layout, frame->parent), frame_right(frame), frame->weight);
     FrameId *last = last_sibling(sweep);
     FlameFrame *before = *last == NO_FRAME ? NULL : flame_frame(layout, *last);
     if (frame->width < min_width && before && !before->symbol &&
@@ -187,11 +197,10 @@ static FlameFrame *open_frame_at(const Sweep *sweep, guint depth)
     return flame_frame(sweep->layout, g_array_index(sweep->open, OpenFrame, depth).id);
 }
 
-/* Whether `seconds` follows the frame with no pause that could be seen. */
-static bool follows_closely(const Sweep *sweep, const FlameFrame *frame, double seconds)
+/* Whether `seconds` follows the end at `right` with no pause that could be seen. */
+static bool follows_closely(const Sweep *sweep, double right, double seconds)
 {
-    return scale_position(sweep->scale, seconds) - frame_right(frame) <
-           frames_min_width(sweep->layout->style);
+    return scale_position(sweep->scale, seconds) - right < frames_min_width(sweep->layout->style);
 }
 
 static bool passes_through(const CallTree *tree, NodeId stack, NodeId node)
@@ -201,47 +210,73 @@ static bool passes_through(const CallTree *tree, NodeId stack, NodeId node)
     return stack == node;
 }
 
+/* An open frame with what its open callees have yet to hand to it. */
+typedef struct {
+    double right;
+    double weight;
+} Extent;
+
 /* An interrupt or a stray stack should not split a long call in two. */
-static bool resumes_at_once(const Sweep *sweep, guint depth, const Sample *sample)
+static bool resumes_at_once(const Sweep *sweep, guint depth, Extent extent, const Sample *sample)
 {
     const OpenFrame *open = &g_array_index(sweep->open, OpenFrame, depth);
-    const FlameFrame *frame = flame_frame(sweep->layout, open->id);
+    const NodeId node = flame_frame(sweep->layout, open->id)->node;
     double spanned = open->spanned;
     for (int i = 0; i < MAX_SPANNED_SAMPLES && sample < sweep->end; i++, sample++) {
-        if (spanned > MAX_SPANNED_PART * frame->weight ||
-            !follows_closely(sweep, frame, sample->seconds))
+        if (spanned > MAX_SPANNED_PART * extent.weight ||
+            !follows_closely(sweep, extent.right, sample->seconds))
             return false;
-        if (passes_through(sweep->layout->profile->tree, sample->stack, frame->node))
+        if (passes_through(sweep->layout->profile->tree, sample->stack, node))
             return true;
         spanned += sample->weight;
     }
     return false;
 }
 
+/* The number of open frames that go on in `sample`. Puts its other frames in `sweep->path`, and
+ * sets `ending` to the extent of the outermost frame that does not go on. */
+static guint count_continued(Sweep *sweep, const Sample *sample, Extent *ending)
+{
+    const Node *nodes = sweep->layout->profile->tree->nodes;
+    NodeId node = sample->stack;
+    guint count = sweep->open->len;
+    g_array_set_size(sweep->path, 0);
+    *ending = (Extent){-INFINITY, 0};
+    for (; count > 0; count--) {
+        const FlameFrame *frame = open_frame_at(sweep, count - 1);
+        for (; node > frame->node; node = nodes[node].parent)
+            g_array_append_val(sweep->path, node);
+        const Extent extent = {fmax(ending->right, frame_right(frame)),
+                               ending->weight + frame->weight};
+        if (node == frame->node && follows_closely(sweep, extent.right, sample->seconds))
+            return count;
+        *ending = extent;
+    }
+    for (; node != ROOT; node = nodes[node].parent)
+        g_array_append_val(sweep->path, node);
+    return 0;
+}
+
 static void add_sample(Sweep *sweep, const Sample *sample, double end)
 {
-    GArray *path = sweep->path;
-    tree_path(sweep->layout->profile->tree, sample->stack, path);
-    guint common = 0;
-    while (common < MIN(sweep->open->len, path->len) &&
-           open_frame_at(sweep, common)->node == g_array_index(path, NodeId, common) &&
-           follows_closely(sweep, open_frame_at(sweep, common), sample->seconds))
-        common++;
-    const bool is_spanned = common < sweep->open->len && resumes_at_once(sweep, common, sample);
-    if (is_spanned && common < path->len)
-        g_array_index(sweep->open, OpenFrame, common).spanned += sample->weight;
-    while (!is_spanned && sweep->open->len > common)
+    const GArray *path = sweep->path;
+    Extent ending;
+    guint depth = count_continued(sweep, sample, &ending);
+    const bool is_spanned =
+        depth < sweep->open->len && resumes_at_once(sweep, depth, ending, sample);
+    if (is_spanned && path->len > 0)
+        g_array_index(sweep->open, OpenFrame, depth).spanned += sample->weight;
+    while (!is_spanned && sweep->open->len > depth)
         close_frame(sweep);
-    double left = scale_position(sweep->scale, sample->seconds);
-    for (guint depth = 0; depth < (is_spanned ? common : path->len); depth++) {
-        if (depth >= common)
-            open_frame(sweep, g_array_index(path, NodeId, depth), left);
-        FlameFrame *frame = open_frame_at(sweep, depth);
-        left = fmax(left, frame->x);
-        frame->width = fmax(frame->width, scale_position(sweep->scale, end) - frame->x);
-        frame->weight += sample->weight;
-        frame->self += depth + 1 == path->len ? sample->weight : 0;
-    }
+    const double left = scale_position(sweep->scale, sample->seconds);
+    for (guint i = is_spanned ? 0 : path->len; i-- > 0; depth++)
+        open_frame(sweep, g_array_index(path, NodeId, i),
+                   depth > 0 ? fmax(left, open_frame_at(sweep, depth - 1)->x) : left);
+    if (depth == 0)
+        return;
+    FlameFrame *frame = open_frame_at(sweep, depth - 1);
+    extend_frame(frame, scale_position(sweep->scale, end), sample->weight);
+    frame->self += frame->node == sample->stack ? sample->weight : 0;
 }
 
 static void frames_from_thread(FlameLayout *layout, const Scale *scale, const Thread *thread)

@@ -2,11 +2,12 @@
 
 #include "layout/common/coloring.h"
 #include "layout/flame/frames.h"
+#include "layout/flame/outside_labels.h"
 
 #include <math.h>
 
 /* In percent of the width: a flat profile has no frame at full strength. */
-#define MIN_STRONGEST_SELF 15.0
+#define MIN_STRONGEST_SELF 20.0
 
 typedef struct {
     const FlameLayout *layout;
@@ -78,13 +79,19 @@ static Paint paint_of(FramePainter *painter, const FlameFrame *frame)
         return change_paint(painter, frame);
     const Paint paint = coloring_paint(&painter->coloring, frame->symbol, frame->node);
     if (painter->layout->matches || painter->layout->is_over_time || painter->coloring.categories ||
-        frame->symbol->kind >= KIND_COMMAND)
+        frame->symbol->kind > KIND_COMMAND)
         return paint;
-    const double strength = pow(frame_own_width(painter->layout, frame) / painter->strongest, 0.6);
+    if (frame->symbol->kind == KIND_COMMAND)
+        return theme_with_strength(theme, paint, 0);
+    /* A long name makes a small frame tall, which must not make it loud too. */
+    const double loudness =
+        frame->is_emphasized ? 1 : fmin(2 * painter->style->row / frame->height, 1);
+    const double strength =
+        pow(loudness * frame_own_width(painter->layout, frame) / painter->strongest, 0.7);
     painter->has_hot_spot |= strength >= HOT_STRENGTH;
     /* The gaps between stripes make them look paler than they are. */
     return theme_with_strength(theme, paint,
-                               is_stripe(painter, frame) ? fmax(strength, 0.3) : strength);
+                               is_stripe(painter, frame) ? fmax(strength, 0.2) : strength);
 }
 
 static void draw_stripe(const FramePainter *painter, Box body, Color fill)
@@ -96,62 +103,88 @@ static void draw_stripe(const FramePainter *painter, Box body, Color fill)
                      is_faint ? color_mix(fill, theme->ink, theme->is_grey ? 0.2 : 0.07) : fill);
 }
 
-static ItemId draw_inside(const FramePainter *painter, const FlameFrame *frame, Box body, Pen pen,
-                          Color fill)
+/* A frame that is being labelled. */
+typedef struct {
+    const FlameFrame *frame;
+    Box body;
+    Paint paint;
+    Pen pen;
+} PaintedFrame;
+
+/* At the right, or in the middle of a frame with no room to spare. */
+static void draw_figure(const FramePainter *painter, const PaintedFrame *painted, double y)
 {
     const Style *style = painter->style;
+    const FlameFrame *frame = painted->frame;
+    const bool is_soft = frame->symbol && !frame->is_emphasized;
+    const Pen pen = {is_soft ? theme_soft_ink_on(style->theme, painted->paint.fill)
+                             : painted->pen.color,
+                     figure_face(frame), .align = ALIGN_RIGHT};
+    const double width = frame->width - style->hairline;
+    const double centred = (width - pen_width(style, pen, frame->figure)) / 2;
+    const double padding = frame->place != LABEL_INSIDE
+                               ? centred
+                               : fmin(flame_ems(painter->layout, TEXT_PADDING), centred);
+    draw_text_on(painter->drawing, style, (Point){frame->x + width - padding, y}, pen,
+                 frame->figure, painted->body, painted->paint);
+}
+
+static ItemId draw_inside(const FramePainter *painter, const PaintedFrame *painted)
+{
+    const Style *style = painter->style;
+    const FlameFrame *frame = painted->frame;
     const double extra =
         label_extra_height(style, frame->label) + (frame->figure_has_line ? style->label_line : 0);
-    const double first_middle = body.y + (body.height - extra) / 2;
-    const double width = frame->width - style->hairline;
-    const double padding =
-        fmin(flame_ems(painter->layout, TEXT_PADDING), (width - frame->label.width) / 2);
-    const ItemId label = draw_text(
-        painter->drawing, style, (Point){frame->x + padding, first_middle}, pen, frame->label.text);
-    if (frame->figure) {
-        const Pen figure_pen = {frame->symbol ? theme_soft_ink_on(style->theme, fill) : pen.color,
-                                .align = ALIGN_RIGHT};
-        const double right = frame->x + width - flame_ems(painter->layout, TEXT_PADDING);
-        draw_text(painter->drawing, style, (Point){right, first_middle + extra}, figure_pen,
-                  frame->figure);
-    }
+    const double first_middle = painted->body.y + (painted->body.height - extra) / 2;
+    const double padding = fmin(flame_ems(painter->layout, TEXT_PADDING),
+                                (frame->width - style->hairline - frame->label.width) / 2);
+    const ItemId label =
+        draw_text_on(painter->drawing, style, (Point){frame->x + padding, first_middle},
+                     painted->pen, frame->label.text, painted->body, painted->paint);
+    if (frame->figure)
+        draw_figure(painter, painted, first_middle + extra);
     return label;
 }
 
-/* It starts at the caller's end in a flame graph, and ends there in an icicle. */
-static ItemId draw_upright(const FramePainter *painter, const FlameFrame *frame, Box body, Pen pen)
+/* The figure is at the caller's end, and the name starts there in a flame graph and ends there in
+ * an icicle. */
+static ItemId draw_upright(const FramePainter *painter, const PaintedFrame *painted)
 {
     const Style *style = painter->style;
-    const double padding = flame_ems(painter->layout, TEXT_PADDING);
+    const FlameFrame *frame = painted->frame;
+    const Box body = painted->body;
+    const bool is_icicle = painter->layout->is_icicle;
+    const double inset =
+        flame_ems(painter->layout, TEXT_PADDING) + (frame->figure ? style->label_line : 0);
     const Point at = {body.x + (body.width - label_extra_height(style, frame->label)) / 2,
-                      painter->layout->is_icicle ? body.y + padding + frame->label.width
-                                                 : body.y + body.height - padding};
+                      is_icicle ? body.y + inset + frame->label.width
+                                : body.y + body.height - inset};
+    Pen pen = painted->pen;
     pen.is_upright = true;
-    return draw_text(painter->drawing, style, at, pen, frame->label.text);
+    const ItemId label =
+        draw_text_on(painter->drawing, style, at, pen, frame->label.text, body, painted->paint);
+    const double middle = 0.55 * style->label_line;
+    if (frame->figure)
+        draw_figure(painter, painted, body.y + (is_icicle ? middle : body.height - middle));
+    return label;
 }
 
-static ItemId draw_beside(const FramePainter *painter, const FlameFrame *frame, Box body)
-{
-    const Style *style = painter->style;
-    const double middle = body.y + body.height / 2;
-    const double length = flame_ems(painter->layout, 0.7 * SIDE_GAP);
-    const double left = frame->place == LABEL_AT_RIGHT ? body.x + body.width : body.x - length;
-    draw_horizontal_rule(painter->drawing, style, left, left + length, middle, style->theme->muted);
-    return draw_text(painter->drawing, style, (Point){side_label_x(painter->layout, frame), middle},
-                     (Pen){style->theme->ink, .face = frame_face(frame)}, frame->label.text);
-}
-
-static ItemId draw_label(const FramePainter *painter, const FlameFrame *frame, Box body, Color fill)
+static ItemId draw_label(const FramePainter *painter, const FlameFrame *frame, Paint paint)
 {
     const Theme *theme = painter->style->theme;
-    if (frame->place == LABEL_NONE)
+    if (frame->place == LABEL_NONE && !frame->figure)
         return NO_ITEM;
-    const Pen pen = {frame->symbol ? theme_ink_on(theme, fill) : theme->muted,
+    if (frame->place == LABEL_OUTSIDE)
+        return outside_label_draw(painter->layout, frame, painter->drawing);
+    const Pen pen = {frame->symbol ? theme_ink_on(theme, paint.fill) : theme->muted,
                      .face = frame_face(frame)};
-    if (frame->place == LABEL_INSIDE)
-        return draw_inside(painter, frame, body, pen, fill);
-    return frame->place == LABEL_UPRIGHT ? draw_upright(painter, frame, body, pen)
-                                         : draw_beside(painter, frame, body);
+    const PaintedFrame painted = {frame, body_of(painter, frame), paint, pen};
+    if (frame->place == LABEL_NONE) {
+        draw_figure(painter, &painted, painted.body.y + painted.body.height / 2);
+        return NO_ITEM;
+    }
+    return frame->place == LABEL_INSIDE ? draw_inside(painter, &painted)
+                                        : draw_upright(painter, &painted);
 }
 
 static void add_tooltip(const FramePainter *painter, const FlameFrame *frame, ItemId label)
@@ -189,21 +222,36 @@ static void draw_cut_mark(const FramePainter *painter, Box body)
     plot_explain(painter->plot, "Stacks continue past the dashes.");
 }
 
-static void draw_frame(FramePainter *painter, const FlameFrame *frame)
+/* Frames that are nearly the colour of the background would run together, gaps and all. */
+static bool needs_edge(const FramePainter *painter, const FlameFrame *frame, Paint paint)
 {
+    const Theme *theme = painter->style->theme;
+    return !theme->is_grey && painter->layout->comparison && frame->symbol &&
+           paint.fill == theme->same;
+}
+
+static Paint draw_frame(FramePainter *painter, const FlameFrame *frame)
+{
+    const Style *style = painter->style;
     const Box body = body_of(painter, frame);
     const Paint paint = paint_of(painter, frame);
-    if (frame->symbol || frame->width >= frames_min_width(painter->style)) {
-        if (is_stripe(painter, frame))
-            draw_stripe(painter, body, paint.fill);
-        else
-            draw_area(painter->drawing, painter->style, body, paint);
+    if (!frame->symbol && frame->width < frames_min_width(style))
+        return paint;
+    if (is_stripe(painter, frame)) {
+        draw_stripe(painter, body,
+                    needs_edge(painter, frame, paint)
+                        ? color_mix(paint.fill, style->theme->rule, 0.6)
+                        : paint.fill);
+    } else {
+        draw_area(painter->drawing, style, body, paint);
+        if (needs_edge(painter, frame, paint))
+            draw_outline(painter->drawing, style, body, style->theme->rule);
     }
     if (frame->is_cause)
-        draw_outline(painter->drawing, painter->style, body, painter->style->theme->ink);
+        draw_outline(painter->drawing, style, body, style->theme->ink);
     if (frame->is_cut)
         draw_cut_mark(painter, body);
-    add_tooltip(painter, frame, draw_label(painter, frame, body, paint.fill));
+    return paint;
 }
 
 /* A thin match lies under the gaps of its neighbours, so it is painted again, a little larger. */
@@ -251,11 +299,17 @@ void paint_frames(const FlameLayout *layout, Drawing *drawing, Plot *plot)
     painter.coloring.is_muted = layout->matches != NULL;
     if (layout->comparison)
         plot_add_change_legend(plot, layout->style->theme);
+    g_autofree Paint *paints = g_new(Paint, layout->frames->len + 1);
     for (FrameId id = 0; id < layout->frames->len; id++)
-        draw_frame(&painter, flame_frame(layout, id));
+        paints[id] = draw_frame(&painter, flame_frame(layout, id));
     for (FrameId id = 0; id < layout->frames->len; id++) {
         if (flame_frame(layout, id)->is_match)
             redraw_thin_match(&painter, flame_frame(layout, id));
+    }
+    /* The line of a label outside runs over the frames above its own. */
+    for (FrameId id = 0; id < layout->frames->len; id++) {
+        const FlameFrame *frame = flame_frame(layout, id);
+        add_tooltip(&painter, frame, draw_label(&painter, frame, paints[id]));
     }
     coloring_add_legend(&painter.coloring, plot);
     coloring_clear(&painter.coloring);

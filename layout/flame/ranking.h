@@ -8,13 +8,12 @@ typedef struct {
     FrameId frame;
     double score;
     unsigned max_lines;
-    /* The first frame of its branch, if the reason lapses once any frame there has a name; else
-     * NO_FRAME. A branch is a run of frames of about one width, from one fork to the next. */
-    FrameId branch;
-    bool may_stand_beside; /* the name is worth the attention that it gets outside its frame */
-    bool is_needed;        /* the reader must learn this, even from an upright name */
-    bool is_hot;           /* the frame's figure is part of the reason */
+    bool is_for_branch;     /* the reason lapses once any frame of the branch has a name */
+    bool may_stand_outside; /* the name is worth the attention that it gets there */
+    bool is_needed;         /* the reader must learn this, even from an upright name */
+    bool needs_figure;
+    bool is_filler; /* there is no reason but that the height is there */
 } Candidate;
 
-/* Candidate, the highest score first. Sets `branches`, by FrameId, to each frame's branch. */
-GArray *rank_frames(const FlameLayout *layout, FrameId *branches);
+/* Candidate, the highest score first. The frames must have their roles. */
+GArray *rank_frames(const FlameLayout *layout);

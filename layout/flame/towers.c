@@ -31,7 +31,7 @@ static bool is_visible(const FlameLayout *layout, const FlameFrame *frame)
 
 static bool is_stripe(const FlameLayout *layout, const FlameFrame *frame)
 {
-    return frame->place == LABEL_NONE && is_visible(layout, frame);
+    return frame->min_height == 0 && is_visible(layout, frame);
 }
 
 static bool has_visible_callee(const FlameLayout *layout, FrameId id)
@@ -52,7 +52,8 @@ static void measure(Towers *towers)
     for (FrameId id = 0; id < layout->frames->len; id++) {
         const FlameFrame *frame = flame_frame(layout, id);
         paths[id] = frame->parent == NO_FRAME ? (Tower){0} : paths[frame->parent];
-        paths[id].height += frame->text_height + (frame->is_cut ? cut_mark_height(layout) : 0);
+        paths[id].height +=
+            frame_claim(layout, frame) + (frame->is_cut ? cut_mark_height(layout) : 0);
         paths[id].stripe_count += is_stripe(layout, frame);
         towers->first[id] = towers->count;
         if (is_visible(layout, frame) && !has_visible_callee(layout, id))
@@ -135,16 +136,16 @@ static double aligned_height(Towers *towers, FrameId id, double limit)
 {
     const Style *style = towers->layout->style;
     const FlameFrame *frame = flame_frame(towers->layout, id);
-    const double top = frame->level + frame->text_height;
+    const double top = frame->level + frame->min_height;
     const double added = ceil(top / style->row - 1e-6) * style->row - top;
     const uint32_t first = towers->first[id];
     const uint32_t end = towers->first[frame->end];
-    bool is_cheap = frame->text_height > style->row + 1e-6 && added <= 0.6 * style->row;
+    bool is_cheap = frame->min_height > style->row + 1e-6 && added <= 0.6 * style->row;
     for (uint32_t i = first; i < end && is_cheap; i++)
         is_cheap = min_tower_height(towers, towers->items[i]) + added <= limit;
     for (uint32_t i = first; i < end && is_cheap; i++)
         towers->items[i].height += added;
-    return frame->text_height + (is_cheap ? added : 0);
+    return frame->min_height + (is_cheap ? added : 0);
 }
 
 double towers_stack(Towers *towers)
@@ -159,5 +160,5 @@ double towers_stack(Towers *towers)
         frame->height = is_stripe(layout, frame) ? stripe_height(towers, id, limit)
                                                  : aligned_height(towers, id, limit);
     }
-    return frames_skyline(layout, -INFINITY, INFINITY);
+    return frames_top(layout);
 }

@@ -10,6 +10,13 @@ Towers *towers_new(const FlameLayout *layout, double max_height);
 void towers_free(Towers *towers);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Towers, towers_free)
 
+/* What a frame takes of the height of its towers. A label outside needs room above them. */
+static inline double frame_claim(const FlameLayout *layout, const FlameFrame *frame)
+{
+    const bool needs_room = frame->place == LABEL_OUTSIDE && frame->outside.is_needed;
+    return frame->min_height + (needs_room ? 1.5 * layout->style->line : 0);
+}
+
 /* The most that a stripe can grow to. */
 double towers_spare_height(const Towers *towers, FrameId id);
 

@@ -4,6 +4,7 @@
 
 /* In ems. */
 #define NUMBERS_GAP 0.6
+#define PATTERN_GAP 2.4 /* the same in a box whose pattern, which avoids the text, must show */
 #define MIN_LABEL_WIDTH 8
 
 enum { MAX_LABEL_LINES = 3 };
@@ -14,7 +15,8 @@ enum { MAX_LABEL_LINES = 3 };
 
 static bool has_notable_self(const Profile *profile, const GraphFunction *function)
 {
-    return function->weight.self >= fmin(NOTABLE_OF_ALL * tree_total(profile->tree),
+    return !kind_is_wait(function->symbol->kind) &&
+           function->weight.self >= fmin(NOTABLE_OF_ALL * tree_total(profile->tree),
                                          NOTABLE_OF_TOTAL * function->weight.total);
 }
 
@@ -52,6 +54,14 @@ static Label choose_label(Labeler *labeler, const Symbol *symbol, size_t index, 
                       : label_wrapped_text(labeler, strrchr(numbered, '#'), face, INFINITY, 1);
 }
 
+static bool has_pattern(const ChartRequest *request, const GraphFunction *function)
+{
+    const FrameKind kind = function->symbol->kind;
+    if (request->input.comparison)
+        return graph_function_is_new(function);
+    return request->style->theme->is_grey && (kind == KIND_COMMAND || kind_is_wait(kind));
+}
+
 BoxText *box_texts_new(const ChartRequest *request, const Shortlist *shortlist, TextLimits limits)
 {
     const Style *style = request->style;
@@ -69,7 +79,8 @@ BoxText *box_texts_new(const ChartRequest *request, const Shortlist *shortlist, 
 
         const double numbers = text_width(style, text->numbers.text, FACE_REGULAR);
         const double padding = 2 * BOX_PADDING * style->font_size;
-        text->line_width = text->label.width + NUMBERS_GAP * style->font_size + numbers + padding;
+        const double gap = has_pattern(request, function) ? PATTERN_GAP : NUMBERS_GAP;
+        text->line_width = text->label.width + gap * style->font_size + numbers + padding;
         const bool has_numbers_under =
             text->has_notable_self || function->is_cause || text->label.line_count > 1 ||
             text->line_width > fmin(limits.line * style->font_size, 0.75 * request->width);

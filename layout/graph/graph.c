@@ -11,14 +11,17 @@ enum { MAX_FUNCTIONS = 60 };
 /* In ems, under the last rank. */
 #define BOTTOM_MARGIN 0.4
 
-static ShortlistRequest shortlist_request(const ChartRequest *request)
+static ShortlistRequest shortlist_request(const ChartRequest *request, const JoinedProfile *joined)
 {
     const Profile *profile = request->input.profiles[0];
     const ChartOptions *options = &request->options;
     const bool is_chosen = options->min_share > 0 || options->top > 0;
-    return (ShortlistRequest){profile, request->input.comparison, options->highlight,
+    return (ShortlistRequest){profile,
+                              request->input.comparison,
+                              options->highlight,
                               is_chosen ? profile->total * options->min_share / 100 : (double)NAN,
-                              options->top > 0 ? options->top : MAX_FUNCTIONS};
+                              options->top > 0 ? options->top : MAX_FUNCTIONS,
+                              joined};
 }
 
 static FunctionCounts count_hidden(const FunctionCounts *all, const CallGraph *graph)
@@ -91,9 +94,16 @@ static void note_marks(const GraphLayout *layout, Plot *plot)
 
 static void draw_graph(const ChartRequest *request, Plot *plot)
 {
-    g_autoptr(Shortlist) shortlist = shortlist_new(shortlist_request(request));
-    const double margin = style_snap(request->style, BOTTOM_MARGIN * request->style->font_size);
+    /* The figures of a comparison, and the calls that an input states, are those of single frames.
+     */
+    const Profile *profile = request->input.profiles[0];
+    const bool joins = !request->input.comparison && !profile_has_estimated_stacks(profile);
+    JoinedProfile *joined = joins ? joined_profile_new(profile, request->options.highlight) : NULL;
     ChartRequest within = *request;
+    if (joined)
+        within.input.profiles = (const Profile *const *)&joined->profile;
+    g_autoptr(Shortlist) shortlist = shortlist_new(shortlist_request(&within, joined));
+    const double margin = style_snap(request->style, BOTTOM_MARGIN * request->style->font_size);
     within.height -= margin;
     g_auto(Fit) fit = fit_graph(&within, shortlist);
     GraphLayout *layout = fit.layout;
@@ -106,6 +116,7 @@ static void draw_graph(const ChartRequest *request, Plot *plot)
     edge_labels_draw(layout, drawing);
     note_left_out(&shortlist->counts, fit.graph, plot);
     note_marks(layout, plot);
+    fit.graph->joined = joined;
     plot->graph = g_steal_pointer(&fit.graph);
 }
 
@@ -121,7 +132,7 @@ static bool check_graph(const ChartInput *input, const ChartOptions *options, GE
         if (!profile_has_calls(profile) || !(tree_total(profile->tree) > 0))
             return fail(error, ERROR_INPUT,
                         "%s: has no calls from one function to another; draw it with `bars`",
-                        profile->name);
+                        profile->input->name);
     }
     return true;
 }

@@ -40,6 +40,24 @@ static Paint self_paint(const Painter *painter, double part)
                    HATCH_NONE};
 }
 
+static Paint wait_paint(const Painter *painter, FrameKind kind)
+{
+    const Theme *theme = painter->style->theme;
+    const Paint paint = theme_kind_paint(theme, kind);
+    return painter->is_muted ? theme_muted(theme, paint) : paint;
+}
+
+static void add_waits_to_legend(const Painter *painter)
+{
+    const CallGraph *graph = painter->layout->graph;
+    for (FrameKind kind = KIND_ASLEEP; kind <= KIND_RUNNABLE && !graph->comparison; kind++) {
+        for (size_t i = 0; i < graph->function_count; i++) {
+            if (graph->functions[i].symbol->kind == kind)
+                plot_add_legend(painter->plot, kind_name(kind), wait_paint(painter, kind));
+        }
+    }
+}
+
 static Paint paint_of(const Painter *painter, const GraphFunction *function)
 {
     const Theme *theme = painter->style->theme;
@@ -51,32 +69,35 @@ static Paint paint_of(const Painter *painter, const GraphFunction *function)
             theme_change_paint(theme, graph_function_real_change(function), painter->darkest);
         return graph_function_is_new(function) ? plot_mark_new(painter->plot, theme, paint) : paint;
     }
-    if (function->symbol->kind != KIND_COMMAND ||
+    const FrameKind kind = function->symbol->kind;
+    if (kind_is_wait(kind))
+        return wait_paint(painter, kind);
+    if (kind != KIND_COMMAND ||
         painter->layout->texts[function - graph->functions].has_notable_self)
         return self_paint(painter, function->weight.self / painter->darkest);
     /* In grey, any shade would read as self. */
-    const Paint paint = theme->is_grey ? (Paint){theme->background, HATCH_FALLING}
-                                       : (Paint){theme->kinds[KIND_COMMAND].from, HATCH_NONE};
+    const Paint paint =
+        theme->is_grey ? (Paint){theme->background, HATCH_FALLING} : theme_neutral_paint(theme);
     plot_add_legend(painter->plot, kind_name(KIND_COMMAND), paint);
     return paint;
 }
 
 /* Returns the label. */
-static ItemId draw_row_text(const Painter *painter, const BoxText *text, Box row, Color fill,
+static ItemId draw_row_text(const Painter *painter, const BoxText *text, Box row, Paint paint,
                             bool is_alone)
 {
     const Style *style = painter->style;
-    const Color ink = theme_ink_on(style->theme, fill);
+    const Color ink = theme_ink_on(style->theme, paint.fill);
     const bool is_centered = is_alone && row.height > style->row;
     const double inset = is_centered ? row.width / 2 : BOX_PADDING * style->font_size;
-    draw_text(painter->drawing, style,
-              (Point){row.x + row.width - inset, row.y + row.height - style->row / 2},
-              (Pen){theme_soft_ink_on(style->theme, fill),
-                    .align = is_centered ? ALIGN_CENTER : ALIGN_RIGHT},
-              text->numbers.text);
-    return draw_text(painter->drawing, style, (Point){row.x + inset, row.y + style->row / 2},
-                     (Pen){ink, text->face, .align = is_centered ? ALIGN_CENTER : ALIGN_LEFT},
-                     text->label.text);
+    draw_text_on(painter->drawing, style,
+                 (Point){row.x + row.width - inset, row.y + row.height - style->row / 2},
+                 (Pen){theme_soft_ink_on(style->theme, paint.fill),
+                       .align = is_centered ? ALIGN_CENTER : ALIGN_RIGHT},
+                 text->numbers.text, row, paint);
+    return draw_text_on(painter->drawing, style, (Point){row.x + inset, row.y + style->row / 2},
+                        (Pen){ink, text->face, .align = is_centered ? ALIGN_CENTER : ALIGN_LEFT},
+                        text->label.text, row, paint);
 }
 
 static void draw_cause_outline(const Painter *painter, Box box)
@@ -90,7 +111,7 @@ static void draw_cause_outline(const Painter *painter, Box box)
                               {STEP_LINE, .to = to},
                               {STEP_LINE, .to = {from.x, to.y}},
                               {.kind = STEP_CLOSE}};
-    drawing_add_path(painter->drawing, steps, G_N_ELEMENTS(steps), (Stroke){thickness, false},
+    drawing_add_path(painter->drawing, steps, G_N_ELEMENTS(steps), (Stroke){thickness, DASH_NONE},
                      style->theme->ink);
 }
 
@@ -114,7 +135,7 @@ static void draw_box(const Painter *painter, size_t box)
             draw_cause_outline(painter, area);
         else if (!theme->is_grey)
             draw_outline(painter->drawing, style, area, color_mix(paint.fill, theme->ink, 0.24));
-        const ItemId label = draw_row_text(painter, &layout->texts[at], row, paint.fill, is_alone);
+        const ItemId label = draw_row_text(painter, &layout->texts[at], row, paint, is_alone);
         draw_tooltip(painter->drawing, layout->graph->profile, function->symbol->name,
                      function->weight.total, row, label);
         row.y += row.height;
@@ -148,8 +169,8 @@ static void draw_edge(const Painter *painter, const GraphEdge *edge)
     const GraphLayout *layout = painter->layout;
     const Color color = color_of(painter, edge->call);
     g_autoptr(GArray) steps = curves_trace(layout, edge);
-    drawing_add_path(painter->drawing, &g_array_index(steps, PathStep, 0), steps->len,
-                     (Stroke){edge->thickness, edge->call->is_indirect}, color);
+    draw_path(painter->drawing, steps,
+              (Stroke){edge->thickness, edge->call->is_indirect ? DASH_DOTTED : DASH_NONE}, color);
     draw_head(painter, curves_tip(layout, edge), (Point){0, edge->points_up ? -1 : 1},
               layout_head(layout, edge->thickness), color);
 }
@@ -171,7 +192,8 @@ static void draw_loop(const Painter *painter, size_t index)
                               {STEP_LINE, .to = {turn, bottom}},
                               {STEP_CURVE, {turn, top}, {{far, bottom}, {far, top}}}};
     drawing_add_path(painter->drawing, steps, G_N_ELEMENTS(steps),
-                     (Stroke){thickness, call->is_indirect}, color_of(painter, call));
+                     (Stroke){thickness, call->is_indirect ? DASH_DOTTED : DASH_NONE},
+                     color_of(painter, call));
     draw_head(painter, (Point){side, top}, (Point){-1, 0}, head, color_of(painter, call));
 }
 
@@ -201,4 +223,5 @@ void picture_draw(const GraphLayout *layout, const ChartRequest *request, Drawin
             draw_loop(&painter, box);
         draw_box(&painter, box);
     }
+    add_waits_to_legend(&painter);
 }

@@ -1,6 +1,7 @@
 #include "layout/report/call_path.h"
 
-#include "analysis/libraries.h"
+#include "analysis/names/libraries.h"
+#include "analysis/names/plumbing.h"
 
 #include <math.h>
 
@@ -158,14 +159,16 @@ static void draw_box(Drawing *drawing, const Style *style, const FrameBox *box, 
     }
 }
 
-/* A function that calls itself stands once, by its innermost frame. */
+/* A function that calls itself stands once, by its innermost frame, and start-up code not at all.
+ */
 static void drop_repeats(const Profile *profile, GArray *path)
 {
     NodeId *nodes = (NodeId *)(void *)path->data;
     guint kept = 0;
     for (guint i = 0; i < path->len; i++) {
-        if (i + 1 == path->len ||
-            profile_node(profile, nodes[i])->symbol != profile_node(profile, nodes[i + 1])->symbol)
+        const Symbol *frame = profile_frame(profile, nodes[i]);
+        const Symbol *callee = i + 1 < path->len ? profile_frame(profile, nodes[i + 1]) : NULL;
+        if (!callee || (frame != callee && plumbing_of(frame, callee) != PLUMBING_START_UP))
             nodes[kept++] = nodes[i];
     }
     g_array_set_size(path, kept);

@@ -1,6 +1,9 @@
 #include "layout/report/chapter.h"
 
+#include "analysis/ranking.h"
 #include "layout/common/heading.h"
+
+#include <math.h>
 
 bool chapter_has_calls(const Chapter *chapter)
 {
@@ -12,17 +15,14 @@ bool chapter_is_unchanged(const Chapter *chapter)
     const Comparison *comparison = chapter->input.comparison;
     if (!comparison)
         return false;
-    g_autoptr(GArray) changes = comparison_functions(comparison, RANK_BY_SELF);
-    if (changes->len == 0)
-        return true;
-    const FunctionChange *largest = &g_array_index(changes, FunctionChange, 0);
-    return comparison_difference(comparison, largest->before.self, largest->after.self) == 0;
-}
-
-char *chapter_full_name(const Symbol *symbol)
-{
-    return symbol->qualifier ? g_strdup_printf("%s (%s)", symbol->name, symbol->qualifier)
-                             : g_strdup(symbol->name);
+    g_autoptr(Ranking) changes =
+        ranking_new(&chapter->profile, 1, comparison, (RankOptions){.by = RANK_BY_SELF});
+    for (const RankedRow *row = changes->rows; row < changes->rows + changes->count; row++) {
+        if (comparison_difference(comparison, fmax(row->values[BEFORE].value, 0),
+                                  fmax(row->values[AFTER].value, 0)) != 0)
+            return false;
+    }
+    return true;
 }
 
 Drawing *chapter_heading(const Chapter *chapter, const char *title, const char *subtitle)
@@ -58,6 +58,16 @@ double chapter_room_or_page(const Chapter *chapter, double min_part)
                : document->height;
 }
 
+double chapter_room_before_ending(const Chapter *chapter, double min_part)
+{
+    const Document *document = chapter->document;
+    const double least = MAX(min_part * document->height, MIN_CHART_ROWS * document->style->row);
+    const double room = document_room(document) - chapter->ending_height;
+    const double page = document->height - chapter->ending_height;
+    /* A room that this page does not have sends the section to the next. */
+    return room >= least ? room : page >= least ? page : document->height;
+}
+
 Plot *chapter_draw(const ChartBlock *block)
 {
     if (!block->chart->check(&block->request.input, &block->request.options, NULL))
@@ -65,11 +75,22 @@ Plot *chapter_draw(const ChartBlock *block)
     return chart_block_draw(block);
 }
 
-size_t plot_label_count(const Plot *plot)
+static size_t count_labels(const Drawing *part)
 {
-    const GArray *tooltips = ((const Drawing *)plot->parts->pdata[0])->tooltips;
+    const GArray *tooltips = part->tooltips;
     size_t count = 0;
     for (guint i = 0; i < tooltips->len; i++)
         count += g_array_index(tooltips, Tooltip, i).label != NO_ITEM;
     return count;
+}
+
+size_t chapter_add_chart(const Chapter *chapter, const ChartBlock *block)
+{
+    g_autoptr(Plot) plot = chapter_draw(block);
+    size_t labels = 0;
+    for (guint i = 0; plot && i < plot->parts->len; i++)
+        labels += count_labels(plot->parts->pdata[i]);
+    if (plot)
+        document_add_section(chapter->document, plot->parts, block->title);
+    return labels;
 }

@@ -1,6 +1,7 @@
 /* The part of a report that is about one input, or one comparison. */
 #pragma once
 
+#include "analysis/names/sentence_name.h"
 #include "layout/common/chart_block.h"
 #include "layout/figure.h"
 #include "layout/report/document.h"
@@ -8,9 +9,6 @@
 
 /* Times the style's font size. */
 #define SECTION_TITLE_SCALE 1.35
-
-/* The least part of a page in which a call graph is worth drawing. */
-#define ROOM_FOR_GRAPH 0.48
 
 /* With its heading and notes, a chart in fewer rows says too little. */
 enum { MIN_CHART_ROWS = 12 };
@@ -22,7 +20,8 @@ typedef struct {
     const Profile *profile; /* the input's only one */
     Labeler *labeler;       /* so that a label means the same function in every chart */
     SourceFiles *sources;   /* those under --source, or NULL */
-    size_t max_bars;        /* in the summary, unless --top says; 0 for as many as fit */
+    size_t max_bars;        /* unless --top says; 0 where no room has to be saved */
+    double ending_height;   /* of its Notes and Source, with the gap above them */
 } Chapter;
 
 /* Whether there is anything for a flame graph, a tree or a call graph to show. */
@@ -30,9 +29,6 @@ bool chapter_has_calls(const Chapter *chapter);
 
 /* True for a comparison in which no function's own weight and no row moved. */
 bool chapter_is_unchanged(const Chapter *chapter);
-
-/* The whole name, with the module or file if another function has that name too. */
-char *chapter_full_name(const Symbol *symbol);
 
 /* The heading of a section that is no chart. `subtitle` may be NULL. */
 Drawing *chapter_heading(const Chapter *chapter, const char *title, const char *subtitle);
@@ -45,8 +41,12 @@ ChartBlock chapter_chart_block(const Chapter *chapter, const Chart *chart, const
 /* The room on this page if that is at least `min_part` of a page, else a whole page. */
 double chapter_room_or_page(const Chapter *chapter, double min_part);
 
+/* The same for the last section before the ending, which is to fit under it. */
+double chapter_room_before_ending(const Chapter *chapter, double min_part);
+
+/* Adds the chart as a section, if it suits the input and the height. Returns how many frames, bars
+ * or boxes it names. */
+size_t chapter_add_chart(const Chapter *chapter, const ChartBlock *block);
+
 /* NULL if the chart does not suit the input, or the height. */
 Plot *chapter_draw(const ChartBlock *block);
-
-/* How many frames, bars or boxes have a label in the first part. */
-size_t plot_label_count(const Plot *plot);

@@ -1,32 +1,13 @@
 /* The sections that are one chart each. */
 #include "layout/report/sections.h"
-#include "model/transform.h"
 
 #include <math.h>
 
-enum { MAX_TREE_PATHS = 150, MIN_GROUPED_ROWS = 20, MAX_PREFIXES = 12, MAX_MODULES = 8 };
+enum { MAX_TREE_PATHS = 150, MAX_PREFIXES = 12, MAX_MODULES = 8, MIN_VALUES = 50 };
 
-static void add_chart_block(const Chapter *chapter, const ChartBlock *block)
-{
-    g_autoptr(Plot) plot = chapter_draw(block);
-    if (plot)
-        document_add_section(chapter->document, plot->parts, block->title);
-}
-
-void add_large_flame(const Chapter *chapter, size_t labels_so_far)
-{
-    if (!chapter_has_calls(chapter))
-        return;
-    const double height =
-        fmin(chapter_room_or_page(chapter, 0.45),
-             fmax(0.6 * chapter->document->height, 30 * chapter->document->style->row));
-    const ChartBlock block =
-        chapter_chart_block(chapter, &flame_chart, "Flame graph in detail",
-                            "The same stacks, with room for more of their frames.", height);
-    g_autoptr(Plot) plot = chapter_draw(&block);
-    if (plot && plot_label_count(plot) > labels_so_far)
-        document_add_section(chapter->document, plot->parts, block.title);
-}
+/* Of a page, for a distribution or a curve. */
+#define MIN_FOR_LINES 0.22
+#define MAX_FOR_LINES 0.36
 
 void add_reversed_icicle(const Chapter *chapter)
 {
@@ -34,74 +15,70 @@ void add_reversed_icicle(const Chapter *chapter)
     const Profile *profile = chapter->profile;
     if (!chapter_has_calls(chapter))
         return;
-    g_auto(Transformed) reversed = transform_reverse(
-        profile->tree, tree_total(profile->tree) * document->style->hairline / document->width);
-    if (reversed.tree->exceeded)
+    g_autoptr(Profile) reversed = profile_reversed(
+        profile, tree_total(profile->tree) * document->style->hairline / document->width);
+    if (profile_exceeded(reversed))
         return;
-    /* The chart reads only the tree, so all else is borrowed and a large profile is not copied. */
-    Profile view = *profile;
-    view.tree = reversed.tree;
-    view.times = NULL;
-    view.is_reversed = true;
     const double height = fmin(chapter_room_or_page(chapter, 0.3),
                                fmax(0.5 * document->height, 20 * document->style->row));
     ChartBlock block = chapter_chart_block(
         chapter, &icicle_chart, "Reversed icicle",
         "Stacks merged from the leaf: callers hang under each function.", height);
-    block.request.input = (ChartInput){(const Profile *[]){&view}, 1, NULL};
+    block.request.input = (ChartInput){(const Profile *[]){reversed}, 1, NULL};
     g_autoptr(GPtrArray) remarks = g_ptr_array_new();
     if (profile_has_pruned_stacks(profile))
         g_ptr_array_add(remarks, (gpointer) "Widths follow the call paths that the input lists, so "
                                             "they can differ from its figures for self.");
     block.remarks = remarks;
-    add_chart_block(chapter, &block);
+    chapter_add_chart(chapter, &block);
 }
 
-static size_t count_modules(const Profile *profile)
+/* The options of the axis and of the rows are meant for the weights, and not for these. */
+static void add_lines(const Chapter *chapter, const Chart *chart, const char *title,
+                      const char *subtitle)
 {
-    g_autoptr(GHashTable) modules = g_hash_table_new(g_str_hash, g_str_equal);
-    for (SymbolId symbol = 0; symbol < profile->symbols->count; symbol++) {
-        const char *module = profile_symbol(profile, symbol)->module;
-        if (module)
-            g_hash_table_add(modules, (gpointer)module);
-    }
-    return g_hash_table_size(modules);
+    const Document *document = chapter->document;
+    const double part = chapter->max_bars > 0 ? MIN_FOR_LINES : MAX_FOR_LINES;
+    const double height = fmin(chapter_room_or_page(chapter, MIN_FOR_LINES),
+                               fmax(part * document->height, 15 * document->style->row));
+    ChartBlock block = chapter_chart_block(chapter, chart, title, subtitle, height);
+    block.request.options.axis_max = 0;
+    block.request.options.top = 0;
+    block.request.options.normalize = false;
+    chapter_add_chart(chapter, &block);
 }
 
-/* Whether any of the heaviest prefixes joins several rows. */
-static bool prefixes_join_rows(const Profile *profile)
+/* Any column of a table can be read as values. Ten rates of a sweep are no distribution, though. */
+void add_distribution(const Chapter *chapter)
 {
-    g_autoptr(GroupMap) map = group_map_new(&profile, 1, (Grouping){.by = GROUP_BY_PREFIX});
-    g_autofree uint32_t *members = group_map_members(map, profile->symbols);
-    g_autofree double *weights = group_map_weigh(map, profile);
-    double joined = 0;
-    for (SymbolId group = 0; group < map->names->count; group++)
-        joined = fmax(joined, members[group] > 1 ? weights[group] : 0);
-    size_t heavier = 0;
-    for (SymbolId group = 0; group < map->names->count; group++)
-        heavier += weights[group] > joined;
-    return joined > 0 && heavier < MAX_PREFIXES;
+    const Profile *profile = chapter->profile;
+    if (!profile->distributions || profile->distributions->series->len == 0)
+        return;
+    const Series *first = &g_array_index(profile->distributions->series, Series, 0);
+    const bool is_primary = profile_is_distribution(profile);
+    const bool is_sweep = profile_has_rows(profile) && profile->table->parameter_name;
+    if (!is_primary && first->name != NO_SYMBOL && unit_seconds(profile->distributions->unit) > 0)
+        add_lines(chapter, &distribution_chart, "Durations", "How long each single one took.");
+    else if (is_primary || (first->values->count >= MIN_VALUES && !is_sweep))
+        add_lines(chapter, &distribution_chart, "Distribution", NULL);
 }
 
-static void add_grouped_bars(const Chapter *chapter, const char *title, GroupBy by, size_t top)
+void add_curve(const Chapter *chapter)
 {
-    ChartBlock block =
-        chapter_chart_block(chapter, &bars_chart, title, NULL, chapter_room_or_page(chapter, 0.2));
-    block.request.options.group_by = by;
-    block.request.options.top = top;
-    add_chart_block(chapter, &block);
+    add_lines(chapter, &curve_chart, "Curve", NULL);
 }
 
 void add_groups(const Chapter *chapter)
 {
-    const Profile *profile = chapter->profile;
-    if (!profile_has_rows(profile)) {
-        if (count_modules(profile) > 1)
-            add_grouped_bars(chapter, "By module", GROUP_BY_MODULE, MAX_MODULES);
-    } else if (!profile->table->ordered && profile->table->rows->len >= MIN_GROUPED_ROWS &&
-               prefixes_join_rows(profile)) {
-        add_grouped_bars(chapter, "By prefix", GROUP_BY_PREFIX, MAX_PREFIXES);
-    }
+    const GroupBy by = grouping_suggested(chapter->profile, MAX_PREFIXES);
+    if (by == GROUP_BY_NOTHING)
+        return;
+    ChartBlock block =
+        chapter_chart_block(chapter, &bars_chart, by == GROUP_BY_MODULE ? "By module" : "By prefix",
+                            NULL, chapter_room_or_page(chapter, 0.2));
+    block.request.options.group_by = by;
+    block.request.options.top = by == GROUP_BY_MODULE ? MAX_MODULES : MAX_PREFIXES;
+    chapter_add_chart(chapter, &block);
 }
 
 static size_t count_paths(const Profile *profile, double min_share)
@@ -130,7 +107,7 @@ void add_call_tree(const Chapter *chapter)
                                            chapter_room_or_page(chapter, 0.2));
     if (chapter->input.comparison) {
         block.request.height = chapter_room_or_page(chapter, 0.4);
-        add_chart_block(chapter, &block);
+        chapter_add_chart(chapter, &block);
         return;
     }
     block.request.continued_height = chapter->document->height;
@@ -147,11 +124,10 @@ void add_call_tree(const Chapter *chapter)
     }
 }
 
-void add_call_graph(const Chapter *chapter)
+void add_call_graph(const Chapter *chapter, double height)
 {
     if (!chapter_has_calls(chapter))
         return;
-    const ChartBlock block = chapter_chart_block(chapter, &graph_chart, "Call graph", NULL,
-                                                 chapter_room_or_page(chapter, ROOM_FOR_GRAPH));
-    add_chart_block(chapter, &block);
+    const ChartBlock block = chapter_chart_block(chapter, &graph_chart, "Call graph", NULL, height);
+    chapter_add_chart(chapter, &block);
 }

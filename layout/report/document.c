@@ -5,7 +5,7 @@
 #include <math.h>
 
 /* Parts of a page: the last should hold this much, as long as the one before keeps that much. */
-#define MIN_ON_LAST 0.4
+#define MIN_ON_LAST 0.55
 #define MIN_ON_OTHERS 0.55
 
 static void clear_block(gpointer data)
@@ -98,6 +98,18 @@ void document_settle(Document *document)
     document->used = 0;
     for (size_t i = first; i < document->blocks->len; i++)
         set_block(document, document_block(document, i));
+}
+
+double document_least_fill(const Document *document)
+{
+    const Size *size = &document->style->size;
+    double least = INFINITY;
+    for (size_t i = 0; i < document->blocks->len; i++) {
+        const Block *block = document_block(document, i);
+        if (i + 1 == document->blocks->len || block[1].place.page != block->place.page)
+            least = fmin(least, bottom_of(document, block));
+    }
+    return least / (size->height - 2 * size->margin);
 }
 
 Scene *document_scene(const Document *document, const char *title)

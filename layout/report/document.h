@@ -14,8 +14,8 @@ typedef struct {
 
 typedef struct {
     const Style *style;
-    double width; /* between the margins */
-    double height;
+    double width;   /* between the margins */
+    double height;  /* which may be lowered, so that blocks spread over the pages */
     GArray *blocks; /* Block */
 
     size_t page;
@@ -51,6 +51,9 @@ static inline Block *document_block(const Document *document, size_t index)
 /* Settles where every block stands, so that the last page is no stub. Nothing is added after this,
  * but the drawings may still be drawn in. */
 void document_settle(Document *document);
+
+/* Of a settled document, the part of a page that its emptiest one holds. */
+double document_least_fill(const Document *document);
 
 /* The pages, with their bookmarks and numbers. */
 Scene *document_scene(const Document *document, const char *title);

@@ -10,6 +10,15 @@
 /* Times the style's font size. */
 #define TITLE_SCALE 2.3
 #define LEAD_SCALE 1.5
+#define REST_SCALE 1.125
+
+/* The most of the room that the flame graph takes from the bars. */
+#define MAX_FOR_FLAME 0.62
+
+/* In percent. Beside a flame graph, a shorter bar is not worth its row. */
+#define MIN_BAR_SHARE 0.1
+
+#define FLAME_TITLE "Flame graph"
 
 enum { MAX_PATH_LINES = 3 };
 
@@ -23,16 +32,10 @@ static void add_paragraph(Drawing *drawing, const Document *document, Pen pen, c
     drawing->height += draw_paragraph(drawing, style, box, pen, text);
 }
 
-/* What the reader has to know before believing the figures. */
 static char *caveats_of(const Chapter *chapter)
 {
-    const GPtrArray *given = chapter->figure->caption.notes;
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
-    for (guint i = 0; given && i < given->len; i++)
-        g_ptr_array_add(notes, g_strdup(given->pdata[i]));
-    chart_input_notes(&chapter->input, NOTE_SELECTION, notes);
-    chart_input_notes(&chapter->input, NOTE_DAMAGE, notes);
-    chart_input_notes(&chapter->input, NOTE_LIMIT, notes);
+    figure_gather_notes(&chapter->figure->caption, &chapter->input, notes, notes);
     g_ptr_array_add(notes, NULL);
     return g_strjoinv(" ", (char **)notes->pdata);
 }
@@ -48,18 +51,25 @@ Drawing *draw_title(const Document *document, const char *title, const char *sub
     return drawing;
 }
 
-static void add_opening(const Chapter *chapter, const char *title, const char *subtitle,
-                        const Summary *summary)
+void draw_summary(Drawing *drawing, const Document *document, const Summary *summary, double scale)
+{
+    const Style *style = document->style;
+    add_paragraph(drawing, document, (Pen){style->theme->ink, .size = scale * style->font_size},
+                  summary->lead->str);
+    add_paragraph(drawing, document,
+                  (Pen){style->theme->ink, .size = REST_SCALE * style->font_size},
+                  summary->rest->str);
+}
+
+void add_opening(const Chapter *chapter, const char *title, const char *subtitle,
+                 const Summary *summary)
 {
     Document *document = chapter->document;
     const Style *style = document->style;
     const Theme *theme = style->theme;
     Drawing *drawing = draw_title(document, title, subtitle);
     drawing->height += style_snap(style, 0.9 * style->font_size);
-    add_paragraph(drawing, document, (Pen){theme->ink, .size = LEAD_SCALE * style->font_size},
-                  summary->lead->str);
-    add_paragraph(drawing, document, (Pen){theme->ink, .size = 1.125 * style->font_size},
-                  summary->rest->str);
+    draw_summary(drawing, document, summary, LEAD_SCALE);
     g_autofree char *caveats = caveats_of(chapter);
     add_paragraph(drawing, document, (Pen){.color = theme->muted}, caveats);
     document_add(document,
@@ -70,10 +80,7 @@ static void add_path(const Chapter *chapter, const Summary *summary)
 {
     const Cause *cause = summary->cause;
     const Comparison *comparison = chapter->input.comparison;
-    const char *title = comparison                            ? "Where it changed"
-                        : profile_has_waits(chapter->profile) ? "Path of that wait"
-                                                              : "Hottest path";
-    Drawing *drawing = chapter_heading(chapter, title, NULL);
+    Drawing *drawing = chapter_heading(chapter, summary->path_title, NULL);
     drawing->height -= 0.3 * chapter->document->style->font_size;
     const Profile *side =
         comparison && cause && cause->is_gone ? comparison->before : chapter->profile;
@@ -91,40 +98,38 @@ static void add_path(const Chapter *chapter, const Summary *summary)
                  (Block){drawing, .gap = document_section_gap(chapter->document)});
 }
 
-/* Returns how many labels it has. `plot` may be NULL. */
-static size_t add_plot(const Chapter *chapter, Plot *plot)
-{
-    if (!plot)
-        return 0;
-    const size_t labels = plot_label_count(plot);
-    document_add_section(chapter->document, plot->parts, NULL);
-    return labels;
-}
-
 static void add_timeline(const Chapter *chapter)
 {
     const Document *document = chapter->document;
-    const double height = fmax(0.2 * document->height, MIN_CHART_ROWS * document->style->row);
+    /* Counters get a small chart each, and the threads of a critical path a lane each. */
+    const double part = profile_why_no_sum(chapter->profile)                    ? 0.4
+                        : chapter->profile->metric.quantity == QUANTITY_ELAPSED ? 0.28
+                                                                                : 0.22;
+    const double height = fmax(part * document->height, MIN_CHART_ROWS * document->style->row);
     const ChartBlock block =
         chapter_chart_block(chapter, &timeline_chart, "Timeline", NULL, height);
-    g_autoptr(Plot) plot = chapter_draw(&block);
-    add_plot(chapter, plot);
+    chapter_add_chart(chapter, &block);
 }
 
 static const char *bars_title(const ChartInput *input)
 {
     const Profile *profile = input->profiles[0];
+    const Quantity quantity = profile->metric.quantity;
     if (input->comparison)
-        return "Largest changes";
+        return profile_is_distribution(profile) ? "Percentiles" : "Largest changes";
     if (profile_has_rows(profile) && table_has_mixed_units(profile->table))
         return "Counters";
+    if (profile_is_distribution(profile))
+        return "Buckets";
     if (profile_has_rows(profile))
-        return profile->table->ordered ? "Distribution" : "Largest rows";
-    return profile_has_waits(profile) ? "Top wait sites" : "Top functions";
+        return profile->total > 0 && !profile->table->ordered ? "Largest rows" : "Readings";
+    if (profile_has_waits(profile))
+        return "Top wait sites";
+    return quantity == QUANTITY_ELAPSED ? "Largest costs" : "Top functions";
 }
 
-/* Returns how many rows it names. With no change to rank, it ranks the weights. */
-static size_t add_bars(const Chapter *chapter, double height)
+/* With no change to rank, it ranks the weights. */
+static ChartBlock bars_block(const Chapter *chapter, double height)
 {
     ChartBlock block = chapter_chart_block(chapter, &bars_chart, NULL, NULL, height);
     ChartRequest *request = &block.request;
@@ -134,49 +139,74 @@ static size_t add_bars(const Chapter *chapter, double height)
     }
     if (request->options.top == 0)
         request->options.top = chapter->max_bars;
+    if (request->options.min_share == 0 && !chapter->input.comparison &&
+        chapter_has_calls(chapter) && chapter->profile->total > 0 && !chapter->profile->is_filtered)
+        request->options.min_share = MIN_BAR_SHARE;
     block.title = bars_title(&request->input);
-    g_autoptr(Plot) plot = chapter_draw(&block);
-    return add_plot(chapter, plot);
+    return block;
 }
 
-static Plot *draw_small_flame(const Chapter *chapter, double height)
+static size_t add_bars(const Chapter *chapter, double height)
+{
+    const Profile *profile = chapter->profile;
+    const bool has_bounds = profile_is_distribution(profile) && !chapter->input.comparison &&
+                            profile->distributions->unit_is_stated;
+    g_autofree char *subtitle =
+        has_bounds ? g_strconcat("bounds in ", profile->distributions->unit, NULL) : NULL;
+    ChartBlock block = bars_block(chapter, height);
+    block.subtitle = subtitle;
+    return chapter_add_chart(chapter, &block);
+}
+
+static Plot *draw_flame(const Chapter *chapter, double height)
 {
     ChartBlock block =
-        chapter_chart_block(chapter, &flame_chart, "Flame graph",
+        chapter_chart_block(chapter, &flame_chart, FLAME_TITLE,
                             "Callers stand under their callees; width is share.", height);
     block.request.omits_gone = false;
     return chapter_draw(&block);
 }
 
-/* The flame graph takes what it needs of half the room, and the bars above it take the rest. Where
- * only one of them fits, that is the flame graph. */
-static size_t add_bars_and_flame(const Chapter *chapter)
+/* The flame graph takes what it needs of most of the room, and the bars take the rest. A split is
+ * seen best in the first and a change in the second, so that one leads. Where only one of them
+ * fits, that is the flame graph. */
+static void add_flame_and_bars(const Chapter *chapter, double reserve)
 {
-    const Document *document = chapter->document;
+    Document *document = chapter->document;
     const double min_height = (MIN_CHART_ROWS - 2) * document->style->row;
-    const double room = document_room(document);
+    const double room = document_room(document) - reserve;
     const double shared = room - document_section_gap(document);
-    g_autoptr(Plot) flame = draw_small_flame(chapter, fmax(shared / 2, min_height));
+    const bool both_fit = shared >= 2 * min_height;
+    const double height = both_fit             ? fmin(MAX_FOR_FLAME * shared, shared - min_height)
+                          : room >= min_height ? room
+                                               : MAX_FOR_FLAME * document->height;
+    g_autoptr(Plot) flame = draw_flame(chapter, height);
     const double left = shared - (flame ? ((const Drawing *)flame->parts->pdata[0])->height : 0);
-    if (left >= min_height) {
+    const bool bars_lead = chapter->input.comparison && left >= min_height;
+    if (bars_lead)
         add_bars(chapter, left);
-        return add_plot(chapter, flame);
-    }
-    g_autoptr(Plot) alone = draw_small_flame(chapter, room >= min_height ? room : document->height);
-    const size_t labels = add_plot(chapter, alone);
-    add_bars(chapter, chapter_room_or_page(chapter, 0));
-    return labels;
+    if (flame)
+        document_add_section(document, flame->parts, FLAME_TITLE);
+    if (!bars_lead)
+        add_bars(chapter, left >= min_height ? left : chapter_room_or_page(chapter, 0));
 }
 
-size_t add_first_page(const Chapter *chapter, const char *title, const char *subtitle,
-                      const Summary *summary)
+size_t add_main_charts(const Chapter *chapter, const Summary *summary, double reserve)
 {
-    add_opening(chapter, title, subtitle, summary);
     if (summary->path != NO_NODE && chapter_has_calls(chapter))
         add_path(chapter, summary);
-    if (summary->has_phases)
+    if (summary->needs_timeline)
         add_timeline(chapter);
-    if (chapter_has_calls(chapter))
-        return add_bars_and_flame(chapter);
-    return add_bars(chapter, chapter_room_or_page(chapter, 0));
+    if (chapter_has_calls(chapter)) {
+        add_flame_and_bars(chapter, reserve);
+        return 0;
+    }
+    const bool is_distribution = profile_is_distribution(chapter->profile);
+    if (is_distribution)
+        add_distribution(chapter);
+    add_curve(chapter);
+    const size_t labels = add_bars(chapter, chapter_room_or_page(chapter, 0));
+    if (!is_distribution)
+        add_distribution(chapter);
+    return labels;
 }

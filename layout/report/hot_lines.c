@@ -1,13 +1,14 @@
 #include "layout/report/hot_lines.h"
 
-#include "analysis/frame_names.h"
-#include "analysis/libraries.h"
-#include "analysis/projection.h"
+#include "analysis/names/frame_names.h"
+#include "analysis/names/libraries.h"
+#include "analysis/names/projection.h"
+#include "analysis/selection/redaction.h"
 #include "layout/report/listing.h"
 #include "model/compare.h"
 #include "model/text.h"
 
-enum { MAX_HOT_LINES = 4, MAX_QUOTED_BYTES = 160 };
+enum { MAX_HOT_LINES = 4, MAX_QUOTED_CHARACTERS = 160 };
 
 #define MIN_OF_HOTTEST 0.05
 
@@ -49,14 +50,20 @@ static GArray *choose_lines(const Profile *profile, SymbolId function)
     return shown;
 }
 
-static char *quote(const ShownLine *line, const char *quoted_file, GStrv source)
+static char *quote(const ShownLine *line, const char *quoted_file, GStrv source,
+                   const GArray *renames)
 {
     if (!source || g_strcmp0(line->file, quoted_file) != 0 || line->number > g_strv_length(source))
         return NULL;
     const char *text = source[line->number - 1];
     text += strspn(text, " \t");
-    g_autofree char *clean = g_strchomp(text_clean(span_head(span_of(text), MAX_QUOTED_BYTES)));
-    return g_strconcat(clean, strlen(text) > MAX_QUOTED_BYTES ? "…" : "", NULL);
+    /* First the whole line, since a cut might leave the start of a name that no pattern matches. */
+    g_autofree char *whole = text_clean(span_of(text));
+    g_autofree char *redacted = g_strchomp(redact_text(whole, renames));
+    if (g_utf8_strlen(redacted, -1) <= MAX_QUOTED_CHARACTERS)
+        return g_steal_pointer(&redacted);
+    g_autofree char *start = g_utf8_substring(redacted, 0, MAX_QUOTED_CHARACTERS);
+    return g_strconcat(start, "…", NULL);
 }
 
 static void add_line(Listing *listing, const Chapter *chapter, const ShownLine *line,
@@ -99,7 +106,8 @@ Drawing *hot_lines_draw(const Chapter *chapter, SymbolId function, double width)
     listing_add_column(listing, "hot lines", LISTED_LABEL);
     listing_add_column(listing, NULL, LISTED_TEXT);
     for (guint i = 0; i < shown->len; i++) {
-        g_autofree char *text = quote(&g_array_index(shown, ShownLine, i), hottest.file, source);
+        g_autofree char *text = quote(&g_array_index(shown, ShownLine, i), hottest.file, source,
+                                      chapter->figure->options.renames);
         add_line(listing, chapter, &g_array_index(shown, ShownLine, i), text);
     }
     return listing_draw(listing, width, 0.2 * chapter->document->height);

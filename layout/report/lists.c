@@ -1,9 +1,9 @@
 /* The ranked lists of functions, rows and wait sites, by their full names. */
+#include "analysis/ranking.h"
+#include "analysis/wait_sites.h"
 #include "layout/common/wording.h"
 #include "layout/report/listing.h"
 #include "layout/report/sections.h"
-#include "model/compare.h"
-#include "model/waits.h"
 
 #include <math.h>
 
@@ -21,42 +21,34 @@ enum {
 
 /* Of a page: a comparison lists its largest changes only, since its reader's time is short. */
 #define MAX_FOR_CHANGES 0.6
-#define MIN_FOR_CHANGES 0.3
-#define ROOM_FOR_SOURCE 0.24
+#define MIN_FOR_CHANGES 0.2
 
 static bool is_listed(const Profile *profile, double weight)
 {
     return profile_share(profile, weight) >= MIN_LISTED_SHARE;
 }
 
-/* The functions or rows as FunctionChange, whose `before` is empty where there is no baseline. */
-static GArray *ranked_entries(const Chapter *chapter, Ranking ranking)
+static Ranking *rank_for_list(const Chapter *chapter, RankBy by)
 {
-    if (chapter->input.comparison)
-        return comparison_functions(chapter->input.comparison, ranking);
-    g_autoptr(GArray) ranked = functions_rank(chapter->profile, ranking);
-    GArray *entries = g_array_sized_new(false, false, sizeof(FunctionChange), ranked->len);
-    for (guint i = 0; i < ranked->len; i++) {
-        const FunctionWeight weight = g_array_index(ranked, FunctionWeight, i);
-        const FunctionChange entry = {
-            profile_symbol(chapter->profile, weight.symbol), {.symbol = NO_SYMBOL}, weight};
-        g_array_append_val(entries, entry);
-    }
-    return entries;
+    const Profile *profile = chapter->profile;
+    /* Counters in different units have no order but the input's. */
+    const bool keeps_order = !chapter->input.comparison && profile_has_rows(profile) &&
+                             table_has_mixed_units(profile->table);
+    return ranking_new(&profile, 1, chapter->input.comparison,
+                       (RankOptions){.by = by, .keeps_order = keeps_order});
 }
 
-static bool reaches_share(const Chapter *chapter, const FunctionChange *entry, Ranking ranking)
+/* In the input, and not in its baseline. */
+static SeriesValue later_value(const Chapter *chapter, const RankedRow *row)
+{
+    return row->values[chapter->input.comparison ? AFTER : 0];
+}
+
+static bool reaches_share(const Chapter *chapter, const RankedRow *entry, RankBy by)
 {
     const Comparison *comparison = chapter->input.comparison;
-    const bool by_self = ranking == RANK_BY_SELF;
-    return is_listed(chapter->profile, by_self ? entry->after.self : entry->after.total) ||
-           (comparison &&
-            is_listed(comparison->before, by_self ? entry->before.self : entry->before.total));
-}
-
-static SymbolId symbol_of(const FunctionChange *entry)
-{
-    return entry->after.symbol != NO_SYMBOL ? entry->after.symbol : entry->before.symbol;
+    return is_listed(chapter->profile, series_weight(later_value(chapter, entry), by)) ||
+           (comparison && is_listed(comparison->before, series_weight(entry->values[BEFORE], by)));
 }
 
 static void add_share(Listing *listing, const Profile *profile, double weight)
@@ -65,25 +57,25 @@ static void add_share(Listing *listing, const Profile *profile, double weight)
     listing_add(listing, weight > 0 && isfinite(share) ? number_percent(share).text : NULL);
 }
 
-static void add_change(Listing *listing, const Chapter *chapter, const FunctionChange *entry,
-                       Ranking ranking)
+static void add_change(Listing *listing, const Chapter *chapter, const RankedRow *entry, RankBy by)
 {
     const Comparison *comparison = chapter->input.comparison;
     const Theme *theme = chapter->document->style->theme;
-    const Change change = comparison_of_function(comparison, symbol_of(entry), ranking);
+    const Change change = comparison_of_function(comparison, entry->symbol, by);
     listing_add_styled(listing,
                        isfinite(change.percent) && change.percent != 0
                            ? comparison_change_text(comparison, change).text
                            : NULL,
-                       change.stands_out ? theme_change_ink(theme, change.percent) : theme->muted,
+                       change.stands_out ? theme_change_ink(theme, change.cost) : theme->muted,
                        FACE_REGULAR);
 }
 
-static void add_name(Listing *listing, const Chapter *chapter, const Symbol *symbol)
+static void add_name(Listing *listing, const Chapter *chapter, SymbolId id)
 {
+    const Symbol *symbol = profile_symbol(chapter->profile, id);
     const Theme *theme = chapter->document->style->theme;
     const bool is_match = patterns_match(chapter->figure->options.highlight, symbol->name);
-    g_autofree char *name = chapter_full_name(symbol);
+    g_autofree char *name = qualified_name(symbol);
     listing_add_styled(listing, name, is_match ? theme->highlight : theme->ink,
                        is_match ? FACE_BOLD : FACE_REGULAR);
 }
@@ -93,12 +85,11 @@ static void add_name(Listing *listing, const Chapter *chapter, const Symbol *sym
 static double height_for_list(const Chapter *chapter)
 {
     const Document *document = chapter->document;
-    const double room = document_room(document) - ROOM_FOR_SOURCE * document->height;
     if (!chapter->input.comparison)
         return INFINITY;
-    return room >= MIN_FOR_CHANGES * document->height
-               ? fmin(room, MAX_FOR_CHANGES * document->height)
-               : MAX_FOR_CHANGES * document->height;
+    const double heading = 4 * document->style->row;
+    return fmin(chapter_room_before_ending(chapter, MIN_FOR_CHANGES) - heading,
+                MAX_FOR_CHANGES * document->height);
 }
 
 /* Adds the section, unless `count` is 0. That is how many entries qualified, listed or not. */
@@ -121,48 +112,50 @@ static void add_list(const Chapter *chapter, Listing *listing, const char *title
 
 /* Functions. */
 
-static void add_weight_columns(Listing *listing, const Chapter *chapter, Ranking ranking,
+static void add_weight_columns(Listing *listing, const Chapter *chapter, RankBy by,
                                bool has_weights)
 {
     static const char *const heads[][2] = {{"self", "total"}, {"self after", "total after"}};
     const Profile *profile = chapter->profile;
-    listing_add_column(listing, heads[chapter->input.comparison != NULL][ranking], LISTED_NUMBER);
+    listing_add_column(listing, heads[chapter->input.comparison != NULL][by], LISTED_NUMBER);
     if (chapter->input.comparison)
         listing_add_column(listing, "change", LISTED_MUTED_NUMBER);
     else if (has_weights)
-        listing_add_column(listing, wording_weight_head(profile->unit), LISTED_MUTED_NUMBER);
+        listing_add_column(listing, wording_weight_head(profile->metric.unit), LISTED_MUTED_NUMBER);
 }
 
-static void add_weight_cells(Listing *listing, const Chapter *chapter, const FunctionChange *entry,
-                             Ranking ranking, bool has_weights)
+static void add_weight_cells(Listing *listing, const Chapter *chapter, const RankedRow *entry,
+                             RankBy by, bool has_weights)
 {
-    const double weight = ranking == RANK_BY_SELF ? entry->after.self : entry->after.total;
+    const double weight = series_weight(later_value(chapter, entry), by);
     add_share(listing, chapter->profile, weight);
     if (chapter->input.comparison)
-        add_change(listing, chapter, entry, ranking);
+        add_change(listing, chapter, entry, by);
     else if (has_weights)
         listing_add(
             listing,
-            weight > 0 ? number_weight(weight, chapter->profile->unit, chapter->profile->total).text
-                       : NULL);
+            weight > 0
+                ? number_weight(weight, chapter->profile->metric.unit, chapter->profile->total).text
+                : NULL);
 }
 
 /* A report with no call chains may still state totals. */
-static bool has_callees(const GArray *entries)
+static bool has_callees(const Ranking *entries)
 {
-    for (guint i = 0; i < entries->len; i++) {
-        const FunctionChange *entry = &g_array_index(entries, FunctionChange, i);
-        if (entry->after.total > entry->after.self || entry->before.total > entry->before.self)
-            return true;
+    for (const RankedRow *row = entries->rows; row < entries->rows + entries->count; row++) {
+        for (size_t i = 0; i < entries->series_count; i++) {
+            if (row->values[i].total > row->values[i].value)
+                return true;
+        }
     }
     return false;
 }
 
 static void list_by_self(const Chapter *chapter)
 {
-    g_autoptr(GArray) entries = ranked_entries(chapter, RANK_BY_SELF);
+    g_autoptr(Ranking) entries = rank_for_list(chapter, RANK_BY_SELF);
     const bool has_totals = has_callees(entries);
-    const bool has_weights = !g_str_equal(chapter->profile->unit, UNIT_PERCENT);
+    const bool has_weights = !g_str_equal(chapter->profile->metric.unit, UNIT_PERCENT);
     g_autoptr(Listing) listing = listing_new(chapter->document->style);
     add_weight_columns(listing, chapter, RANK_BY_SELF, has_weights);
     if (has_totals)
@@ -171,17 +164,18 @@ static void list_by_self(const Chapter *chapter)
     listing_add_column(listing, "function", LISTED_TEXT);
     listing_add_column(listing, "module", LISTED_LABEL);
     size_t count = 0;
-    for (guint i = 0; i < entries->len; i++) {
-        const FunctionChange *entry = &g_array_index(entries, FunctionChange, i);
+    for (guint i = 0; i < entries->count; i++) {
+        const RankedRow *entry = &entries->rows[i];
         if (!reaches_share(chapter, entry, RANK_BY_SELF) || ++count > MAX_LISTED)
             continue;
         add_weight_cells(listing, chapter, entry, RANK_BY_SELF, has_weights);
         if (has_totals)
             add_weight_cells(listing, chapter, entry, RANK_BY_TOTAL, has_weights);
-        listing_add(listing,
-                    entry->after.calls > 0 ? number_grouped(entry->after.calls).text : NULL);
+        listing_add(listing, later_value(chapter, entry).calls > 0
+                                 ? number_grouped(later_value(chapter, entry).calls).text
+                                 : NULL);
         add_name(listing, chapter, entry->symbol);
-        listing_add(listing, entry->symbol->module);
+        listing_add(listing, ranked_symbol(entries, entry)->module);
     }
     add_list(chapter, listing, "Functions",
              has_totals ? "All with 0.5% or more in their own code (self). Total includes callees."
@@ -191,13 +185,13 @@ static void list_by_self(const Chapter *chapter)
 
 static void list_by_total(const Chapter *chapter)
 {
-    g_autoptr(GArray) entries = ranked_entries(chapter, RANK_BY_TOTAL);
+    g_autoptr(Ranking) entries = rank_for_list(chapter, RANK_BY_TOTAL);
     g_autoptr(Listing) listing = listing_new(chapter->document->style);
     add_weight_columns(listing, chapter, RANK_BY_TOTAL, false);
     listing_add_column(listing, "function", LISTED_TEXT);
     size_t count = 0;
-    for (guint i = 0; i < entries->len; i++) {
-        const FunctionChange *entry = &g_array_index(entries, FunctionChange, i);
+    for (guint i = 0; i < entries->count; i++) {
+        const RankedRow *entry = &entries->rows[i];
         if (!reaches_share(chapter, entry, RANK_BY_TOTAL) ||
             reaches_share(chapter, entry, RANK_BY_SELF) || ++count > MAX_LISTED)
             continue;
@@ -212,8 +206,12 @@ void add_functions(const Chapter *chapter)
 {
     if (profile_has_rows(chapter->profile))
         return;
+    const Document *document = chapter->document;
     list_by_self(chapter);
-    list_by_total(chapter);
+    /* A comparison starts no page for these. */
+    if (!chapter->input.comparison ||
+        document_room(document) - chapter->ending_height >= MIN_FOR_CHANGES * document->height)
+        list_by_total(chapter);
 }
 
 /* Rows. */
@@ -236,8 +234,9 @@ static void add_cell(Listing *listing, const Profile *profile, SymbolId name, si
     else if (table_row_at(table, row)->unit)
         listing_add(listing, counter_text(profile, name, value).text);
     else
-        listing_add(listing, column == table->chosen ? number_in_column(value, profile->unit).text
-                                                     : number_grouped(value).text);
+        listing_add(listing, column == table->chosen
+                                 ? number_in_column(value, profile->metric.unit).text
+                                 : number_grouped(value).text);
 }
 
 static Listing *rows_listing(const Chapter *chapter, GArray *other_columns)
@@ -248,49 +247,41 @@ static Listing *rows_listing(const Chapter *chapter, GArray *other_columns)
     listing_add_column(listing, "name", LISTED_TEXT);
     if (compares)
         listing_add_column(listing, "before", LISTED_NUMBER);
-    listing_add_column(listing, compares ? "after" : table->columns->pdata[table->chosen],
+    listing_add_column(listing, compares ? "after" : table_metric(table, table->chosen)->name,
                        LISTED_NUMBER);
     if (compares || chapter->profile->total > 0)
         listing_add_column(listing, compares ? "change" : "share", LISTED_NUMBER);
     for (size_t column = 0;
          !compares && column < table->columns->len && other_columns->len < MAX_METRICS; column++) {
         if (column != table->chosen) {
-            listing_add_column(listing, table->columns->pdata[column], LISTED_MUTED_NUMBER);
+            listing_add_column(listing, table_metric(table, column)->name, LISTED_MUTED_NUMBER);
             g_array_append_val(other_columns, column);
         }
     }
     return listing;
 }
 
-static void add_row(Listing *listing, const Chapter *chapter, const FunctionChange *entry,
+static void add_row(Listing *listing, const Chapter *chapter, const RankedRow *entry,
                     const GArray *other_columns)
 {
     const Profile *profile = chapter->profile;
     const Comparison *comparison = chapter->input.comparison;
     add_name(listing, chapter, entry->symbol);
     if (comparison)
-        add_cell(listing, comparison->before, entry->before.symbol,
-                 comparison->before->table->chosen);
-    add_cell(listing, profile, entry->after.symbol, profile->table->chosen);
+        add_cell(listing, comparison->before, entry->symbol, comparison->before->table->chosen);
+    add_cell(listing, profile, entry->symbol, profile->table->chosen);
     if (comparison)
         add_change(listing, chapter, entry, RANK_BY_SELF);
     else if (profile->total > 0)
-        add_share(listing, profile, entry->after.self);
+        add_share(listing, profile, later_value(chapter, entry).value);
     for (guint i = 0; i < other_columns->len; i++)
-        add_cell(listing, profile, entry->after.symbol, g_array_index(other_columns, size_t, i));
+        add_cell(listing, profile, entry->symbol, g_array_index(other_columns, size_t, i));
 }
 
-static int compare_first_mentions(gconstpointer left, gconstpointer right)
+static bool has_long_name(const Ranking *entries)
 {
-    const SymbolId a = ((const FunctionChange *)left)->after.symbol;
-    const SymbolId b = ((const FunctionChange *)right)->after.symbol;
-    return COMPARE(a, b);
-}
-
-static bool has_long_name(const GArray *entries)
-{
-    for (guint i = 0; i < entries->len; i++) {
-        if (strlen(g_array_index(entries, FunctionChange, i).symbol->name) > MAX_UNCUT_NAME_BYTES)
+    for (guint i = 0; i < entries->count; i++) {
+        if (strlen(entries->rows[i].name) > MAX_UNCUT_NAME_BYTES)
             return true;
     }
     return false;
@@ -303,26 +294,25 @@ void add_rows(const Chapter *chapter, size_t labels_so_far)
         return;
     g_autoptr(GArray) other_columns = g_array_new(false, false, sizeof(size_t));
     g_autoptr(Listing) listing = rows_listing(chapter, other_columns);
-    g_autoptr(GArray) entries = ranked_entries(chapter, RANK_BY_SELF);
-    if (labels_so_far >= entries->len && other_columns->len == 0 && !has_long_name(entries))
+    g_autoptr(Ranking) entries = rank_for_list(chapter, RANK_BY_SELF);
+    if (labels_so_far >= entries->count && other_columns->len == 0 && !has_long_name(entries))
         return;
-    if (table_has_mixed_units(table) && !chapter->input.comparison)
-        g_array_sort(entries, compare_first_mentions);
+
     const bool has_own_page = chapter_room_or_page(chapter, 0) == chapter->document->height;
     const guint min_count = has_own_page ? MIN_ROWS_ON_OWN_PAGE : MIN_ROWS_LISTED;
     const bool lists_all = table->ordered || !(chapter->profile->total > 0);
     size_t count = 0;
-    for (guint i = 0; i < entries->len; i++) {
-        const FunctionChange *entry = &g_array_index(entries, FunctionChange, i);
+    for (guint i = 0; i < entries->count; i++) {
+        const RankedRow *entry = &entries->rows[i];
         if ((lists_all || i < min_count || reaches_share(chapter, entry, RANK_BY_SELF)) &&
             ++count <= MAX_LISTED)
             add_row(listing, chapter, entry, other_columns);
     }
-    g_autofree char *part =
-        g_strdup_printf("%s of %s, including all that reach 0.5%%.",
-                        number_grouped((double)count).text, number_grouped(entries->len).text);
+    g_autofree char *part = g_strdup_printf("%s of %s, including all that reach 0.5%%.",
+                                            number_grouped((double)count).text,
+                                            number_grouped((double)entries->count).text);
     add_list(chapter, listing, "Rows",
-             count < entries->len ? part : "All of them, by their full names.", count);
+             count < entries->count ? part : "All of them, by their full names.", count);
 }
 
 /* Wait sites. */
@@ -347,7 +337,7 @@ void add_wait_sites(const Chapter *chapter)
     for (size_t i = 0; i < G_N_ELEMENTS(heads); i++)
         listing_add_column(listing, heads[i], LISTED_NUMBER);
     listing_add_column(listing, "stack", LISTED_TEXT);
-    g_autoptr(GArray) waits = waits_rank(profile, WAITS_BY_TOTAL);
+    g_autoptr(GArray) waits = waits_name(profile);
     double sum = 0;
     for (guint i = 0; i < waits->len; i++)
         sum += g_array_index(waits, NamedWait, i).site.total;

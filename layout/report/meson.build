@@ -1,5 +1,6 @@
 sources += files(
   'call_path.c',
+  'change_summary.c',
   'chapter.c',
   'charts.c',
   'contents.c',
@@ -11,6 +12,9 @@ sources += files(
   'neighbours.c',
   'provenance.c',
   'report.c',
+  'row_summary.c',
   'source_files.c',
+  'split_summary.c',
+  'suite_pages.c',
   'summary.c',
 )

@@ -1,7 +1,8 @@
 /* The callers, the callees and the hot lines of the functions that matter most. */
-#include "analysis/neighbours.h"
+#include "analysis/graph/neighbours.h"
+#include "analysis/ranking.h"
 
-#include "analysis/sentence_name.h"
+#include "analysis/names/sentence_name.h"
 #include "layout/common/paragraph.h"
 #include "layout/report/hot_lines.h"
 #include "layout/report/listing.h"
@@ -10,6 +11,9 @@
 #include <math.h>
 
 enum { FUNCTION_COUNT = 5, CAUSE_COUNT = 3, MAX_NEIGHBOURS = 5 };
+
+/* In percent. A function with less is not among the hottest, though few have more. */
+#define MIN_OWN_SHARE 0.5
 
 /* In ems. */
 #define GUTTER 2.5
@@ -72,7 +76,7 @@ static void draw_function(Drawing *drawing, const Chapter *chapter, FunctionWeig
     const Style *style = document->style;
     const double gutter = GUTTER * style->font_size;
     g_autofree char *figures = figures_of(chapter, function);
-    g_autofree char *name = chapter_full_name(profile_symbol(chapter->profile, function.symbol));
+    g_autofree char *name = qualified_name(profile_symbol(chapter->profile, function.symbol));
     const Box name_box = {0, drawing->height,
                           document->width - gutter - text_width(style, figures, FACE_REGULAR),
                           3 * style->line};
@@ -97,17 +101,16 @@ static void draw_function(Drawing *drawing, const Chapter *chapter, FunctionWeig
 static GArray *chosen_functions(const Chapter *chapter)
 {
     const Comparison *comparison = chapter->input.comparison;
-    if (!comparison) {
-        GArray *hottest = functions_rank(chapter->profile, RANK_BY_SELF);
-        guint count = 0;
-        while (count < MIN(hottest->len, FUNCTION_COUNT) &&
-               g_array_index(hottest, FunctionWeight, count).self > 0)
-            count++;
-        return g_array_set_size(hottest, count);
-    }
+
     g_autofree FunctionWeight *weights = functions_by_symbol(chapter->profile);
     GArray *functions = g_array_new(false, false, sizeof(FunctionWeight));
-    for (guint i = 0; i < comparison->causes->len && functions->len < CAUSE_COUNT; i++) {
+    g_autoptr(Ranking) hottest = comparison ? NULL : ranking_of(chapter->profile);
+    for (size_t i = 0; hottest && i < MIN(hottest->count, FUNCTION_COUNT); i++) {
+        if (profile_share(chapter->profile, hottest->rows[i].values[0].value) >= MIN_OWN_SHARE)
+            g_array_append_val(functions, weights[hottest->rows[i].symbol]);
+    }
+    for (guint i = 0; comparison && i < comparison->causes->len && functions->len < CAUSE_COUNT;
+         i++) {
         FunctionWeight *weight = &weights[g_array_index(comparison->causes, Cause, i).function];
         if (weight->total > 0)
             g_array_append_vals(functions, weight, 1);

@@ -1,6 +1,6 @@
 #include "layout/report/source_files.h"
 
-#include "analysis/frame_names.h"
+#include "analysis/names/frame_names.h"
 
 enum { MAX_ENTRIES = 1000000, MAX_FILE_BYTES = 16 << 20 };
 

@@ -1,7 +1,11 @@
-/* Rows that do not add up, such as the counters of `perf stat -I`: a small chart for each. */
+/* Rows that do not add up: the counters of `perf stat -I`, and readings. Each gets a small chart,
+ * but readings of one kind share theirs. */
 #pragma once
 
-#include "layout/chart.h"
+#include "layout/timeline/step_area.h"
 
 /* `sides` (const Profile *) all have rows and times. Several are lines in the same charts. */
-void counters_draw(const ChartRequest *request, const GPtrArray *sides, double step, Plot *plot);
+void counters_draw(const TimelineRequest *timeline, Plot *plot);
+
+/* What the chart of that row shows. */
+Rate counter_rate(const Profile *profile, size_t row);

@@ -1,15 +1,23 @@
-/* A thin timeline for each busy thread. */
+/* A thin timeline for each thread, where threads differ. */
 #pragma once
 
 #include "layout/timeline/step_area.h"
 
 typedef struct {
     char *name;
+    double start;
     TimeSeries *series;
+    TimeSeries *path; /* its time on the critical path, in the first part; or NULL */
 } Lane;
 
-/* Lane, in the order in which the threads start: at most `room`, and none for a single thread.
- * Where there are more, threads that differ only in a number share a lane. `left_out` gets how many
- * busy threads have none. */
-GArray *lanes_new(const Profile *profile, const Categories *categories, double step, size_t room,
-                  size_t *left_out);
+/* An array of Lane. */
+GArray *lanes_new(void);
+
+/* In the order in which they start, and those that start in the same step by name. */
+void lanes_sort(GArray *lanes, double step);
+
+/* Lanes of categories: at most `room`. Threads that differ only in a number share one if they do
+ * the same at the same times, or if there are too many. There are none where all threads are alike.
+ * `left_out` gets how many busy threads have none although others do. */
+GArray *lanes_of_categories(const Profile *profile, const Groups *categories, double step,
+                            size_t room, size_t *left_out);

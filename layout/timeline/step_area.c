@@ -7,8 +7,19 @@ static bool mentions(const char *metric, const char *word)
     return metric && strstr(metric, word);
 }
 
-Rate rate_of(const char *unit, const char *metric, bool is_held)
+static const char *words_for_time(Metric metric)
 {
+    const char *name = metric.name;
+    if (metric.quantity == QUANTITY_WALL_TIME)
+        return "threads running or waiting";
+    if (mentions(name, "off") || mentions(name, "wait") || mentions(name, "block"))
+        return "threads waiting";
+    return mentions(name, "cpu") || mentions(name, "task-clock") ? "CPUs busy" : "threads busy";
+}
+
+Rate rate_of(Metric metric, bool is_held)
+{
+    const char *unit = metric.unit;
     const bool is_bytes = unit_factor(unit, UNIT_BYTES) > 0;
     const double factor = is_bytes ? unit_factor(unit, UNIT_BYTES) : 1;
     const char *shown = is_bytes ? unit_canonical(UNIT_BYTES) : unit;
@@ -16,13 +27,26 @@ Rate rate_of(const char *unit, const char *metric, bool is_held)
         return (Rate){factor, false, shown, number_printf("%s live", is_bytes ? "memory" : unit)};
     if (unit_seconds(unit) == 0)
         return (Rate){factor, false, shown, number_printf("%s a second", shown)};
-    const bool waits =
-        mentions(metric, "off") || mentions(metric, "wait") || mentions(metric, "block");
-    const bool is_cpu = mentions(metric, "cpu") || mentions(metric, "task-clock");
-    return (Rate){unit_seconds(unit), false, "",
-                  number_printf("%s", waits    ? "threads waiting"
-                                      : is_cpu ? "CPUs busy"
-                                               : "threads busy")};
+    if (metric.quantity == QUANTITY_ELAPSED)
+        return (Rate){100 * unit_seconds(unit), false, UNIT_PERCENT,
+                      number_printf("shares of the critical path")};
+    return (Rate){unit_seconds(unit), false, "", number_printf("%s", words_for_time(metric))};
+}
+
+double rate_limit(const Rate *rate, const ChartOptions *options)
+{
+    const char *given = options->axis_unit;
+    if (!given)
+        return options->axis_max;
+    /* "4 CPUs", "4 threads": the first word of the axis's title. */
+    if (!*rate->unit)
+        return g_ascii_strncasecmp(given, rate->words.text, MAX(strlen(given), 3)) == 0
+                   ? options->axis_max
+                   : 0;
+    const NumberText each_second = number_printf("%s/s", rate->unit);
+    const bool is_each_second = g_str_has_suffix(rate->words.text, "a second");
+    return options->axis_max * fmax(unit_factor(given, rate->unit),
+                                    is_each_second ? unit_factor(given, each_second.text) : 0);
 }
 
 static double height_of(const Rate *rate, const TimeSeries *series, size_t step, double weight)
@@ -34,42 +58,50 @@ static double height_of(const Rate *rate, const TimeSeries *series, size_t step,
 
 double rate_peak(const Rate *rate, const TimeSeries *series)
 {
-    double peak = 0;
-    for (size_t step = 0; step < series->count; step++)
-        peak =
-            fmax(peak, height_of(rate, series, step, category_weights_sum(&series->weights[step])));
-    return peak;
+    return rate->is_share ? 100 : time_series_peak(series) * rate->factor;
 }
 
-Scale rate_scale(const Rate *rate, double peak, const Style *style, double bottom, double length)
+Scale rate_scale(const Rate *rate, double peak, const ChartRequest *request, double bottom,
+                 double length)
 {
+    const double limit = rate_limit(rate, &request->options);
+    /* Rounding may take a whole a hair past 100%. */
+    const double own = g_str_equal(rate->unit, UNIT_PERCENT) && fabs(peak - 100) < 2 ? 100 : peak;
     Scale scale = {0,
-                   peak > 0 ? peak : 1,
+                   limit > 0 ? limit
+                   : own > 0 ? own
+                             : 1,
                    rate->unit,
                    bottom,
                    length,
                    .is_upright = true,
-                   .overhang = 0.6 * style->font_size};
-    scale_round_near(&scale, style);
+                   .labels_end = limit > 0,
+                   .overhang = 0.6 * request->style->font_size};
+    if (limit == 0)
+        scale_round_near(&scale, request->style);
     return scale;
 }
 
-Scale time_scale(const GPtrArray *series, double left, double right)
+void note_cut_peak(const Scale *up, double peak, Plot *plot)
 {
-    const char *unit = ((const TimeSeries *)series->pdata[0])->clock_unit;
-    Scale scale = {INFINITY, -INFINITY, unit, .start = left, .length = right - left};
-    for (guint i = 0; i < series->len; i++) {
-        const TimeSeries *one = series->pdata[i];
-        scale.low = fmin(scale.low, one->edges[0]);
-        scale.high = fmax(scale.high, one->edges[one->count]);
-    }
-    return scale;
+    if (up->labels_end && peak > 1.001 * up->high)
+        plot_note(plot, "The peak of %s lies beyond the axis.",
+                  number_in_column(peak, up->unit).text);
 }
 
-static void add_point(GArray *path, double x, double y)
+Scale time_scale(const TimelineRequest *timeline, double from, double to, double left, double right)
 {
-    const PathStep step = {path->len ? STEP_LINE : STEP_MOVE, .to = {x, y}};
-    g_array_append_val(path, step);
+    const ChartRequest *request = timeline->request;
+    const char *unit = ((const Profile *)timeline->sides->pdata[0])->times->clock_unit;
+    /* A recording's first sample comes a little after its start. */
+    const double low = from < 0.02 * (to - from) ? fmin(from, 0) : from;
+    const double high = timeline->end > low ? timeline->end : to > low ? to : low + 1;
+    return (Scale){low,
+                   high,
+                   unit,
+                   .start = left,
+                   .length = right - left,
+                   .overhang = fmin(request->width - right, 0.3 * request->style->font_size)};
 }
 
 static double x_of(const StepAxes *axes, const TimeSeries *series, size_t edge)
@@ -90,32 +122,32 @@ static GArray *trace_top(const StepAxes *axes, const TimeSeries *series, size_t 
 {
     GArray *path = g_array_new(false, false, sizeof(PathStep));
     double y = axes->up.start;
-    add_point(path, x_of(axes, series, 0), y);
+    path_extend(path, (Point){x_of(axes, series, 0), y});
     for (size_t step = 0; step <= series->count; step++) {
         const double next =
             step < series->count ? top_of(axes, series, step, part_count) : axes->up.start;
-        if (next != y || step == series->count) {
-            add_point(path, x_of(axes, series, step), y);
-            add_point(path, x_of(axes, series, step), next);
+        if (fabs(next - y) > 1e-6 || step == series->count) {
+            path_extend(path, (Point){x_of(axes, series, step), y});
+            path_extend(path, (Point){x_of(axes, series, step), next});
         }
         y = next;
     }
     return path;
 }
 
-static void draw_path(Drawing *drawing, const GArray *path, Stroke stroke, Color color)
-{
-    drawing_add_path(drawing, (const PathStep *)(void *)path->data, path->len, stroke, color);
-}
-
+/* Steps with one top are hatched together, since a narrow one has no room for a dot. What that
+ * covers of the lower parts is drawn over later. */
 static void hatch_part(Drawing *drawing, const StepAxes *axes, const TimeSeries *series,
                        size_t place, Paint paint)
 {
-    for (size_t step = 0; step < series->count; step++) {
-        const double left = x_of(axes, series, step);
-        const double top = top_of(axes, series, step, place + 1);
-        const Box box = {left, top, x_of(axes, series, step + 1) - left,
-                         top_of(axes, series, step, place) - top};
+    for (size_t first = 0, end = 0; first < series->count; first = end) {
+        const double top = top_of(axes, series, first, place + 1);
+        double bottom = top;
+        for (; end < series->count && !(fabs(top_of(axes, series, end, place + 1) - top) > 0.01);
+             end++)
+            bottom = fmax(bottom, top_of(axes, series, end, place));
+        const double left = x_of(axes, series, first);
+        const Box box = {left, top, x_of(axes, series, end) - left, bottom - top};
         if (box.height > 0 && box.width > 0)
             draw_hatching(drawing, axes->style, box, paint);
     }
@@ -125,32 +157,20 @@ static void hatch_part(Drawing *drawing, const StepAxes *axes, const TimeSeries 
  * would show their seams in a viewer. */
 void step_area_draw(Drawing *drawing, const StepAxes *axes, const TimeSeries *series)
 {
-    const Parts *parts = axes->parts;
+    const Palette *parts = axes->parts;
     const Theme *theme = axes->style->theme;
     for (size_t place = parts->count; place-- > 0;) {
-        const CategoryId part = parts->order[place];
+        const SymbolId part = parts->order[place];
         if (!(series->sum.of[part] > 0))
             continue;
         g_autoptr(GArray) path = trace_top(axes, series, place + 1);
         draw_path(drawing, path, (Stroke){0}, parts->paints[part].fill);
         if (parts->paints[part].hatch != HATCH_NONE)
             hatch_part(drawing, axes, series, place, parts->paints[part]);
-        if (theme->is_grey)
+        if (theme->is_grey && !axes->omits_outline)
             draw_path(drawing, path, (Stroke){.width = 0.04 * axes->style->font_size},
                       theme->muted);
     }
-}
-
-void step_line_draw(Drawing *drawing, const StepAxes *axes, const TimeSeries *series, Stroke stroke,
-                    Color color)
-{
-    g_autoptr(GArray) path = g_array_new(false, false, sizeof(PathStep));
-    for (size_t step = 0; step < series->count; step++) {
-        const double y = top_of(axes, series, step, axes->parts->count);
-        add_point(path, x_of(axes, series, step), y);
-        add_point(path, x_of(axes, series, step + 1), y);
-    }
-    draw_path(drawing, path, stroke, color);
 }
 
 double panel_title_height(const Style *style)

@@ -36,7 +36,7 @@ static NumberText number_of(const TreeLayout *layout, const TreeRow *row, Number
 {
     const Profile *profile = layout->profile;
     if (kind == NUMBER_WEIGHT)
-        return number_weight(row_total(layout, row), profile->unit, profile->total);
+        return number_weight(row_total(layout, row), profile->metric.unit, profile->total);
     if (kind == NUMBER_TOTAL)
         return number_percent(profile_share(profile, row_total(layout, row)));
     if (row->last == ROOT)
@@ -84,7 +84,7 @@ static Scale choose_scale(const TreeLayout *layout)
 {
     const ChartOptions *options = &layout->request->options;
     if (options->axis_max > 0)
-        return (Scale){0, options->axis_max, layout->profile->unit, .labels_end = true};
+        return (Scale){0, options->axis_max, layout->profile->metric.unit, .labels_end = true};
     double share = options->normalize && !layout->comparison ? 100 : 1e-9;
     for (size_t i = 0; i < layout->rows.count; i++) {
         const TreeRow *row = &layout->rows.items[i];
@@ -104,12 +104,12 @@ double tree_add_columns(TreeLayout *layout)
     const double width = layout->request->width;
     const bool is_narrow = layout_is_narrow(layout);
     /* Waits end in leaves, so their time says more than a column of self. */
-    const bool has_waits = profile_has_waits(profile) && unit_seconds(profile->unit) > 0;
+    const bool has_waits = profile_has_waits(profile) && unit_seconds(profile->metric.unit) > 0;
     layout->columns = columns_new(style, (is_narrow ? 0.55 : 1.1) * style->font_size);
     if (has_waits)
         add_numbers(layout, NUMBER_WAITS, "waits", PRIORITY_MEDIUM);
-    if (!g_str_equal(profile->unit, UNIT_PERCENT))
-        add_numbers(layout, NUMBER_WEIGHT, wording_weight_head(profile->unit),
+    if (!g_str_equal(profile->metric.unit, UNIT_PERCENT))
+        add_numbers(layout, NUMBER_WEIGHT, wording_weight_head(profile->metric.unit),
                     has_waits ? PRIORITY_HIGH : PRIORITY_LOW);
     add_numbers(layout, NUMBER_TOTAL, profile->is_reversed ? "share" : "total", PRIORITY_ESSENTIAL);
     if (!profile->is_reversed)
@@ -169,7 +169,7 @@ static void draw_change(const TreeLayout *layout, Plot *plot, Drawing *drawing, 
 static Paint total_paint(TreeLayout *layout, const TreeRow *row)
 {
     const Theme *theme = layout->style->theme;
-    Symbol frame = *profile_frame(layout->profile, row->last);
+    Symbol frame = *tree_frame(layout, row->last);
     const ColorBy color_by = layout->request->options.color_by;
     if (layout->is_colored) {
         /* Shades by name tell touching frames apart; between bars they would only be noise. */
@@ -178,7 +178,7 @@ static Paint total_paint(TreeLayout *layout, const TreeRow *row)
     }
     if (frame.kind < KIND_COMMAND)
         return (Paint){.fill = theme->total};
-    return (Paint){theme->kinds[frame.kind].from, theme->kinds[frame.kind].hatch};
+    return theme_kind_paint(theme, frame.kind);
 }
 
 static void draw_weights(TreeLayout *layout, Plot *plot, Drawing *drawing, const TreeRow *row,
@@ -202,6 +202,8 @@ static void draw_weights(TreeLayout *layout, Plot *plot, Drawing *drawing, const
         plot_add_legend(plot, "self", (Paint){.fill = theme->self});
         plot_add_legend(plot, "callees", (Paint){.fill = theme->total});
     }
+    if (!layout->is_colored && row_is_wait(layout, row))
+        plot_add_legend(plot, kind_name(tree_frame(layout, row->last)->kind), total);
 }
 
 void tree_draw_bar(TreeLayout *layout, Plot *plot, Drawing *drawing, const TreeRow *row, double y)

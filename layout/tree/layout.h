@@ -2,6 +2,7 @@
  * on connectors. */
 #pragma once
 
+#include "analysis/names/display_names.h"
 #include "layout/common/coloring.h"
 #include "layout/common/columns.h"
 #include "layout/tree/rows.h"
@@ -12,6 +13,7 @@ typedef struct {
     const Profile *profile;
     const Comparison *comparison; /* or NULL */
     const Matches *matches;       /* or NULL */
+    const JoinedProfile *joined;  /* whose `profile` is the one above; or NULL */
     double line_height;           /* of a row whose name does not wrap */
 
     TreeRows rows;
@@ -27,15 +29,27 @@ typedef struct {
     bool only_forks_indent;
 } TreeLayout;
 
+static inline const Symbol *tree_frame(const TreeLayout *layout, NodeId node)
+{
+    return joined_profile_symbol(layout->joined, profile_frame(layout->profile, node));
+}
+
+static inline bool row_is_wait(const TreeLayout *layout, const TreeRow *row)
+{
+    return row->last != ROOT && kind_is_wait(profile_frame(layout->profile, row->last)->kind);
+}
+
 static inline double row_total(const TreeLayout *layout, const TreeRow *row)
 {
     return row->last == ROOT ? row->smaller : profile_node(layout->profile, row->last)->total;
 }
 
-/* In a reversed profile a node's own weight only says that stacks began there. */
+/* In a reversed profile a node's own weight only says that stacks began there, and a wait is no
+ * code that could have any. */
 static inline double row_self(const TreeLayout *layout, const TreeRow *row)
 {
-    const bool has_self = row->last != ROOT && !layout->profile->is_reversed;
+    const bool has_self =
+        row->last != ROOT && !layout->profile->is_reversed && !row_is_wait(layout, row);
     return has_self ? profile_node(layout->profile, row->last)->self : 0;
 }
 

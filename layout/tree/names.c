@@ -71,7 +71,7 @@ static void draw_link(const TreeLayout *layout, Drawing *drawing, Box *box, cons
               pen, arrow(layout));
     box->width = link_width(layout, text);
     if (node != NO_NODE)
-        draw_tooltip(drawing, layout->profile, profile_frame(layout->profile, node)->name,
+        draw_tooltip(drawing, layout->profile, tree_frame(layout, node)->name,
                      profile_node(layout->profile, node)->total, *box, item);
     box->x += box->width;
 }
@@ -91,8 +91,8 @@ static double draw_chain(const TreeLayout *layout, Drawing *drawing, NodeId node
         const double width =
             room.width - skipped_width(layout, count - named - 1) - link_width(layout, "");
         labels[named] =
-            label_whole(layout->request->labeler, profile_frame(layout->profile, caller),
-                        FACE_REGULAR, fmin(width, MAX_CALLER_WIDTH * layout->style->font_size), 1)
+            label_whole(layout->request->labeler, tree_frame(layout, caller), FACE_REGULAR,
+                        fmin(width, MAX_CALLER_WIDTH * layout->style->font_size), 1)
                 .text;
         if (!labels[named])
             break;
@@ -153,9 +153,16 @@ static Pen name_pen(const TreeLayout *layout, const TreeRow *row)
     const Theme *theme = layout->style->theme;
     if (row->is_match)
         return (Pen){theme->highlight, .face = FACE_BOLD};
-    if (profile_frame(layout->profile, row->last)->kind == KIND_PLACEHOLDER)
+    const FrameKind kind = tree_frame(layout, row->last)->kind;
+    if (kind == KIND_PLACEHOLDER)
         return (Pen){.color = theme->muted};
-    const bool leads = (row->caller == NO_ROW || row_is_hot(layout, row)) && !layout->matches;
+    if (kind_is_wait(kind) && !row->cause) {
+        const bool has_color = !theme->is_grey && !layout->comparison;
+        return (Pen){.color = has_color ? theme_kind_paint(theme, kind).fill : theme->muted};
+    }
+    const bool has_waited = row->is_waiting_call && !layout->comparison;
+    const bool leads =
+        (row->caller == NO_ROW || row_is_hot(layout, row) || has_waited) && !layout->matches;
     return (Pen){theme->ink, .face = leads || row->cause ? FACE_BOLD : FACE_REGULAR};
 }
 
@@ -170,7 +177,7 @@ static RowName fit_name(const TreeLayout *layout, const TreeRow *row)
 {
     const Style *style = layout->style;
     Labeler *labeler = layout->request->labeler;
-    const Symbol *frame = profile_frame(layout->profile, row->last);
+    const Symbol *frame = tree_frame(layout, row->last);
     const Face face = name_pen(layout, row).face;
     const Suffixes suffixes = suffixes_of(layout, row);
     const double chain = skipped_width(layout, row->frame_count - 1);
@@ -258,7 +265,7 @@ static void draw_call(const TreeLayout *layout, Drawing *drawing, const TreeRow 
     Box box = line_box(layout, row->frame_count > 1 ? left : 0, y, 0);
     box.width = fmax(end.x, left + label.width) - box.x;
     box.height += label_extra_height(style, label);
-    draw_tooltip(drawing, layout->profile, profile_frame(layout->profile, row->last)->name,
+    draw_tooltip(drawing, layout->profile, tree_frame(layout, row->last)->name,
                  row_total(layout, row), box, label.text ? item : NO_ITEM);
 }
 

@@ -3,6 +3,7 @@
  */
 #include "layout/tree/rows.h"
 
+#include "analysis/names/plumbing.h"
 #include "model/compare.h"
 
 #include <math.h>
@@ -29,6 +30,7 @@ typedef struct {
     double before;   /* its total in the baseline, on the same scale */
     bool is_match;
     bool is_placeholder;
+    bool is_waiting_call;
     bool starts_new_cause; /* it is the function that now calls a cause */
     const Cause *cause;
     uint32_t pin; /* the rank of the first pinned call that it is or leads to, or NOT_PINNED */
@@ -90,6 +92,8 @@ static const Cause *shown_cause(const Builder *builder, guint rank)
 static void find_calls(Builder *builder, const Matches *matches)
 {
     const CallTree *tree = builder->profile->tree;
+    const Comparison *comparison = builder->request->input.comparison;
+    const double min_weight = builder->limits.min_weight;
     uint32_t *is_wanted = builder->call_of_node;
     for (guint rank = 0; rank < MAX_CAUSES; rank++) {
         const Cause *cause = shown_cause(builder, rank);
@@ -98,14 +102,15 @@ static void find_calls(Builder *builder, const Matches *matches)
     }
     g_autoptr(GArray) found = g_array_new(false, false, sizeof(Call));
     for (NodeId id = ROOT; id < tree->count; id++) {
-        const Call call = {id, .after = tree->nodes[id].total, .pin = NOT_PINNED,
-                           .before = scaled_total_before(builder->request->input.comparison, id)};
+        const double after = tree->nodes[id].total;
+        const double before = comparison ? scaled_total_before(comparison, id) : 0;
+        builder->outermost_count += tree->nodes[id].parent == ROOT && id != ROOT && after > 0;
         const bool is_pinned = is_wanted[id] || (matches && matches->is_essential[id]);
-        if (id == ROOT ||
-            (call.after > 0 && (call_weight(&call) >= builder->limits.min_weight || is_pinned)))
-            g_array_append_val(found, call);
-        builder->outermost_count += id != ROOT && tree->nodes[id].parent == ROOT && call.after > 0;
+        if (id == ROOT || (after > 0 && (MAX(after, before) >= min_weight || is_pinned)))
+            g_array_append_vals(
+                found, &(Call){id, .after = after, .before = before, .pin = NOT_PINNED}, 1);
     }
+    g_autofree double *waited = waiting_weights(builder->profile, min_weight);
     g_array_sort(found, compare_calls);
     builder->count = found->len;
     builder->calls = g_array_steal(found, NULL);
@@ -116,6 +121,7 @@ static void find_calls(Builder *builder, const Matches *matches)
         call->is_match = matches && matches->is_match[tree->nodes[call->node].symbol];
         call->is_placeholder =
             profile_frame(builder->profile, call->node)->kind == KIND_PLACEHOLDER;
+        call->is_waiting_call = waited && waited[call->node] > call->after / 2;
         builder->heavy_count += call_weight(call) >= builder->limits.min_weight;
     }
 }
@@ -179,7 +185,7 @@ static bool can_fold(const Builder *builder, Cut cut, const Call *call)
 {
     const Call *calls = builder->calls;
     if (call->callee_count != 1 || call->caller == 0 || call->is_match || call->cause ||
-        call->starts_new_cause || calls[call->callee].is_placeholder ||
+        call->starts_new_cause || call->is_waiting_call || calls[call->callee].is_placeholder ||
         builder->limits.compacting == COMPACT_NEVER)
         return false;
     const double lost = loss(&calls[call->row_start], &calls[call->callee]);
@@ -264,15 +270,20 @@ static int compare_folded(gconstpointer left, gconstpointer right)
     return a->score != b->score ? COMPARE(b->score, a->score) : COMPARE(a->call, b->call);
 }
 
-/* Calls with self weight score highest, since a row would show it; then short, heavy chains. */
-static void score_chain(const Call *calls, uint32_t start, GArray *folded)
+/* Calls with self weight score highest, since a row would show it; then short, heavy chains,
+ * but for their plumbing. */
+static void score_chain(const Builder *builder, uint32_t start, GArray *folded)
 {
+    const Call *calls = builder->calls;
     uint32_t length = 0;
     for (uint32_t at = start; calls[at].is_folded; at = calls[at].callee)
         length++;
     for (uint32_t place = 0, at = start; place < length; place++, at = calls[at].callee) {
         const double kept = loss(&calls[at], &calls[calls[at].callee]);
-        const FoldedCall call = {at, kept + call_weight(&calls[at]) / (20.0 * length)};
+        const bool is_plumbing =
+            plumbing_of(profile_frame(builder->profile, calls[at].node), NULL) != PLUMBING_NONE;
+        const FoldedCall call = {
+            at, kept + (is_plumbing ? 0 : call_weight(&calls[at]) / (20.0 * length))};
         if (MIN(place, length - 1 - place) < UNFOLDED_AT_EACH_END)
             g_array_append_val(folded, call);
     }
@@ -283,7 +294,7 @@ static void unfold(const Builder *builder, size_t spare_rows)
     g_autoptr(GArray) folded = g_array_new(false, false, sizeof(FoldedCall));
     for (uint32_t i = 1; i < builder->count; i++) {
         if (builder->calls[i].is_folded && builder->calls[i].row_start == i)
-            score_chain(builder->calls, i, folded);
+            score_chain(builder, i, folded);
     }
     g_array_sort(folded, compare_folded);
     for (guint i = 0; i < MIN(folded->len, spare_rows); i++)
@@ -301,8 +312,8 @@ static TreeRow row_from(const Builder *builder, NodeId first, size_t caller, uin
     uint32_t frame_count = 1;
     for (; call->is_folded; call = &builder->calls[call->callee])
         frame_count++;
-    return (TreeRow){first,  call->node, frame_count, call->is_match,      call->cause,
-                     caller, NO_ROW,     depth,       .forks = call->forks};
+    return (TreeRow){first,       call->node, frame_count, call->is_match, call->is_waiting_call,
+                     call->cause, caller,     NO_ROW,      depth,          .forks = call->forks};
 }
 
 /* By the number that a row shows, or by the name that it starts with; the first comes last. */
@@ -375,7 +386,8 @@ TreeRows tree_rows_new(const ChartRequest *request, const Matches *matches, RowL
         const Node *node = profile_node(profile, id);
         if (!(node->total > 0) || is_shown(&builder, id))
             continue;
-        const double before = scaled_total_before(request->input.comparison, id);
+        const double before =
+            request->input.comparison ? scaled_total_before(request->input.comparison, id) : 0;
         rows.heaviest_left_out = MAX(rows.heaviest_left_out, MAX(node->total, before));
         rows.matches_left_out += matches && matches->is_match[node->symbol];
     }

@@ -13,7 +13,8 @@ typedef struct {
     NodeId last;
     uint32_t frame_count;
     bool is_match;
-    const Cause *cause; /* or NULL */
+    bool is_waiting_call; /* the program's own, and mostly waiting */
+    const Cause *cause;   /* or NULL */
 
     size_t caller;      /* the index of a row, or NO_ROW */
     size_t last_callee; /* the same */

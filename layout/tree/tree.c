@@ -1,5 +1,5 @@
 /* The call tree: decides how many rows there can be, and sets them on pages. */
-#include "analysis/verdict_text.h"
+#include "analysis/comparison/verdict_text.h"
 #include "layout/tree/cells.h"
 #include "layout/tree/names.h"
 
@@ -207,23 +207,25 @@ static void add_notes(const TreeLayout *layout, Plot *plot)
     }
 }
 
-static void draw_tree(const ChartRequest *request, Plot *plot)
+/* The request is for the joined profile, if there is one. */
+static void draw_rows(const ChartRequest *request, const JoinedProfile *joined, Coloring coloring,
+                      Plot *plot)
 {
     const Style *style = request->style;
     const Profile *profile = request->input.profiles[0];
     g_autoptr(Matches) matches = matches_find(profile, request->options.highlight,
                                               MIN_SHARE * tree_total(profile->tree) / 100);
     const bool is_tight = style->size.is_captioned || request->fills;
-    const bool is_colored = request->options.color_by != COLOR_BY_DEFAULT ||
-                            patterns_given(request->options.categories);
+    const bool is_colored = coloring.theme != NULL;
     TreeLayout layout = {request,
                          style,
                          profile,
                          request->input.comparison,
                          matches,
+                         joined,
                          .line_height = is_tight ? style->line : style->row,
                          .is_colored = is_colored,
-                         .coloring = is_colored ? coloring_new(request) : (Coloring){0}};
+                         .coloring = coloring};
     lay_out(&layout);
     add_notes(&layout, plot);
     size_t first = 0;
@@ -237,6 +239,24 @@ static void draw_tree(const ChartRequest *request, Plot *plot)
     coloring_clear(&layout.coloring);
     columns_free(layout.columns);
     tree_rows_clear(&layout.rows);
+}
+
+static void draw_tree(const ChartRequest *request, Plot *plot)
+{
+    const ChartOptions *options = &request->options;
+    const bool is_colored =
+        options->color_by != COLOR_BY_DEFAULT || patterns_given(options->categories);
+    Coloring coloring = is_colored ? coloring_new(request) : (Coloring){0};
+    /* A comparison knows the change and the noise of single paths only. */
+    const bool joins = options->compacting != COMPACT_NEVER && !request->input.comparison;
+    g_autoptr(JoinedProfile) joined =
+        joins ? joined_profile_new(request->input.profiles[0], options->highlight) : NULL;
+    ChartRequest shown = *request;
+    if (joined) {
+        shown.input.profiles = (const Profile *const *)&joined->profile;
+        coloring_use_nodes_of(&coloring, joined->profile);
+    }
+    draw_rows(&shown, joined, coloring, plot);
 }
 
 /* A tree takes the inputs, colours and scales that a flame graph takes. */

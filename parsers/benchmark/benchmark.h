@@ -1,23 +1,27 @@
-/* The results of benchmarks: a row for each, whose cells are the means of its runs. */
+/* The tools whose results are the format `benchmark`, in each form that they write. */
 #pragma once
 
-#include "parsers/format.h"
+#include "parsers/benchmark/results.h"
 
-/* Gives a column of the profile's table its unit, and offers it as a metric. */
-static inline void benchmark_column(Reader *reader, const char *name, const char *unit)
-{
-    Table *table = reader->profile->table;
-    const size_t column = table_column(table, name);
-    table_column_info(table, column)->unit = unit_canonical(unit);
-    if (reader_offer_metric(reader, span_of(name))) {
-        table->chosen = column;
-        profile_set_unit(reader->profile, unit);
-    }
-}
+typedef struct {
+    /* A key that only this tool's JSON has, in its quotes; NULL for text. */
+    const char *json_key;
+    /* For text: whether the head of an input has its results. It must be quick where it has not. */
+    bool (*is_in)(Span head);
+    void (*read)(Reader *reader, Results *results);
+} BenchmarkForm;
 
-/* The readers fill the profile's table. */
-
-Sniff go_bench_sniff(Span head);
-void go_bench_read(Reader *reader);
-
-void hyperfine_read(Reader *reader);
+extern const BenchmarkForm criterion_csv;
+extern const BenchmarkForm dotnet_json;
+extern const BenchmarkForm dotnet_table;
+extern const BenchmarkForm go_text;
+extern const BenchmarkForm google_console;
+extern const BenchmarkForm google_csv;
+extern const BenchmarkForm google_json;
+extern const BenchmarkForm hyperfine_json;
+extern const BenchmarkForm jmh_csv;
+extern const BenchmarkForm jmh_json;
+extern const BenchmarkForm jmh_text;
+extern const BenchmarkForm pytest_json;
+extern const BenchmarkForm pytest_text;
+extern const BenchmarkForm rust_text;

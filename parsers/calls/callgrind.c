@@ -2,11 +2,15 @@
  * Format Specification". */
 #include "model/calls.h"
 #include "parsers/calls/callgrind_costs.h"
+#include "parsers/common/doubt.h"
 #include "parsers/format.h"
 
 #include <math.h>
 
 enum { MAX_POSITIONS = 3 };
+
+/* No weight is below 0, so what cg_diff shows as saved is a metric beside what was added. */
+#define DECREASE_SUFFIX "-decrease"
 
 typedef enum { NAMES_OF_OBJECTS, NAMES_OF_FILES, NAMES_OF_FUNCTIONS, NAME_TABLE_COUNT } NameTable;
 
@@ -24,11 +28,14 @@ typedef struct {
     /* What the header says. */
     bool is_from_xdebug;
     bool is_from_valgrind;
+    bool is_xtree;
+    bool is_difference;
     bool has_events;
+    GHashTable *units; /* interned, by the event's name in `texts`, where `event:` states one */
     size_t position_count;
     bool has_lines; /* the last position is one */
     size_t column;  /* of the chosen event among the costs, or NO_COLUMN */
-    double scale;   /* from a cost to the profile's unit */
+    double scale;   /* from a cost to the profile's unit; negative to read decreases */
     double summary; /* these two are summed over the parts of the file */
     double totals;
 
@@ -42,9 +49,8 @@ typedef struct {
     const char *called_name;
     double call_count;
     NextCost next;
-} Parser;
-
-#define NO_COLUMN SIZE_MAX
+    double negative_costs; /* how far the self costs that are left out lie below 0 */
+} CallgrindParser;
 
 static bool is_name_line(Span line)
 {
@@ -73,8 +79,9 @@ static bool parse_integer(Span text, double *value)
     take_prefix(&text, "+");
     *value = 0;
     if (text.length <= 18 && take_prefix(&text, "0x") && span_is_hex(text)) {
-        for (size_t i = 0; i < text.length; i++)
-            *value = *value * 16 + g_ascii_xdigit_value(text.data[i]);
+        uint64_t bits = 0;
+        take_hex(&text, &bits);
+        *value = (double)bits;
     } else if (!span_is(text, ".") && !parse_number(text, value)) {
         return false;
     }
@@ -82,8 +89,8 @@ static bool parse_integer(Span text, double *value)
     return true;
 }
 
-/* Costs that are left out are 0. Xdebug gives memory that was freed as a cost below 0. */
-static bool parse_cost(const Parser *parser, Span costs, double *chosen)
+/* Costs that are left out are 0. */
+static bool parse_cost(const CallgrindParser *parser, Span costs, double *chosen)
 {
     *chosen = 0;
     Span word;
@@ -92,12 +99,12 @@ static bool parse_cost(const Parser *parser, Span costs, double *chosen)
         if (!parse_integer(word, &value))
             return false;
         if (column == parser->column)
-            *chosen = fmax(value, 0) * parser->scale;
+            *chosen = value * parser->scale;
     }
     return true;
 }
 
-static bool read_cost_line(Parser *parser, Span text)
+static bool read_cost_line(CallgrindParser *parser, Span text)
 {
     Span position = {0};
     double number = 0;
@@ -115,7 +122,8 @@ static bool read_cost_line(Parser *parser, Span text)
     const bool has_line = parser->has_lines && parser->line >= 1 && parser->line <= UINT32_MAX;
     const CallgrindLine line = {parser->file, has_line ? (uint32_t)parser->line : 0};
     if (parser->next == NEXT_IS_SELF) {
-        callgrind_costs_add_self(parser->costs, parser->function, line, cost);
+        parser->negative_costs -= fmin(cost, 0);
+        callgrind_costs_add_self(parser->costs, parser->function, line, fmax(cost, 0));
         return true;
     }
     const CallgrindFunction callee = {
@@ -125,19 +133,19 @@ static bool read_cost_line(Parser *parser, Span text)
     };
     parser->called_object = parser->called_file = NULL;
     if (callee.name)
-        callgrind_costs_add_call(parser->costs, parser->function, line, callee, cost,
+        callgrind_costs_add_call(parser->costs, parser->function, line, callee, fmax(cost, 0),
                                  parser->call_count);
     return callee.name != NULL;
 }
 
-static const char *store(Parser *parser, Span text)
+static const char *store(CallgrindParser *parser, Span text)
 {
     g_autofree char *copy = span_copy(span_is(text, "???") ? SPAN("") : text);
     return g_string_chunk_insert_const(parser->texts, copy);
 }
 
 /* `name`, `(12) name` or `(12)`. False for a number that was never given a name. */
-static bool read_name(Parser *parser, NameTable table, Span text, const char **name)
+static bool read_name(CallgrindParser *parser, NameTable table, Span text, const char **name)
 {
     const Span digits = span_leading_digits(span_after(text, 1));
     Span rest = span_after(text, 1 + digits.length);
@@ -156,13 +164,16 @@ static bool read_name(Parser *parser, NameTable table, Span text, const char **n
     return known != NULL;
 }
 
-static bool read_function(Parser *parser, Span text)
+static bool read_function(CallgrindParser *parser, Span text)
 {
     parser->function = (CallgrindFunction){.object = parser->object, .file = parser->file};
-    return read_name(parser, NAMES_OF_FUNCTIONS, text, &parser->function.name);
+    const bool is_known = read_name(parser, NAMES_OF_FUNCTIONS, text, &parser->function.name);
+    if (parser->is_from_xdebug)
+        callgrind_costs_add_return(parser->costs, parser->function);
+    return is_known;
 }
 
-static bool read_specification(Parser *parser, Span key, Span value)
+static bool read_specification(CallgrindParser *parser, Span key, Span value)
 {
     const char *unused = NULL;
     Span count = {0};
@@ -201,12 +212,14 @@ static bool is_simulated(Span event)
 }
 
 /* Xdebug writes `Time_(10ns)`, or before version 3 `Time`; pyprof2calltree writes `ns`. */
-static void choose_unit(Parser *parser, Span event)
+static void choose_unit(CallgrindParser *parser, Span event)
 {
     Profile *profile = parser->reader->profile;
-
+    const char *described = g_hash_table_lookup(parser->units, store(parser, event));
     const char *unit = UNIT_EVENTS;
-    if (span_is(event, "Ir") || span_is(event, "Instructions"))
+    if (described)
+        unit = described;
+    else if (span_is(event, "Ir") || span_is(event, "Instructions"))
         unit = "instructions";
     else if (span_ends_with(event, "_(10ns)"))
         unit = UNIT_NANOSECONDS;
@@ -217,13 +230,39 @@ static void choose_unit(Parser *parser, Span event)
         unit = UNIT_BYTES;
     else if (unit_seconds(parse_unit(event)) > 0)
         unit = parse_unit(event);
-    profile_set_unit(profile, unit);
-    profile->unit_is_stated = !g_str_equal(unit, UNIT_EVENTS) || is_simulated(event);
-    profile->is_exact = is_simulated(event);
+    metric_set_unit(&profile->metric, unit);
+    profile->metric.unit_is_stated = !g_str_equal(unit, UNIT_EVENTS) || is_simulated(event);
+    profile->metric.is_exact = is_simulated(event) || parser->is_xtree;
     parser->scale = span_ends_with(event, "_(10ns)") ? 10 : 1;
 }
 
-static void read_events(Parser *parser, Span events)
+/* `sysTime : sysTime (elapsed ns)` or `DB : Definitely lost Bytes (direct plus indirect)`. */
+static void read_event_description(CallgrindParser *parser, Span text)
+{
+    Span event = {0};
+    take_field(&text, ':', &event);
+    event = span_trim(event);
+    for (Span word; text.data && take_word(&text, &word);) {
+        take_prefix(&word, "(");
+        take_suffix(&word, ")");
+        g_autofree char *lower = g_ascii_strdown(word.data, (gssize)MIN(word.length, 20));
+        const char *unit = unit_canonical(lower);
+        if (unit_seconds(unit) > 0 || unit_factor(unit, UNIT_BYTES) > 0 || span_is(word, "Blocks"))
+            g_hash_table_insert(parser->units, (gpointer)store(parser, event), (gpointer)unit);
+    }
+    const char *chosen = parser->reader->profile->metric.name;
+    if (chosen && span_is(event, chosen) &&
+        g_hash_table_contains(parser->units, store(parser, event)))
+        choose_unit(parser, event);
+}
+
+static bool offer_decrease(const CallgrindParser *parser, Span event)
+{
+    g_autofree char *name = g_strdup_printf("%.*s" DECREASE_SUFFIX, SPAN_ARGS(event));
+    return parser->is_difference && reader_offer_metric(parser->reader, span_of(name));
+}
+
+static void read_events(CallgrindParser *parser, Span events)
 {
     parser->has_events = true;
     parser->column = NO_COLUMN;
@@ -235,10 +274,15 @@ static void read_events(Parser *parser, Span events)
             parser->column = column;
             choose_unit(parser, event);
         }
+        if (offer_decrease(parser, event)) {
+            parser->column = column;
+            choose_unit(parser, event);
+            parser->scale = -parser->scale;
+        }
     }
 }
 
-static bool read_positions(Parser *parser, Span positions)
+static bool read_positions(CallgrindParser *parser, Span positions)
 {
     size_t count = 0;
     for (Span word; take_word(&positions, &word); count++)
@@ -247,7 +291,7 @@ static bool read_positions(Parser *parser, Span positions)
     return parser->position_count == count;
 }
 
-static bool add_cost(const Parser *parser, Span costs, double *sum)
+static bool add_cost(const CallgrindParser *parser, Span costs, double *sum)
 {
     double cost = 0;
     const bool is_sound = parse_cost(parser, costs, &cost);
@@ -255,7 +299,7 @@ static bool add_cost(const Parser *parser, Span costs, double *sum)
     return is_sound;
 }
 
-static bool read_header(Parser *parser, Span key, Span value)
+static bool read_header(CallgrindParser *parser, Span key, Span value)
 {
     if (span_is(key, "positions"))
         return read_positions(parser, value);
@@ -265,20 +309,25 @@ static bool read_header(Parser *parser, Span key, Span value)
         return add_cost(parser, value, &parser->totals);
     if (span_is(key, "events")) {
         read_events(parser, value);
+    } else if (span_is(key, "event")) {
+        read_event_description(parser, value);
+    } else if (span_is(key, "desc")) {
+        parser->is_difference |= span_starts_with(value, "Files compared:");
     } else if (span_is(key, "cmd")) {
-        profile_add_fact(parser->reader->profile, "Command", value);
+        input_add_fact(parser->reader->input, FACT_COMMAND, value);
     } else if (span_is(key, "creator")) {
         parser->is_from_xdebug = span_starts_with(value, "xdebug");
         parser->is_from_valgrind = span_starts_with(value, "callgrind-");
-        profile_add_fact(parser->reader->profile, "Profiler", value);
+        parser->is_xtree = span_starts_with(value, "xtree-");
+        input_add_fact(parser->reader->input, "Profiler", value);
     } else {
         return span_is(key, "version") || span_is(key, "pid") || span_is(key, "thread") ||
-               span_is(key, "part") || span_is(key, "desc") || span_is(key, "event");
+               span_is(key, "part");
     }
     return true;
 }
 
-static void read_line(Parser *parser, Span line)
+static void read_line(CallgrindParser *parser, Span line)
 {
     size_t length = 0;
     while (length < line.length && g_ascii_islower(line.data[length]))
@@ -305,19 +354,45 @@ static void read_line(Parser *parser, Span line)
 }
 
 /* A summary may be more than the lines, but totals are there to check them. */
-static void check_total(const Parser *parser, double sum)
+static void check_total(const CallgrindParser *parser, double sum)
 {
     Profile *profile = parser->reader->profile;
-    const bool summary_is_sum = profile->is_exact && !parser->is_from_valgrind;
+    const bool summary_is_sum = profile->metric.is_exact && !parser->is_from_valgrind;
     const double stated = parser->totals > 0 || !summary_is_sum ? parser->totals : parser->summary;
-    profile->total = profile->is_exact ? fmax(sum, fmax(stated, parser->summary)) : sum;
-    if (stated > 0 && fabs(stated - sum) > stated * 1e-6) {
-        profile_note(profile, NOTE_DAMAGE, 0, "The costs add up to %s, but the input states %s.",
-                     number_grouped(sum).text, number_grouped(stated).text);
+    const double net = sum - parser->negative_costs;
+    profile->total = profile->metric.is_exact ? fmax(sum, fmax(stated, parser->summary)) : sum;
+    if (stated != 0 && fabs(stated - net) > fabs(stated) * 1e-6) {
+        input_note(profile->input, NOTE_DAMAGE, 0,
+                   "The costs add up to %s, but the input states %s.", number_grouped(net).text,
+                   number_grouped(stated).text);
     } else if ((parser->is_from_valgrind && parser->totals == 0) ||
                (parser->is_from_xdebug && parser->summary == 0)) {
-        profile_note(profile, NOTE_DAMAGE, 0,
-                     "The closing total is missing; the input may be cut.");
+        input_note(profile->input, NOTE_DAMAGE, 0,
+                   "The closing total is missing; the input may be cut.");
+    }
+}
+
+/* Beside cg_diff, Xdebug has them, for memory that was freed. */
+static void note_negative_costs(const CallgrindParser *parser, double sum)
+{
+    Reader *reader = parser->reader;
+    const Metric metric = reader->profile->metric;
+    const NumberText amount = number_with_unit(parser->negative_costs, metric.unit);
+    const NoteKind kind = note_kind_of_doubt(parser->negative_costs, sum + parser->negative_costs);
+    if (!parser->is_difference) {
+        input_note(reader->input, kind, 0, "Costs below 0 are left out, %s in all.", amount.text);
+    } else if (parser->scale < 0) {
+        input_note(reader->input, NOTE_LIMIT, 0, "These are the decreases, beside increases of %s.",
+                   amount.text);
+    } else if (sum > 0) {
+        input_note(reader->input, kind, 0,
+                   "These are only the increases, beside decreases of %s; see those with --metric "
+                   "%s" DECREASE_SUFFIX ", or both by comparing the two files with --baseline.",
+                   amount.text, metric.name);
+    } else {
+        reader->line = 0;
+        reader_fail(reader, "has only decreases; see them with --metric %s" DECREASE_SUFFIX,
+                    metric.name);
     }
 }
 
@@ -325,8 +400,13 @@ static void read_callgrind(Reader *reader)
 {
     g_autoptr(GStringChunk) texts = g_string_chunk_new(4096);
     g_autoptr(CallgrindCosts) costs = callgrind_costs_new(reader);
-    Parser parser = {
-        .reader = reader, .costs = costs, .texts = texts, .position_count = 1, .has_lines = true};
+    g_autoptr(GHashTable) units = g_hash_table_new(NULL, NULL);
+    CallgrindParser parser = {.reader = reader,
+                              .costs = costs,
+                              .texts = texts,
+                              .units = units,
+                              .position_count = 1,
+                              .has_lines = true};
     parser.object = parser.file = store(&parser, SPAN(""));
     for (NameTable table = 0; table < NAME_TABLE_COUNT; table++)
         parser.names[table] = g_hash_table_new(NULL, NULL);
@@ -341,9 +421,11 @@ static void read_callgrind(Reader *reader)
     if (reader_failed(reader))
         return;
     check_total(&parser, sum);
+    if (parser.negative_costs > 0)
+        note_negative_costs(&parser, sum);
     if (profile_estimate_stacks(reader->profile) && !parser.is_from_valgrind)
-        profile_note(reader->profile, NOTE_LIMIT, 0,
-                     "Totals of functions that call each other are upper bounds.");
+        input_note(reader->input, NOTE_LIMIT, 0,
+                   "Totals of functions that call each other are upper bounds.");
 }
 
 const Format callgrind_format = {

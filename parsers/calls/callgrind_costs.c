@@ -10,7 +10,9 @@ typedef struct {
 typedef struct {
     Key key;
     FunctionWeight weight;
-    bool is_nested; /* its costs lie within a call of the same function */
+    bool is_nested;       /* its costs lie within a call of the same function */
+    double called_weight; /* of the calls that name it */
+    double returns;       /* 0 where the file does not count them */
 } FunctionSum;
 
 typedef struct {
@@ -149,6 +151,7 @@ void callgrind_costs_add_call(CallgrindCosts *costs, CallgrindFunction caller, C
     FunctionSum *from = find_function(costs, caller);
     FunctionSum *to = find_function(costs, callee);
     to->weight.calls += count;
+    to->called_weight += cost;
     from->weight.total += from->is_nested || from == to ? 0 : cost;
 
     CallSum *sum = sums_find(&costs->calls, (Key){{GUINT_TO_POINTER(from->weight.symbol),
@@ -159,6 +162,24 @@ void callgrind_costs_add_call(CallgrindCosts *costs, CallgrindFunction caller, C
     const bool is_nested = from->is_nested && to->is_nested;
     *(is_nested ? &sum->nested_weight : &sum->call.weight) += cost;
     add_to_line(costs, from->weight.symbol, line, 0, is_nested || from == to ? 0 : cost);
+}
+
+void callgrind_costs_add_return(CallgrindCosts *costs, CallgrindFunction function)
+{
+    find_function(costs, function)->returns++;
+}
+
+/* A call is listed under its caller, which is missing if it never ended, or began before the
+ * recording. Such a call has to be counted: if `work` costs 1,000 and its one listed call 10, the
+ * caller of that would else be drawn with all 1,000. */
+static double count_calls(const FunctionSum *sum, double all)
+{
+    const double rounding_share = 0.001;
+    if (sum->called_weight == 0)
+        return sum->weight.calls;
+    if (sum->returns > 0)
+        return MAX(sum->weight.calls, sum->returns);
+    return sum->weight.calls + (sum->weight.total - sum->called_weight > rounding_share * all);
 }
 
 static FunctionWeight line_weight(Profile *profile, const LineSum *sum)
@@ -175,10 +196,13 @@ double callgrind_costs_finish(const CallgrindCosts *costs)
 {
     Profile *profile = costs->reader->profile;
     double all = 0;
+    for (guint i = 0; i < costs->functions.records->len; i++)
+        all += ((const FunctionSum *)costs->functions.records->pdata[i])->weight.self;
     for (guint i = 0; i < costs->functions.records->len; i++) {
         const FunctionSum *sum = costs->functions.records->pdata[i];
-        g_array_append_val(profile->stated, sum->weight);
-        all += sum->weight.self;
+        FunctionWeight weight = sum->weight;
+        weight.calls = count_calls(sum, all);
+        g_array_append_val(profile->stated, weight);
     }
     for (guint i = 0; i < costs->calls.records->len; i++) {
         const CallSum *sum = costs->calls.records->pdata[i];

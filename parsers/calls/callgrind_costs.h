@@ -27,5 +27,8 @@ void callgrind_costs_add_self(CallgrindCosts *costs, CallgrindFunction function,
 void callgrind_costs_add_call(CallgrindCosts *costs, CallgrindFunction caller, CallgrindLine line,
                               CallgrindFunction callee, double cost, double count);
 
+/* For a file that has a block for each call that has ended, as Xdebug's do. */
+void callgrind_costs_add_return(CallgrindCosts *costs, CallgrindFunction function);
+
 /* Fills the profile's `stated`, `calls` and `lines`, and returns the sum of all self costs. */
 double callgrind_costs_finish(const CallgrindCosts *costs);

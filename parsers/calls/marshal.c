@@ -76,6 +76,8 @@ static MarshalValue take_scalar(Marshal *marshal, int code)
         return (MarshalValue){.type = MARSHAL_END};
     case '{':
         return (MarshalValue){.type = MARSHAL_DICT};
+    case 'T':
+        return number_value(1);
     case 'i':
         return number_value((int32_t)take_unsigned(marshal, 4));
     case 'I':

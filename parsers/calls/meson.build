@@ -4,4 +4,6 @@ sources += files(
   'gprof.c',
   'marshal.c',
   'pstats.c',
+  'pstats_functions.c',
+  'pstats_saved.c',
 )

@@ -1,171 +1,16 @@
-/* Python's cProfile and profile: the file that `-o` writes, and the table that pstats prints. */
-#include "model/calls.h"
-#include "parsers/calls/marshal.h"
-#include "parsers/format.h"
+/* The tables that Python's profilers print: cProfile's, and from 3.15 on the sampler's. */
+#include "parsers/calls/pstats_functions.h"
+#include "parsers/calls/pstats_saved.h"
 
 #include <math.h>
 
-/* A built-in is named as pstats prints it, `{built-in method posix.stat}`, less any address. */
-static SymbolId built_in_frame(Reader *reader, Span name)
-{
-    const bool is_bracketed = (take_prefix(&name, "<") && take_suffix(&name, ">")) ||
-                              (take_prefix(&name, "{") && take_suffix(&name, "}"));
-    const char *address = span_find(name, " at 0x");
-    name = address ? span_between(name.data, address) : name;
-    g_autofree char *printed = g_strdup_printf("{%.*s}", SPAN_ARGS(name));
-    return reader_frame(reader, is_bracketed ? span_of(printed) : name, KIND_LIBRARY, SPAN(""));
-}
-
-static SymbolId function_frame(Reader *reader, Span file, double line, Span name)
-{
-    if (span_is(file, "~") || file.length == 0)
-        return built_in_frame(reader, name);
-    const Frame frame = {.name = name, .file = file, .line = (uint32_t)fmin(line, UINT32_MAX)};
-    return reader_source_frame(reader, &frame);
-}
-
-/* Two `__init__` in one file differ only in their line, and so are one function in a figure. Its
- * total must not count the time twice where one of them calls the other. */
-static void discount_nested_namesakes(Profile *profile)
-{
-    const uint32_t count = profile->symbols->count;
-    g_autoptr(Symbols) lineless = symbols_new();
-    g_autofree SymbolId *functions = g_new(SymbolId, count);
-    for (SymbolId id = 0; id < count; id++) {
-        Frame frame = symbol_frame(profile_symbol(profile, id));
-        frame.line = 0;
-        functions[id] = symbols_intern_frame(lineless, &frame);
-    }
-    g_autofree uint32_t *open_calls = g_new0(uint32_t, count);
-    g_autofree double *nested = g_new0(double, count);
-    tree_sum(profile->tree);
-    for (TreeWalk walk = tree_walk(profile->tree); tree_walk_next(&walk);) {
-        const Node *node = &walk.nodes[walk.node];
-        if (walk.leaving)
-            open_calls[functions[node->symbol]]--;
-        else if (open_calls[functions[node->symbol]]++ > 0)
-            nested[node->symbol] += node->total;
-    }
-    for (guint i = 0; i < profile->stated->len; i++) {
-        FunctionWeight *weight = &g_array_index(profile->stated, FunctionWeight, i);
-        weight->total = fmax(weight->total - nested[weight->symbol], 0);
-    }
-}
-
-static void finish(Reader *reader, double stated_total)
-{
-    Profile *profile = reader->profile;
-    if (reader_failed(reader) || profile->stated->len == 0)
-        return;
-    double sum = 0;
-    for (guint i = 0; i < profile->stated->len; i++)
-        sum += g_array_index(profile->stated, FunctionWeight, i).self;
-    profile->total = fmax(sum, stated_total);
-    profile_set_unit(profile, UNIT_SECONDS);
-    profile_estimate_stacks(profile);
-    g_array_append_vals(profile->lines, profile->stated->data, profile->stated->len);
-    discount_nested_namesakes(profile);
-    /* A table that is sorted by cumulative time and cut short may have no self time at all. */
-    const double rounding = sum > 0 ? 0.0005 * (profile->stated->len + 1) : 0;
-    if (stated_total - sum > rounding)
-        reader_add_not_listed(reader, round((stated_total - sum) * 1e3) / 1e3);
-}
-
-/* The file: {(file, line, name): (primitive calls, calls, self, total, {caller: figures})}. */
-
-static Sniff sniff_marshalled(Span head)
-{
-    if (head.length == 0 || (head.data[0] & 0x7F) != '{')
-        return SNIFF_NO;
-    g_auto(Marshal) marshal = marshal_new(head);
-    marshal_next(&marshal);
-    marshal_item(&marshal, marshal_next(&marshal), 2, MARSHAL_TEXT);
-    marshal_item(&marshal, marshal_next(&marshal), 4, MARSHAL_DICT);
-    return marshal.cursor.has_failed ? SNIFF_NO : SNIFF_CERTAIN;
-}
-
-/* A timer that is corrected for its own cost can give a little less than nothing. */
-static double amount(Marshal *marshal, MarshalValue value)
-{
-    marshal->cursor.has_failed |= !(fabs(value.number) < 1e100);
-    return marshal->cursor.has_failed ? 0 : fmax(value.number, 0);
-}
-
-static double item_amount(Marshal *marshal, MarshalValue tuple, size_t index)
-{
-    return amount(marshal, marshal_item(marshal, tuple, index, MARSHAL_NUMBER));
-}
-
-static SymbolId key_frame(Reader *reader, Marshal *marshal, MarshalValue key)
-{
-    const Span file = marshal_item(marshal, key, 0, MARSHAL_TEXT).text;
-    const Span name = marshal_item(marshal, key, 2, MARSHAL_TEXT).text;
-    return function_frame(reader, file, item_amount(marshal, key, 1), name);
-}
-
-static bool next_key(Marshal *marshal, MarshalValue *key)
-{
-    *key = marshal_next(marshal);
-    return !marshal->cursor.has_failed && key->type != MARSHAL_END;
-}
-
-/* cProfile gives (calls, primitive calls, self, total) for each caller, and profile only calls. */
-static void read_callers(Reader *reader, Marshal *marshal, SymbolId callee)
-{
-    for (MarshalValue key; next_key(marshal, &key);) {
-        CallWeight call = {key_frame(reader, marshal, key), callee, NAN, 0};
-        const MarshalValue figures = marshal_next(marshal);
-        if (figures.type == MARSHAL_NUMBER) {
-            call.count = amount(marshal, figures);
-            profile_note(reader->profile, NOTE_LIMIT, 0,
-                         "Calls are counted but not timed, so each is taken to cost the same.");
-        } else {
-            call.count = item_amount(marshal, figures, 0);
-            call.weight = item_amount(marshal, figures, 3);
-        }
-        g_array_append_val(reader->profile->calls, call);
-    }
-}
-
-static void read_marshalled(Reader *reader)
-{
-    Span bytes;
-    if (!reader_whole(reader, &bytes))
-        return;
-    g_auto(Marshal) marshal = marshal_new(bytes);
-    marshal.cursor.has_failed |= marshal_next(&marshal).type != MARSHAL_DICT;
-    for (MarshalValue key; next_key(&marshal, &key) && !reader_failed(reader);) {
-        const MarshalValue figures = marshal_next(&marshal);
-        const FunctionWeight weight = {
-            .symbol = key_frame(reader, &marshal, key),
-            .calls = item_amount(&marshal, figures, 1),
-            .self = item_amount(&marshal, figures, 2),
-            .total = item_amount(&marshal, figures, 3),
-        };
-        g_array_append_val(reader->profile->stated, weight);
-        marshal_item(&marshal, figures, 4, MARSHAL_DICT);
-        read_callers(reader, &marshal, weight.symbol);
-    }
-    if (marshal.cursor.has_failed || marshal.cursor.rest.length > 0)
-        reader_fail(reader, "is a Python profile that is cut or damaged; write it again");
-    finish(reader, 0);
-}
-
-static const Format marshalled_format = {
-    .name = "pstats",
-    .is_binary = true,
-    .sniff = sniff_marshalled,
-    .read = read_marshalled,
-};
-
-/* The table: `310/8 1.250 0.004 5.250 0.656 walk.py:7(descend)`. */
-
 typedef struct {
     double calls;
+    double percent; /* of `self`, in the sampler's own table; else 0 */
     double self;
     double total;
     Span function;
-} Row;
+} PstatsRow;
 
 static bool take_seconds(Span *text, double *value)
 {
@@ -176,8 +21,9 @@ static bool take_seconds(Span *text, double *value)
     return is_number;
 }
 
-/* Where there are no calls to divide by, a time for each call is blank. */
-static bool parse_row(Span text, Row *row)
+/* `310/8 1.250 0.004 5.250 0.656 walk.py:7(descend)`. Where there are no calls to divide by, a time
+ * for each call is blank. */
+static bool parse_row(Span text, PstatsRow *row)
 {
     Span primitive = {0};
     Span calls = {0};
@@ -194,6 +40,20 @@ static bool parse_row(Span text, Row *row)
     return span_ends_with(text, ")") || span_ends_with(text, "}");
 }
 
+/* `120/340 30.0 120.000 85.0 0.340 walk.py:7(descend)`: samples, and a share before each time. */
+static bool parse_sampler_row(Span text, PstatsRow *row)
+{
+    Span samples = {0};
+    double unused = 0;
+    if (!take_word(&text, &samples) || !parse_number(take_digits(&samples), &row->calls) ||
+        !span_starts_with(samples, "/") || !take_seconds(&text, &row->percent) ||
+        !take_seconds(&text, &row->self) || !take_seconds(&text, &unused) ||
+        !take_seconds(&text, &row->total))
+        return false;
+    row->function = span_trim_start(text);
+    return span_ends_with(text, ")");
+}
+
 /* `file:line(name)`, where both the file and the name may hold any of those marks. */
 static SymbolId printed_frame(Reader *reader, Span text)
 {
@@ -204,15 +64,15 @@ static SymbolId printed_frame(Reader *reader, Span text)
         Span name = span_after(rest, digits.length);
         double line = 0;
         if (parse_number(digits, &line) && take_prefix(&name, "(") && take_suffix(&name, ")"))
-            return function_frame(reader, span_between(text.data, colon), line, name);
+            return pstats_frame(reader, span_between(text.data, colon), line, name);
     }
-    return built_in_frame(reader, text);
+    return pstats_frame(reader, SPAN(""), 0, text);
 }
 
 static bool is_heading(Span line)
 {
-    return span_starts_with(line, "ncalls ") && span_contains(line, "tottime") &&
-           span_ends_with(line, "filename:lineno(function)");
+    return (span_starts_with(line, "ncalls ") || span_starts_with(line, "nsamples ")) &&
+           span_contains(line, "tottime") && span_ends_with(line, "filename:lineno(function)");
 }
 
 static Sniff sniff_printed(Span head)
@@ -247,10 +107,15 @@ typedef struct {
     double seconds;
     Symbols *listed; /* the functions as they were printed */
     bool is_in_other_profile;
-    bool is_in_callers;
-} Parser;
+    bool is_past_rows; /* in the lists of callers or callees, or the sampler's summary */
+    bool is_sampled;
+    double self_unit; /* in seconds; these two are 0 unless the table is the sampler's own */
+    double total_unit;
+    double listed_seconds; /* these two are of the rows of such a table */
+    double listed_percent;
+} PstatsParser;
 
-static void read_summary(Parser *parser, Span line, double seconds)
+static void read_summary(PstatsParser *parser, Span line, double seconds)
 {
     if (!parser->summary) {
         parser->summary = span_copy(line);
@@ -258,55 +123,101 @@ static void read_summary(Parser *parser, Span line, double seconds)
     }
     parser->is_in_other_profile = !span_is(line, parser->summary);
     if (parser->is_in_other_profile)
-        profile_note(parser->reader->profile, NOTE_DAMAGE, parser->reader->line,
-                     "Only the first profile is read; put each in a file of its own.");
+        input_note(parser->reader->input, NOTE_DAMAGE, parser->reader->line,
+                   "Only the first profile is read; put each in a file of its own.");
+}
+
+/* The seconds of the unit in `tottime (ms)`, or 0. */
+static double unit_after(Span heading, const char *opening)
+{
+    Span unit = {0};
+    if (!take_through(&heading, opening) || !take_field(&heading, ')', &unit))
+        return 0;
+    return unit_seconds(parse_unit(unit));
+}
+
+static void read_heading(PstatsParser *parser, Span line)
+{
+    parser->is_past_rows = false;
+    parser->is_sampled = span_starts_with(line, "nsamples ");
+    parser->self_unit = unit_after(line, "tottime (");
+    parser->total_unit = unit_after(line, "cumtime (");
 }
 
 /* People print one profile in several orders, so a function that was listed is not added again. */
-static void add_row(const Parser *parser, const Row *row)
+static void add_row(PstatsParser *parser, PstatsRow row)
 {
     Profile *profile = parser->reader->profile;
     const uint32_t known = parser->listed->count;
-    const FunctionWeight weight = {printed_frame(parser->reader, row->function), row->self,
-                                   row->total, row->calls};
-    if (symbols_intern(parser->listed, row->function, KIND_UNSTATED) >= known)
-        g_array_append_val(profile->stated, weight);
+    const bool is_new = symbols_intern(parser->listed, row.function, KIND_UNSTATED) >= known;
     reader_fail_at_limit(parser->reader, parser->listed->exceeded);
+    if (!is_new)
+        return;
+    if (parser->self_unit > 0) {
+        row.self *= parser->self_unit;
+        row.total *= parser->total_unit;
+        parser->listed_seconds += row.self;
+        parser->listed_percent += row.percent;
+        profile->samples += row.calls;
+    }
+    const FunctionWeight weight = {printed_frame(parser->reader, row.function), row.self, row.total,
+                                   parser->is_sampled ? 0 : row.calls};
+    g_array_append_val(profile->stated, weight);
 }
 
-static void read_line(Parser *parser, Span line)
+static bool is_remark(Span line)
 {
-    Row row = {0};
+    static const char *const starts[] = {
+        "Ordered by: ", "List reduced from ", "Random listing order", "Profile Stats:",
+        "Captured ",    "Sample rate: ",      "Error rate: ",         NULL};
+    return span_starts_with_any(line, starts) || is_file_line(line);
+}
+
+static void read_line(PstatsParser *parser, Span line)
+{
+    PstatsRow row = {0};
     double seconds = 0;
-    if (parse_row(line, &row)) {
+    if (parser->self_unit > 0 ? parse_sampler_row(line, &row) : parse_row(line, &row)) {
         if (!parser->is_in_other_profile)
-            add_row(parser, &row);
+            add_row(parser, row);
         reader_use_line(parser->reader);
         return;
     }
     if (parse_summary(line, &seconds))
         read_summary(parser, line, seconds);
     else if (is_heading(line))
-        parser->is_in_callers = false;
-    else if (span_ends_with(line, "was called by...") || span_ends_with(line, " called..."))
-        parser->is_in_callers = true;
-    else if (!parser->is_in_callers && !span_starts_with(line, "Ordered by: ") &&
-             !span_starts_with(line, "List reduced from ") &&
-             !span_starts_with(line, "Random listing order") && !is_file_line(line))
+        read_heading(parser, line);
+    else if (span_ends_with(line, "was called by...") || span_ends_with(line, " called...") ||
+             span_is(line, "Legend:"))
+        parser->is_past_rows = true;
+    else if (!parser->is_past_rows && !is_remark(line))
         return;
     reader_ignore_line(parser->reader);
+}
+
+/* The sampler prints 15 rows and no total, which follows from their shares. */
+static void infer_total(PstatsParser *parser)
+{
+    const double rounding = 0.05 * parser->listed->count;
+    if (parser->listed_percent > 0 && parser->listed_percent < 100 - rounding) {
+        Profile *profile = parser->reader->profile;
+        parser->seconds = round(parser->listed_seconds / parser->listed_percent * 1e5) / 1e3;
+        profile->samples = round(profile->samples / parser->listed_percent * 100);
+        profile->samples_are_rounded = true;
+    }
 }
 
 static void read_printed(Reader *reader)
 {
     g_autoptr(Symbols) listed = symbols_new();
-    Parser parser = {.reader = reader, .listed = listed};
+    PstatsParser parser = {.reader = reader, .listed = listed};
     for (Span line; reader_next_line(reader, &line);)
         read_line(&parser, span_trim_start(line));
     g_free(parser.summary);
-    profile_note(reader->profile, NOTE_LIMIT, 0,
-                 "Callers are not read from a printed profile; `cProfile -o` saves them.");
-    finish(reader, parser.seconds);
+    infer_total(&parser);
+    input_note(reader->input, NOTE_LIMIT, 0,
+               "Callers are not read from a printed profile; the profiler's `-o` saves them.");
+    pstats_finish(reader, parser.seconds);
 }
 
 const Format pstats_format = {
@@ -314,5 +225,5 @@ const Format pstats_format = {
     .summary = "Python's cProfile, as saved or as printed",
     .sniff = sniff_printed,
     .read = read_printed,
-    .binary_form = &marshalled_format,
+    .binary_form = &pstats_saved_format,
 };

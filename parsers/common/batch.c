@@ -32,6 +32,7 @@ typedef struct {
     Batch batch;
     GArray *is_chosen; /* bool, for each id of the batch's metrics */
     GArray *path;      /* NodeId: ROOT, then the stack last added */
+    GArray *nodes;     /* NodeId, for each stack of the batch */
 } Worker;
 
 static bool is_plain_frame(const Symbol *symbol, Span module)
@@ -60,7 +61,11 @@ void batch_add_stack(Batch *batch, BatchStack stack)
     if (stack.shared + stack.count > LIMIT_STACK_FRAMES && !batch->too_deep_line)
         batch->too_deep_line = batch->line;
     batch->shares_frames |= stack.shared > 0;
-    g_array_append_val(batch->stacks, stack);
+    if (batch->stack_count == batch->stack_capacity) {
+        batch->stack_capacity = MAX(2 * batch->stack_capacity, 1024);
+        batch->stacks = g_renew(BatchStack, batch->stacks, batch->stack_capacity);
+    }
+    batch->stacks[batch->stack_count++] = stack;
 }
 
 void batch_skip_line(Batch *batch, size_t line)
@@ -91,19 +96,15 @@ static bool is_wanted(const Worker *worker, const BatchStack *stack)
 static void add_sample(Worker *worker, const BatchStack *stack, NodeId node)
 {
     const bool has_time = !isnan(stack->seconds);
-    const SymbolId thread =
-        has_time && stack->thread != NO_SYMBOL
-            ? g_array_index(worker->batch.spellings.resolved, SymbolId, stack->thread)
-            : NO_SYMBOL;
+    const SymbolId thread = has_time && stack->thread != NO_SYMBOL
+                                ? batch_symbol(&worker->batch, stack->thread)
+                                : NO_SYMBOL;
     reader_add_sample(worker->pipeline->reader, (Sample){.stack = node,
                                                          .weight = stack->weight,
                                                          .has_time = has_time,
                                                          .seconds = stack->seconds,
                                                          .thread = thread});
-    known_callers_add(worker->pipeline->known, stack->key, worker->pipeline->reader->profile->tree,
-                      node);
     worker->pipeline->totals.stacks++;
-    worker->pipeline->totals.has_period |= stack->has_period;
 }
 
 /* For stacks that each begin where the one before branches off. */
@@ -112,8 +113,8 @@ static void add_in_sequence(Worker *worker)
     const Batch *batch = &worker->batch;
     CallTree *tree = worker->pipeline->reader->profile->tree;
     const SymbolId *frames = batch->frames;
-    for (guint i = 0; i < batch->stacks->len; i++) {
-        const BatchStack *stack = &g_array_index(batch->stacks, BatchStack, i);
+    for (size_t i = 0; i < batch->stack_count; i++) {
+        const BatchStack *stack = &batch->stacks[i];
         if (is_wanted(worker, stack)) {
             if (worker->path->len <= stack->shared + stack->count)
                 g_array_set_size(worker->path, stack->shared + stack->count + 1);
@@ -126,40 +127,55 @@ static void add_in_sequence(Worker *worker)
     }
 }
 
-static void add_in_groups(Worker *worker)
+/* Stacks that --metric or --time leaves out enter no tree, and get NO_NODE. */
+static void enter_in_groups(Worker *worker, NodeId *nodes)
 {
     const Batch *batch = &worker->batch;
+    const Pipeline *pipeline = worker->pipeline;
+    CallTree *tree = pipeline->reader->profile->tree;
+    const BatchStack *stacks = batch->stacks;
     const SymbolId *frames = batch->frames;
     WholeStack group[STACKS_AT_ONCE];
-    const BatchStack *members[STACKS_AT_ONCE];
+    size_t members[STACKS_AT_ONCE];
     NodeId leaves[STACKS_AT_ONCE];
     size_t count = 0;
-    for (guint i = 0; i < batch->stacks->len; i++) {
-        const BatchStack *stack = &g_array_index(batch->stacks, BatchStack, i);
-        if (is_wanted(worker, stack)) {
-            members[count] = stack;
-            group[count++] =
-                (WholeStack){.frames = frames, .count = stack->count, .caller = stack->caller};
+    for (size_t i = 0; i < batch->stack_count; i++) {
+        nodes[i] = NO_NODE;
+        if (pipeline->format->commit || is_wanted(worker, &stacks[i])) {
+            members[count] = i;
+            group[count++] = (WholeStack){frames, stacks[i].count, stacks[i].caller};
         }
-        frames += stack->count;
-        if (count == STACKS_AT_ONCE || i + 1 == batch->stacks->len) {
-            tree_enter_stacks(worker->pipeline->reader->profile->tree, group, count, leaves);
-            for (size_t member = 0; member < count; member++)
-                add_sample(worker, members[member], leaves[member]);
-            count = 0;
+        frames += stacks[i].count;
+        if (count < STACKS_AT_ONCE && i + 1 < batch->stack_count)
+            continue;
+        tree_enter_stacks(tree, group, count, leaves);
+        for (size_t member = 0; member < count; member++) {
+            nodes[members[member]] = leaves[member];
+            known_callers_add(pipeline->known, stacks[members[member]].key, tree, leaves[member]);
         }
+        count = 0;
     }
 }
 
 static void add_stacks(Worker *worker, const SymbolId *symbol_of)
 {
     Batch *batch = &worker->batch;
+    const BatchFormat *format = worker->pipeline->format;
     for (size_t i = 0; i < batch->frame_count; i++)
         batch->frames[i] = symbol_of[batch->frames[i]];
-    if (batch->shares_frames)
+    if (batch->shares_frames) {
         add_in_sequence(worker);
-    else
-        add_in_groups(worker);
+        return;
+    }
+    NodeId *nodes =
+        (NodeId *)(void *)g_array_set_size(worker->nodes, (guint)batch->stack_count)->data;
+    enter_in_groups(worker, nodes);
+    if (format->commit && !reader_failed(worker->pipeline->reader))
+        format->commit(format->state, batch, nodes);
+    for (size_t i = 0; !format->commit && i < batch->stack_count; i++) {
+        if (nodes[i] != NO_NODE)
+            add_sample(worker, &batch->stacks[i], nodes[i]);
+    }
 }
 
 static void commit(Worker *worker)
@@ -170,7 +186,8 @@ static void commit(Worker *worker)
         reader->line += batch->too_deep_line;
         reader_fail(reader, LIMIT_STACK_MESSAGE);
     }
-    offer_new_metrics(worker);
+    if (!worker->pipeline->format->commit)
+        offer_new_metrics(worker);
     const SymbolId *symbol_of = spellings_resolve(&batch->spellings, reader->profile->symbols);
     if (reader->failure)
         return;
@@ -239,7 +256,10 @@ static void parse_block(Worker *worker)
         .known = worker->pipeline->known,
         .frames = batch->frames,
         .frame_capacity = batch->frame_capacity,
-        .stacks = g_array_set_size(batch->stacks, 0),
+        .stacks = batch->stacks,
+        .stack_capacity = batch->stack_capacity,
+        .records = batch->records,
+        .record_capacity = batch->record_capacity,
     };
     worker->pipeline->format->parse(batch, span_of_string(worker->block));
     batch_look_up_pending(batch);
@@ -250,9 +270,9 @@ static gpointer work(gpointer data)
     g_autoptr(GString) block = g_string_new(NULL);
     g_autoptr(GArray) is_chosen = g_array_new(false, false, sizeof(bool));
     g_autoptr(GArray) path = g_array_new(false, true, sizeof(NodeId));
-    g_autoptr(GArray) stacks = g_array_new(false, false, sizeof(BatchStack));
     g_autoptr(Symbols) metrics = symbols_new();
-    Worker worker = {data, block, {.metrics = metrics, .stacks = stacks}, is_chosen, path};
+    g_autoptr(GArray) nodes = g_array_new(false, false, sizeof(NodeId));
+    Worker worker = {data, block, {.metrics = metrics}, is_chosen, path, nodes};
     spellings_init(&worker.batch.spellings);
     for (size_t block_number = 0; take_block(&worker, &block_number);) {
         parse_block(&worker);
@@ -260,6 +280,8 @@ static gpointer work(gpointer data)
     }
     spellings_clear(&worker.batch.spellings);
     g_free(worker.batch.frames);
+    g_free(worker.batch.stacks);
+    g_free(worker.batch.records);
     return NULL;
 }
 

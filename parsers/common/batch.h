@@ -12,7 +12,6 @@ typedef struct {
     uint32_t shared; /* how many outer frames are those of the stack before it in the batch */
     uint32_t count;  /* how many frames follow them in Batch.frames */
     SymbolId metric; /* an id of Batch.metrics, or NO_SYMBOL */
-    bool has_period; /* the weight is a sample's period, and no count of samples */
     double weight;
     double seconds;  /* NAN if the record has no time */
     SymbolId thread; /* an id of Batch.spellings, or NO_SYMBOL; read only with a time */
@@ -39,8 +38,13 @@ typedef struct {
     size_t frame_count;
     size_t frame_capacity;
     PendingNames pending;
-    GArray *stacks;     /* BatchStack */
+    BatchStack *stacks;
+    size_t stack_count;
+    size_t stack_capacity;
     bool shares_frames; /* some stack does */
+    void *records;      /* whatever BatchFormat.commit needs, all of one type */
+    size_t record_count;
+    size_t record_capacity;
 
     /* These start at zero with each block. */
     size_t line;
@@ -58,6 +62,16 @@ static inline void batch_push(Batch *batch, SymbolId spelling)
     batch->frames[batch->frame_count++] = spelling;
 }
 
+/* Room for one more record. */
+static inline void *batch_new_record(Batch *batch, size_t size)
+{
+    if (batch->record_count == batch->record_capacity) {
+        batch->record_capacity = MAX(2 * batch->record_capacity, 1024);
+        batch->records = g_realloc_n(batch->records, batch->record_capacity, size);
+    }
+    return (char *)batch->records + size * batch->record_count++;
+}
+
 /* Gives the pending functions their ids in `frames`. */
 void batch_look_up_pending(Batch *batch);
 
@@ -72,6 +86,12 @@ static inline void batch_push_function(Batch *batch, Span name, Span module)
     batch_push(batch, NO_SYMBOL);
     if (pending->count == SYMBOLS_AT_ONCE)
         batch_look_up_pending(batch);
+}
+
+/* In BatchFormat.commit: the profile's symbol for an id of `spellings`. */
+static inline SymbolId batch_symbol(const Batch *batch, SymbolId spelling)
+{
+    return g_array_index(batch->spellings.resolved, SymbolId, spelling);
 }
 
 /* Ends the stack whose frames were just pushed. */
@@ -105,11 +125,18 @@ void batch_skip_line(Batch *batch, size_t line);
 typedef struct {
     RecordCut cut;
     void (*parse)(Batch *batch, Span block);
+
+    /* For a format whose records depend on those before them; else NULL. It is called for each
+     * block in its turn, and may use the reader, whose `line` is the last before the block. All
+     * stacks have then entered the tree, at `nodes`, with no weight: metrics, --time and weights
+     * are left to it. Batch.frames holds the profile's symbols by then. No stack may share frames.
+     */
+    void (*commit)(void *state, const Batch *batch, const NodeId *nodes);
+    void *state;
 } BatchFormat;
 
 typedef struct {
-    size_t stacks;   /* how many entered the tree */
-    bool has_period; /* one of those has */
+    size_t stacks; /* how many were given weight, unless the format commits them */
     double tallies[BATCH_TALLIES];
 } BatchTotals;
 

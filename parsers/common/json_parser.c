@@ -10,6 +10,8 @@ enum {
     CHUNK_BYTES = 1 << 14, /* so that its values stay in the cache */
     BUFFER_BYTES = 1 << 20,
     MAX_NESTING = 250000, /* a tree of calls may take two levels for each frame */
+    MAX_WORD_BYTES = sizeof "-Infinity" - 1,
+    MAX_RESUMED_LEVEL = 64,
 };
 
 #define MAX_TEXT_BYTES (UINT64_C(4) << 30)
@@ -30,6 +32,7 @@ struct JsonParser {
     JsonChunk chunk;
     Span key; /* of the value to come; its data is NULL in a list */
     JsonLevel level;
+    uint64_t are_objects; /* a bit for each of the first open levels */
 };
 
 static Span without_space(Span text)
@@ -116,9 +119,15 @@ static int on_key(void *data, const unsigned char *text, size_t length)
     return true;
 }
 
+static inline uint64_t bit_of_level(JsonLevel level)
+{
+    return level < MAX_RESUMED_LEVEL ? UINT64_C(1) << level : 0;
+}
+
 static int on_object(void *data)
 {
     JsonParser *parser = data;
+    parser->are_objects |= bit_of_level(parser->level);
     add_value(parser, JSON_OBJECT, SPAN(""));
     return ++parser->level <= MAX_NESTING;
 }
@@ -126,6 +135,7 @@ static int on_object(void *data)
 static int on_list(void *data)
 {
     JsonParser *parser = data;
+    parser->are_objects &= ~bit_of_level(parser->level);
     add_value(parser, JSON_LIST, SPAN(""));
     return ++parser->level <= MAX_NESTING;
 }
@@ -138,12 +148,101 @@ static int on_end(void *data)
     return true;
 }
 
-/* False at the end of the input. */
+static void start_yajl(JsonParser *parser)
+{
+    static const yajl_callbacks callbacks = {
+        .yajl_null = on_null,
+        .yajl_boolean = on_boolean,
+        .yajl_number = on_number,
+        .yajl_string = on_string,
+        .yajl_start_map = on_object,
+        .yajl_map_key = on_key,
+        .yajl_end_map = on_end,
+        .yajl_start_array = on_list,
+        .yajl_end_array = on_end,
+    };
+    g_clear_pointer(&parser->yajl, yajl_free);
+    parser->yajl = yajl_alloc(&callbacks, NULL, parser);
+    /* Names are repaired as they are interned. */
+    yajl_config(parser->yajl, yajl_dont_validate_strings, true);
+    yajl_config(parser->yajl, yajl_allow_trailing_garbage, true);
+}
+
+static yajl_status feed_yajl(const JsonParser *parser, Span text)
+{
+    return yajl_parse(parser->yajl, (const unsigned char *)text.data, text.length);
+}
+
+/* Numbers that JSON lacks. PyTorch prints a bandwidth of `inf`, and Python's json module `NaN`. */
+
+static bool is_in_word(char c)
+{
+    return g_ascii_isalpha(c) || c == '-';
+}
+
+/* How many letters and dashes `text` ends in, up to one more than such a number has. */
+static size_t length_of_last_word(Span text)
+{
+    size_t length = 0;
+    while (length < text.length && length <= MAX_WORD_BYTES &&
+           is_in_word(text.data[text.length - 1 - length]))
+        length++;
+    return length;
+}
+
+/* Where such a number ends, if yajl stopped in one after `parsed` bytes of `text`; else NULL. */
+static const char *end_of_non_finite(Span text, size_t parsed)
+{
+    static const char *const numbers[] = {"inf", "infinity", "nan", NULL};
+    Span word = span_after(text, parsed - length_of_last_word(span_head(text, parsed)));
+    size_t length = 0;
+    while (length < word.length && is_in_word(word.data[length]))
+        length++;
+    word = span_head(word, length);
+    take_prefix(&word, "-");
+    return span_is_any_caseless(word, numbers) ? span_end(word) : NULL;
+}
+
+/* yajl cannot go on after an error, so this leads a new one to the same place and gives it a null.
+ * False if no value is due there. */
+static bool resume_with_null(JsonParser *parser)
+{
+    const JsonLevel level = parser->level;
+    const size_t count = parser->chunk.count;
+    const Span key = parser->key;
+    if (level == 0 || level > MAX_RESUMED_LEVEL ||
+        (parser->are_objects & bit_of_level(level - 1) && !key.data))
+        return false;
+    start_yajl(parser);
+    for (parser->level = 0; parser->level < level; parser->chunk.count = count)
+        feed_yajl(parser,
+                  parser->are_objects & bit_of_level(parser->level) ? SPAN("{\"\":") : SPAN("["));
+    parser->key = key;
+    return feed_yajl(parser, SPAN("null")) == yajl_status_ok;
+}
+
+/* Parses the first `length` bytes of the chunk's text, and sets how many of them were taken. */
+static yajl_status parse_text(JsonParser *parser, size_t length, size_t *parsed)
+{
+    for (Span rest = {parser->chunk.text, length};;) {
+        const yajl_status status = feed_yajl(parser, rest);
+        const size_t taken = MIN(yajl_get_bytes_consumed(parser->yajl), rest.length);
+        const char *next = status == yajl_status_error ? end_of_non_finite(rest, taken) : NULL;
+        *parsed = length - rest.length + taken;
+        if (!next || !resume_with_null(parser))
+            return status;
+        rest = span_from(rest, next);
+    }
+}
+
+/* False at the end of the input. Short of that, more than a word is unread. */
 static bool read_more(JsonParser *parser)
 {
-    if (parser->unread.length == 0 && parser->stream) {
-        parser->unread =
-            (Span){parser->buffer, stream_read(parser->stream, parser->buffer, BUFFER_BYTES)};
+    const size_t kept = parser->unread.length;
+    if (kept <= MAX_WORD_BYTES && parser->stream) {
+        memmove(parser->buffer, parser->unread.data, kept);
+        const size_t more = stream_read(parser->stream, parser->buffer + kept, BUFFER_BYTES - kept);
+        parser->unread = (Span){parser->buffer, kept + more};
     }
     return parser->unread.length > 0;
 }
@@ -195,8 +294,11 @@ static void stop_at_syntax_error(JsonParser *parser, Span parsed)
 static void parse_chunk(JsonParser *parser, size_t size)
 {
     JsonChunk *chunk = &parser->chunk;
-    const Span text = span_head(parser->unread, size);
-    parser->unread = span_after(parser->unread, size);
+    Span text = span_head(parser->unread, size);
+    /* What may be the start of `inf` is left for the next chunk, so that it is seen whole. */
+    const size_t word = length_of_last_word(text);
+    text.length -= word <= MAX_WORD_BYTES && text.length > MAX_WORD_BYTES ? word : 0;
+    parser->unread = span_after(parser->unread, text.length);
     /* Each value takes a byte at least, but one may have begun in the chunk before. */
     if (chunk->capacity < text.length + 1) {
         chunk->capacity = text.length + 1;
@@ -204,9 +306,9 @@ static void parse_chunk(JsonParser *parser, size_t size)
         chunk->text = g_realloc(chunk->text, chunk->capacity);
     }
     memcpy(chunk->text, text.data, text.length);
-    const yajl_status status =
-        yajl_parse(parser->yajl, (const unsigned char *)chunk->text, text.length);
-    const Span parsed = span_head(text, yajl_get_bytes_consumed(parser->yajl));
+    size_t parsed_bytes = 0;
+    const yajl_status status = parse_text(parser, text.length, &parsed_bytes);
+    const Span parsed = span_head(text, parsed_bytes);
     parser->line += count_line_ends(parsed);
     parser->offset += text.length;
     if (status == yajl_status_client_canceled)
@@ -262,27 +364,13 @@ void json_chunk_clear(JsonChunk *chunk)
 
 JsonParser *json_parser_new(Stream *stream, Span text)
 {
-    static const yajl_callbacks callbacks = {
-        .yajl_null = on_null,
-        .yajl_boolean = on_boolean,
-        .yajl_number = on_number,
-        .yajl_string = on_string,
-        .yajl_start_map = on_object,
-        .yajl_map_key = on_key,
-        .yajl_end_map = on_end,
-        .yajl_start_array = on_list,
-        .yajl_end_array = on_end,
-    };
     JsonParser *parser = g_new(JsonParser, 1);
     *parser = (JsonParser){
-        .yajl = yajl_alloc(&callbacks, NULL, parser),
         .stream = stream,
         .buffer = stream ? g_malloc(BUFFER_BYTES) : NULL,
         .unread = text,
     };
-    /* Names are repaired as they are interned. */
-    yajl_config(parser->yajl, yajl_dont_validate_strings, true);
-    yajl_config(parser->yajl, yajl_allow_trailing_garbage, true);
+    start_yajl(parser);
     read_more(parser);
     const Span head = parser->unread;
     parser->unread = find_opening(head);

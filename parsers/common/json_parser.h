@@ -5,6 +5,8 @@
 #include "parsers/common/stream.h"
 
 #define JSON_DAMAGED(what) "the JSON is damaged (" what "); get the file again"
+/* Sound JSON, which is not what its producer writes. */
+#define PROFILE_DAMAGED(what) "the profile " what "; get the file again"
 
 typedef enum {
     JSON_END, /* of a list or an object, or of all that could be read */

@@ -6,7 +6,8 @@
  *     }
  *
  * What a loop does not look into is passed over. Damage fails the reader and soon ends every loop,
- * so a parser checks only what the values mean. A member that is null counts as absent. */
+ * so a parser checks only what the values mean. A member that is null counts as absent, and so
+ * does one that is `inf` or `NaN`, which JSON does not allow but many programs write. */
 #pragma once
 
 #include "parsers/common/json_parser.h"
@@ -98,12 +99,23 @@ static inline Span json_string(const Json *json)
 /* Replaces `copy` with the text of a string or a number. */
 static inline void json_copy_text(const Json *json, GString *copy)
 {
-    span_assign(copy, json->value->text);
+    span_append(copy->len > 0 ? g_string_truncate(copy, 0) : copy, json->value->text);
 }
 
 /* Also takes a number in quotes, as some producers write them. NAN for any other value, and for
  * one that parse_number() refuses. */
 double json_number(const Json *json);
+
+/* A number that cannot be negative, such as a weight. Any other value fails the reader. */
+static inline double json_amount(Json *json)
+{
+    const double amount = json_number(json);
+    if (!(amount >= 0))
+        reader_fail(json->reader, JSON_DAMAGED("%.*s is negative or no number"),
+                    SPAN_ARGS(json->value->key.length > 0 ? span_head(json->value->key, 40)
+                                                          : SPAN("a value")));
+    return amount;
+}
 
 /* False, with `index` unchanged, if the value is not a whole number from 0 up. */
 bool json_index(const Json *json, uint64_t *index);

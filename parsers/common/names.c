@@ -1,5 +1,7 @@
 #include "parsers/common/names.h"
 
+#include "parsers/common/scan.h"
+
 #include "model/text.h"
 #include "parsers/common/demangle.h"
 #include "parsers/common/scan.h"
@@ -82,6 +84,12 @@ static void take_kind_suffix(Frame *frame)
 
 static FrameKind kind_by_shape(Span name, FrameKind otherwise)
 {
+    if (span_is(name, NAME_ASLEEP))
+        return KIND_ASLEEP;
+    if (span_is(name, NAME_ON_DISK))
+        return KIND_ON_DISK;
+    if (span_is(name, NAME_RUNNABLE))
+        return KIND_RUNNABLE;
     if (span_is(name, NAME_TRUNCATED) || span_is(name, NAME_NOT_LISTED) || span_is(name, "[...]"))
         return KIND_PLACEHOLDER;
     const bool is_module = is_bracketed(name) && !span_contains(name, " ");
@@ -94,6 +102,18 @@ static char *clean(Span *text)
     char *copy = text_is_plain(*text) ? NULL : text_clean(*text);
     *text = copy ? span_of(copy) : *text;
     return copy;
+}
+
+/* py-spy and .NET name a process by its command line, which may hold secrets:
+ * `process 12:"python app.py --token=..."` and `Process64 app (12) Args: --token=...`. */
+static Span without_arguments(Span name)
+{
+    Span rest = name;
+    if (take_prefix(&rest, "process ") && take_digits(&rest).length > 0 &&
+        span_starts_with(rest, ":\""))
+        return span_between(name.data, rest.data);
+    const char *arguments = span_starts_with(name, "Process") ? span_find(name, ") Args:") : NULL;
+    return arguments ? span_between(name.data, arguments + 1) : name;
 }
 
 /* Returns the new name, which `frame` then borrows, if it is no part of the old one. */
@@ -116,6 +136,8 @@ static char *name_function(Frame *frame)
 static SymbolId resolve(const Symbol *spelled, Symbols *symbols)
 {
     Frame frame = symbol_frame(spelled);
+    frame.name = without_arguments(frame.name);
+
     G_GNUC_UNUSED g_autofree char *named =
         frame.kind == KIND_COMMAND ? NULL : name_function(&frame);
     char *copies[] = {clean(&frame.name), clean(&frame.module), clean(&frame.file),

@@ -4,11 +4,12 @@
 #include "model/text.h"
 #include "parsers/common/demangle.h"
 
-void reader_init(Reader *reader, Stream *stream, const ReadOptions *options, Profile *profile)
+void reader_init(Reader *reader, Stream *stream, const ReadOptions *options, Input *input)
 {
     *reader = (Reader){
         .options = options,
-        .profile = profile,
+        .input = input,
+        .profile = input_profile(input),
         .cutter = {stream, g_string_new(NULL)},
         .block = g_string_new(NULL),
     };
@@ -178,37 +179,55 @@ void reader_add_tree(Reader *reader, const CallTree *tree)
         reader_add_not_listed(reader, tree->nodes[ROOT].self);
 }
 
-/* Case does not matter, and `cycles` also chooses `cycles:ppp`. With a colon after it, as
- * `perf script` prints an event, a name chooses only itself. */
-static bool names_metric(const char *wanted, const char *metric)
+Profile *reader_take_draft(Reader *reader)
+{
+    Profile *profile = reader->profile;
+    Profile *draft = profile_new(reader->input, profile->symbols);
+    CallTree *empty = draft->tree;
+    draft->tree = profile->tree;
+    draft->times = g_steal_pointer(&profile->times);
+    profile->tree = empty;
+    return draft;
+}
+
+/* What may follow the name of one of perf's events: `:ppp`, `/freq=99/` or `/freq=99/u`. */
+static bool is_event_suffix(const char *text)
+{
+    const char *last = *text == '/' ? strchr(text + 1, '/') : *text == ':' ? text : NULL;
+    return last && strspn(last + 1, EVENT_MODIFIERS) == strlen(last + 1);
+}
+
+MetricMatch match_metric(const char *wanted, const char *metric)
 {
     Span exact = span_of(wanted);
-    if (take_suffix(&exact, ":") && span_is(exact, metric))
-        return true;
+    if (span_is(exact, metric) || (take_suffix(&exact, ":") && span_is(exact, metric)))
+        return MATCH_EXACT;
     const size_t length = strlen(wanted);
     if (g_ascii_strncasecmp(metric, wanted, length) != 0)
-        return false;
-    const char *rest = metric + length;
-    return *rest == '\0' || (*rest == ':' && strspn(rest + 1, EVENT_MODIFIERS) == strlen(rest + 1));
+        return MATCH_NONE;
+    return metric[length] == '\0' || is_event_suffix(metric + length) ? MATCH_NEAR : MATCH_NONE;
+}
+
+void reader_prefer_metric(Reader *reader, Span name)
+{
+    if (!reader->options->metric)
+        metric_set_name(&reader->profile->metric, name);
 }
 
 bool reader_offer_metric(Reader *reader, Span name)
 {
-    Profile *profile = reader->profile;
+    Metric *chosen = &reader->profile->metric;
+    GPtrArray *metrics = reader->input->metrics;
     const char *wanted = reader->options->metric;
-    g_autofree char *clean = text_clean(span_head(name, 1000));
-    if (!profile->metric && (!wanted || names_metric(wanted, clean)))
-        profile->metric = g_strdup(clean);
-    const bool is_chosen = g_strcmp0(profile->metric, clean) == 0;
-    if (g_ptr_array_find_with_equal_func(profile->metrics, clean, g_str_equal, NULL))
+    Metric offered = metric_default();
+    metric_set_name(&offered, name);
+    if (!chosen->name && (!wanted || match_metric(wanted, offered.name) != MATCH_NONE))
+        metric_set_name(chosen, name);
+    const bool is_chosen = chosen->name == offered.name;
+    if (g_ptr_array_find(metrics, offered.name, NULL))
         return is_chosen;
-    if (!is_chosen && g_strcmp0(wanted, clean) == 0) {
-        profile_note(profile, NOTE_DAMAGE, 0,
-                     "--metric chose “%s”, which comes first; for “%s” itself, write “%s:”.",
-                     profile->metric, clean, clean);
-    }
-    if (profile->metrics->len < LIMIT_METRICS)
-        g_ptr_array_add(profile->metrics, g_steal_pointer(&clean));
+    if (metrics->len < LIMIT_METRICS)
+        g_ptr_array_add(metrics, (char *)offered.name);
     else
         reader_fail(reader, "there are more metrics than the limit of 10,000");
     return is_chosen;

@@ -5,7 +5,7 @@
  *
  * A parser fills `profile->tree` or sets `profile->table`, and names the unit if the input does. It
  * sets `profile->total` only where the input states one. Summing, and the errors for no data, a
- * --metric that was never offered and a --time with no times, follow from read_profile(). */
+ * --metric that was never offered and a --time with no times, follow from read_input(). */
 #pragma once
 
 #include "model/profile.h"
@@ -13,20 +13,27 @@
 #include "parsers/common/line_count.h"
 #include "parsers/common/names.h"
 #include "parsers/common/scan.h"
+#include "symbolize/cache.h"
 
 enum { DETECT_HEAD_BYTES = 1 << 20 };
 
 typedef struct {
-    const char *format; /* NULL to tell it from the content */
-    const char *metric; /* NULL for the input's default */
-    const char *unit;   /* for weights with no stated unit; may be NULL */
-    char decimal_mark;  /* '.', ',', or 0 to tell it from the content */
+    const char *format;    /* NULL to tell it from the content */
+    const char *metric;    /* NULL for the input's default */
+    const char *unit;      /* for weights with no stated unit; may be NULL */
+    const char *parameter; /* the column that --x names; or NULL */
+    char decimal_mark;     /* '.', ',', or 0 to tell it from the content */
+    Better better;         /* BETTER_UNSTATED leaves it to the input */
     bool has_window;
     double from_seconds;
     double to_seconds;
-    bool keeps_times;                /* the profile is to have `times` */
+    bool keeps_times;     /* the profile is to have `times` */
+    bool keeps_durations; /* and `distributions`, of its calls, waits or cells */
+    /* Beside `elapsed`, the input is to have profiles of `wall` and of the CPU's event. */
+    bool keeps_related_metrics;
     bool keeps_lines;                /* source lines are used, and so are worth looking up */
     const GPtrArray *symbol_folders; /* char *: where else to look for binaries; may be NULL */
+    SymbolCache *symbol_cache;       /* to share binaries with other inputs; may be NULL */
     bool reads_input_only;           /* open no other file, and run no program */
     unsigned jobs;                   /* 0 for one for each core */
     ProgressFunc progress;
@@ -43,13 +50,15 @@ static inline unsigned read_options_jobs(const ReadOptions *options)
 
 typedef struct {
     const ReadOptions *options;
-    Profile *profile;
-    const char *path;         /* of the file whose bytes the stream gives unchanged; else NULL */
-    size_t line;              /* the number of the line last given, from 1 */
-    bool has_no_total;        /* set where the rows have no whole, as with maxima */
+    Input *input;
+    Profile *profile; /* the first of `input` */
+    const char *path; /* of the file whose bytes the stream gives unchanged; else NULL */
+    size_t line;      /* the number of the line last given, from 1 */
+
     bool keeps_samples_whole; /* --time takes a sample that lasts by its start, and clips none */
     bool depth_is_checked;    /* the format has held every stack to LIMIT_STACK_FRAMES */
-    /* How to get symbols, as a sentence, where the format knows better than read_profile(). */
+    bool notes_are_complete;  /* the input is a saved one, and holds what read_input() would add */
+    /* How to get symbols, as a sentence, where the format knows better than read_input(). */
     const char *symbol_advice;
 
     BlockCutter cutter;
@@ -65,7 +74,7 @@ typedef struct {
 } Reader;
 
 /* Borrows all three. */
-void reader_init(Reader *reader, Stream *stream, const ReadOptions *options, Profile *profile);
+void reader_init(Reader *reader, Stream *stream, const ReadOptions *options, Input *input);
 void reader_clear(Reader *reader);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reader, reader_clear)
 
@@ -145,16 +154,31 @@ void reader_add_not_listed(Reader *reader, double weight);
  * can tell them only once it has seen the whole. The weight of ROOT becomes NAME_NOT_LISTED. */
 void reader_add_tree(Reader *reader, const CallTree *tree);
 
+/* Hands over the tree and the times so far, in a profile that the caller owns, and leaves the
+ * reader's empty. */
+Profile *reader_take_draft(Reader *reader);
+
 /* Choices. */
 
+typedef enum { MATCH_NONE, MATCH_NEAR, MATCH_EXACT } MetricMatch;
+
+/* How well --metric `wanted` names `metric`. It is near whatever the case, and `cycles` is near
+ * `cycles:ppp` and `cycles/freq=99/`. With a colon after it, as `perf script` prints an event, a
+ * name chooses only itself. */
+MetricMatch match_metric(const char *wanted, const char *metric);
+
+/* Makes `name` the metric to read, unless --metric names one. It still has to be offered. */
+void reader_prefer_metric(Reader *reader, Span name);
+
 /* Lists a metric of the input, and says whether it is the one to read: that which --metric names,
- * else the first offered. Takes time in proportion to the number of metrics. */
+ * else the first offered. A near name is chosen as well; if the exact one follows it, read_input()
+ * starts again. Takes time in proportion to the number of metrics. */
 bool reader_offer_metric(Reader *reader, Span name);
 
 /* Whether a record at `seconds`, by any clock, is inside --time. The first call sets the start. */
 bool reader_in_window(Reader *reader, double seconds);
 
-/* Complaints. For notes and warnings in a parser's own words, see profile_note(). */
+/* Complaints. For notes and warnings in a parser's own words, see input_note(). */
 
 /* Ends the reading with "what is wrong; what to do", at the current line if there is one. */
 void reader_fail(Reader *reader, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -78,6 +78,40 @@ const char *find_opening_parenthesis(Span text)
     return NULL;
 }
 
+const char *find_line_starting(Span text, const char *start)
+{
+    for (const char *at, *from = text.data; (at = span_find(span_from(text, from), start));) {
+        const Span before = span_trim_end(span_between(text.data, at));
+        if (before.length == 0 || span_ends_with(before, "\n"))
+            return at;
+        from = at + 1;
+    }
+    return NULL;
+}
+
+bool has_line_with(Span head, const char *clue, bool (*test)(Span line))
+{
+    /* Every input is searched for a dozen clues, and in long text memmem() is the quicker. */
+    for (const char *at;
+         head.length > 0 && (at = memmem(head.data, head.length, clue, strlen(clue)));) {
+        const char *line_end = span_find_last(span_between(head.data, at), '\n');
+        head = line_end ? span_from(head, line_end + 1) : head;
+        Span line = SPAN("");
+        take_line(&head, &line);
+        if (test(span_trim_start(line)))
+            return true;
+    }
+    return false;
+}
+
+Span first_text_line(Span text)
+{
+    Span line = SPAN("");
+    while (line.length == 0 && take_line(&text, &line))
+        continue;
+    return line;
+}
+
 size_t count_line_ends(Span text)
 {
     size_t count = 0;
@@ -137,39 +171,23 @@ bool span_starts_with_any(Span text, const char *const *prefixes)
     return *prefixes != NULL;
 }
 
-/* Up to 15 digits with a point: both the digits and the power of ten are exact doubles, so their
- * quotient is rounded as strtod would round it. */
-static bool parse_short_number(Span text, double *value)
-{
-    uint64_t digits = 0;
-    uint64_t divisor = 0;
-    for (size_t i = 0; i < text.length; i++) {
-        if (is_digit(text.data[i])) {
-            digits = digits * 10 + (uint64_t)(text.data[i] - '0');
-            divisor *= 10;
-        } else if (text.data[i] == '.' && divisor == 0 && text.length > 1) {
-            divisor = 1;
-        } else {
-            return false;
-        }
-    }
-    *value = divisor > 1 ? (double)digits / (double)divisor : (double)digits;
-    return true;
-}
-
 bool parse_number(Span text, double *value)
 {
     char copy[400];
     if (text.length == 0 || text.length >= sizeof copy)
         return false;
-    if (text.length <= 15 && parse_short_number(text, value))
+    Span rest = text;
+    double parsed = 0;
+    if (take_short_number(&rest, &parsed) && rest.length == 0) {
+        *value = parsed;
         return true;
+    }
     if (!is_digit(text.data[0]) && text.data[0] != '.')
         return false;
     memcpy(copy, text.data, text.length);
     copy[text.length] = '\0';
     char *end = NULL;
-    const double parsed = g_ascii_strtod(copy, &end);
+    parsed = g_ascii_strtod(copy, &end);
     if (end != copy + text.length || strpbrk(copy, "xX") || parsed > 1e100)
         return false;
     *value = parsed < 1e-100 ? 0 : parsed;
@@ -192,4 +210,13 @@ const char *parse_unit(Span spelling)
 {
     g_autofree char *text = span_copy(spelling);
     return unit_canonical(text);
+}
+
+bool take_hex(Span *text, uint64_t *value)
+{
+    size_t length = 0;
+    for (*value = 0; length < text->length && g_ascii_isxdigit(text->data[length]); length++)
+        *value = *value * 16 + (uint64_t)g_ascii_xdigit_value(text->data[length]);
+    *text = span_after(*text, length);
+    return length > 0;
 }

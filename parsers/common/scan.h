@@ -111,11 +111,23 @@ static inline const char *span_find_last(Span text, char mark)
 /* The `(` that the last `)` of `text` closes, or NULL. */
 const char *find_opening_parenthesis(Span text);
 
+/* The first place where `start` stands with only blanks before it on its line, or NULL. */
+const char *find_line_starting(Span text, const char *start);
+
+/* Whether a line of `head` has `clue` and passes `test`, which gets it without its indentation. */
+bool has_line_with(Span head, const char *clue, bool (*test)(Span line));
+
+/* The first line that is not empty, or else an empty one. */
+Span first_text_line(Span text);
+
 size_t count_line_ends(Span text);
 
 /* Both are false for empty text. */
 bool span_is_digits(Span text);
 bool span_is_hex(Span text);
+
+/* Takes hexadecimal digits with no `0x`. Of more than 16, the last count. */
+bool take_hex(Span *text, uint64_t *value);
 
 /* `0x` and hexadecimal digits. */
 bool span_is_address(Span text);
@@ -126,6 +138,27 @@ bool span_is_caseless(Span text, const char *other);
 bool span_is_any(Span text, const char *const *words);
 bool span_is_any_caseless(Span text, const char *const *words);
 bool span_starts_with_any(Span text, const char *const *prefixes);
+
+/* Digits with at most one point, up to 15 characters, whatever follows them. Both the digits and
+ * the power of ten are exact doubles, so their quotient is rounded as strtod would round it. */
+static inline bool take_short_number(Span *text, double *value)
+{
+    const size_t limit = MIN(text->length, 15);
+    size_t length = 0;
+    int64_t digits = 0;
+    int64_t divisor = 1;
+    for (; length < limit && is_digit(text->data[length]); length++)
+        digits = digits * 10 + (text->data[length] - '0');
+    if (length == 0)
+        return false;
+    if (length < limit && text->data[length] == '.') {
+        for (length++; length < limit && is_digit(text->data[length]); length++, divisor *= 10)
+            digits = digits * 10 + (text->data[length] - '0');
+    }
+    *value = divisor > 1 ? (double)digits / (double)divisor : (double)digits;
+    *text = (Span){text->data + length, text->length - length};
+    return true;
+}
 
 /* The one number parser: all of `text` must be digits with an optional point and exponent. No sign,
  * no grouping, no "nan", and nothing over 1e100, so that sums stay finite. */

@@ -1,5 +1,6 @@
 #include "parsers/common/unsupported_formats.h"
 
+#include "model/text.h"
 #include "parsers/json/json_kind.h"
 
 typedef struct {
@@ -16,21 +17,34 @@ typedef struct {
 #define UTF16 "is UTF-16 text; save it as UTF-8, or use `iconv -f UTF-16 -t UTF-8`"
 #define OLD_PPROF                                                                                  \
     "is in one of pprof's older forms; convert it with `pprof -proto PROGRAM FILE > out.pprof`"
-#define INSTRUMENTS                                                                                \
-    "is a call tree from Instruments, whose rows overlap; convert the recording with `xctrace "    \
-    "export --input FILE.trace --xpath '/trace-toc/*/data/table[@schema=\"time-profile\"]' | "     \
-    "inferno-collapse-xctrace`"
+#define VISUAL_STUDIO                                                                              \
+    "is a call tree from Visual Studio, whose rows overlap; use `inferno-collapse-vsprof FILE | "  \
+    "flamepress`"
 #define GO_TEXT "is a Go profile printed for people; save it again without `debug=1`"
 #define ARCHIVE "is an archive of files; unpack it, and name the profile inside"
 
 static const UnsupportedFormat UNSUPPORTED_FORMATS[] = {
     {START("\xFF\xFE"), NULL, UTF16},
     {START("\xFE\xFF"), NULL, UTF16},
-    {START("\x17\x08\x44tracing"), NULL,
-     "is trace-cmd's trace.dat; use `trace-cmd report FILE | flamepress`"},
-    {START("Weight\tSelf Weight\t"), "\tSymbol Name", INSTRUMENTS},
-    {START("Running Time\tSelf"), "\tSymbol Name", INSTRUMENTS},
-    {START("Bytes Used\tCount\t"), "\tSymbol Name", INSTRUMENTS},
+    {START("<?xml"), "<trace-query-result>",
+     "is an export of xctrace; use `inferno-collapse-xctrace FILE | flamepress`, or Deep Copy in "
+     "Instruments"},
+    {START("Function Stack,"), "CPU Time",
+     "is a call tree from VTune; use `inferno-collapse-vtune FILE | flamepress`"},
+    {START("Level,Function Name,"), "Inclusive", VISUAL_STUDIO},
+    {START(BYTE_ORDER_MARK "Level,Function Name,"), "Inclusive", VISUAL_STUDIO},
+    {START("\4\b{"), "version",
+     "is a dump of stackprof in Ruby's own format; use `stackprof --json FILE | flamepress`"},
+    {START("JOB \""), "\nSAMPLE_UNIT ",
+     "is a heap profile of GHC, which has no stacks; record with +RTS -P, and use --metric alloc"},
+    {START("hdrbhetb"), NULL, "is an event log of GHC; record with +RTS -P, and name the .prof"},
+    {START("NVIDIA Tegra Profiler Report"), NULL,
+     "is a report of Nsight Systems; use `nsys stats FILE | flamepress`"},
+    {START("SQLite format 3\0"), NULL,
+     "is an SQLite database; if it is a GPU's profile, use `nsys stats FILE | flamepress` or "
+     "`nvprof -i FILE 2>&1 | flamepress`"},
+    {START("#["), "StartTime: ",
+     "is an interval log of HdrHistogram; have HistogramLogProcessor print its percentiles"},
     {START("\0\0\0\0\0\0\0\0\3\0\0\0\0\0\0\0"), NULL, OLD_PPROF}, /* gperftools, 64 bits */
     {START("\0\0\0\0\3\0\0\0"), NULL, OLD_PPROF},
     {START("heap profile: "), "] @ ", OLD_PPROF},
@@ -47,7 +61,8 @@ static const UnsupportedFormat UNSUPPORTED_FORMATS[] = {
     {START("heap_v2/"), NULL,
      "is a jemalloc heap profile; use `jeprof --collapsed PROGRAM FILE | flamepress`"},
     {START("v8-version,"), NULL,
-     "is the log of `node --prof`; record with `node --cpu-prof` instead"},
+     "is the log of `node --prof`; use `node --prof-process FILE | flamepress`, or for stacks "
+     "record with `node --cpu-prof`"},
     {START("--------"),
      "\nMassif arguments:", "is ms_print's output; name the massif.out file itself"},
     {START("Nettrace"), NULL,

@@ -234,6 +234,33 @@ double written_number_value(const WrittenNumber *number, DecimalMark mark)
     return number->value[isnan(number->value[mark]) ? other : mark];
 }
 
+double written_bare_number(Span text, DecimalMark mark)
+{
+    WrittenNumber number;
+    return written_number_parse(text, &number) && number.unit.length == 0
+               ? written_number_value(&number, mark)
+               : (double)NAN;
+}
+
+double written_ungrouped_number(Span text)
+{
+    return written_bare_number(text, span_contains(text, ",") ? MARK_COMMA : MARK_POINT);
+}
+
+double written_setting(Span text, DecimalMark mark)
+{
+    WrittenNumber number;
+    if (!written_number_parse(text, &number) || number.has_spread)
+        return NAN;
+    const double value = written_number_value(&number, mark);
+    if (number.unit.length == 0 || span_is(number.unit, "%"))
+        return value;
+    g_autofree char *size = g_strdup_printf("%.*s%s", SPAN_ARGS(number.unit),
+                                            span_ends_with(number.unit, "B") ? "" : "B");
+    const double multiple = unit_factor(size, UNIT_BYTES);
+    return multiple > 0 ? value * multiple : (double)NAN;
+}
+
 bool written_number_is_ambiguous(const WrittenNumber *number)
 {
     return islessgreater(number->value[MARK_POINT], number->value[MARK_COMMA]);

@@ -25,8 +25,17 @@ bool written_number_parse(Span text, WrittenNumber *number);
 /* The value by `mark` if it has one, else by the other. */
 double written_number_value(const WrittenNumber *number, DecimalMark mark);
 
+/* The same for a text that is a number with no unit; else NAN. */
+double written_bare_number(Span text, DecimalMark mark);
+
+/* The same from a program that groups no digits, so that a comma is its locale's decimal mark. */
+double written_ungrouped_number(Span text);
+
 /* How many seconds one of `unit` is, which may also be minutes or hours; else 0. */
 double written_unit_seconds(Span unit);
+
+/* The value of a setting such as `64`, `4k` or `2 MiB`, with its multiple applied; else NAN. */
+double written_setting(Span text, DecimalMark mark);
 
 /* True for the likes of `1.234`, which has a different value by each mark. */
 bool written_number_is_ambiguous(const WrittenNumber *number);

@@ -2,10 +2,13 @@
 
 #include "parsers/common/scan.h"
 
+/* No tool escapes the quotes in a name. Only JMX prints a second name after it, a lock's owner. */
 static Span quoted_part(Span text)
 {
+    const char *owner = span_find(text, " owned by \"");
+    text = owner ? span_between(text.data, owner) : text;
     const char *open = span_find(text, "\"");
-    const char *close = open ? span_find(span_from(text, open + 1), "\"") : NULL;
+    const char *close = open ? span_find_last(span_from(text, open + 1), '"') : NULL;
     return close ? span_between(open + 1, close) : SPAN("");
 }
 
@@ -192,11 +195,12 @@ bool parse_dump_frame(DumpDialect dialect, Span text, Frame *frame)
     }
 }
 
-/* `2024-03-02 10:00:00` and `4711:` before a dump, and gdb's `12<tab>source line`. */
+/* `2024-03-02 10:00:00`, `4711:` and `21.0.2+13` before a dump, and gdb's `12<tab>source line`. */
 static bool is_numbered_remark(Span line)
 {
     return take_digits(&line).length > 0 &&
            (line.length == 0 || span_is(line, ":") || line.data[0] == '\t' ||
+            (strchr(".+", line.data[0]) && span_contains(line, "+") && !span_contains(line, " ")) ||
             (line.data[0] == '-' && span_contains(span_head(line, 11), ":")) ||
             (span_starts_with(line, "x") && span_contains(line, " in ")));
 }
@@ -208,7 +212,7 @@ bool is_dump_remark(Span line)
         /* Java */
         "- ", "java.lang.Thread.State:", "Locked ", "Full thread dump ", "Threads class SMR info:",
         "_java_thread_list=", "0x0", "}", "JNI global ref", "No compile task", "Compiling:",
-        "Number of locked synchronizers", "Carrying virtual thread", "Heap", "region size ",
+        "Number of locked synchronizers", "Heap", "region size ",
         /* gdb and elfutils */
         "[", "(gdb)", "Using host libthread_db ", "Reading symbols ", "Breakpoint ", "Program ",
         "Core was generated ", "warning: ", "Backtrace stopped: ", "No locals.", "No symbol table ",

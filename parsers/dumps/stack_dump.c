@@ -2,6 +2,7 @@
 #include "parsers/common/non_profile.h"
 #include "parsers/dumps/dump_lines.h"
 #include "parsers/format.h"
+#include "parsers/java/java_source.h"
 
 #include <math.h>
 
@@ -43,34 +44,43 @@ typedef struct {
     GArray *frames;  /* SymbolId, leaf first */
     size_t frame_indent;
     double next_number;
+    bool is_carrier;      /* it runs one of Java's virtual threads */
+    guint carrier_frames; /* how many are printed before that thread's, if those are printed */
 
     GString *held; /* a frame that may go on in the next line */
     size_t held_line;
     bool is_past_frames; /* in `created by`, or a report of a deadlock, which repeats stacks */
-} Parser;
+} DumpParser;
 
-static void push(Parser *parser, SymbolId frame)
+static void push(DumpParser *parser, SymbolId frame)
 {
     g_array_append_val(parser->frames, frame);
 }
 
-static bool push_frame(Parser *parser, Span text)
+static bool push_frame(DumpParser *parser, Span text)
 {
     Frame frame;
     if (!parse_dump_frame(parser->dialect, text, &frame))
         return false;
+    g_autofree char *java_file = NULL;
+    const char *dot = span_find_last(frame.name, '.');
+    if (parser->dialect == DIALECT_JAVA && dot) {
+        java_file = java_source_file(span_between(frame.name.data, dot), frame.line_file);
+        frame.file = span_of(java_file);
+        frame.line_file = SPAN("");
+    }
     push(parser, reader_source_frame(parser->reader, &frame));
     return true;
 }
 
-static void push_held(Parser *parser)
+static void push_held(DumpParser *parser)
 {
     if (parser->held->len > 0 && !push_frame(parser, span_of_string(parser->held)))
         reader_skip_lines(parser->reader, (LineSet){1, parser->held_line});
     g_string_truncate(parser->held, 0);
 }
 
-static void hold(Parser *parser, Span line, size_t indent)
+static void hold(DumpParser *parser, Span line, size_t indent)
 {
     push_held(parser);
     span_append(parser->held, line);
@@ -78,16 +88,32 @@ static void hold(Parser *parser, Span line, size_t indent)
     parser->frame_indent = indent;
 }
 
-static void push_lost_frames(Parser *parser)
+static void push_lost_frames(DumpParser *parser)
 {
     push_held(parser);
     push(parser, reader_name(parser->reader, SPAN(NAME_TRUNCATED)));
 }
 
+/* A virtual thread's frames follow those of its carrier, although the carrier calls them. */
+static void mount_virtual_thread(const DumpParser *parser)
+{
+    const guint count = parser->carrier_frames;
+    if (count == 0) {
+        input_note(parser->reader->input, NOTE_LIMIT, 0,
+                   "The frames of virtual threads are missing; `jcmd PID Thread.dump_to_file` "
+                   "prints them.");
+        return;
+    }
+    g_autofree SymbolId *carrier = g_memdup2(parser->frames->data, count * sizeof(SymbolId));
+    g_array_append_vals(g_array_remove_range(parser->frames, 0, count), carrier, count);
+}
+
 /* gdb prints a lone frame #0 to say where it has stopped, and that is no stack. */
-static void end_thread(Parser *parser)
+static void end_thread(DumpParser *parser)
 {
     push_held(parser);
+    if (parser->is_carrier || parser->carrier_frames > 0)
+        mount_virtual_thread(parser);
     if (parser->frames->len > (parser->has_heading ? 0 : 1)) {
         if (parser->thread != NO_SYMBOL)
             push(parser, parser->thread);
@@ -96,24 +122,28 @@ static void end_thread(Parser *parser)
         parser->reader->profile->samples++;
     }
     g_array_set_size(parser->frames, 0);
-    *parser = (Parser){.reader = parser->reader,
-                       .frames = parser->frames,
-                       .held = parser->held,
-                       .thread = NO_SYMBOL};
+    *parser = (DumpParser){.reader = parser->reader,
+                           .frames = parser->frames,
+                           .held = parser->held,
+                           .thread = NO_SYMBOL};
 }
 
-static bool read_java_line(Parser *parser, Span line)
+static bool read_java_line(DumpParser *parser, Span line)
 {
     if (span_starts_with(line, "Found ") && span_contains(line, "deadlock"))
         parser->is_past_frames = true;
     else if (span_is(line, "..."))
         push_lost_frames(parser);
+    else if (span_starts_with(line, "Carrying virtual thread"))
+        parser->is_carrier = true;
+    else if (span_starts_with(line, "Mounted virtual thread") && !parser->is_past_frames)
+        parser->carrier_frames = parser->frames->len;
     else
         return parser->is_past_frames ? !looks_like_run_heading(line) : push_frame(parser, line);
     return true;
 }
 
-static bool read_go_line(Parser *parser, Span line)
+static bool read_go_line(DumpParser *parser, Span line)
 {
     const bool is_place = span_contains(line, ":") && !span_ends_with(line, ")") &&
                           (span_contains(line, "/") || span_contains(line, ".go:") ||
@@ -144,14 +174,13 @@ static bool ends_native_frame(Span line)
 }
 
 /* What is indented under a frame is the rest of it, or after that the variables of `bt full`. */
-static bool read_native_line(Parser *parser, Span line, size_t indent)
+static bool read_native_line(DumpParser *parser, Span line, size_t indent)
 {
-
     double number = 0;
     if (parse_frame_number(line, &number)) {
         if (number != parser->next_number)
-            profile_note(parser->reader->profile, NOTE_DAMAGE, parser->reader->line,
-                         "Frames are missing from a stack, or out of order.");
+            input_note(parser->reader->input, NOTE_DAMAGE, parser->reader->line,
+                       "Frames are missing from a stack, or out of order.");
         if (number > parser->next_number)
             push_lost_frames(parser);
         if (number >= parser->next_number)
@@ -170,7 +199,7 @@ static bool read_native_line(Parser *parser, Span line, size_t indent)
 }
 
 /* With --locals, variables are indented under their frame. */
-static bool read_python_line(Parser *parser, Span line, size_t indent)
+static bool read_python_line(DumpParser *parser, Span line, size_t indent)
 {
     if (parser->frames->len == 0)
         parser->frame_indent = indent;
@@ -178,7 +207,7 @@ static bool read_python_line(Parser *parser, Span line, size_t indent)
            (indent == parser->frame_indent && !is_dump_remark(line) && push_frame(parser, line));
 }
 
-static bool read_line(Parser *parser, Span line, size_t indent)
+static bool read_line(DumpParser *parser, Span line, size_t indent)
 {
     Span name = {0};
     double number = 0;
@@ -214,7 +243,7 @@ static void read_stack_dump(Reader *reader)
 {
     g_autoptr(GArray) frames = g_array_new(false, false, sizeof(SymbolId));
     g_autoptr(GString) held = g_string_new(NULL);
-    Parser parser = {.reader = reader, .frames = frames, .held = held, .thread = NO_SYMBOL};
+    DumpParser parser = {.reader = reader, .frames = frames, .held = held, .thread = NO_SYMBOL};
     for (Span line; reader_next_line(reader, &line);) {
         const size_t indent = take_indent(&line);
         if (line.length > 0 && read_line(&parser, line, indent))
@@ -226,8 +255,8 @@ static void read_stack_dump(Reader *reader)
             end_thread(&parser); /* The JVM dumps into its log, where an exception may follow. */
     }
     end_thread(&parser);
-    profile_note(reader->profile, NOTE_LIMIT, 0,
-                 "Each thread's stack counts 1, whether it was running or waiting.");
+    input_note(reader->input, NOTE_LIMIT, 0,
+               "Each thread's stack counts 1, whether it was running or waiting.");
 }
 
 const Format stack_dump_format = {

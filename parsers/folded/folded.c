@@ -232,16 +232,16 @@ static void parse_block(Batch *batch, Span block)
 static void adopt_stated_unit(Reader *reader)
 {
     Profile *profile = reader->profile;
-    const GPtrArray *units = profile->metrics;
+    const GPtrArray *units = profile->input->metrics;
     reader->line = 0;
     if (units->len > 1) {
         reader_fail(reader, "has stacks in %s and in %s, which cannot be added; keep them apart",
                     (const char *)units->pdata[0], (const char *)units->pdata[1]);
     }
     if (units->len > 0)
-        profile_set_unit(profile, units->pdata[0]);
-    g_ptr_array_set_size(profile->metrics, 0);
-    g_clear_pointer(&profile->metric, g_free);
+        metric_set_unit(&profile->metric, units->pdata[0]);
+    g_ptr_array_set_size(profile->input->metrics, 0);
+    profile->metric.name = NULL;
 }
 
 /* `Results of run 3` is a stack to the grammar, and so is the thread `io worker 3`. */
@@ -253,30 +253,30 @@ static void note_possible_title(Profile *profile)
         return;
     const char *name = profile_frame(profile, 1)->name;
     if (g_regex_match_simple("^\\p{Lu}[\\pL\\d:,]*( [\\pL\\d:,]+)+$", name, 0, 0)) {
-        profile_note(
-            profile, NOTE_DAMAGE, 0,
-            "The first line, “%s”, was read as a stack; if it is a title, begin it with #.", name);
+        input_note(profile->input, NOTE_DAMAGE, 0,
+                   "The first line, “%s”, was read as a stack; if it is a title, begin it with #.",
+                   name);
     }
 }
 
 static void read_folded(Reader *reader)
 {
-    static const BatchFormat format = {cut_after_lines, parse_block};
+    static const BatchFormat format = {.cut = cut_after_lines, .parse = parse_block};
     const BatchTotals totals = read_stacks(reader, &format);
     adopt_stated_unit(reader);
     note_possible_title(reader->profile);
     reader->profile->samples = totals.tallies[TALLY_SAMPLES];
     if (totals.stacks > 0 && totals.tallies[TALLY_TWO_WEIGHTS] == (double)totals.stacks) {
-        profile_note(reader->profile, NOTE_DAMAGE, 0,
-                     "Every line ends in two numbers, and only the last was taken as a weight; "
-                     "for before and after, use --from folded-diff.");
+        input_note(reader->input, NOTE_DAMAGE, 0,
+                   "Every line ends in two numbers, and only the last was taken as a weight; "
+                   "for before and after, use --from folded-diff.");
     }
 }
 
 static void add_both_sides(Reader *reader, Span stack, double before, double after)
 {
     Profile *profile = reader->profile;
-    Profile *baseline = profile->baseline;
+    Profile *baseline = input_profile(reader->input->baseline);
     Sample new_sample = {.stack = ROOT, .weight = after};
     Sample old_sample = {.stack = ROOT, .weight = before};
     const bool is_one_frame = !span_contains(stack, ";");
@@ -317,14 +317,12 @@ static void read_diff_line(Reader *reader, Span line)
 
 static void read_folded_diff(Reader *reader)
 {
-    Profile *profile = reader->profile;
-    profile->baseline = profile_new("before");
-    profile->baseline->format = profile->format;
+    reader->input->baseline = input_new("before");
+    reader->input->baseline->format = reader->input->format;
     for (Span line; reader_next_line(reader, &line);)
         read_diff_line(reader, line);
     adopt_stated_unit(reader);
-    if (profile->unit_is_stated)
-        profile_set_unit(profile->baseline, profile->unit);
+    input_profile(reader->input->baseline)->metric = reader->profile->metric;
 }
 
 const Format folded_format = {

@@ -1,3 +1,5 @@
 sources += files(
+  'dhat.c',
   'massif.c',
+  'valgrind_frame.c',
 )

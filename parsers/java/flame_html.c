@@ -19,7 +19,7 @@ typedef struct {
     bool has_end;
     double level; /* of the frame before, and its width */
     double width;
-} Parser;
+} FlameHtmlParser;
 
 static Sniff sniff_flame_html(Span head)
 {
@@ -59,7 +59,7 @@ static size_t bytes_of_utf16_units(const char *text, size_t units)
 }
 
 /* Each name but the first starts with how much of the one before it repeats, plus 32. */
-static bool read_name(Parser *parser, Span line)
+static bool read_name(FlameHtmlParser *parser, Span line)
 {
     g_autoptr(GString) name = g_string_new(NULL);
     if (!take_string(&line, name) || (parser->names->len > 0 && (uint8_t)name->str[0] < ' '))
@@ -88,7 +88,7 @@ static size_t take_arguments(Span *text, double *numbers, size_t max_count)
     return count;
 }
 
-static SymbolId frame_symbol(const Parser *parser, Span name, unsigned colour)
+static SymbolId frame_symbol(const FlameHtmlParser *parser, Span name, unsigned colour)
 {
     const Frame frame = {.name = name,
                          .kind = colour == parser->kernel_colour ? KIND_KERNEL : KIND_UNSTATED,
@@ -97,7 +97,7 @@ static SymbolId frame_symbol(const Parser *parser, Span name, unsigned colour)
 }
 
 /* Level 0 is `all`, which is no frame. */
-static bool add_frame(Parser *parser, SymbolId frame)
+static bool add_frame(FlameHtmlParser *parser, SymbolId frame)
 {
 
     if (parser->level == 0) {
@@ -111,7 +111,7 @@ static bool add_frame(Parser *parser, SymbolId frame)
 }
 
 /* Before version 3: `f(level,left,width,colour,'name')`. */
-static bool read_named_frame(Parser *parser, Span arguments)
+static bool read_named_frame(FlameHtmlParser *parser, Span arguments)
 {
     g_autoptr(GString) name = g_string_new(NULL);
     double numbers[4];
@@ -125,7 +125,7 @@ static bool read_named_frame(Parser *parser, Span arguments)
 
 /* `f(key,level,left,width)`, or `u(key,width)` for a callee and `n(key,width)` for a sibling of the
  * frame before, whose width holds where none is given. */
-static bool read_keyed_frame(Parser *parser, char function, Span arguments)
+static bool read_keyed_frame(FlameHtmlParser *parser, char function, Span arguments)
 {
     double numbers[4] = {0};
     const size_t width_at = function == 'f' ? 3 : 1;
@@ -146,7 +146,7 @@ static bool read_keyed_frame(Parser *parser, char function, Span arguments)
     return add_frame(parser, GPOINTER_TO_UINT(symbol));
 }
 
-static bool read_frame(Parser *parser, Span line)
+static bool read_frame(FlameHtmlParser *parser, Span line)
 {
     const Span arguments = span_after(line, strlen("f("));
     return span_ends_with(line, ")") &&
@@ -155,14 +155,14 @@ static bool read_frame(Parser *parser, Span line)
 }
 
 /* The order of the palette differs by version, but its colours do not. */
-static void read_setting(Parser *parser, Span line)
+static void read_setting(FlameHtmlParser *parser, Span line)
 {
     Profile *profile = parser->reader->profile;
     if (take_prefix(&line, "<h1>") && take_suffix(&line, "</h1>")) {
         if (!span_is(line, "Flame Graph"))
-            profile_set_title(profile, line);
+            input_set_title(profile->input, line);
     } else if (take_prefix(&line, "const units = '") && take_suffix(&line, "';")) {
-        profile_set_unit(profile, parse_unit(line));
+        metric_set_unit(&profile->metric, parse_unit(line));
     } else if (take_prefix(&line, "[0x")) {
         if (span_starts_with(line, "e17d00"))
             parser->kernel_colour = parser->colour_count;
@@ -170,16 +170,17 @@ static void read_setting(Parser *parser, Span line)
             parser->inlined_colour = parser->colour_count;
         parser->colour_count++;
     } else if (span_ends_with(line, " reverse = true;") || span_is(line, "let inverted = true;")) {
-        profile_note(profile, NOTE_LIMIT, 0,
-                     "The page is an icicle, whose stacks may run from the leaf to the callers.");
+        input_note(profile->input, NOTE_LIMIT, 0,
+                   "The page is an icicle, whose stacks may run from the leaf to the callers.");
     } else if (span_starts_with(line, "d=")) {
-        profile_note(profile, NOTE_LIMIT, 0, "The page compares two profiles; this is the later.");
+        input_note(profile->input, NOTE_LIMIT, 0,
+                   "The page compares two profiles; this is the later.");
     }
     parser->is_in_names = span_is(line, "const cpool = [");
     parser->has_end |= span_contains(line, "</script>");
 }
 
-static void read_line(Parser *parser, Span line)
+static void read_line(FlameHtmlParser *parser, Span line)
 {
     const bool is_frame = line.length > 2 && strchr("fun", line.data[0]) && line.data[1] == '(' &&
                           is_digit(line.data[2]);
@@ -199,12 +200,12 @@ static void read_flame_html(Reader *reader)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) symbols = g_hash_table_new(NULL, NULL);
-    Parser parser = {.reader = reader,
-                     .printed = printed_tree_new(reader, TREE_OF_CALLEES),
-                     .names = names,
-                     .symbols = symbols,
-                     .kernel_colour = UINT_MAX,
-                     .inlined_colour = UINT_MAX};
+    FlameHtmlParser parser = {.reader = reader,
+                              .printed = printed_tree_new(reader, TREE_OF_CALLEES),
+                              .names = names,
+                              .symbols = symbols,
+                              .kernel_colour = UINT_MAX,
+                              .inlined_colour = UINT_MAX};
     for (Span line; reader_next_line(reader, &line);) {
         if (line.length > 0)
             read_line(&parser, span_trim_start(line));
@@ -213,8 +214,8 @@ static void read_flame_html(Reader *reader)
     add_stack_weights(reader, parser.printed.stacks, (Sample){0});
     printed_tree_clear(&parser.printed);
     if (!parser.has_end)
-        profile_note(reader->profile, NOTE_DAMAGE, 0, "The page has no end; it may be cut.");
-    if (g_str_equal(reader->profile->unit, UNIT_SAMPLES) && reader->profile->total > 0)
+        input_note(reader->input, NOTE_DAMAGE, 0, "The page has no end; it may be cut.");
+    if (g_str_equal(reader->profile->metric.unit, UNIT_SAMPLES) && reader->profile->total > 0)
         reader->profile->samples = reader->profile->total;
 }
 

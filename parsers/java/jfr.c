@@ -1,31 +1,46 @@
 /* Java Flight Recorder files, from the JDK or from async-profiler. Only the events below are read:
  * others hold the environment and the arguments of the process, which must not reach a figure. */
 #include "model/limits.h"
+#include "parsers/common/doubt.h"
 #include "parsers/format.h"
+#include "parsers/java/java_source.h"
 #include "parsers/java/jfr_chunk.h"
+#include "parsers/java/jfr_first_samples.h"
 
 #include <math.h>
+
+typedef enum {
+    EVENT_SAMPLE,
+    EVENT_WAIT,         /* its weight is in ticks */
+    EVENT_RUNNING_SUM,  /* its weight is since the thread's last; see jfr_first_samples.h */
+    EVENT_FALLBACK,     /* read only where the metric's other events are absent */
+    EVENT_LOST_SAMPLES, /* it has a count and no stack */
+    EVENT_THREAD_START, /* it has no weight, and offers no metric */
+} EventRole;
 
 typedef struct {
     const char *type;
     const char *metric;
     const char *unit;
     const char *weight; /* the field that has it; NULL where an event is one sample */
-    bool is_fallback;   /* read only where the metric's other events are absent */
+    EventRole role;
 } EventKind;
 
 /* The first metric that a recording has is its default. */
 static const EventKind EVENT_KINDS[] = {
-    {"jdk.ExecutionSample", "execution", UNIT_SAMPLES, NULL, false},
-    {"jdk.CPUTimeSample", "cpu-time", UNIT_SAMPLES, NULL, false},
-    {"profiler.WallClockSample", "wall", UNIT_SAMPLES, "samples", false},
-    {"jdk.NativeMethodSample", "native", UNIT_SAMPLES, NULL, false},
-    {"jdk.ObjectAllocationSample", "allocation", UNIT_BYTES, "weight", false},
-    {"jdk.ObjectAllocationInNewTLAB", "allocation", UNIT_BYTES, "tlabSize", true},
-    {"jdk.ObjectAllocationOutsideTLAB", "allocation", UNIT_BYTES, "allocationSize", true},
-    {"jdk.JavaMonitorEnter", "lock", UNIT_NANOSECONDS, "duration", false},
-    {"jdk.ThreadPark", "park", UNIT_NANOSECONDS, "duration", false},
-    {"profiler.Malloc", "malloc", UNIT_BYTES, "size", false},
+    {"jdk.ExecutionSample", "execution", UNIT_SAMPLES, NULL, EVENT_SAMPLE},
+    {"jdk.CPUTimeSample", "cpu-time", UNIT_SAMPLES, NULL, EVENT_SAMPLE},
+    {"jdk.CPUTimeSamplesLost", "cpu-time", UNIT_SAMPLES, "lostSamples", EVENT_LOST_SAMPLES},
+    {"profiler.WallClockSample", "wall", UNIT_SAMPLES, "samples", EVENT_SAMPLE},
+    {"jdk.NativeMethodSample", "native", UNIT_SAMPLES, NULL, EVENT_SAMPLE},
+    {"jdk.ObjectAllocationSample", "allocation", UNIT_BYTES, "weight", EVENT_RUNNING_SUM},
+    {"jdk.ObjectAllocationInNewTLAB", "allocation", UNIT_BYTES, "tlabSize", EVENT_FALLBACK},
+    {"jdk.ObjectAllocationOutsideTLAB", "allocation", UNIT_BYTES, "allocationSize", EVENT_FALLBACK},
+    {"jdk.ThreadStart", "allocation", UNIT_BYTES, NULL, EVENT_THREAD_START},
+    {"jdk.JavaMonitorEnter", "lock", UNIT_NANOSECONDS, "duration", EVENT_WAIT},
+    {"jdk.ThreadPark", "park", UNIT_NANOSECONDS, "duration", EVENT_WAIT},
+    {"profiler.Malloc", "malloc", UNIT_BYTES, "size", EVENT_SAMPLE},
+    {"profiler.NativeLock", "native-lock", UNIT_NANOSECONDS, "duration", EVENT_WAIT},
 };
 
 enum { EVENT_KIND_COUNT = G_N_ELEMENTS(EVENT_KINDS) };
@@ -45,6 +60,10 @@ typedef struct {
     double first_nanoseconds;
     bool has_sleepers;
     const char *last_state; /* where it starts */
+    FirstSamples *first_samples;
+    double weight; /* of the samples so far */
+    double squared_weight;
+    double lost_samples;
 
     JfrChunk *chunk;
     /* What the chunk's constants have become, by where they start. */
@@ -52,11 +71,12 @@ typedef struct {
     GHashTable *methods; /* Method * */
     GHashTable *threads; /* SymbolId */
     GArray *frames;      /* SymbolId */
-} Parser;
+} JfrParser;
 
 typedef struct {
     char *name;
     char *module;
+    char *file;
 } Method;
 
 static void method_free(gpointer data)
@@ -64,11 +84,12 @@ static void method_free(gpointer data)
     Method *method = data;
     g_free(method->name);
     g_free(method->module);
+    g_free(method->file);
     g_free(method);
 }
 
 /* async-profiler gives native code its library for a class, and a signature that Java has not. */
-static const Method *find_method(const Parser *parser, JfrValue value)
+static const Method *find_method(const JfrParser *parser, JfrValue value)
 {
     Method *method = g_hash_table_lookup(parser->methods, value.start);
     if (method)
@@ -79,16 +100,18 @@ static const Method *find_method(const Parser *parser, JfrValue value)
     g_autofree char *name = jfr_text(chunk, jfr_field(chunk, value, "name"));
     g_autofree char *signature = jfr_text(chunk, jfr_field(chunk, value, "descriptor"));
     method = g_new(Method, 1);
-    if (!*owner || g_str_has_suffix(signature, ")L;"))
-        *method = (Method){g_steal_pointer(&name), g_steal_pointer(&owner)};
-    else
-        *method = (Method){g_strconcat(g_strdelimit(owner, "/", '.'), *name ? "." : "", name, NULL),
-                           g_strdup("")};
+    if (!*owner || g_str_has_suffix(signature, ")L;")) {
+        *method = (Method){g_steal_pointer(&name), g_steal_pointer(&owner), g_strdup("")};
+    } else {
+        g_strdelimit(owner, "/", '.');
+        *method = (Method){g_strconcat(owner, *name ? "." : "", name, NULL), g_strdup(""),
+                           java_source_file(span_of(owner), SPAN(""))};
+    }
     g_hash_table_insert(parser->methods, (gpointer)value.start, method);
     return method;
 }
 
-static SymbolId frame_symbol(const Parser *parser, JfrValue frame)
+static SymbolId frame_symbol(const JfrParser *parser, JfrValue frame)
 {
     JfrChunk *chunk = parser->chunk;
     const Method *method = find_method(parser, jfr_field(chunk, frame, "method"));
@@ -97,15 +120,16 @@ static SymbolId frame_symbol(const Parser *parser, JfrValue frame)
     const Frame read = {
         .name = span_of(method->name),
         .module = span_of(method->module),
+        .file = span_of(method->file),
         .line = (uint32_t)MAX(line, 0),
         .kind = g_str_equal(type, "Kernel") ? KIND_KERNEL : KIND_UNSTATED,
         .is_inlined = g_str_equal(type, "Inlined"),
     };
-    jfr_count_steps(chunk, (read.name.length + read.module.length) / 8);
+    jfr_count_steps(chunk, (read.name.length + read.module.length + read.file.length) / 8);
     return reader_source_frame(parser->reader, &read);
 }
 
-static NodeId find_stack(const Parser *parser, JfrValue trace)
+static NodeId find_stack(const JfrParser *parser, JfrValue trace)
 {
     NodeId node = GPOINTER_TO_UINT(g_hash_table_lookup(parser->stacks, trace.start));
     if (node != ROOT)
@@ -120,16 +144,16 @@ static NodeId find_stack(const Parser *parser, JfrValue trace)
     if (jfr_integer(parser->chunk, jfr_field(parser->chunk, trace, "truncated"))) {
         const SymbolId lost = reader_name(parser->reader, SPAN(NAME_TRUNCATED));
         g_array_append_val(frames, lost);
-        profile_note(parser->reader->profile, NOTE_LIMIT, 0,
-                     "Deep stacks lost their callers; -XX:FlightRecorderOptions=stackdepth=N "
-                     "keeps more.");
+        input_note(parser->reader->input, NOTE_LIMIT, 0,
+                   "Deep stacks lost their callers; -XX:FlightRecorderOptions=stackdepth=N "
+                   "keeps more.");
     }
     node = reader_stack(parser->reader, (SymbolId *)frames->data, frames->len);
     g_hash_table_insert(parser->stacks, (gpointer)trace.start, GUINT_TO_POINTER(node));
     return node;
 }
 
-static SymbolId find_thread(const Parser *parser, JfrValue event)
+static SymbolId find_thread(const JfrParser *parser, JfrValue event)
 {
     JfrChunk *chunk = parser->chunk;
     JfrValue thread = jfr_field(chunk, event, "sampledThread");
@@ -153,7 +177,7 @@ static double field_number(JfrChunk *chunk, JfrValue event, const char *name)
 }
 
 /* async-profiler's samples by the wall clock may come as execution samples. */
-static void note_sleeping(Parser *parser, JfrValue event)
+static void note_sleeping(JfrParser *parser, JfrValue event)
 {
     const JfrValue state = jfr_field(parser->chunk, event, "state");
     if (parser->has_sleepers || state.start == parser->last_state)
@@ -162,33 +186,94 @@ static void note_sleeping(Parser *parser, JfrValue event)
     g_autofree char *name = jfr_text(parser->chunk, state);
     parser->has_sleepers = g_str_equal(name, "STATE_SLEEPING");
     if (parser->has_sleepers)
-        profile_note(parser->reader->profile, NOTE_LIMIT, 0,
-                     "Threads were sampled while waiting too.");
+        input_note(parser->reader->input, NOTE_LIMIT, 0, "Threads were sampled while waiting too.");
 }
 
-static void add_event(Parser *parser, JfrValue event, const EventKind *kind)
+static void add_sample(JfrParser *parser, Sample sample)
 {
+    Profile *profile = parser->reader->profile;
+    if (!reader_add_sample(parser->reader, sample))
+        return;
+    const bool is_count = g_str_equal(profile->metric.unit, UNIT_SAMPLES);
+    profile->samples += is_count ? sample.weight : 1;
+    parser->weight += sample.weight;
+    parser->squared_weight += sample.weight * sample.weight;
+    if (!is_count && parser->weight > 0)
+        profile->lump = parser->squared_weight / parser->weight;
+}
+
+/* async-profiler writes one event for the samples of a thread that goes on sleeping. The first was
+ * taken at its start, and the last `seconds` later. */
+static void add_batch(JfrParser *parser, Sample batch, double seconds)
+{
+    enum { MAX_BATCH = 1000 }; /* as in async-profiler */
+    const int count = (int)fmin(batch.weight, MAX_BATCH);
+    jfr_count_steps(parser->chunk, (uint64_t)count);
+    for (int i = 0; i < count; i++) {
+        Sample sample = batch;
+        sample.weight /= count;
+        sample.seconds += seconds * i / (count - 1);
+        add_sample(parser, sample);
+    }
+}
+
+static uint64_t java_thread_id(JfrChunk *chunk, JfrValue thread)
+{
+    return (uint64_t)jfr_integer(chunk, jfr_field(chunk, thread, "javaThreadId"));
+}
+
+/* A virtual thread goes on with the sum of its carrier, so its first sample is like any other. */
+static void add_running_sum(JfrParser *parser, JfrValue event, Sample sample)
+{
+    JfrChunk *chunk = parser->chunk;
+    const JfrValue thread = jfr_field(chunk, event, "eventThread");
+    if (field_number(chunk, thread, "virtual") != 0 ||
+        first_samples_exchange(parser->first_samples, java_thread_id(chunk, thread), &sample))
+        add_sample(parser, sample);
+}
+
+/* `main` has no parent. Its start is written when the recorder starts, long after its own. */
+static void note_thread_start(const JfrParser *parser, JfrValue event)
+{
+    JfrChunk *chunk = parser->chunk;
+    if (jfr_field(chunk, event, "parentThread").type)
+        first_samples_thread_began(parser->first_samples,
+                                   java_thread_id(chunk, jfr_field(chunk, event, "thread")));
+}
+
+static void add_event(JfrParser *parser, JfrValue event, const EventKind *kind)
+{
+    Reader *reader = parser->reader;
     JfrChunk *chunk = parser->chunk;
     const double tick = 1 / (double)chunk->ticks_per_second;
     Sample sample = {
-        .stack = find_stack(parser, jfr_field(chunk, event, "stackTrace")),
+        .stack =
+            kind->role == EVENT_LOST_SAMPLES
+                ? reader_stack(reader, &(SymbolId){reader_name(reader, SPAN(NAME_NOT_LISTED))}, 1)
+                : find_stack(parser, jfr_field(chunk, event, "stackTrace")),
         .weight = kind->weight ? fmax(field_number(chunk, event, kind->weight), 0) : 1,
         .has_time = true,
         .seconds = ((double)chunk->start_nanoseconds - parser->first_nanoseconds) / 1e9 +
                    (field_number(chunk, event, "startTime") - (double)chunk->start_ticks) * tick,
-        .thread = parser->reader->options->keeps_times ? find_thread(parser, event) : NO_SYMBOL,
+        .thread = reader->options->keeps_times ? find_thread(parser, event) : NO_SYMBOL,
     };
     note_sleeping(parser, event);
-    if (g_strcmp0(kind->weight, "duration") == 0) {
+    if (kind->role == EVENT_WAIT) {
         sample.duration = sample.weight * tick;
         sample.weight = round(sample.duration * 1e9);
+    } else if (kind->role == EVENT_LOST_SAMPLES && reader_in_window(reader, sample.seconds)) {
+        parser->lost_samples += sample.weight;
     }
-    if (!chunk->is_damaged && reader_add_sample(parser->reader, sample))
-        parser->reader->profile->samples +=
-            g_str_equal(kind->unit, UNIT_SAMPLES) ? sample.weight : 1;
+    const bool needs_times = reader->options->keeps_times || reader->options->has_window;
+    if (kind->role == EVENT_RUNNING_SUM)
+        add_running_sum(parser, event, sample);
+    else if (needs_times && sample.weight > 1 && field_number(chunk, event, "timeSpan") > 0)
+        add_batch(parser, sample, field_number(chunk, event, "timeSpan") * tick);
+    else
+        add_sample(parser, sample);
 }
 
-static void read_chunk(Parser *parser, JfrChunk *chunk)
+static void read_chunk(JfrParser *parser, JfrChunk *chunk)
 {
     g_autoptr(GHashTable) stacks = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) methods = g_hash_table_new_full(NULL, NULL, NULL, method_free);
@@ -199,13 +284,15 @@ static void read_chunk(Parser *parser, JfrChunk *chunk)
     parser->threads = threads;
     if (isnan(parser->first_nanoseconds))
         parser->first_nanoseconds = (double)chunk->start_nanoseconds;
-    parser->reader->profile->elapsed += fmax((double)chunk->duration_nanoseconds / 1e9, 0);
+    parser->reader->input->elapsed += fmax((double)chunk->duration_nanoseconds / 1e9, 0);
     jfr_index_constants(chunk);
     size_t offset = JFR_HEADER_BYTES;
     for (JfrValue event;
          jfr_next_event(chunk, &offset, &event) && !reader_failed(parser->reader);) {
         const size_t kind = event_kind(event);
-        if (parser->is_chosen[kind])
+        if (parser->is_chosen[kind] && EVENT_KINDS[kind].role == EVENT_THREAD_START)
+            note_thread_start(parser, event);
+        else if (parser->is_chosen[kind])
             add_event(parser, event, &EVENT_KINDS[kind]);
     }
 }
@@ -224,20 +311,42 @@ static Span find_event_kinds(Span file, bool *is_present)
     }
 }
 
-static void choose_events(Parser *parser, const bool *is_present)
+static void choose_events(JfrParser *parser, const bool *is_present)
 {
+    Metric *metric = &parser->reader->profile->metric;
     bool has_better = false;
     for (size_t i = 0; i < EVENT_KIND_COUNT; i++) {
         const EventKind *kind = &EVENT_KINDS[i];
-        parser->is_chosen[i] = is_present[i] && !(kind->is_fallback && has_better) &&
+        if (kind->role == EVENT_THREAD_START) {
+            parser->is_chosen[i] = g_strcmp0(metric->name, kind->metric) == 0;
+            continue;
+        }
+        parser->is_chosen[i] = is_present[i] && !(kind->role == EVENT_FALLBACK && has_better) &&
                                reader_offer_metric(parser->reader, span_of(kind->metric));
-        has_better = kind->is_fallback ? has_better : is_present[i];
+        has_better = kind->role == EVENT_FALLBACK ? has_better : is_present[i];
         if (parser->is_chosen[i])
-            profile_set_unit(parser->reader->profile, kind->unit);
+            metric_set_unit(metric, kind->unit);
+        if (parser->is_chosen[i] && kind->role == EVENT_WAIT)
+            metric->quantity = QUANTITY_WAITING;
     }
-    if (parser->reader->profile->metrics->len == 0)
+    if (parser->reader->input->metrics->len == 0)
         reader_fail(parser->reader,
                     "has no samples; record with -XX:StartFlightRecording=settings=profile");
+}
+
+static void finish(JfrParser *parser)
+{
+    Input *input = parser->reader->input;
+    g_autoptr(GArray) firsts = first_samples_finish(parser->first_samples, input);
+    for (guint i = 0; i < firsts->len; i++)
+        add_sample(parser, g_array_index(firsts, Sample, i));
+    if (parser->lost_samples > 0) {
+        input_note(input, note_kind_of_doubt(parser->lost_samples, parser->weight), 0,
+                   "The JVM lost the stacks of %s, shown as " NAME_NOT_LISTED ".",
+                   number_with_unit(parser->lost_samples, UNIT_SAMPLES).text);
+    }
+    if (parser->reader->options->has_window)
+        input->elapsed = 0;
 }
 
 static void read_jfr(Reader *reader)
@@ -253,13 +362,16 @@ static void read_jfr(Reader *reader)
     else if (sound.length == 0)
         reader_fail(reader, "is a flight recording that is cut or damaged; dump it again");
     else if (sound.length < file.length)
-        profile_note(
-            reader->profile, NOTE_DAMAGE, 0,
-            "The recording is cut or damaged, so only the part before its last %s is read.",
-            number_with_unit((double)(file.length - sound.length), UNIT_BYTES).text);
+        input_note(reader->input, NOTE_DAMAGE, 0,
+                   "The recording is cut or damaged, so only the part before its last %s is read.",
+                   number_with_unit((double)(file.length - sound.length), UNIT_BYTES).text);
 
     g_autoptr(GArray) frames = g_array_new(false, false, sizeof(SymbolId));
-    Parser parser = {.reader = reader, .frames = frames, .first_nanoseconds = NAN};
+    g_autoptr(FirstSamples) first_samples = first_samples_new();
+    JfrParser parser = {.reader = reader,
+                        .first_samples = first_samples,
+                        .frames = frames,
+                        .first_nanoseconds = NAN};
     choose_events(&parser, is_present);
     reader_in_window(reader, 0); /* Events are in no order, so none of them marks the start. */
     while (sound.length > 0 && !reader_failed(reader)) {
@@ -268,8 +380,7 @@ static void read_jfr(Reader *reader)
         if (chunk->is_damaged)
             reader_fail(reader, "is a flight recording that is damaged; dump it again");
     }
-    if (reader->options->has_window)
-        reader->profile->elapsed = 0;
+    finish(&parser);
 }
 
 static Sniff sniff_jfr(Span head)

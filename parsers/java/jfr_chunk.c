@@ -67,6 +67,27 @@ static void skip_string(JfrChunk *chunk, const char **at)
     chunk->is_damaged |= form > STRING_LATIN1;
 }
 
+/* async-profiler passes on the JVM's modified UTF-8, in which a character outside the basic plane
+ * is a pair of surrogates, each of three bytes. Returns `text`. */
+static char *join_surrogates(char *text)
+{
+    enum { PAIR_BYTES = 6 };
+    char *joined = text;
+    for (const uint8_t *at = (const uint8_t *)text; *at;) {
+        if (at[0] == 0xED && (at[1] & 0xF0) == 0xA0 && at[2] && at[3] == 0xED &&
+            (at[4] & 0xF0) == 0xB0 && at[5]) {
+            const gunichar high = (at[1] & 0x0FU) << 6 | (at[2] & 0x3FU);
+            const gunichar low = (at[4] & 0x0FU) << 6 | (at[5] & 0x3FU);
+            joined += g_unichar_to_utf8(0x10000 + (high << 10 | low), joined);
+            at += PAIR_BYTES;
+        } else {
+            *joined++ = (char)*at++;
+        }
+    }
+    *joined = '\0';
+    return text;
+}
+
 /* Empty for STRING_CONSTANT. */
 static char *take_string(JfrChunk *chunk, const char **at)
 {
@@ -79,7 +100,7 @@ static char *take_string(JfrChunk *chunk, const char **at)
     const size_t length = MIN(stated_length, LIMIT_NAME_BYTES + 1);
     jfr_count_steps(chunk, length / 8);
     if (form == STRING_UTF8)
-        return g_strndup(content, length);
+        return join_surrogates(g_strndup(content, length));
     g_autofree gunichar2 *units = g_new0(gunichar2, length + 1);
     for (size_t i = 0; i < length; i++)
         units[i] = (gunichar2)(form == STRING_UTF16 ? take_integer(chunk, &content)

@@ -1,6 +1,10 @@
 /* The profiles that are one JSON object. Each is read as it comes, unless its head does not show
  * which it is: then the whole of it is held, and decides. */
+#include "parsers/distributions/fio.h"
+#include "parsers/firefox/firefox.h"
 #include "parsers/format.h"
+#include "parsers/heap/dhat.h"
+#include "parsers/interpreters/stackprof.h"
 #include "parsers/json/json_kind.h"
 #include "parsers/json/speedscope.h"
 #include "parsers/json/trace_event.h"
@@ -14,10 +18,18 @@ static const struct {
     [JSON_HEAP_PROFILE] = {&heapprofile_format, v8_read_heapprofile},
     [JSON_SPEEDSCOPE] = {&speedscope_format, speedscope_read},
     [JSON_TRACE_EVENTS] = {&trace_event_format, trace_event_read},
+    [JSON_FIREFOX] = {&firefox_format, firefox_read},
+    [JSON_DHAT] = {&dhat_format, dhat_read},
+    [JSON_FIO] = {&fio_format, fio_read},
+    [JSON_STACKPROF] = {&stackprof_format, stackprof_read},
 };
 
-static void read_as(Reader *reader, JsonKind kind)
+/* As the format that was detected or named. */
+static void read_json(Reader *reader)
 {
+    JsonKind kind = 0;
+    while (READERS[kind].format != format_named(reader->input->format))
+        kind++;
     g_autoptr(Json) json = json_open(reader);
     READERS[kind].read(json);
 }
@@ -29,7 +41,7 @@ static void read_undecided(Reader *reader)
         return;
     const JsonKind kind = json_kind(whole);
     if (READERS[kind].format) {
-        reader->profile->format = READERS[kind].format->name;
+        reader->input->format = READERS[kind].format->name;
         g_autoptr(Json) json = json_open_whole(reader, whole);
         READERS[kind].read(json);
     } else {
@@ -40,26 +52,10 @@ static void read_undecided(Reader *reader)
 
 static void read_cpuprofile(Reader *reader)
 {
-
     if (reader->options->format || json_kind(reader_head(reader)) == JSON_CPUPROFILE)
-        read_as(reader, JSON_CPUPROFILE);
+        read_json(reader);
     else
         read_undecided(reader);
-}
-
-static void read_heapprofile(Reader *reader)
-{
-    read_as(reader, JSON_HEAP_PROFILE);
-}
-
-static void read_speedscope(Reader *reader)
-{
-    read_as(reader, JSON_SPEEDSCOPE);
-}
-
-static void read_trace_events(Reader *reader)
-{
-    read_as(reader, JSON_TRACE_EVENTS);
 }
 
 static Sniff sniff_cpuprofile(Span head)
@@ -85,6 +81,26 @@ static Sniff sniff_trace_events(Span head)
     return json_kind(head) == JSON_TRACE_EVENTS ? SNIFF_CERTAIN : SNIFF_NO;
 }
 
+static Sniff sniff_firefox(Span head)
+{
+    return json_kind(head) == JSON_FIREFOX ? SNIFF_CERTAIN : SNIFF_NO;
+}
+
+static Sniff sniff_stackprof(Span head)
+{
+    return json_kind(head) == JSON_STACKPROF ? SNIFF_CERTAIN : SNIFF_NO;
+}
+
+static Sniff sniff_dhat(Span head)
+{
+    return json_kind(head) == JSON_DHAT ? SNIFF_CERTAIN : SNIFF_NO;
+}
+
+static Sniff sniff_fio(Span head)
+{
+    return json_kind(head) == JSON_FIO ? SNIFF_CERTAIN : SNIFF_NO;
+}
+
 const Format cpuprofile_format = {
     .name = "cpuprofile",
     .summary = "V8's .cpuprofile, from Node.js, Deno and Chrome",
@@ -96,19 +112,47 @@ const Format heapprofile_format = {
     .name = "heapprofile",
     .summary = "V8's .heapprofile, from Node.js and Chrome",
     .sniff = sniff_heapprofile,
-    .read = read_heapprofile,
+    .read = read_json,
 };
 
 const Format speedscope_format = {
     .name = "speedscope",
     .summary = "speedscope's JSON, from py-spy, rbspy and dotnet-trace",
     .sniff = sniff_speedscope,
-    .read = read_speedscope,
+    .read = read_json,
 };
 
 const Format trace_event_format = {
     .name = "trace-event",
     .summary = "Chrome's trace events, from DevTools, PyTorch, clang and Bazel",
     .sniff = sniff_trace_events,
-    .read = read_trace_events,
+    .read = read_json,
+};
+
+const Format firefox_format = {
+    .name = "firefox",
+    .summary = "the Firefox Profiler's JSON, from Firefox and samply",
+    .sniff = sniff_firefox,
+    .read = read_json,
+};
+
+const Format stackprof_format = {
+    .name = "stackprof",
+    .summary = "the JSON of Ruby's stackprof",
+    .sniff = sniff_stackprof,
+    .read = read_json,
+};
+
+const Format dhat_format = {
+    .name = "dhat",
+    .summary = "the JSON of Valgrind's DHAT and of dhat-rs",
+    .sniff = sniff_dhat,
+    .read = read_json,
+};
+
+const Format fio_format = {
+    .name = "fio",
+    .summary = "the latencies in fio's JSON",
+    .sniff = sniff_fio,
+    .read = read_json,
 };

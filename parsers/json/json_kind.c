@@ -26,6 +26,13 @@ static const Signature SIGNATURES[] = {
     {"libs", NULL, NULL, JSON_FIREFOX},
     {"meta", "stackwalk", NULL, JSON_FIREFOX},
     {"meta", "preprocessedProfileVersion", NULL, JSON_FIREFOX},
+    {"threads", "stackTable", NULL, JSON_FIREFOX},
+    {"dhatFileVersion", NULL, NULL, JSON_DHAT},
+    {"fio version", NULL, NULL, JSON_FIO},
+    {"tick_interval", NULL, NULL, JSON_GHC},
+    {"missed_samples", NULL, NULL, JSON_STACKPROF},
+    {"raw_timestamp_deltas", NULL, NULL, JSON_STACKPROF},
+    {"frames", "total_samples", NULL, JSON_STACKPROF},
 };
 
 /* `outer` is the key of the outer member that the current value is, or is inside of. */
@@ -69,17 +76,13 @@ JsonKind json_kind(Span text)
 const char *json_kind_advice(JsonKind kind)
 {
     switch (kind) {
-    case JSON_FIREFOX:
-        return "is a Firefox Profiler file, which flamepress does not read; record a program with "
-               "`perf record -g`, or a page with Chrome's DevTools";
     case JSON_HEAP_SNAPSHOT:
         return "is a V8 heap snapshot, which has objects but no stacks; record with "
                "`node --heap-prof`, or for time with `node --cpu-prof`";
     case JSON_NONE:
     case JSON_OTHER:
-        return "is JSON, but not a V8 profile, a speedscope file, trace events or the output of "
-               "hyperfine or `perf stat -j`; have the profiler write one of those, or folded "
-               "stacks";
+        return "is JSON, but not of a kind that flamepress knows; `flamepress --help` lists "
+               "those, or have the profiler write folded stacks";
     default:
         return NULL;
     }

@@ -12,6 +12,10 @@ typedef enum {
     JSON_SPEEDSCOPE,
     JSON_TRACE_EVENTS,
     JSON_FIREFOX,
+    JSON_DHAT,
+    JSON_FIO,
+    JSON_GHC,
+    JSON_STACKPROF,
     JSON_HEAP_SNAPSHOT,
     JSON_OTHER,
 } JsonKind;

@@ -67,6 +67,23 @@ static void read_profiles(SpeedscopeFile *file, Json *json)
     }
 }
 
+/* pyinstrument calls both the file and its profile `CPU profile for 'Program: app.py -x' at …`. */
+static bool names_command(Span name)
+{
+    return span_starts_with(name, "CPU profile for ");
+}
+
+static void read_name(Input *input, Span name)
+{
+    if (!names_command(name)) {
+        input_set_title(input, name);
+        return;
+    }
+    const char *end = span_find_last(name, '\'');
+    if (take_through(&name, "'Program: ") && end >= name.data)
+        input_add_fact(input, FACT_COMMAND, span_between(name.data, end));
+}
+
 static void read_member(SpeedscopeFile *file, Json *json)
 {
     Profile *profile = file->reader->profile;
@@ -77,9 +94,9 @@ static void read_member(SpeedscopeFile *file, Json *json)
     else if (json_key_is(json, "activeProfileIndex"))
         json_index(json, &file->active);
     else if (json_key_is(json, "name") && json_string(json).length > 0)
-        profile_set_title(profile, json_string(json));
+        read_name(profile->input, json_string(json));
     else if (json_key_is(json, "exporter") && json_string(json).length > 0)
-        profile_add_fact(profile, "Recorded with", json_string(json));
+        input_add_fact(profile->input, "Recorded with", json_string(json));
 }
 
 /* Profiles are added up only where their units allow it, so each sort of unit is a metric. */
@@ -92,13 +109,13 @@ static const char *metric_of(const SpeedscopeProfile *profile)
 static GPtrArray *choose_profiles(const SpeedscopeFile *file)
 {
     Reader *reader = file->reader;
-    if (!reader->options->metric && file->active < file->profiles->len)
-        reader->profile->metric = g_strdup(metric_of(file->profiles->pdata[file->active]));
+    if (file->active < file->profiles->len)
+        reader_prefer_metric(reader, span_of(metric_of(file->profiles->pdata[file->active])));
     GPtrArray *chosen = g_ptr_array_new();
     for (guint i = 0; i < file->profiles->len && !reader_failed(reader); i++) {
         if (reader_offer_metric(reader, span_of(metric_of(file->profiles->pdata[i]))))
             g_ptr_array_add(chosen, file->profiles->pdata[i]);
-        if (reader->profile->metrics->len > MAX_UNITS)
+        if (reader->input->metrics->len > MAX_UNITS)
             reader_fail(reader, "its profiles have more units than the limit of 100");
     }
     return chosen;
@@ -129,7 +146,7 @@ static double add_intervals(const SpeedscopeFile *file, const SpeedscopeProfile 
                             SymbolId thread)
 {
     Reader *reader = file->reader;
-    const double scale = unit_factor(source->unit, reader->profile->unit);
+    const double scale = unit_factor(source->unit, reader->profile->metric.unit);
     const bool has_time = unit_seconds(source->unit) > 0;
     const double per_second = has_time ? round(1 / unit_seconds(source->unit)) : 1;
     const double origin = has_time ? file->start_seconds * per_second : 0;
@@ -151,16 +168,15 @@ static double add_intervals(const SpeedscopeFile *file, const SpeedscopeProfile 
         count += add_sample(reader, sample);
     }
     if (has_time && source->is_sampled) {
-        profile_note(
-            reader->profile, NOTE_LIMIT, 0,
-            "Samples have no times here, and are taken to follow each other with no gaps.");
+        input_note(reader->input, NOTE_LIMIT, 0,
+                   "Samples have no times here, and are taken to follow each other with no gaps.");
     }
     return count;
 }
 
 static void add_path_weights(const SpeedscopeFile *file, const SpeedscopeProfile *source)
 {
-    const double scale = unit_factor(source->unit, file->reader->profile->unit);
+    const double scale = unit_factor(source->unit, file->reader->profile->metric.unit);
     for (NodeId path = source->root; path < source->end; path++) {
         const double weight = file->paths->nodes[path].self * scale;
         if (weight > 0)
@@ -181,6 +197,25 @@ static double copy_paths(const SpeedscopeFile *file, const SpeedscopeProfile *so
     return source->sample_count;
 }
 
+/* A call is inside --time if its start is. */
+static void add_durations(const SpeedscopeFile *file, const SpeedscopeProfile *source)
+{
+    Profile *profile = file->reader->profile;
+    const double second = unit_seconds(source->unit);
+    if (!source->calls || source->calls->len == 0 || second == 0)
+        return;
+    if (!profile->distributions)
+        profile->distributions = distributions_new(profile->metric.unit, false);
+    const double scale = unit_factor(source->unit, profile->metric.unit);
+    for (guint i = 0; i < source->calls->len; i++) {
+        const FrameCall *call = &g_array_index(source->calls, FrameCall, i);
+        const SymbolId name = g_array_index(file->frames, SymbolId, call->frame);
+        if (name != NO_SYMBOL && !isnan(call->duration) &&
+            reader_in_window(file->reader, call->start * second - file->start_seconds))
+            profile_add_duration(profile, name, call->duration * scale);
+    }
+}
+
 static void add_profile(const SpeedscopeFile *file, const SpeedscopeProfile *source, guint number,
                         bool is_alone)
 {
@@ -188,23 +223,27 @@ static void add_profile(const SpeedscopeFile *file, const SpeedscopeProfile *sou
     Profile *profile = reader->profile;
     Span own_name = span_of(source->name ? source->name : "");
     take_suffix(&own_name, " \"\""); /* py-spy's way with a thread that has no name */
-    g_autofree char *name =
-        own_name.length > 0 ? span_copy(own_name) : g_strdup_printf("profile %u", number);
+    g_autofree char *name = own_name.length > 0 && !names_command(own_name)
+                                ? span_copy(own_name)
+                                : g_strdup_printf("profile %u", number);
     const bool is_taken = symbols_find(profile->symbols, span_of(name), true) != NO_SYMBOL;
     g_autofree char *unique = is_taken ? g_strdup_printf("%s #%u", name, number) : g_strdup(name);
     const SymbolId command = reader_command(reader, span_of(name));
     const SymbolId thread = reader_command(reader, span_of(unique));
 
-    if (source->frames_needed > file->frames->len)
+    if (source->frames_needed > file->frames->len) {
         reader_fail(reader, SPEEDSCOPE_LACKS_FRAME);
-    else if (take_over_paths(file, source))
+        return;
+    }
+    add_durations(file, source);
+    if (take_over_paths(file, source))
         profile->samples += source->sample_count;
     else
         profile->samples += copy_paths(
             file, source, is_alone ? ROOT : tree_child(profile->tree, ROOT, command), thread);
     if (source->has_unclosed_frames) {
-        profile_note(profile, NOTE_DAMAGE, 0,
-                     "Some frames never close, and are counted to the end of the profile.");
+        input_note(profile->input, NOTE_DAMAGE, 0,
+                   "Some frames never close, and are counted to the end of the profile.");
     }
 }
 
@@ -213,7 +252,7 @@ static void add_profiles(SpeedscopeFile *file, const GPtrArray *chosen)
     Reader *reader = file->reader;
     const char *unit = ((const SpeedscopeProfile *)chosen->pdata[0])->unit;
     if (!g_str_equal(unit, UNIT_SAMPLES))
-        profile_set_unit(reader->profile, unit);
+        metric_set_unit(&reader->profile->metric, unit);
     if (unit_seconds(unit) > 0)
         reader_in_window(reader, 0);
     bool all_are_sampled = true;
@@ -225,7 +264,7 @@ static void add_profiles(SpeedscopeFile *file, const GPtrArray *chosen)
     for (guint i = 0; i < chosen->len && !reader_failed(reader); i++)
         add_profile(file, chosen->pdata[i], i + 1, chosen->len == 1);
     /* Where weights have no unit, they are themselves the counts. */
-    if (!all_are_sampled || !reader->profile->unit_is_stated)
+    if (!all_are_sampled || !reader->profile->metric.unit_is_stated)
         reader->profile->samples = 0;
 }
 

@@ -20,6 +20,7 @@ typedef struct {
     bool has_events;
     NodeId open; /* the path of the frames that are open */
     size_t depth;
+    guint open_call; /* the place of the innermost among the calls, if those are kept */
     double now;
 } ProfileParser;
 
@@ -96,10 +97,7 @@ static void read_weights(ProfileParser *parser)
 {
     Json *json = parser->json;
     for (JsonLevel weights = json_elements(json); json_next(json, weights);) {
-        const double weight = json_number(json);
-        if (!(weight >= 0))
-            reader_fail(json->reader,
-                        SPEEDSCOPE_DAMAGED("has a weight that is negative or no number"));
+        const double weight = json_amount(json);
         check_count(json->reader, g_array_append_val(parser->weights, weight));
     }
 }
@@ -130,6 +128,25 @@ static void advance(ProfileParser *parser, double then)
     parser->now = then;
 }
 
+static void open_call(ProfileParser *parser, SymbolId frame)
+{
+    GArray *calls = parser->profile->calls;
+    if (!calls)
+        return;
+    const FrameCall call = {frame, parser->open_call, parser->now, NAN};
+    parser->open_call = calls->len;
+    check_count(parser->json->reader, g_array_append_val(calls, call));
+}
+
+static void close_call(ProfileParser *parser)
+{
+    if (!parser->profile->calls)
+        return;
+    FrameCall *call = &g_array_index(parser->profile->calls, FrameCall, parser->open_call);
+    call->duration = parser->now - call->start;
+    parser->open_call = call->caller;
+}
+
 static void replay_event(ProfileParser *parser, char type, double at, SymbolId frame)
 {
     Reader *reader = parser->json->reader;
@@ -141,6 +158,7 @@ static void replay_event(ProfileParser *parser, char type, double at, SymbolId f
     const Node *innermost = &parser->paths->nodes[parser->open];
     if (type == 'O') {
         parser->open = tree_child(parser->paths, parser->open, frame);
+        open_call(parser, frame);
         if (++parser->depth > LIMIT_STACK_FRAMES)
             reader_fail(reader, LIMIT_STACK_MESSAGE);
     } else if (type != 'C') {
@@ -149,6 +167,7 @@ static void replay_event(ProfileParser *parser, char type, double at, SymbolId f
     } else if (parser->depth > 0 && innermost->symbol == frame) {
         parser->open = innermost->parent;
         parser->depth--;
+        close_call(parser);
     } else {
         reader_fail(reader,
                     SPEEDSCOPE_DAMAGED("closes a frame that is not the innermost open one"));
@@ -228,6 +247,8 @@ SpeedscopeProfile *speedscope_profile_read(Json *json, CallTree *paths, bool is_
     profile->unit = unit_canonical(UNIT_SAMPLES);
     if (options->keeps_times || options->has_window)
         profile->intervals = g_array_new(false, false, sizeof(Interval));
+    if (options->keeps_durations)
+        profile->calls = g_array_new(false, false, sizeof(FrameCall));
     g_autoptr(GArray) weights = g_array_new(false, false, sizeof(double));
     ProfileParser parser = {
         .json = json,
@@ -248,6 +269,7 @@ SpeedscopeProfile *speedscope_profile_read(Json *json, CallTree *paths, bool is_
 void speedscope_profile_free(SpeedscopeProfile *profile)
 {
     g_clear_pointer(&profile->intervals, g_array_unref);
+    g_clear_pointer(&profile->calls, g_array_unref);
     g_free(profile->name);
     g_free(profile);
 }

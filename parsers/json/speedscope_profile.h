@@ -13,6 +13,14 @@ typedef struct {
     double weight;
 } Interval;
 
+/* From the event that opens a frame to the one that closes it, likewise. */
+typedef struct {
+    uint32_t frame;
+    guint caller; /* its place among the calls */
+    double start;
+    double duration; /* NAN if it never closes */
+} FrameCall;
+
 /* The table of frames may follow the profiles, so their stacks first enter a tree of paths, whose
  * symbols are the numbers of frames. Each profile has a root there, and the nodes that follow it.
  * The first one's is ROOT, and the others' are children of ROOT that stand for no frame. */
@@ -21,6 +29,7 @@ typedef struct {
     NodeId end;
     uint64_t frames_needed; /* one more than the highest number of a frame */
     GArray *intervals; /* Interval; NULL unless times are needed, and the paths have the weights */
+    GArray *calls;     /* FrameCall; NULL unless durations are needed */
     char *name;
     const char *unit;
     double start;

@@ -1,11 +1,10 @@
 #include "parsers/json/trace.h"
 
 #include "model/compare.h"
-#include "model/limits.h"
+#include "parsers/common/doubt.h"
+#include "parsers/json/trace_calls.h"
 
 #include <math.h>
-
-enum { NANOSECONDS_PER_MICROSECOND = 1000 };
 
 static const struct {
     const char *name;
@@ -16,6 +15,7 @@ static const struct {
     [TRACE_GPU] = {"gpu", "the work of the GPU"},
     [TRACE_INCLUDES] = {"includes", "the time of each included file"},
     [TRACE_CRITICAL_PATH] = {"critical-path", "the critical path"},
+    [TRACE_ASYNC] = {"async", "asynchronous events"},
 };
 
 static void free_thread(gpointer data)
@@ -40,6 +40,7 @@ void trace_init(Trace *trace)
         .threads = g_ptr_array_new_with_free_func(free_thread),
         .process_names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
         .chunks = g_array_new(false, false, sizeof(TraceChunk)),
+        .async_marks = g_array_new(false, false, sizeof(TraceMark)),
         .end = -INFINITY,
     };
     g_array_set_clear_func(trace->chunks, clear_chunk);
@@ -47,6 +48,7 @@ void trace_init(Trace *trace)
 
 void trace_clear(Trace *trace)
 {
+    g_array_unref(trace->async_marks);
     g_array_unref(trace->chunks);
     g_hash_table_unref(trace->process_names);
     g_ptr_array_unref(trace->threads);
@@ -90,7 +92,7 @@ static void name_thread(const Trace *trace, Reader *reader, TraceThread *thread,
     thread->symbol = reader_command(reader, span_of_string(name));
 }
 
-static void name_threads(const Trace *trace, Reader *reader)
+void trace_name_threads(const Trace *trace, Reader *reader)
 {
     g_autoptr(GPtrArray) busy = g_ptr_array_new();
     bool has_processes = false;
@@ -108,196 +110,63 @@ static void name_threads(const Trace *trace, Reader *reader)
     }
 }
 
-/* Calls. */
+/* Tracks that repeat others. */
 
-typedef struct {
-    size_t unopened;
-    size_t unclosed;
-    size_t misnamed;
-    size_t overlapping;
-} Faults;
-
-static int compare_marks(gconstpointer left, gconstpointer right)
+static const char *process_of(const Trace *trace, const TraceThread *thread)
 {
-    const TraceMark *a = left;
-    const TraceMark *b = right;
-    return COMPARE(a->call.start, b->call.start);
+    const char *name = g_hash_table_lookup(trace->process_names, thread->pid);
+    return name ? name : "";
 }
 
-/* The place in `open` of the call that an `E` ends: the innermost, unless it names another. */
-static guint ended_by(const TraceMark *mark, const GArray *open, Faults *faults)
+/* TensorFlow's timeline has a process for each stream of a GPU, and two with the same events again.
+ */
+static bool sums_up_streams(const char *process)
 {
-    enum { MAX_SEARCH = 64 };
-    for (guint at = open->len; at > 0 && open->len - at < MAX_SEARCH; at--) {
-        if (mark->call.name == NO_SYMBOL ||
-            mark->call.name == g_array_index(open, TraceCall, at - 1).name)
-            return at - 1;
-    }
-    faults->misnamed++;
-    return open->len - 1;
+    return strstr(process, "/stream:all") || g_str_has_suffix(process, "/memcpy Compute");
 }
 
-/* An `E` may lack its category, so marks pair across metrics. Includes alone do not nest with the
- * others, and always have theirs. */
-static void pair_marks(TraceThread *thread, TraceMetric metric, double trace_end, Faults *faults)
+/* In the profiler of TensorFlow 2 and JAX, a device has a track for each stream, or on a TPU for
+ * its operations, and further tracks that group those events by step, module and scope. */
+typedef enum { TRACK_OTHER, TRACK_GROUPS, TRACK_OPERATIONS, TRACK_STREAM } DeviceTrack;
+
+static DeviceTrack device_track(const TraceThread *thread)
 {
-    g_array_sort(thread->marks, compare_marks);
-    g_autoptr(GArray) open = g_array_new(false, false, sizeof(TraceCall));
-    for (guint i = 0; i < thread->marks->len; i++) {
-        TraceMark mark = g_array_index(thread->marks, TraceMark, i);
-        if ((mark.call.metric == TRACE_INCLUDES) != (metric == TRACE_INCLUDES))
-            continue;
-        if (!mark.is_end) {
-            mark.call.end = trace_end;
-            g_array_append_val(open, mark.call);
-        } else if (open->len == 0) {
-            faults->unopened++;
-        } else {
-            const guint at = ended_by(&mark, open, faults);
-            g_array_index(open, TraceCall, at).end = mark.call.start;
-            g_array_append_val(thread->calls, g_array_index(open, TraceCall, at));
-            g_array_remove_index(open, at);
-        }
-    }
-    for (guint i = 0; i < open->len; i++)
-        faults->unclosed += g_array_index(open, TraceCall, i).metric == metric;
-    g_array_append_vals(thread->calls, open->data, open->len);
+    static const char *const groups[] = {
+        "Steps",         "XLA Modules",           "Source code",          "TensorFlow Ops",
+        "Framework Ops", "TensorFlow Name Scope", "Framework Name Scope", NULL};
+    const Span name = span_of(thread->name ? thread->name : "");
+    if (span_starts_with(name, "Stream #"))
+        return TRACK_STREAM;
+    if (span_is(name, "XLA Ops"))
+        return TRACK_OPERATIONS;
+    return span_is_any(name, groups) ? TRACK_GROUPS : TRACK_OTHER;
 }
 
-/* clang writes a call when it ends, and most others when it starts. Only that tells which of two
- * calls over the same time is the caller. */
-static bool has_callees_first(const GArray *calls)
+static void drop_repeating_tracks(const Trace *trace, Reader *reader)
 {
-    bool has_earlier_start = false;
-    for (guint i = 1; i < calls->len; i++) {
-        const TraceCall *call = &g_array_index(calls, TraceCall, i);
-        if (call->end < call[-1].end)
-            return false;
-        has_earlier_start |= call->start < call[-1].start;
-    }
-    return has_earlier_start;
-}
-
-static int compare_calls(gconstpointer left, gconstpointer right)
-{
-    const TraceCall *a = left;
-    const TraceCall *b = right;
-    if (a->start != b->start)
-        return a->start < b->start ? -1 : 1;
-    if (a->end != b->end)
-        return a->end > b->end ? -1 : 1;
-    return COMPARE(a->order, b->order);
-}
-
-/* Leaves the thread's calls of one metric, each caller before its callees. */
-static void order_calls(TraceThread *thread, TraceMetric metric, double trace_end, Faults *faults)
-{
-    GArray *calls = thread->calls;
-    const bool is_backward = thread->marks->len == 0 && has_callees_first(calls);
-    pair_marks(thread, metric, trace_end, faults);
-    guint kept = 0;
-    for (guint i = 0; i < calls->len; i++) {
-        TraceCall call = g_array_index(calls, TraceCall, i);
-        call.order = is_backward ? UINT32_MAX - call.order : call.order;
-        if (call.metric == metric && call.end > call.start)
-            g_array_index(calls, TraceCall, kept++) = call;
-    }
-    g_array_sort(g_array_set_size(calls, kept), compare_calls);
-    thread->has_weight = kept > 0;
-}
-
-/* A pass along one thread, in which each moment goes to the innermost open call. */
-typedef struct {
-    Reader *reader;
-    const TraceThread *thread;
-    GArray *ends; /* double: of the open calls, outermost first */
-    NodeId stack;
-    double origin;
-    double now;
-} Sweep;
-
-static void advance(Sweep *sweep, double then)
-{
-    if (sweep->ends->len > 0 && then > sweep->now) {
-        const Sample sample = {
-            .stack = sweep->stack,
-            .weight = then - sweep->now,
-            .has_time = true,
-            .seconds = (sweep->now - sweep->origin) / 1e9,
-            .duration = (then - sweep->now) / 1e9,
-            .thread = sweep->thread->symbol,
-        };
-        reader_add_sample(sweep->reader, sample);
-    }
-    sweep->now = MAX(sweep->now, then);
-}
-
-/* Ends the open calls that `next` is no callee of. Where it starts inside one and ends after it,
- * the smaller error is made: that one ends early, or lasts as long as its callee. */
-static void close_calls(Sweep *sweep, const TraceCall *next, Faults *faults)
-{
-    while (sweep->ends->len > 0) {
-        const double end = g_array_index(sweep->ends, double, sweep->ends->len - 1);
-        const double inside = end - next->start;
-        const double outside = next->end - end;
-        /* Times that are rounded to the microsecond overlap by as much. */
-        faults->overlapping += MIN(inside, outside) > NANOSECONDS_PER_MICROSECOND;
-        if (inside >= outside)
-            return;
-        advance(sweep, MIN(end, next->start));
-        sweep->stack = profile_node(sweep->reader->profile, sweep->stack)->parent;
-        g_array_set_size(sweep->ends, sweep->ends->len - 1);
-    }
-}
-
-static void add_thread_calls(Reader *reader, const TraceThread *thread, double origin,
-                             Faults *faults)
-{
-    g_autoptr(GArray) ends = g_array_new(false, false, sizeof(double));
-    Sweep sweep = {reader, thread, ends, thread->root, origin, origin};
-    for (guint i = 0; i < thread->calls->len; i++) {
-        const TraceCall *call = &g_array_index(thread->calls, TraceCall, i);
-        close_calls(&sweep, call, faults);
-        advance(&sweep, call->start);
-        sweep.stack = tree_child(reader->profile->tree, sweep.stack, call->name);
-        if (g_array_append_val(ends, call->end)->len > LIMIT_STACK_FRAMES)
-            reader_fail(reader, LIMIT_STACK_MESSAGE);
-        if (reader_failed(reader))
-            return;
-    }
-    close_calls(&sweep, &(TraceCall){.start = INFINITY, .end = INFINITY}, faults);
-}
-
-static void warn(Profile *profile, size_t count, const char *what)
-{
-    if (count > 0)
-        profile_note(profile, NOTE_DAMAGE, 0, "%s: %s.", what, number_grouped((double)count).text);
-}
-
-static void add_calls(const Trace *trace, Reader *reader, TraceMetric metric)
-{
-    Faults faults = {0};
-    double origin = INFINITY;
+    g_autoptr(GHashTable) finest_tracks = g_hash_table_new(g_str_hash, g_str_equal); /* by pid */
+    bool has_streams = false;
     for (guint i = 0; i < trace->threads->len; i++) {
-        TraceThread *thread = trace->threads->pdata[i];
-        order_calls(thread, metric, trace->end, &faults);
-        if (thread->has_weight)
-            origin = MIN(origin, g_array_index(thread->calls, TraceCall, 0).start);
+        const TraceThread *thread = trace->threads->pdata[i];
+        const char *process = process_of(trace, thread);
+        if (thread->calls->len == 0)
+            continue;
+        has_streams |= strstr(process, "/stream") && !sums_up_streams(process);
+        if (device_track(thread) >
+            GPOINTER_TO_UINT(g_hash_table_lookup(finest_tracks, thread->pid)))
+            g_hash_table_insert(finest_tracks, thread->pid, GUINT_TO_POINTER(device_track(thread)));
     }
-    name_threads(trace, reader);
-    for (guint i = 0; i < trace->threads->len && !reader_failed(reader); i++)
-        add_thread_calls(reader, trace->threads->pdata[i], origin, &faults);
-
-    Profile *profile = reader->profile;
-    profile_scale(profile, 1.0 / NANOSECONDS_PER_MICROSECOND);
-    warn(profile, faults.unclosed, "Events that never end, counted to the end of the trace");
-    warn(profile, faults.unopened, "Events that end but never began, left out");
-    warn(profile, faults.misnamed, "Events that end under another name than they began");
-    warn(profile, faults.overlapping, "Events that overlap without nesting, made to fit");
-    if (trace->async_count > 0) {
-        profile_note(profile, NOTE_LIMIT, 0,
-                     "Asynchronous events (%s) belong to no stack, and are left out.",
-                     number_grouped((double)trace->async_count).text);
+    for (guint i = 0; i < trace->threads->len; i++) {
+        const TraceThread *thread = trace->threads->pdata[i];
+        const DeviceTrack track = device_track(thread);
+        const DeviceTrack finest =
+            GPOINTER_TO_UINT(g_hash_table_lookup(finest_tracks, thread->pid));
+        if ((has_streams && sums_up_streams(process_of(trace, thread))) ||
+            (track != TRACK_OTHER && track < finest)) {
+            g_array_set_size(thread->calls, 0);
+            input_note(reader->input, NOTE_LIMIT, 0,
+                       "Tracks that repeat the work of a device are left out.");
+        }
     }
 }
 
@@ -344,8 +213,8 @@ static void select_profiles(GArray *chunks, Reader *reader)
             g_array_set_size(chunks, i);
         } else if (chunk->time < chunk->thread->sampled_until) {
             clear_chunk(chunk);
-            profile_note(reader->profile, NOTE_LIMIT, 0,
-                         "Where two profiles of a thread overlap, the later is left out.");
+            input_note(reader->input, NOTE_LIMIT, 0,
+                       "Where two profiles of a thread overlap, the later is left out.");
         } else {
             chunk->thread->has_weight = true;
             chunk->thread->sampled_until = chunk->v8->samples[chunk->v8->id_count - 1].microseconds;
@@ -357,7 +226,7 @@ static void add_cpu_profiles(const Trace *trace, Reader *reader)
 {
     join_chunks(trace->chunks, reader);
     select_profiles(trace->chunks, reader);
-    name_threads(trace, reader);
+    trace_name_threads(trace, reader);
     for (guint i = 0; i < trace->chunks->len; i++) {
         const TraceChunk *chunk = &g_array_index(trace->chunks, TraceChunk, i);
         const double origin = g_array_index(trace->chunks, TraceChunk, 0).time;
@@ -366,10 +235,25 @@ static void add_cpu_profiles(const Trace *trace, Reader *reader)
     }
 }
 
+/* The other metrics cover time that the default shows too, or another processor's. But a program
+ * may spend nearly all of its time in asynchronous events. */
+static void note_other_metric(const Trace *trace, Reader *reader, TraceMetric metric)
+{
+    NoteKind kind = NOTE_LIMIT;
+    if (metric == TRACE_ASYNC) {
+        const double weight = trace_async_weight(trace);
+        tree_sum(reader->profile->tree);
+        kind = note_kind_of_doubt(weight, weight + tree_total(reader->profile->tree));
+    }
+    input_note(reader->input, kind, 0, "The trace also has %s; --metric %s shows that.",
+               METRICS[metric].content, METRICS[metric].name);
+}
+
 void trace_to_profile(Trace *trace, Reader *reader)
 {
-    profile_set_unit(reader->profile, UNIT_MICROSECONDS);
+    metric_set_unit(&reader->profile->metric, UNIT_MICROSECONDS);
     reader_in_window(reader, 0);
+    drop_repeating_tracks(trace, reader);
     for (TraceMetric metric = 0; (int)metric < TRACE_METRIC_COUNT; metric++) {
         if (!trace->has_metric[metric])
             continue;
@@ -377,10 +261,9 @@ void trace_to_profile(Trace *trace, Reader *reader)
             if (metric == TRACE_CPU_PROFILE)
                 add_cpu_profiles(trace, reader);
             else
-                add_calls(trace, reader, metric);
-        } else if (!reader->options->metric) {
-            profile_note(reader->profile, NOTE_LIMIT, 0, "The trace also has %s: --metric %s.",
-                         METRICS[metric].content, METRICS[metric].name);
+                trace_add_calls(trace, reader, metric);
+        } else if (!reader->options->metric && !reader_failed(reader)) {
+            note_other_metric(trace, reader, metric);
         }
     }
 }

@@ -10,9 +10,10 @@ typedef enum {
     TRACE_GPU,
     TRACE_INCLUDES,
     TRACE_CRITICAL_PATH,
+    TRACE_ASYNC,
 } TraceMetric;
 
-enum { TRACE_METRIC_COUNT = TRACE_CRITICAL_PATH + 1 };
+enum { TRACE_METRIC_COUNT = TRACE_ASYNC + 1 };
 
 /* Times are whole nanoseconds, so that one call ends exactly where the next starts. */
 typedef struct {
@@ -21,12 +22,14 @@ typedef struct {
     SymbolId name;
     uint32_t order; /* in the file */
     TraceMetric metric;
+    bool is_unfinished; /* its end is only that of the trace */
 } TraceCall;
 
-/* A `B` or `E` event. */
+/* A `B` or `E` event, or the start or end of an asynchronous one. */
 typedef struct {
     TraceCall call; /* with its time as `start`; an `E` may have NO_SYMBOL for its name */
     bool is_end;
+    uint32_t track; /* asynchronous events of one id share this, and nest as those of a thread do */
 } TraceMark;
 
 typedef struct {
@@ -54,8 +57,8 @@ typedef struct {
     GPtrArray *threads;        /* TraceThread */
     GHashTable *process_names; /* from a pid */
     GArray *chunks;            /* TraceChunk */
-    double end;                /* of the last call or mark */
-    size_t async_count;        /* of the spans that belong to no thread */
+    GArray *async_marks;       /* TraceMark */
+    double end;                /* of the last call or mark of a thread */
     bool has_metric[TRACE_METRIC_COUNT];
 } Trace;
 
@@ -64,6 +67,9 @@ void trace_clear(Trace *trace);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Trace, trace_clear)
 
 TraceThread *trace_add_thread(Trace *trace, const char *pid, const char *tid);
+
+/* Gives each thread that has weight its `root` and its `symbol`. */
+void trace_name_threads(const Trace *trace, Reader *reader);
 
 /* Offers the metrics, and gives the profile the chosen one. */
 void trace_to_profile(Trace *trace, Reader *reader);

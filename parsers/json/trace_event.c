@@ -1,6 +1,7 @@
 #include "parsers/json/trace_event.h"
 
 #include "parsers/common/demangle.h"
+#include "parsers/json/script_frame.h"
 #include "parsers/json/trace.h"
 
 #include <math.h>
@@ -14,13 +15,15 @@ typedef struct {
     GString *pid;
     GString *tid;
     GString *id;
+    GString *scope;      /* of the id */
     GString *given_name; /* args.name, in metadata */
     GString *detail;     /* args.detail, where clang says what it worked on */
     V8Profile *v8;       /* from args.data, or NULL */
     double time;
     double duration;
     char phase;
-    bool is_average; /* it has args."avg ms", as clang's totals do */
+    bool has_local_id; /* which means something only in its process */
+    bool is_average;   /* it has args."avg ms", as clang's totals do */
 } Event;
 
 typedef struct {
@@ -28,6 +31,8 @@ typedef struct {
     Trace *trace;
     Symbols *thread_keys; /* whose ids are places in `trace->threads` */
     Symbols *profile_keys;
+    Symbols *async_keys;
+    GArray *open_includes; /* TraceCall */
     GString *key;
     double origin; /* a whole number of microseconds near the events' times; NAN before the first */
     uint32_t event_count;
@@ -65,6 +70,14 @@ static void read_arguments(Event *event, Json *json)
     }
 }
 
+static void read_scoped_id(Event *event, Json *json)
+{
+    for (JsonLevel members = json_members(json); json_next(json, members);) {
+        json_copy_text(json, event->id);
+        event->has_local_id = json_key_is(json, "local");
+    }
+}
+
 static void read_event(Event *event, Json *json)
 {
     for (JsonLevel members = json_members(json); json_next(json, members);) {
@@ -86,6 +99,10 @@ static void read_event(Event *event, Json *json)
             json_copy_text(json, event->id);
         else if (json_key_is(json, "args"))
             read_arguments(event, json);
+        else if (json_key_is(json, "id2"))
+            read_scoped_id(event, json);
+        else if (json_key_is(json, "scope"))
+            json_copy_text(json, event->scope);
     }
 }
 
@@ -135,13 +152,24 @@ static bool is_include(const Event *event)
            g_str_equal(event->category->str, "Source");
 }
 
+/* `S` and `F` are the older phases for the same. */
+static bool is_async(const Event *event)
+{
+    return event->phase == 'b' || event->phase == 'e' || event->phase == 'S' || event->phase == 'F';
+}
+
+static bool is_end(const Event *event)
+{
+    return event->phase == 'E' || event->phase == 'e' || event->phase == 'F';
+}
+
 static TraceMetric metric_of(const Event *event)
 {
     static const char *const gpu_categories[] = {
         "kernel", "gpu_memcpy", "gpu_memset", "cuda_profiler_range",
         "Kernel", "Memcpy",     "Memset",     NULL};
-    if (is_include(event))
-        return TRACE_INCLUDES;
+    if (is_async(event))
+        return is_include(event) ? TRACE_INCLUDES : TRACE_ASYNC;
     if (g_str_equal(event->category->str, "critical path component"))
         return TRACE_CRITICAL_PATH;
     return span_is_any(span_of_string(event->category), gpu_categories) ? TRACE_GPU
@@ -159,13 +187,45 @@ static char *readable_detail(const GString *detail)
 
 static SymbolId name_of(Reader *reader, Event *event)
 {
-    if (event->phase == 'e' || (event->phase == 'E' && event->name->len == 0))
+    if (is_end(event) && (event->name->len == 0 || is_include(event)))
         return NO_SYMBOL;
-    if ((event->phase == 'X' || event->phase == 'b') && event->detail->len > 0) {
+    if ((event->phase == 'X' || is_include(event)) && event->detail->len > 0) {
         g_autofree char *detail = readable_detail(event->detail);
         g_string_append(g_string_append_c(event->name, ' '), detail);
     }
     return reader_name(reader, span_of_string(event->name));
+}
+
+/* clang writes a file's start and end together, once it is done. Their times could not pair them,
+ * since a file and the first that it includes often start in the same microsecond. */
+static void add_include(TraceParser *parser, const Event *event, TraceCall call)
+{
+    GArray *open = parser->open_includes;
+    if (!is_end(event)) {
+        g_array_append_val(open, call);
+    } else if (open->len > 0 && call.end >= g_array_index(open, TraceCall, open->len - 1).start) {
+        call.start = g_array_index(open, TraceCall, open->len - 1).start;
+        call.name = g_array_index(open, TraceCall, open->len - 1).name;
+        g_array_append_val(thread_of(parser, event)->calls, call);
+        g_array_set_size(open, open->len - 1);
+    } else {
+        parser->unreadable_count++;
+    }
+}
+
+/* The older phases do not nest, so there the name is part of the id. Nor do the timers of Node's
+ * console.time(), which all have the id 0. */
+static void add_async_mark(TraceParser *parser, const Event *event, TraceCall call)
+{
+    span_append(g_string_append_c(event->category, '\n'), span_of_string(event->scope));
+    if (event->has_local_id)
+        span_append(g_string_append_c(event->id, '\n'), span_of_string(event->pid));
+    if (g_ascii_isupper(event->phase) || strstr(event->category->str, "node.console"))
+        span_append(g_string_append_c(event->id, '\n'), span_of_string(event->name));
+    const TraceMark mark = {call, is_end(event),
+                            number_pair(parser, parser->async_keys, event->category, event->id)};
+    g_array_append_val(parser->trace->async_marks, mark);
+    reader_fail_at_limit(parser->json->reader, parser->async_keys->exceeded);
 }
 
 static void add_call_or_mark(TraceParser *parser, Event *event)
@@ -178,16 +238,24 @@ static void add_call_or_mark(TraceParser *parser, Event *event)
         return;
     }
     const double start = nanoseconds_of(parser, event);
-    const TraceCall call = {start, start + round(duration * 1000), name_of(reader, event),
-                            parser->event_count++, metric_of(event)};
-    const bool is_end = g_ascii_toupper(event->phase) == 'E';
-    TraceThread *thread = thread_of(parser, event);
+    const TraceCall call = {start,
+                            start + round(duration * 1000),
+                            name_of(reader, event),
+                            parser->event_count++,
+                            metric_of(event),
+                            false};
     if (event->phase == 'X')
-        g_array_append_val(thread->calls, call);
+        g_array_append_val(thread_of(parser, event)->calls, call);
+    else if (call.metric == TRACE_INCLUDES)
+        add_include(parser, event, call);
+    else if (call.metric == TRACE_ASYNC)
+        add_async_mark(parser, event, call);
     else
-        g_array_append_vals(thread->marks, &(TraceMark){call, is_end}, 1);
-    trace->end = MAX(trace->end, call.end);
-    trace->has_metric[call.metric] |= event->phase == 'X' ? call.end > call.start : !is_end;
+        g_array_append_vals(thread_of(parser, event)->marks, &(TraceMark){call, is_end(event), 0},
+                            1);
+    if (call.metric != TRACE_ASYNC)
+        trace->end = MAX(trace->end, call.end);
+    trace->has_metric[call.metric] |= event->phase == 'X' ? call.end > call.start : !is_end(event);
     if (parser->event_count > MAX_EVENTS)
         reader_fail(reader, "there are more events than the limit of 50 million");
 }
@@ -231,13 +299,10 @@ static void add_chunk(TraceParser *parser, Event *event)
 static void add_event(TraceParser *parser, Event *event)
 {
     const char phase = event->phase;
-    if ((phase == 'X' || phase == 'B' || phase == 'E' || is_include(event)) &&
-        !repeats_others(event))
+    if ((phase == 'X' || phase == 'B' || phase == 'E' || is_async(event)) && !repeats_others(event))
         add_call_or_mark(parser, event);
     else if (phase == 'M')
         add_metadata(parser, event);
-    else if (phase == 'b' || phase == 'S')
-        parser->trace->async_count++;
     else if (event->v8)
         add_chunk(parser, event);
     else if (phase == 0 && !isnan(event->time))
@@ -248,16 +313,18 @@ static void read_events(TraceParser *parser)
 {
     Json *json = parser->json;
     Event event = {0};
-    GString **const texts[] = {&event.name, &event.category,   &event.pid,   &event.tid,
-                               &event.id,   &event.given_name, &event.detail};
+    GString **const texts[] = {&event.name, &event.category, &event.pid,        &event.tid,
+                               &event.id,   &event.scope,    &event.given_name, &event.detail};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         *texts[i] = g_string_new(NULL);
     for (JsonLevel events = json_elements(json); json_next(json, events);) {
-        for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
-            g_string_truncate(*texts[i], 0);
+        for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
+            if ((*texts[i])->len > 0)
+                g_string_truncate(*texts[i], 0);
+        }
         event.time = event.duration = NAN;
         event.phase = 0;
-        event.is_average = false;
+        event.is_average = event.has_local_id = false;
         parser->unreadable_count += !json_is(json, JSON_OBJECT);
         read_event(&event, json);
         if (json->is_cut)
@@ -282,8 +349,8 @@ static bool read_object(TraceParser *parser)
             has_samples = json_next(json, json_elements(json));
     }
     if (json->is_cut) {
-        profile_note(json->reader->profile, NOTE_DAMAGE, 0,
-                     "The trace is cut off, so its later events are missing.");
+        input_note(json->reader->input, NOTE_DAMAGE, 0,
+                   "The trace is cut off, so its later events are missing.");
     }
     return has_samples;
 }
@@ -296,7 +363,10 @@ void trace_event_read(Json *json)
     g_autoptr(Symbols) thread_keys = symbols_new();
     g_autoptr(Symbols) profile_keys = symbols_new();
     g_autoptr(GString) key = g_string_new(NULL);
-    TraceParser parser = {json, &trace, thread_keys, profile_keys, key, .origin = NAN};
+    g_autoptr(Symbols) async_keys = symbols_new();
+    g_autoptr(GArray) open_includes = g_array_new(false, false, sizeof(TraceCall));
+    TraceParser parser = {json,       &trace,        thread_keys, profile_keys,
+                          async_keys, open_includes, key,         .origin = NAN};
 
     /* The format lets a bare list lack its bracket, for programs that never get to write it. */
     json->may_be_cut = true;
@@ -305,19 +375,17 @@ void trace_event_read(Json *json)
         read_events(&parser);
     else
         has_samples = read_object(&parser);
+    parser.unreadable_count += open_includes->len;
     if (parser.unreadable_count > 0) {
-        profile_note(reader->profile, NOTE_DAMAGE, 0,
-                     "Events that are cut off or lack a phase, a time or a duration, left out: %s.",
-                     number_grouped((double)parser.unreadable_count).text);
+        input_note(reader->input, NOTE_DAMAGE, 0,
+                   "Events that are cut off or lack a phase, a time or a duration, left out: %s.",
+                   number_grouped((double)parser.unreadable_count).text);
     }
     if (has_samples && !trace.has_metric[TRACE_DURATION])
         reader_fail(reader, "has only “samples” beside its events, which flamepress does not "
                             "read; convert a Hermes profile with `react-native profile-hermes`");
     else if (has_samples)
-        profile_note(reader->profile, NOTE_DAMAGE, 0, "The trace's list of “samples” is not read.");
-    if (trace.async_count > 0 && parser.event_count == 0 && trace.chunks->len == 0)
-        reader_fail(reader, "has only asynchronous events, which form no stacks; record events "
-                            "with the phases X, or B and E");
+        input_note(reader->input, NOTE_DAMAGE, 0, "The trace's list of “samples” is not read.");
     if (!reader_failed(reader))
         trace_to_profile(&trace, reader);
 }

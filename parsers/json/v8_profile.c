@@ -136,9 +136,9 @@ static NodeId *find_stacks(V8Profile *v8, Reader *reader)
     if (strays == v8->id_count) {
         reader_fail(reader, "none of its samples names a node that it has; get the file again");
     } else if (strays > 0) {
-        profile_note(reader->profile, NOTE_DAMAGE, 0,
-                     "The file lacks the stack of %s, shown as " NAME_UNKNOWN ".",
-                     number_with_unit((double)strays, UNIT_SAMPLES).text);
+        input_note(reader->input, NOTE_DAMAGE, 0,
+                   "The file lacks the stack of %s, shown as " NAME_UNKNOWN ".",
+                   number_with_unit((double)strays, UNIT_SAMPLES).text);
     }
     return stacks;
 }
@@ -148,7 +148,7 @@ void v8_profile_add(V8Profile *v8, Reader *reader, NodeId root, SymbolId thread,
     Profile *profile = reader->profile;
     if (reader_failed(reader) || !v8_tree_enter(&v8->tree, reader, root))
         return;
-    profile_set_unit(profile, has_times(v8) ? UNIT_MICROSECONDS : UNIT_SAMPLES);
+    metric_set_unit(&profile->metric, has_times(v8) ? UNIT_MICROSECONDS : UNIT_SAMPLES);
     if (v8->id_count == 0) {
         profile->samples += v8_tree_add_self(&v8->tree, reader);
         return;
@@ -201,7 +201,25 @@ void v8_read_cpuprofile(Json *json)
     v8_profile_add(v8, reader, ROOT, NO_SYMBOL, v8_profile_sort(v8, reader));
 }
 
-/* Its `samples` repeat the sizes that the tree has. */
+/* They repeat the sizes that the tree has, but tell how many samples those are worth. */
+static void read_heap_samples(Json *json)
+{
+    Profile *profile = json->reader->profile;
+    double sum = 0;
+    double sum_of_squares = 0;
+    for (JsonLevel samples = json_elements(json); json_next(json, samples);) {
+        for (JsonLevel members = json_members(json); json_next(json, members);) {
+            const double size = json_key_is(json, "size") ? json_number(json) : 0;
+            if (size > 0) {
+                sum += size;
+                sum_of_squares += size * size;
+                profile->samples++;
+            }
+        }
+    }
+    profile->lump = sum > 0 ? sum_of_squares / sum : 0;
+}
+
 void v8_read_heapprofile(Json *json)
 {
     Reader *reader = json->reader;
@@ -210,6 +228,8 @@ void v8_read_heapprofile(Json *json)
     for (JsonLevel level = json_members(json); next_member(json, &level);) {
         if (json_key_is(json, "head"))
             v8_tree_read(&tree, json);
+        else if (json_key_is(json, "samples") && json_is(json, JSON_LIST))
+            read_heap_samples(json);
     }
     if (tree.nodes->len == 0)
         reader_fail(
@@ -218,7 +238,7 @@ void v8_read_heapprofile(Json *json)
     if (reader_failed(reader) || !v8_tree_enter(&tree, reader, ROOT))
         return;
     v8_tree_add_self(&tree, reader);
-    profile_set_unit(reader->profile, UNIT_BYTES);
-    profile_note(reader->profile, NOTE_LIMIT, 0,
-                 "V8 estimates these sizes from a sample of the allocations.");
+    metric_set_unit(&reader->profile->metric, UNIT_BYTES);
+    input_note(reader->input, NOTE_LIMIT, 0,
+               "V8 estimates these sizes from a sample of the allocations.");
 }

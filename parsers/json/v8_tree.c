@@ -126,10 +126,7 @@ static void read_node_member(NodeParser *parser, OpenNode *open)
     } else if (json_key_is(json, "parent")) {
         open->parent_id = read_id(json);
     } else if (json_key_is(json, "hitCount") || json_key_is(json, "selfSize")) {
-        node->self = json_number(json);
-        if (!(node->self >= 0))
-            reader_fail(json->reader, V8_DAMAGED("has a %.*s that is negative or no number"),
-                        SPAN_ARGS(json->value->key));
+        node->self = json_amount(json);
     } else if (json_key_is(json, "children")) {
         open->children = json_elements(json);
         open->has_children = true;

@@ -1,5 +1,8 @@
 #include "parsers/perf/description.h"
 
+#include "parsers/common/doubt.h"
+#include "parsers/perf/command_line.h"
+
 static bool is_modifiers(Span text)
 {
     for (size_t i = 0; i < text.length; i++) {
@@ -38,8 +41,7 @@ char *perf_event_metric(Span event, const ReadOptions *options)
     return g_strdup_printf("%.*s%s%.*s", SPAN_ARGS(terms), needs_colon ? ":" : "", SPAN_ARGS(rest));
 }
 
-/* `cycles` for `cycles:ppp`, `cpu_core/cycles/P` and `cycles/period=1000/`. */
-static Span bare_event(Span event)
+Span perf_bare_event(Span event)
 {
     Span rest = event;
     Span first = {0};
@@ -56,7 +58,7 @@ static Span bare_event(Span event)
 }
 
 /* The scheduler's statistics count the nanoseconds that they report. */
-static bool counts_time(Span bare)
+bool perf_event_counts_time(Span bare)
 {
     return span_is(bare, "cpu-clock") || span_is(bare, "task-clock") ||
            span_is(bare, "offcpu-time") || span_starts_with(bare, "sched:sched_stat_");
@@ -64,44 +66,44 @@ static bool counts_time(Span bare)
 
 void perf_set_event_unit(Profile *profile, Span event)
 {
-    const Span bare = bare_event(event);
+    const Span bare = perf_bare_event(event);
 
-    if (counts_time(bare))
-        profile_set_unit(profile, UNIT_NANOSECONDS);
+    if (perf_event_counts_time(bare))
+        metric_set_unit(&profile->metric, UNIT_NANOSECONDS);
     else if (span_is(bare, "cpu-cycles") || span_is(bare, "cpu_cycles"))
-        profile_set_unit(profile, "cycles");
+        metric_set_unit(&profile->metric, "cycles");
     else if (span_contains(bare, ":") || !span_ends_with(bare, "s"))
-        profile_set_unit(profile, UNIT_EVENTS);
+        metric_set_unit(&profile->metric, UNIT_EVENTS);
     else
-        profile_set_unit(profile, parse_unit(bare));
+        metric_set_unit(&profile->metric, parse_unit(bare));
 }
 
 void perf_read_header_line(Profile *profile, Span line)
 {
     static const char *const labels[][2] = {
         {"os release", "Kernel"}, {"perf version", "perf"},  {"arch", "Architecture"},
-        {"cpudesc", "CPU"},       {"nrcpus online", "CPUs"}, {"cmdline", "Recorded with"},
-        {"captured on", "Date"},
+        {"cpudesc", "CPU"},       {"nrcpus online", "CPUs"}, {"captured on", "Date"},
     };
     Span key = {0};
     line = span_trim_start(line);
     if (!take_prefix(&line, "#") || !take_field(&line, ':', &key) || line.length == 0)
         return;
+    if (span_is(span_trim(key), "cmdline"))
+        perf_describe_command_line(profile->input, line);
     for (size_t i = 0; i < G_N_ELEMENTS(labels); i++) {
         if (span_is(span_trim(key), labels[i][0]))
-            profile_add_fact(profile, labels[i][1], line);
+            input_add_fact(profile->input, labels[i][1], line);
     }
 }
 
 void perf_note_lost_samples(Profile *profile, double lost, double recorded)
 {
-    const double tolerated_share = 0.05;
     if (!(lost > 0))
         return;
     const NumberText count = number_grouped(lost);
-    profile_add_fact(profile, "Lost samples", span_of(count.text));
-    const bool is_many = lost >= tolerated_share * (lost + recorded);
-    profile_note(profile, is_many ? NOTE_DAMAGE : NOTE_LIMIT, 0,
-                 "perf lost %s %s while recording%s.", count.text, lost == 1 ? "sample" : "samples",
-                 is_many ? "; record with a larger -m or a lower -F" : "");
+    input_add_fact(profile->input, "Lost samples", span_of(count.text));
+    const NoteKind kind = note_kind_of_doubt(lost, lost + recorded);
+    input_note(profile->input, kind, 0, "perf lost %s %s while recording%s.", count.text,
+               lost == 1 ? "sample" : "samples",
+               kind == NOTE_DAMAGE ? "; record with a larger -m or a lower -F" : "");
 }

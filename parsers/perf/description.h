@@ -8,6 +8,12 @@
  * stay apart if --metric names a kind of core. */
 char *perf_event_metric(Span event, const ReadOptions *options);
 
+/* `cycles` for `cycles:ppp`, `cpu_core/cycles/P` and `cycles/period=1000/`. */
+Span perf_bare_event(Span event);
+
+/* Whether the periods of such a bare event are nanoseconds. */
+bool perf_event_counts_time(Span bare);
+
 /* Sets the unit that the periods of `event` are in: ns for `cpu-clock:u`, cycles for
  * `cpu_core/cycles/P`, events for most tracepoints. */
 void perf_set_event_unit(Profile *profile, Span event);

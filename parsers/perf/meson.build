@@ -1,5 +1,8 @@
 sources += files(
+  'command_line.c',
   'description.c',
+  'event_choice.c',
+  'events.c',
 )
 
 subdir('data')

@@ -10,7 +10,7 @@ enum { MAX_CANDIDATES = 64 };
 typedef struct {
     Box *boxes;
     size_t count;
-} Row;
+} BoxRow;
 
 static int compare_boxes(gconstpointer left, gconstpointer right)
 {
@@ -45,9 +45,9 @@ static bool root_is_at_top(const GArray *boxes)
     return (total_lead != 0 ? total_lead : weight_lead) > 0;
 }
 
-static Row row_from(Box *first, const Box *end)
+static BoxRow row_from(Box *first, const Box *end)
 {
-    Row row = {first, 0};
+    BoxRow row = {first, 0};
     while (first + row.count < end && first[row.count].y == first->y)
         row.count++;
     return row;
@@ -55,10 +55,10 @@ static Row row_from(Box *first, const Box *end)
 
 /* Edges are rounded but keep their order, so a caller always spans its callee. Where two do, their
  * weights may tell. Boxes that end too soon for this callee or a later one leave `below`. */
-static Box *find_caller(Row *below, const Box *box, double tolerance, Stacking *stacking)
+static Box *find_caller(BoxRow *below, const Box *box, double tolerance, Stacking *stacking)
 {
     while (below->count > 0 && below->boxes->right < box->left - tolerance)
-        *below = (Row){below->boxes + 1, below->count - 1};
+        *below = (BoxRow){below->boxes + 1, below->count - 1};
     Box *spanning = NULL;
     Box *with_room = NULL;
     for (size_t i = 0; i < MIN(below->count, (size_t)MAX_CANDIDATES); i++) {
@@ -99,7 +99,7 @@ Stacking boxes_stack(GArray *boxes, double tolerance, CallTree *tree)
     g_array_sort(boxes, compare_boxes);
 
     const Box *end = &g_array_index(boxes, Box, boxes->len);
-    Row below = row_from(&g_array_index(boxes, Box, 0), end);
+    BoxRow below = row_from(&g_array_index(boxes, Box, 0), end);
     for (size_t i = 0; i < below.count; i++) {
         if (below.boxes[i].is_total)
             below.boxes[i].node = ROOT;
@@ -108,7 +108,7 @@ Stacking boxes_stack(GArray *boxes, double tolerance, CallTree *tree)
         stacking.overlaps += i > 0 && below.boxes[i].left < below.boxes[i - 1].right - tolerance;
         stacking.total += below.boxes[i].weight;
     }
-    for (Row row; (row = row_from(below.boxes + below.count, end)).count > 0; below = row) {
+    for (BoxRow row; (row = row_from(below.boxes + below.count, end)).count > 0; below = row) {
         for (Box *box = row.boxes; box < row.boxes + row.count; box++) {
             Box *caller = find_caller(&below, box, tolerance, &stacking);
             if (caller && caller->node != NO_NODE) {

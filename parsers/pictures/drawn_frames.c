@@ -51,11 +51,11 @@ static void adopt_unit(Picture *picture, Span spelling)
     Profile *profile = picture->reader->profile;
     const char *unit = parse_unit(spelling);
     if (!picture->has_figures) {
-        profile_set_unit(profile, unit);
-    } else if (unit != profile->unit) {
+        metric_set_unit(&profile->metric, unit);
+    } else if (unit != profile->metric.unit) {
         reader_fail(picture->reader,
                     "has frames in %s and in %s, which cannot be added; draw them apart",
-                    profile->unit, unit);
+                    profile->metric.unit, unit);
     }
 }
 
@@ -68,8 +68,8 @@ static void add_box(Picture *picture, size_t rect, Span text)
     Tooltip tooltip;
     const bool has_figures = tooltip_parse(text, &tooltip) && !isnan(tooltip.percent);
     if (!has_figures && span_ends_with(text, "%)")) {
-        profile_note(picture->reader->profile, NOTE_DAMAGE, 0,
-                     "Some tooltips have figures that cannot be read.");
+        input_note(picture->reader->input, NOTE_DAMAGE, 0,
+                   "Some tooltips have figures that cannot be read.");
     }
     const Span name = has_figures ? tooltip.name : text;
     box.symbol = name.length > 0 ? reader_name(picture->reader, name) : NO_SYMBOL;
@@ -128,8 +128,8 @@ static void weigh_by_width(const Picture *picture)
             continue;
         box->weight =
             width > 0 ? round(widest.weight * fmin((box->right - box->left) / width, 1)) : 0;
-        profile_note(picture->reader->profile, NOTE_LIMIT, 0,
-                     "Frames with no figures are weighed by their width.");
+        input_note(picture->reader->input, NOTE_LIMIT, 0,
+                   "Frames with no figures are weighed by their width.");
     }
 }
 
@@ -146,7 +146,7 @@ static void adopt_title(const Picture *picture)
             id ? g_str_equal(id, "title")
                : element->depth == 1 && !svg_attribute(document, i, "onmouseover");
         if (is_title && picture_title_is_chosen(span_of(element->text)))
-            profile_set_title(picture->reader->profile, span_of(element->text));
+            input_set_title(picture->reader->input, span_of(element->text));
         return;
     }
 }
@@ -177,10 +177,10 @@ static void warn_if_reversed(Profile *profile, CallTree *tree)
     const Symbol *leaf = profile_symbol(profile, commonest);
     if (widest_root < ending[commonest] && leaf->kind != KIND_NO_SYMBOL &&
         !is_usual_leaf(leaf->name)) {
-        profile_note(profile, NOTE_DAMAGE, 0,
-                     "Nearly every stack ends in “%.80s”, so the picture may be reversed, with "
-                     "callers drawn as callees.",
-                     leaf->name);
+        input_note(profile->input, NOTE_DAMAGE, 0,
+                   "Nearly every stack ends in “%.80s”, so the picture may be reversed, with "
+                   "callers drawn as callees.",
+                   leaf->name);
     }
 }
 
@@ -191,23 +191,24 @@ static void note_losses(const Picture *picture, Stacking stacking, bool has_unli
     for (guint i = 0; i < picture->boxes->len; i++)
         thinnest = fmin(thinnest, g_array_index(picture->boxes, Box, i).weight);
     if (thinnest > 1 && (has_unlisted || thinnest < stacking.total * MAX_DROPPED_SHARE)) {
-        profile_note(
-            profile, NOTE_LIMIT, 0,
+        input_note(
+            profile->input, NOTE_LIMIT, 0,
             "The picture may have left out frames under %s; their callers hold their weight.",
-            number_with_unit(thinnest, profile->unit).text);
+            number_with_unit(thinnest, profile->metric.unit).text);
     }
     if (picture->is_differential)
-        profile_note(profile, NOTE_LIMIT, 0,
-                     "The picture was a comparison; only its widths were read.");
+        input_note(profile->input, NOTE_LIMIT, 0,
+                   "The picture was a comparison; only its widths were read.");
     if (stacking.uncertain > 0) {
-        profile_note(profile, NOTE_LIMIT, 0, "Frames too thin to place for certain: %s.",
-                     number_grouped((double)stacking.uncertain).text);
+        input_note(profile->input, NOTE_LIMIT, 0, "Frames too thin to place for certain: %s.",
+                   number_grouped((double)stacking.uncertain).text);
     }
     if (stacking.overlaps > 0)
-        profile_note(profile, NOTE_DAMAGE, 0, "Frames overlap, so weight may count twice.");
+        input_note(profile->input, NOTE_DAMAGE, 0, "Frames overlap, so weight may count twice.");
     if (stacking.orphans > 0) {
-        profile_note(profile, NOTE_DAMAGE, 0, "Frames left out because they have no caller: %s.",
-                     number_grouped((double)stacking.orphans).text);
+        input_note(profile->input, NOTE_DAMAGE, 0,
+                   "Frames left out because they have no caller: %s.",
+                   number_grouped((double)stacking.orphans).text);
     }
 }
 
@@ -231,7 +232,7 @@ void read_drawn_frames(Reader *reader, const SvgDocument *document)
     tree_add(tree, ROOT, stacking.total);
     /* Tooltips round to whole numbers. */
     if (tree_subtract_callees(tree, 1) > 0)
-        profile_note(reader->profile, NOTE_DAMAGE, 0, "Some frames weigh less than their callees.");
+        input_note(reader->input, NOTE_DAMAGE, 0, "Some frames weigh less than their callees.");
     reader_add_tree(reader, tree);
     note_losses(&picture, stacking, tree->nodes[ROOT].self > 0);
     warn_if_reversed(reader->profile, tree);

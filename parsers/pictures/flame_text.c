@@ -68,7 +68,7 @@ static void take_captions(FlameText *text, Span *line)
     const Span before = span_trim(span_between(line->data, button));
     const Span title = before.length > 0 ? before : span_of(text->heading->str);
     if (picture_title_is_chosen(title))
-        profile_set_title(text->reader->profile, title);
+        input_set_title(text->reader->input, title);
     reader_ignore_line(text->reader);
     *line = span_trim_start(span_from(*line, button + strlen(FIRST_BUTTON)));
     take_prefix(line, "Search ");
@@ -80,9 +80,9 @@ static void add_tooltip(FlameText *text, const Tooltip *tooltip)
     Reader *reader = text->reader;
     Profile *profile = reader->profile;
     const char *unit = parse_unit(tooltip->unit);
-    if (!profile->unit_is_stated)
-        profile_set_unit(profile, unit);
-    if (unit != profile->unit) {
+    if (!profile->metric.unit_is_stated)
+        metric_set_unit(&profile->metric, unit);
+    if (unit != profile->metric.unit) {
         reader_skip_line(reader);
         return;
     }
@@ -122,7 +122,7 @@ static bool is_label(const FlameText *text, Span line)
 
 static void read_line(FlameText *text, Span line)
 {
-    if (!text->reader->profile->unit_is_stated)
+    if (!text->reader->profile->metric.unit_is_stated)
         take_captions(text, &line);
     Span previous = SPAN("");
     for (Tooltip tooltip; take_tooltip(&line, &tooltip); previous = tooltip.name) {
@@ -147,9 +147,7 @@ static void set_total(const FlameText *text)
         profile->total = text->stated_total;
     } else if (text->widest_percent > 0) {
         profile->total = fmax(round(text->widest * 100 / text->widest_percent), text->widest);
-        profile_note(profile, NOTE_LIMIT, 0, "The total is estimated from a frame's share.");
-    } else {
-        text->reader->has_no_total = true;
+        input_note(profile->input, NOTE_LIMIT, 0, "The total is estimated from a frame's share.");
     }
 }
 
@@ -158,11 +156,11 @@ static void read_flame_text(Reader *reader)
     Profile *profile = reader->profile;
     profile->table = table_new();
     profile->table->overlapping = true;
-    profile->table->kind = ROWS_OF_FRAMES;
+    profile->table->lists_frames = true;
     table_column(profile->table, "total");
     reader_offer_metric(reader, SPAN("total"));
-    profile_note(profile, NOTE_LIMIT, 0,
-                 "Rows include callees, so they overlap; recursion may count twice.");
+    input_note(profile->input, NOTE_LIMIT, 0,
+               "Rows include callees, so they overlap; recursion may count twice.");
 
     g_autoptr(GString) heading = g_string_new(NULL);
     FlameText text = {.reader = reader, .heading = heading};

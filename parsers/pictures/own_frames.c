@@ -151,16 +151,16 @@ static void read_facts(Profile *profile, const SvgDocument *document, size_t lay
 {
     const char *unit = svg_attribute(document, layer, "data-unit");
     if (unit)
-        profile_set_unit(profile, unit);
+        metric_set_unit(&profile->metric, unit);
     profile->total = svg_number(document, layer, "data-total");
     profile->samples = fmax(svg_number(document, layer, "data-samples"), 0);
     const Span title = attribute_text(document, layer, "data-title");
-    if (title.length > 0 && !span_is(title, PROFILE_STANDARD_INPUT))
-        profile_set_title(profile, title);
+    if (title.length > 0 && !span_is(title, STANDARD_INPUT))
+        input_set_title(profile->input, title);
     Span notes = attribute_text(document, layer, "data-notes");
-    for (Span note; profile->notes->len < MAX_NOTES && take_line(&notes, &note);) {
+    for (Span note; profile->input->notes->len < MAX_NOTES && take_line(&notes, &note);) {
         if (note.length > 0)
-            profile_note(profile, NOTE_LIMIT, 0, "%.*s", SPAN_ARGS(note));
+            input_note(profile->input, NOTE_LIMIT, 0, "%.*s", SPAN_ARGS(note));
     }
 }
 
@@ -176,12 +176,12 @@ static void note_losses(const Panel *panel)
             g_string_append_printf(lost, "%s%s", lost->len > 0 ? joint : "", names[i]);
     }
     if (lost->len > 0) {
-        profile_note(panel->reader->profile, NOTE_LIMIT, 0, "The picture left out %s: see %s.",
-                     lost->str, panel->is_reversed ? NAME_TRUNCATED : NAME_NOT_LISTED);
+        input_note(panel->reader->input, NOTE_LIMIT, 0, "The picture left out %s: see %s.",
+                   lost->str, panel->is_reversed ? NAME_TRUNCATED : NAME_NOT_LISTED);
     }
     if (panel->has_joined_frames) {
-        profile_note(panel->reader->profile, NOTE_LIMIT, 0,
-                     "The picture joined numbered threads or frames with no symbol.");
+        input_note(panel->reader->input, NOTE_LIMIT, 0,
+                   "The picture joined numbered threads or frames with no symbol.");
     }
 }
 
@@ -202,7 +202,7 @@ static void read_panel(Reader *reader, const SvgDocument *document, size_t layer
     if (reader_failed(reader))
         return;
     if (tree_subtract_callees(tree, 0) > 0 || !is_sound)
-        profile_note(profile, NOTE_DAMAGE, 0, "Some frames of the picture are damaged.");
+        input_note(profile->input, NOTE_DAMAGE, 0, "Some frames of the picture are damaged.");
     note_losses(&panel);
     tree_sum(tree);
     if (profile->total < tree_total(tree))
@@ -232,15 +232,15 @@ static size_t choose_panel(Reader *reader, const SvgDocument *document, const GA
     guint chosen = 0;
     for (guint i = 0; i < layers->len && !reader_failed(reader); i++) {
         const char *title = svg_attribute(document, g_array_index(layers, size_t, i), "data-title");
-        const bool has_own_title =
-            title && !g_ptr_array_find_with_equal_func(profile->metrics, title, g_str_equal, NULL);
+        const bool has_own_title = title && !g_ptr_array_find_with_equal_func(
+                                                profile->input->metrics, title, g_str_equal, NULL);
         g_autofree char *name =
             has_own_title ? g_strdup(title) : g_strdup_printf("panel %u", i + 1);
         if (reader_offer_metric(reader, span_of(name)))
             chosen = i;
     }
-    profile_note(profile, NOTE_LIMIT, 0, "This is panel %u of %u; --metric chooses.", chosen + 1,
-                 layers->len);
+    input_note(profile->input, NOTE_LIMIT, 0, "This is panel %u of %u; --metric chooses.",
+               chosen + 1, layers->len);
     return g_array_index(layers, size_t, chosen);
 }
 

@@ -159,8 +159,8 @@ static void parse(Builder *builder, Span text, size_t lines_before)
     Reader *reader = builder->reader;
     const size_t line = lines_before + XML_GetCurrentLineNumber(builder->parser);
     if (is_sound) {
-        profile_note(reader->profile, NOTE_DAMAGE, line,
-                     "The picture is cut off, so frames may be missing.");
+        input_note(reader->input, NOTE_DAMAGE, line,
+                   "The picture is cut off, so frames may be missing.");
         return;
     }
     reader->line = line;

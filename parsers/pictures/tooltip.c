@@ -22,11 +22,7 @@ static bool take_percent(Span *figures, const char *separator, double *percent)
 static bool take_weight(Span *figures, double *weight)
 {
     Span word = {0};
-    WrittenNumber number;
-    if (!take_word(figures, &word) || !written_number_parse(word, &number) ||
-        number.unit.length > 0)
-        return false;
-    *weight = written_number_value(&number, MARK_POINT);
+    *weight = take_word(figures, &word) ? written_bare_number(word, MARK_POINT) : (double)NAN;
     return *weight >= 0;
 }
 

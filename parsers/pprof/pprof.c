@@ -1,19 +1,11 @@
 /* pprof's protocol buffer: samples, each with a stack of locations and a value in each column. */
 #include "model/limits.h"
-#include "model/text.h"
-#include "parsers/pprof/pprof_frames.h"
-
-#define NO_COLUMN SIZE_MAX
-
-static Span column_name(Reader *reader, const Pprof__Profile *message, size_t column)
-{
-    return span_head(pprof_text(reader, message, message->columns[column]->name_text), 1000);
-}
+#include "parsers/pprof/pprof_saved.h"
 
 static size_t column_named(Reader *reader, const Pprof__Profile *message, Span name)
 {
     for (size_t column = 0; column < message->n_columns && name.length > 0; column++) {
-        if (span_equals(column_name(reader, message, column), name))
+        if (span_equals(pprof_column_name(reader, message, column), name))
             return column;
     }
     return NO_COLUMN;
@@ -26,10 +18,10 @@ static size_t choose_column(Reader *reader, const Pprof__Profile *message)
     if (!reader->options->metric) {
         const Span preferred = pprof_text(reader, message, message->default_column_text);
         chosen = MIN(column_named(reader, message, preferred), message->n_columns - 1);
-        reader->profile->metric = text_clean(column_name(reader, message, chosen));
+        reader_prefer_metric(reader, pprof_column_name(reader, message, chosen));
     }
     for (size_t column = 0; column < message->n_columns; column++) {
-        if (reader_offer_metric(reader, column_name(reader, message, column)) &&
+        if (reader_offer_metric(reader, pprof_column_name(reader, message, column)) &&
             chosen == NO_COLUMN)
             chosen = column;
     }
@@ -46,56 +38,48 @@ static const char *what_is_counted(const char *metric)
     return g_str_has_suffix(noun, "s") || g_str_equal(noun, "sample") ? noun : UNIT_EVENTS;
 }
 
-static void set_unit(Reader *reader, const Pprof__Profile *message, size_t column)
+static Span column_unit(Reader *reader, const Pprof__Profile *message, size_t column)
 {
-    const Span unit = pprof_text(reader, message, message->columns[column]->unit_text);
+    return pprof_text(reader, message, message->columns[column]->unit_text);
+}
 
+static void describe_metric(Reader *reader, const Pprof__Profile *message, size_t column)
+{
+    Metric *metric = &reader->profile->metric;
+    const Span unit = column_unit(reader, message, column);
     if (span_is(unit, "count"))
-        profile_set_unit(reader->profile, what_is_counted(reader->profile->metric));
+        metric_set_unit(metric, what_is_counted(metric->name));
     else if (unit.length > 0)
-        profile_set_unit(reader->profile, parse_unit(unit));
+        metric_set_unit(metric, parse_unit(unit));
+    /* Of Go's mutex and block profiles. */
+    if (g_str_equal(metric->name, "delay") && unit_seconds(metric->unit) > 0)
+        metric->quantity = QUANTITY_WAITING;
 }
 
-/* Checks a sample, and returns the number of its frames. */
-static uint64_t depth_of(Reader *reader, const PprofFrames *frames, const Pprof__Sample *sample)
+/* A heap profiler samples an allocation for every `period` bytes, and scales what it saw back up.
+ * It writes pairs of columns: a count of objects, and then their bytes. */
+typedef struct {
+    double period;       /* 0 if the chosen column was not sampled in this way */
+    size_t bytes_column; /* the chosen one, or its partner */
+} HeapSampling;
+
+static HeapSampling heap_sampling(Reader *reader, const Pprof__Profile *message, size_t column)
 {
-    uint64_t depth = 0;
-    for (size_t at = 0; at < sample->n_location_ids; at++) {
-        const SymbolId *symbols = NULL;
-        const size_t count = pprof_frames_at(frames, sample->location_ids[at], &symbols);
-        if (count == 0)
-            reader_fail(reader, PPROF_DAMAGED("refers to a location that it lacks"));
-        depth += count;
-    }
-    if (depth > LIMIT_STACK_FRAMES)
-        reader_fail(reader, LIMIT_STACK_MESSAGE);
-    return depth;
+    const size_t bytes_column = column + span_is(column_unit(reader, message, column), "count");
+    const bool is_sampled =
+        message->period > 1 && message->period_column && bytes_column < message->n_columns &&
+        span_is(pprof_text(reader, message, message->period_column->unit_text), "bytes") &&
+        span_is(column_unit(reader, message, bytes_column), "bytes");
+    return (HeapSampling){is_sampled ? (double)message->period : 0, bytes_column};
 }
 
-/* One byte can name a location of many inlined frames, so the work is held to the file's size. */
-static uint64_t max_frames(Span file)
+/* What one of the profiler's samples added to a positive `weight`. With Go's period of 512 KiB that
+ * is 512 KiB, or 32,768 objects of 16 bytes. A block of 64 MiB is not taken for one huge sample:
+ * it is sure to be seen, and so adds no noise. */
+static double heap_lump(HeapSampling sampling, const Pprof__Sample *sample, double weight)
 {
-    return MIN(10000000 + 32 * (uint64_t)file.length, 300000000 + 4 * (uint64_t)file.length);
-}
-
-/* As in pprof, a dropped frame takes its callees along, unless nothing would then be left. */
-static NodeId node_of_sample(Reader *reader, const PprofFrames *frames, const Pprof__Sample *sample)
-{
-    if (sample->n_location_ids == 0)
-        return reader_stack(reader, NULL, 0);
-    NodeId node = ROOT;
-    bool has_kept = false;
-    for (size_t at = sample->n_location_ids; at-- > 0;) {
-        const SymbolId *symbols = NULL;
-        const size_t count = pprof_frames_at(frames, sample->location_ids[at], &symbols);
-        for (size_t i = 0; i < count; i++) {
-            if (frames->is_dropped[symbols[i]] && has_kept)
-                return node;
-            has_kept |= !frames->is_dropped[symbols[i]];
-            node = tree_child(reader->profile->tree, node, symbols[i]);
-        }
-    }
-    return node;
+    const double bytes = (double)sample->values[sampling.bytes_column];
+    return MAX(weight * sampling.period / MAX(bytes, sampling.period), 1);
 }
 
 /* A difference of two profiles has negative values, which first cancel within each stack. The two
@@ -124,35 +108,38 @@ static void drop_negative_stacks(Reader *reader)
                             "one with --baseline");
     } else if (dropped > 0) {
         profile->samples = 0;
-        profile_note(profile, NOTE_DAMAGE, 0,
-                     "Stacks with negative values, %s in all, are left out.",
-                     number_with_unit(dropped, profile->unit).text);
+        input_note(profile->input, NOTE_DAMAGE, 0,
+                   "Stacks with negative values, %s in all, are left out.",
+                   number_with_unit(dropped, profile->metric.unit).text);
     }
 }
 
-static void add_samples(Reader *reader, const Pprof__Profile *message, const PprofFrames *frames,
-                        size_t column, Span file)
+static void add_samples(Reader *reader, PprofFrames *frames, size_t column)
 {
-    const size_t counts = column_named(reader, message, SPAN("samples"));
-    const uint64_t frame_limit = max_frames(file);
-    uint64_t frame_count = 0;
+    Profile *profile = reader->profile;
+    const size_t counts = column_named(reader, frames->message, SPAN("samples"));
+    const HeapSampling sampling = heap_sampling(reader, frames->message, column);
     double sample_count = 0;
+    double lumpy_weight = 0;
+    double lumpy_squares = 0;
     bool has_negatives = false;
-    for (Pprof__Sample *sample; (sample = pprof_take_sample(reader, &file)); pprof_free(sample)) {
-        frame_count += depth_of(reader, frames, sample);
-        if (frame_count > frame_limit)
-            reader_fail(reader, "its inlined calls expand past the limit for a file of its size");
-        if (sample->n_values != message->n_columns)
-            reader_fail(reader, PPROF_DAMAGED("has a sample with the wrong number of values"));
-        if (reader_failed(reader) || sample->values[column] == 0)
+    for (Pprof__Sample *sample; (sample = pprof_next_sample(frames)); pprof_free(sample)) {
+        if (sample->values[column] == 0)
             continue;
         const double weight = (double)sample->values[column];
-        reader_add_sample(
-            reader, (Sample){.stack = node_of_sample(reader, frames, sample), .weight = weight});
+        const NodeId stack = sample->n_location_ids > 0
+                                 ? pprof_enter_stack(frames, sample, profile->tree)
+                                 : reader_stack(reader, NULL, 0);
+        reader_add_sample(reader, (Sample){.stack = stack, .weight = weight});
         sample_count += counts == NO_COLUMN ? 0 : (double)sample->values[counts];
         has_negatives |= weight < 0;
+        if (sampling.period > 0 && weight > 0) {
+            lumpy_weight += weight;
+            lumpy_squares += weight * heap_lump(sampling, sample, weight);
+        }
     }
-    reader->profile->samples = MAX(sample_count, 0);
+    profile->samples = MAX(sample_count, 0);
+    profile->lump = lumpy_weight > 0 ? lumpy_squares / lumpy_weight : 0;
     if (has_negatives && !reader_failed(reader))
         drop_negative_stacks(reader);
 }
@@ -172,18 +159,29 @@ static void describe_recording(Profile *profile, const Pprof__Profile *message)
         g_autoptr(GDateTime) start =
             g_date_time_new_from_unix_utc(message->start_nanoseconds / 1000000000);
         g_autofree char *date = g_date_time_format_iso8601(start);
-        profile_add_fact(profile, "Date", span_of(date));
+        input_add_fact(profile->input, "Date", span_of(date));
     }
     if (message->duration_nanoseconds > 0) {
         const NumberText duration =
             number_with_unit((double)message->duration_nanoseconds, UNIT_NANOSECONDS);
-        profile_add_fact(profile, "Duration", span_of(duration.text));
-        profile->elapsed = (double)message->duration_nanoseconds / 1e9;
+        input_add_fact(profile->input, "Duration", span_of(duration.text));
+        profile->input->elapsed = (double)message->duration_nanoseconds / 1e9;
     }
     if (!has_functions(profile->symbols)) {
-        profile_note(profile, NOTE_LIMIT, 0,
-                     "The profile has no symbols; `pprof -proto PROGRAM FILE` adds them.");
+        input_note(profile->input, NOTE_LIMIT, 0,
+                   "The profile has no symbols; `pprof -proto PROGRAM FILE` adds them.");
     }
+}
+
+static void read_plain(Reader *reader, const Pprof__Profile *message, Span file)
+{
+    const size_t column = choose_column(reader, message);
+    g_auto(PprofFrames) frames = {0};
+    if (column == NO_COLUMN || !pprof_frames_read(&frames, reader, message, NULL, file))
+        return;
+    describe_metric(reader, message, column);
+    add_samples(reader, &frames, column);
+    describe_recording(reader->profile, message);
 }
 
 static void read_pprof(Reader *reader)
@@ -200,13 +198,13 @@ static void read_pprof(Reader *reader)
     else if (pprof_text(reader, message, 0).length > 0)
         reader_fail(reader, PPROF_DAMAGED("has a damaged table of strings"));
 
-    const size_t column = reader_failed(reader) ? NO_COLUMN : choose_column(reader, message);
-    g_auto(PprofFrames) frames = {0};
-    if (column == NO_COLUMN || !pprof_frames_read(&frames, reader, message, file))
+    g_autoptr(Pprof__Saved) saved = pprof_decode_saved(reader, message);
+    if (reader_failed(reader))
         return;
-    set_unit(reader, message, column);
-    add_samples(reader, message, &frames, column, file);
-    describe_recording(reader->profile, message);
+    if (saved)
+        pprof_read_saved(reader, message, saved, file);
+    else
+        read_plain(reader, message, file);
 }
 
 const Format pprof_format = {

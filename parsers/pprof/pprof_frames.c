@@ -9,6 +9,7 @@ enum { MAX_PATH_BYTES = 1024 };
 typedef struct {
     Reader *reader;
     const Pprof__Profile *message;
+    const Pprof__Saved *saved;
     IdIndex *mappings;
     IdIndex *functions;
     uint64_t name_bytes_left; /* a line takes a few bytes, however long its function's name is */
@@ -17,13 +18,15 @@ typedef struct {
 static Span path_at(const FrameTables *tables, uint64_t text)
 {
     const Span path = pprof_text(tables->reader, tables->message, text);
-    return span_tail(path, (size_t)MAX_PATH_BYTES);
+    return tables->saved ? path : span_tail(path, (size_t)MAX_PATH_BYTES);
 }
 
 /* pprof itself takes a mapping that is not there for none. */
 static Span module_of(const FrameTables *tables, const Pprof__Location *location)
 {
     const size_t mapping = id_index_find(tables->mappings, location->mapping_id);
+    if (mapping == NO_RECORD && tables->saved)
+        reader_fail(tables->reader, PPROF_DAMAGED("refers to a mapping that it lacks"));
     return mapping == NO_RECORD ? SPAN("")
                                 : path_at(tables, tables->message->mappings[mapping]->file_text);
 }
@@ -36,6 +39,21 @@ static SymbolId nameless_frame(const FrameTables *tables, const Pprof__Location 
     char address[24];
     g_snprintf(address, sizeof address, "0x%" PRIx64, location->address);
     return reader_frame(tables->reader, span_of(address), KIND_NO_SYMBOL, module);
+}
+
+/* A saved frame has been through reader_source_frame() before, and a second time could change it:
+ * the module `xfs` was `[xfs]`, and would no longer be the kernel's. */
+static SymbolId saved_frame(const FrameTables *tables, Frame frame, size_t function)
+{
+    const Pprof__SavedFunction *saved = tables->saved->functions[function];
+    frame.kind =
+        (FrameKind)pprof_enum(tables->reader, &pprof__frame_kind__descriptor, (int)saved->kind);
+    frame.is_inlined = saved->is_inlined;
+    if (saved->has_line_file) {
+        frame.line_file = frame.file;
+        frame.file = path_at(tables, saved->file_text);
+    }
+    return symbols_intern_frame(tables->reader->profile->symbols, &frame);
 }
 
 /* `depth` is 0 for the function that holds the address, and counts up through those inlined. */
@@ -54,7 +72,7 @@ static SymbolId frame_of(FrameTables *tables, const Pprof__Location *location, s
     const Pprof__Function *function = tables->message->functions[record];
     const uint64_t text = function->name_text ? function->name_text : function->linker_name_text;
     const Span name = pprof_text(tables->reader, tables->message, text);
-    if (name.length == 0)
+    if (name.length == 0 && !tables->saved)
         return nameless_frame(tables, location);
     const Frame frame = {
         .name = name,
@@ -63,7 +81,8 @@ static SymbolId frame_of(FrameTables *tables, const Pprof__Location *location, s
         .line = line->number > 0 && line->number <= UINT32_MAX ? (uint32_t)line->number : 0,
         .is_inlined = depth > 0,
     };
-    const SymbolId symbol = reader_source_frame(tables->reader, &frame);
+    const SymbolId symbol = tables->saved ? saved_frame(tables, frame, record)
+                                          : reader_source_frame(tables->reader, &frame);
     const size_t bytes = name.length + profile_symbol(tables->reader->profile, symbol)->length;
     tables->name_bytes_left -= MIN(bytes, tables->name_bytes_left);
     if (tables->name_bytes_left == 0)
@@ -134,8 +153,8 @@ static void mark_dropped(PprofFrames *frames, Reader *reader, const Pprof__Profi
     g_autoptr(GRegex) keep =
         whole_name_pattern(pprof_text(reader, message, message->keep_frames_text));
     if (!drop || !keep || message->n_functions > MAX_NAMES_TRIED) {
-        profile_note(reader->profile, NOTE_LIMIT, 0,
-                     "The profile's rule for dropping frames is not applied.");
+        input_note(reader->input, NOTE_LIMIT, 0,
+                   "The profile's rule for dropping frames is not applied.");
         return;
     }
     for (SymbolId id = 0; id < symbols->count; id++) {
@@ -147,17 +166,32 @@ static void mark_dropped(PprofFrames *frames, Reader *reader, const Pprof__Profi
     }
 }
 
+/* One byte can name a location of many inlined frames, so the work is held to the file's size. */
+static uint64_t max_frames(Span file)
+{
+    return MIN(10000000 + 32 * (uint64_t)file.length, 300000000 + 4 * (uint64_t)file.length);
+}
+
 bool pprof_frames_read(PprofFrames *frames, Reader *reader, const Pprof__Profile *message,
-                       Span file)
+                       const Pprof__Saved *saved, Span file)
 {
     enum { FREE_NAME_BYTES = 1 << 28, NAME_BYTES_PER_BYTE = 256 };
     g_autoptr(IdIndex) mappings = id_index_new();
     g_autoptr(IdIndex) functions = id_index_new();
-    FrameTables tables = {reader, message, mappings, functions,
-                          FREE_NAME_BYTES + NAME_BYTES_PER_BYTE * (uint64_t)file.length};
-    frames->locations = id_index_new();
-    frames->starts = g_array_new(false, false, sizeof(guint));
-    frames->symbols = g_array_sized_new(false, false, sizeof(SymbolId), 1);
+    FrameTables tables = {reader,    message,
+                          saved,     mappings,
+                          functions, FREE_NAME_BYTES + NAME_BYTES_PER_BYTE * (uint64_t)file.length};
+    *frames = (PprofFrames){
+        .reader = reader,
+        .message = message,
+        .locations = id_index_new(),
+        .starts = g_array_new(false, false, sizeof(guint)),
+        .symbols = g_array_sized_new(false, false, sizeof(SymbolId), 1),
+        .unread = file,
+        .frames_left = max_frames(file),
+    };
+    if (saved && saved->n_functions != message->n_functions)
+        reader_fail(reader, PPROF_DAMAGED("describes other functions than it has"));
     const bool is_indexed = index_tables(&tables);
     if (is_indexed)
         read_locations(frames, &tables, file);
@@ -184,4 +218,52 @@ size_t pprof_frames_at(const PprofFrames *frames, uint64_t location_id, const Sy
     const guint *start = &g_array_index(frames->starts, guint, location);
     *symbols = &g_array_index(frames->symbols, SymbolId, *start);
     return start[1] - start[0];
+}
+
+static void check_sample(PprofFrames *frames, const Pprof__Sample *sample)
+{
+    Reader *reader = frames->reader;
+    uint64_t depth = 0;
+    for (size_t at = 0; at < sample->n_location_ids; at++) {
+        const SymbolId *symbols = NULL;
+        const size_t count = pprof_frames_at(frames, sample->location_ids[at], &symbols);
+        if (count == 0)
+            reader_fail(reader, PPROF_DAMAGED("refers to a location that it lacks"));
+        depth += count;
+    }
+    if (depth > LIMIT_STACK_FRAMES)
+        reader_fail(reader, LIMIT_STACK_MESSAGE);
+    if (depth > frames->frames_left)
+        reader_fail(reader, "its inlined calls expand past the limit for a file of its size");
+    frames->frames_left -= depth;
+    if (sample->n_values != frames->message->n_columns)
+        reader_fail(reader, PPROF_DAMAGED("has a sample with the wrong number of values"));
+}
+
+Pprof__Sample *pprof_next_sample(PprofFrames *frames)
+{
+    Pprof__Sample *sample = pprof_take_sample(frames->reader, &frames->unread);
+    if (sample)
+        check_sample(frames, sample);
+    if (reader_failed(frames->reader))
+        g_clear_pointer(&sample, pprof_free);
+    return sample;
+}
+
+/* As in pprof, a dropped frame takes its callees along, unless nothing would then be left. */
+NodeId pprof_enter_stack(const PprofFrames *frames, const Pprof__Sample *sample, CallTree *tree)
+{
+    NodeId node = ROOT;
+    bool has_kept = false;
+    for (size_t at = sample->n_location_ids; at-- > 0;) {
+        const SymbolId *symbols = NULL;
+        const size_t count = pprof_frames_at(frames, sample->location_ids[at], &symbols);
+        for (size_t i = 0; i < count; i++) {
+            if (frames->is_dropped[symbols[i]] && has_kept)
+                return node;
+            has_kept |= !frames->is_dropped[symbols[i]];
+            node = tree_child(tree, node, symbols[i]);
+        }
+    }
+    return node;
 }

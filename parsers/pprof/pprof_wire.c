@@ -1,5 +1,7 @@
 #include "parsers/pprof/pprof_wire.h"
 
+#include "model/text.h"
+
 #include <stdlib.h>
 
 #define CUT_OFF PPROF_DAMAGED("is cut off or damaged")
@@ -128,6 +130,39 @@ Pprof__Profile *pprof_decode(Reader *reader, Span file)
     return unpack(reader, &pprof__profile__descriptor, span_of_string(kept));
 }
 
+static void clean_texts(Pprof__Profile *message)
+{
+    for (size_t i = 0; i < message->n_strings; i++) {
+        ProtobufCBinaryData *stored = &message->strings[i];
+        const Span text = {(const char *)stored->data, stored->len};
+        if (text_is_plain(text))
+            continue;
+        char *clean = text_clean(text);
+        free(stored->data);
+        *stored = (ProtobufCBinaryData){strlen(clean), (uint8_t *)clean};
+    }
+}
+
+Pprof__Saved *pprof_decode_saved(Reader *reader, Pprof__Profile *message)
+{
+    const Span bytes = {(const char *)message->saved.data, message->saved.len};
+    Pprof__SavedVersion *head =
+        bytes.length > 0 ? unpack(reader, &pprof__saved_version__descriptor, bytes) : NULL;
+    if (!head)
+        return NULL;
+    if (head->version == 0)
+        reader_fail(reader, CUT_OFF);
+    if (head->version > SAVED_VERSION) {
+        reader_fail(reader,
+                    "was saved by a later release, in version %u of the format, and this one reads "
+                    "up to version %d; upgrade flamepress",
+                    head->version, SAVED_VERSION);
+    }
+    pprof_free(head);
+    clean_texts(message);
+    return reader_failed(reader) ? NULL : unpack(reader, &pprof__saved__descriptor, bytes);
+}
+
 static void *take_record(Reader *reader, Span *rest, uint64_t number,
                          const ProtobufCMessageDescriptor *descriptor)
 {
@@ -161,4 +196,18 @@ Span pprof_text(Reader *reader, const Pprof__Profile *message, uint64_t index)
     }
     const ProtobufCBinaryData text = message->strings[index];
     return text.len > 0 ? (Span){(const char *)text.data, text.len} : SPAN("");
+}
+
+Span pprof_column_name(Reader *reader, const Pprof__Profile *message, size_t column)
+{
+    return span_head(pprof_text(reader, message, message->columns[column]->name_text), 1000);
+}
+
+int pprof_enum(Reader *reader, const ProtobufCEnumDescriptor *descriptor, int value)
+{
+    if (protobuf_c_enum_descriptor_get_value(descriptor, value))
+        return value;
+    reader_fail(reader, PPROF_DAMAGED("has a %s of %d, which means nothing"),
+                descriptor->short_name, value);
+    return 0;
 }

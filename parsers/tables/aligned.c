@@ -151,7 +151,8 @@ static bool split_by_order(const AlignedColumns *columns, Span line, Span *cells
 
 AlignedFit aligned_split(const AlignedColumns *columns, Span line, Span *cells)
 {
-    if (split_by_position(columns, line, cells))
+    if (columns->is_word_each ? split_by_order(columns, line, cells)
+                              : split_by_position(columns, line, cells))
         return ALIGNED_BY_POSITION;
     if (split_by_order(columns, line, cells))
         return ALIGNED_BY_ORDER;

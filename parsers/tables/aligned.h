@@ -16,6 +16,7 @@ typedef struct {
     size_t count;
     size_t starts[MAX_ALIGNED_COLUMNS]; /* in characters; the first is 0 */
     size_t text_column;                 /* the last whose cells are no numbers, else the last */
+    bool is_word_each;                  /* positions mean nothing, since each cell is one word */
 } AlignedColumns;
 
 /* Finds the columns of `header` with the help of the first rows of `body`, which is the text below

@@ -1,30 +1,31 @@
 /* What only the whole of a table can say: its decimal marks, and which rows are totals. */
-#include "parsers/tables/builder.h"
+#include "parsers/tables/cell_log.h"
+#include "parsers/tables/parameter.h"
 
 #include <math.h>
 
 /* How far rounded fractions may add up beside their total. */
 static const double ROUNDING = 0.002;
 
-static guint repeats_of(const TableBuilder *builder, size_t name)
+static guint repeats_of(const TableBuilder *builder, size_t key)
 {
-    return g_array_index(builder->repeats, guint, name);
+    return g_array_index(builder->repeats, guint, key);
 }
 
 static double summary_value(const TableBuilder *builder, guint index, size_t column,
                             DecimalMark mark)
 {
     return table_value(builder->sums[mark],
-                       g_array_index(builder->summaries, SummaryRow, index).name, column);
+                       g_array_index(builder->summaries, SummaryRow, index).key, column);
 }
 
 static double sum_of_rows(const TableBuilder *builder, const bool *is_left_out, size_t column,
                           DecimalMark mark)
 {
     double sum = 0;
-    for (size_t name = 0; name < builder->repeats->len; name++) {
-        const double value = table_value(builder->sums[mark], name, column);
-        sum += is_left_out[name] || isnan(value) ? 0 : value;
+    for (size_t key = 0; key < builder->repeats->len; key++) {
+        const double value = table_value(builder->sums[mark], key, column);
+        sum += is_left_out[key] || isnan(value) ? 0 : value;
     }
     return sum;
 }
@@ -41,16 +42,43 @@ static double summary_total(const TableBuilder *builder, guint index, size_t col
 {
     const double value = summary_value(builder, index, column, mark);
     const guint lines =
-        repeats_of(builder, g_array_index(builder->summaries, SummaryRow, index).name);
+        repeats_of(builder, g_array_index(builder->summaries, SummaryRow, index).key);
     return agrees(sum, value / lines) ? value / lines : value;
 }
 
-/* For each name, whether it stands for other rows. */
+/* Whether the last row is the sum of at least three others, under a word that we do not know. */
+static bool ends_in_sum(const TableBuilder *builder, DecimalMark mark, double *value)
+{
+    enum { MIN_OTHER_ROWS = 3 };
+    const guint count = builder->repeats->len;
+    if (count <= MIN_OTHER_ROWS || builder->is_from_flamepress || builder->summaries->len > 0 ||
+        builder_column(builder, builder->chosen)->kind == METRIC_READING ||
+        builder_column(builder, builder->chosen)->role == ROLE_OVERLAPS)
+        return false;
+    *value = table_value(builder->sums[mark], count - 1, builder->chosen);
+    double others = 0;
+    for (RowKey key = 0; key < count - 1; key++)
+        others += fmax(table_value(builder->sums[mark], key, builder->chosen), 0);
+    return *value > 0 && fabs(others - *value) <= 1e-9 * *value;
+}
+
+/* Small and round numbers add up by chance, as 10, 10, 20 and 40 do, and so do powers of two. */
+static bool is_beyond_chance(double sum)
+{
+    enum { MIN_DIGITS = 3 };
+    int exponent = 0;
+    PlainNumber digits = number_plain(sum);
+    return frexp(sum, &exponent) != 0.5 &&
+           strlen(g_strstrip(g_strdelimit(digits.text, "0.", ' '))) >=
+               MIN_DIGITS + (sum != trunc(sum));
+}
+
+/* For each key, whether it stands for other rows. */
 static bool *find_summaries(const TableBuilder *builder)
 {
     bool *is_summary = g_new0(bool, builder->repeats->len + 1);
     for (guint i = 0; i < builder->summaries->len; i++)
-        is_summary[g_array_index(builder->summaries, SummaryRow, i).name] = true;
+        is_summary[g_array_index(builder->summaries, SummaryRow, i).key] = true;
     const size_t column = builder->main;
     const double sums[MARK_COUNT] = {sum_of_rows(builder, is_summary, column, MARK_POINT),
                                      sum_of_rows(builder, is_summary, column, MARK_COMMA)};
@@ -60,7 +88,9 @@ static bool *find_summaries(const TableBuilder *builder)
         bool is_sum = false;
         for (int mark = 0; mark < MARK_COUNT; mark++)
             is_sum |= agrees(sums[mark], summary_total(builder, i, column, mark, sums[mark]));
-        is_summary[row.name] = row.label != LABEL_MAYBE_TOTAL || (is_sum && has_several_rows);
+        is_summary[row.key] = row.label == LABEL_MAYBE_TOTAL
+                                  ? is_sum && has_several_rows
+                                  : builder->repeats->len > builder->summaries->len;
     }
     return is_summary;
 }
@@ -72,7 +102,7 @@ static double stated_total(const TableBuilder *builder, const bool *is_summary, 
     double total = NAN;
     for (guint i = 0; i < builder->summaries->len; i++) {
         const SummaryRow row = g_array_index(builder->summaries, SummaryRow, i);
-        if (is_summary[row.name] && row.label != LABEL_SUMMARY)
+        if (is_summary[row.key] && row.label != LABEL_SUMMARY)
             total = fmax(total, summary_total(builder, i, column, mark, sum));
     }
     const Span unit = span_of_string(builder->total_unit);
@@ -107,9 +137,9 @@ static DecimalMark choose_mark(const TableBuilder *builder, const bool *is_summa
         column_suggests_mark(column, builder->layout.dialect.separator, &mark))
         return mark;
     const bool has_comma = strchr(column->ambiguous.text, ',') != NULL;
-    profile_note(builder->reader->profile, NOTE_DAMAGE, column->ambiguous.line,
-                 "“%s” in “%s” was read as %s; --decimal-mark settles it.", column->ambiguous.text,
-                 column->heading, has_comma ? "thousands" : "a fraction");
+    input_note(builder->reader->input, NOTE_DAMAGE, column->ambiguous.line,
+               "“%s” in “%s” was read as %s; --decimal-mark settles it.", column->ambiguous.text,
+               column->heading, has_comma ? "thousands" : "a fraction");
     return MARK_POINT;
 }
 
@@ -124,52 +154,52 @@ static const Column *find_column_with_mark(const TableBuilder *builder)
     return NULL;
 }
 
-static void copy_column(const TableBuilder *builder, const bool *is_summary, size_t column,
+static Metric metric_of_column(const TableBuilder *builder, const Column *column)
+{
+    Metric metric = metric_default();
+    const Better better = heading_better(span_of(column->heading));
+    if (column->unit)
+        metric_set_unit(&metric, column->unit);
+    else if (column->role == ROLE_COUNT && builder->counts_events)
+        metric_set_unit(&metric, UNIT_EVENTS);
+    else if (!builder->is_from_flamepress)
+        metric.unit = unit_canonical(column->role == ROLE_COUNT ? UNIT_EVENTS : UNIT_UNKNOWN);
+    metric.kind = column->kind;
+    metric_name_column(&metric, column->heading);
+    metric.better = better != BETTER_UNSTATED ? better : metric.better;
+    const Span heading = span_of(column->heading);
+    if (metric.quantity == QUANTITY_OTHER && metric.better != BETTER_HIGHER &&
+        (heading_has(heading, "p99 99th") || span_is(heading, "99%")) &&
+        !span_contains(heading, "99.") && !heading_is_spread(heading))
+        metric.quantity = QUANTITY_TAIL;
+    return metric;
+}
+
+/* The values of one log are not independent: they say how a request or a second varies, and not
+ * how the next run would. */
+static Spread spread_of(const TableBuilder *builder, RowKey key, size_t column, DecimalMark mark)
+{
+    const Spread of_rows = table_spread(builder->sums[mark], key, column);
+    if (repeats_of(builder, key) == 1)
+        return (Spread){table_value(builder->spreads[mark], key, column), 0};
+    const bool is_log = !builder->roles.has_runs && repeats_of(builder, key) >= MIN_LOG_ROWS &&
+                        (builder->has_latencies || builder->roles.time != NO_CELL);
+    return is_log ? (Spread){NAN, 0} : of_rows;
+}
+
+static void copy_column(const TableBuilder *builder, const SymbolId *names, size_t column,
                         DecimalMark mark)
 {
     Table *table = builder->reader->profile->table;
-    table_column(table, builder_column(builder, column)->heading);
-    const ColumnRole role = builder_column(builder, column)->role;
-    *table_column_info(table, column) = (ColumnInfo){builder_column(builder, column)->unit,
-                                                     role == ROLE_STATISTIC ? VALUES_STATISTICS
-                                                     : role == ROLE_SHARE   ? VALUES_SHARES
-                                                                            : VALUES_AMOUNTS};
-    for (SymbolId name = 0; name < builder->repeats->len; name++) {
-        if (is_summary[name])
+    table_column_like(table, metric_of_column(builder, builder_column(builder, column)));
+    for (RowKey key = 0; key < builder->repeats->len; key++) {
+        if (names[key] == NO_SYMBOL)
             continue;
-        const size_t row = table_row(table, name);
-        table_add(table, row, column, table_value(builder->sums[mark], name, column));
-        const double deviation = table_value(builder->spreads[mark], name, column);
-        if (!isnan(deviation) && repeats_of(builder, name) == 1)
-            table_set_spread(table, row, column, (Spread){deviation, 0});
-    }
-}
-
-/* The first column with one of `words` in its heading, or the number of columns. */
-static size_t find_column(const TableBuilder *builder, const char *words)
-{
-    size_t i = 0;
-    while (i < builder->columns->len &&
-           !heading_has(span_of(builder_column(builder, i)->heading), words))
-        i++;
-    return i;
-}
-
-/* A column of standard deviations is the spread of the means just before it. */
-static void copy_deviations(const TableBuilder *builder)
-{
-    Table *table = builder->reader->profile->table;
-    const size_t means = find_column(builder, "mean avg average");
-    const size_t deviations = find_column(builder, "stddev stdev std sd");
-    if (deviations != means + 1 || deviations >= builder->columns->len)
-        return;
-    const char *unit = builder_column(builder, deviations)->unit;
-    const double factor =
-        unit ? column_unit_factor(builder_column(builder, means), span_of(unit)) : 1;
-    for (size_t row = 0; row < table->rows->len && factor > 0; row++) {
-        const double deviation = factor * table_value(table, row, deviations);
-        if (deviation >= 0 && repeats_of(builder, table_row_at(table, row)->name) == 1)
-            table_set_spread(table, row, means, (Spread){deviation, 0});
+        const size_t row = table_find_row(table, names[key]);
+        const Spread spread = spread_of(builder, key, column, mark);
+        table_add(table, row, column, table_value(builder->sums[mark], key, column));
+        if (!isnan(spread.deviation))
+            table_set_spread(table, row, column, spread);
     }
 }
 
@@ -177,8 +207,8 @@ static void set_total(const TableBuilder *builder, const bool *is_summary, Decim
 {
     Profile *profile = builder->reader->profile;
     const Column *column = builder_column(builder, builder->chosen);
-    if (column->role == ROLE_OVERLAPS || column->role == ROLE_STATISTIC) {
-        profile->table->overlapping = builder->reader->has_no_total = true;
+    if (column->role == ROLE_OVERLAPS || column->kind == METRIC_READING) {
+        profile->table->overlapping = column->role == ROLE_OVERLAPS;
         return;
     }
     const double sum = sum_of_rows(builder, is_summary, builder->chosen, mark);
@@ -186,82 +216,159 @@ static void set_total(const TableBuilder *builder, const bool *is_summary, Decim
     if (builder->is_pprof && !isnan(total)) {
         profile->total = fmax(sum, total);
     } else if (!isnan(total) && !agrees(sum, total)) {
-        profile_note(profile, NOTE_DAMAGE, 0, "The rows add up to %s, but the stated total is %s.",
-                     number_grouped(sum).text, number_grouped(total).text);
+        input_note(profile->input, NOTE_DAMAGE, 0,
+                   "The rows add up to %s, but the stated total is %s.", number_grouped(sum).text,
+                   number_grouped(total).text);
         profile->total = fmax(sum, total);
     } else if (column->unit == unit_canonical(UNIT_PERCENT)) {
         profile->total = fmax(sum, 100);
     }
 }
 
-static void set_unit(const TableBuilder *builder)
+/* The first name that several lines had, or NULL. */
+static const char *first_repeated(const TableBuilder *builder, const SymbolId *names)
 {
-    Profile *profile = builder->reader->profile;
-    const Column *column = builder_column(builder, builder->chosen);
-    if (column->unit)
-        profile_set_unit(profile, column->unit);
-    else if (column->role == ROLE_COUNT && builder->counts_events)
-        profile_set_unit(profile, UNIT_EVENTS);
-    else if (!builder->is_from_flamepress)
-        profile->unit = unit_canonical(column->role == ROLE_COUNT ? UNIT_EVENTS : "units");
+    for (RowKey key = 0; key < builder->repeats->len; key++) {
+        if (names[key] != NO_SYMBOL && repeats_of(builder, key) > 1)
+            return profile_symbol(builder->reader->profile, names[key])->name;
+    }
+    return NULL;
 }
 
-/* A total under a word that we do not know would double the table. Small counts add up by chance.
- */
-static void warn_of_unknown_total(const TableBuilder *builder)
+/* Unweighted, since nothing says for sure that the count is what they are the means of. */
+static void warn_of_averaged_means(const TableBuilder *builder, const SymbolId *names)
 {
-    enum { MIN_OTHER_ROWS = 3, MIN_WHOLE_TOTAL = 30 };
+    const Column *column = builder_column(builder, builder->chosen);
+    Profile *profile = builder->reader->profile;
+    const Column *count = builder_column(builder, builder->main);
+    if (!heading_has(span_of(column->heading), HEADINGS_OF_MEANS) || count->role != ROLE_COUNT ||
+        count->combination != COMBINE_SUM || builder->roles.time != NO_CELL)
+        return;
+    const char *repeated = first_repeated(builder, names);
+    if (repeated)
+        input_note(profile->input, NOTE_DAMAGE, 0,
+                   "Rows of one name, such as “%s”, show the plain mean of their “%s”.", repeated,
+                   column->heading);
+}
+
+/* Under a heading that we do not know, they may as well have been repeated runs. */
+static void note_added_times(const TableBuilder *builder, const SymbolId *names)
+{
+    const Column *column = builder_column(builder, builder->chosen);
+    const size_t cell = builder->roles.name;
+    if (column->combination != COMBINE_SUM || !heading_is_duration(span_of(column->heading)) ||
+        cell == NO_CELL || builder->roles.time != NO_CELL ||
+        heading_name_rank(span_of(builder->survey.columns[cell].heading)) > 0)
+        return;
+    const char *repeated = first_repeated(builder, names);
+    if (repeated)
+        input_note(builder->reader->input, NOTE_LIMIT, 0,
+                   "Rows of one name, such as “%s”, are added up; give repeats a column “run”.",
+                   repeated);
+}
+
+static void note_last_sum(const TableBuilder *builder, double sum, bool is_left_out)
+{
+    enum { MIN_WHOLE_TOTAL = 30 };
     Profile *profile = builder->reader->profile;
     const Table *table = profile->table;
-    if (table->rows->len <= MIN_OTHER_ROWS || table->overlapping || builder->is_from_flamepress ||
-        table->rows->len < builder->repeats->len)
-        return;
-    const size_t last = table->rows->len - 1;
-    const double value = table_value(table, last, builder->chosen);
-    double others = 0;
-    for (size_t row = 0; row < last; row++)
-        others += fmax(table_value(table, row, builder->chosen), 0);
-    if (value > 0 && fabs(others - value) <= 1e-9 * value &&
-        (value >= MIN_WHOLE_TOTAL || value != trunc(value)))
-        profile_note(profile, NOTE_DAMAGE, 0,
-                     "The row “%s” is the sum of the others; if it is their total, call it Total.",
-                     profile_symbol(profile, table_row_at(table, last)->name)->name);
+    if (is_left_out)
+        input_note(profile->input, NOTE_LIMIT, 0,
+                   "The last row is the sum of the others, and is taken for their total.");
+    else if (sum >= MIN_WHOLE_TOTAL || sum != trunc(sum))
+        input_note(profile->input, NOTE_DAMAGE, 0,
+                   "The row “%s” is the sum of the others; if it is their total, call it Total.",
+                   profile_symbol(profile, table_row_at(table, table->rows->len - 1)->name)->name);
 }
 
-static void note_averaged_rows(const TableBuilder *builder, const bool *is_summary)
+static SymbolId *fill_long(const TableBuilder *builder, bool *is_summary, const DecimalMark *marks,
+                           DecimalMark usual_mark)
 {
-    const Column *column = builder_column(builder, builder->chosen);
     Profile *profile = builder->reader->profile;
-    for (SymbolId name = 0; column->combination == COMBINE_MEAN && name < builder->repeats->len;
-         name++) {
-        if (!is_summary[name] && repeats_of(builder, name) > 1) {
-            profile_note(profile, NOTE_DAMAGE, 0,
-                         "Rows of one name, such as “%s”, show the plain mean of their “%s”.",
-                         profile_symbol(profile, name)->name, column->heading);
-            return;
+    double last = 0;
+    const bool has_last_sum = ends_in_sum(builder, marks[builder->chosen], &last);
+    if (has_last_sum && is_beyond_chance(last))
+        is_summary[builder->repeats->len - 1] = true;
+    SymbolId *names = builder_name_rows(builder, is_summary, usual_mark);
+    if (reader_failed(builder->reader))
+        return names;
+    for (size_t column = 0; column < builder->columns->len; column++)
+        copy_column(builder, names, column, marks[column]);
+    builder_copy_spreads(builder, names);
+    profile->table->chosen = builder->chosen;
+    set_total(builder, is_summary, marks[builder->chosen]);
+    if (has_last_sum)
+        note_last_sum(builder, last, is_beyond_chance(last));
+    warn_of_averaged_means(builder, names);
+    note_added_times(builder, names);
+    return names;
+}
+
+/* What the columns of a wide table have in common. */
+static Metric metric_of_wide(const TableBuilder *builder, bool *units_differ)
+{
+    Metric common = metric_of_column(builder, builder_column(builder, builder->chosen));
+    for (size_t i = 0; i < builder->columns->len; i++) {
+        if (i == builder->chosen || !builder_draws(builder, i))
+            continue;
+        const Metric own = metric_of_column(builder, builder_column(builder, i));
+        common.name = g_intern_static_string(metric_adds_up(common) ? "count" : "value");
+        common.better = own.better == common.better ? own.better : BETTER_UNSTATED;
+        *units_differ |= own.unit != common.unit;
+    }
+    return common;
+}
+
+static SymbolId *fill_wide(const TableBuilder *builder, const DecimalMark *marks)
+{
+    Reader *reader = builder->reader;
+    Table *table = reader->profile->table;
+    bool units_differ = false;
+    table_column_like(table, metric_of_wide(builder, &units_differ));
+    SymbolId *names = g_new(SymbolId, builder->columns->len);
+    for (size_t i = 0; i < builder->columns->len; i++) {
+        const Column *column = builder_column(builder, i);
+        names[i] = NO_SYMBOL;
+        if (builder_draws(builder, i) && column->negative.line > 0) {
+            input_note(reader->input, NOTE_DAMAGE, column->negative.line,
+                       "“%s” has negative numbers, and is left out.", column->heading);
+        } else if (builder_draws(builder, i)) {
+            TableRow *row = add_distinct_row(reader, span_of(column->heading));
+            row->unit = units_differ ? metric_of_column(builder, column).unit : NULL;
+            names[i] = row->name;
+            table_add(table, table->rows->len - 1, 0, table_value(builder->sums[marks[i]], 0, i));
         }
     }
+    return names;
 }
 
 void builder_finish(const TableBuilder *builder)
 {
-    Profile *profile = builder->reader->profile;
+    Reader *reader = builder->reader;
+    Profile *profile = reader->profile;
     profile->table = table_new();
-    profile->table->chosen = builder->chosen;
     g_autofree bool *is_summary = find_summaries(builder);
+    g_autofree DecimalMark *marks = g_new0(DecimalMark, builder->columns->len);
     const Column *with_mark = find_column_with_mark(builder);
     for (size_t column = 0; column < builder->columns->len; column++) {
-        const DecimalMark mark = choose_mark(builder, is_summary, column, with_mark);
-        copy_column(builder, is_summary, column, mark);
-        if (column == builder->chosen) {
-            column_check(builder_column(builder, column), mark, builder->reader);
-            set_total(builder, is_summary, mark);
-        } else {
+        marks[column] = choose_mark(builder, is_summary, column, with_mark);
+        if (column == builder->chosen)
+            column_check(builder_column(builder, column), marks[column], reader);
+        else
             column_warn(builder_column(builder, column), profile);
-        }
     }
-    copy_deviations(builder);
-    set_unit(builder);
-    warn_of_unknown_total(builder);
-    note_averaged_rows(builder, is_summary);
+    const DecimalMark usual_mark =
+        marks[with_mark ? (size_t)(with_mark - builder_column(builder, 0)) : builder->chosen];
+    g_autofree SymbolId *names = builder->is_wide
+                                     ? fill_wide(builder, marks)
+                                     : fill_long(builder, is_summary, marks, usual_mark);
+    if (reader_failed(reader))
+        return;
+    if (profile->metric.name)
+        profile->metric = *table_metric(profile->table, profile->table->chosen);
+    cell_log_finish(builder->log, names, marks);
+    /* --unit would otherwise reach only the values. */
+    if (profile_is_distribution(profile) && reader->options->unit &&
+        !profile->metric.unit_is_stated)
+        metric_set_unit(&profile->metric, reader->options->unit);
 }

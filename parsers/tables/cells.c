@@ -79,6 +79,10 @@ static char take_markdown_character(Span *text)
         return '>';
     if (take_prefix(text, "&amp;"))
         return '&';
+    if (take_prefix(text, "&quot;"))
+        return '"';
+    if (take_prefix(text, "&#39;"))
+        return '\'';
     const size_t escape =
         text->length > 1 && text->data[0] == '\\' && g_ascii_ispunct(text->data[1]);
     const char character = text->data[escape];

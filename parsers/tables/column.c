@@ -40,6 +40,8 @@ double column_unit_factor(const Column *column, Span unit)
     const double seconds = written_unit_seconds(span_of(column->unit));
     if (seconds > 0)
         return round(written_unit_seconds(unit) * 1e9) / round(seconds * 1e9);
+    if (unit_is_rate(column->unit))
+        return unit_factor(from, column->unit);
     const double bytes = unit_bytes(column->unit);
     return bytes > 0 ? unit_bytes(from) / bytes : 0;
 }
@@ -91,20 +93,22 @@ bool column_proves_mark(const Column *column, DecimalMark *mark)
     return true;
 }
 
-/* A writer of fractions gives every cell three places, or else drops final zeros. But people who
- * type times and shares do not, and a file that commas separate has no decimal ones. */
+/* A writer of fractions gives every cell three places, or else drops final zeros, so `12.040`
+ * beside `770` has thousands. But people who type times, sizes and readings do not, and a file that
+ * commas separate has no decimal ones. */
 bool column_suggests_mark(const Column *column, char separator, DecimalMark *mark)
 {
     const bool has_comma = strchr(column->ambiguous.text, ',') != NULL;
-    const bool is_time = column->unit && unit_seconds(column->unit) >= 1e-3;
     const bool is_whole = column->role == ROLE_COUNT || column->unit == unit_canonical(UNIT_BYTES);
+    const bool has_fractions = !is_whole && (column->unit || column->kind == METRIC_READING ||
+                                             heading_is_duration(span_of(column->heading)));
     if (column->role == ROLE_SHARE || (separator == ',' && !has_comma && !is_whole)) {
         *mark = has_comma ? MARK_COMMA : MARK_POINT;
         return true;
     }
     const bool is_grouped =
         column->role == ROLE_COUNT ||
-        (column->has_short_whole && column->has_final_zero && (has_comma || !is_time));
+        (column->has_short_whole && column->has_final_zero && (has_comma || !has_fractions));
     if (is_grouped == column->has_long_whole)
         return false;
     *mark = is_grouped == has_comma ? MARK_POINT : MARK_COMMA;
@@ -144,6 +148,6 @@ void column_warn(const Column *column, Profile *profile)
     const size_t line =
         column->first_unreadable ? column->first_unreadable : column->other_unit.line;
     if (line > 0)
-        profile_note(profile, NOTE_DAMAGE, line, "Some cells of “%s” could not be read.",
-                     column->heading);
+        input_note(profile->input, NOTE_DAMAGE, line, "Some cells of “%s” could not be read.",
+                   column->heading);
 }

@@ -14,15 +14,19 @@ typedef struct {
     char text[3 * EXAMPLE_BYTES + 1]; /* a bad byte becomes three */
 } Example;
 
+/* How the cells of rows that nothing sets apart become one. */
+typedef enum { COMBINE_SUM, COMBINE_MEAN, COMBINE_MAX, COMBINE_MIN } Combination;
+
 typedef struct {
     char *heading;
     size_t cell; /* its place in a row */
     ColumnRole role;
+    MetricKind kind;
     const char *unit; /* from the heading or the first cell that has one; or NULL */
     bool has_unit_in_heading;
     bool counts_in_1024s; /* its `kB` and `MB` do */
-    bool is_all_zeros;    /* in its first rows */
     Combination combination;
+    bool has_series; /* its cells are kept as a distribution, if any are */
 
     size_t first_unreadable;     /* the line of a cell that is no number at all, or 0 */
     Example against[MARK_COUNT]; /* a cell that is no number by that mark */

@@ -1,9 +1,10 @@
 /* Markdown, CSV, TSV and aligned text with a column of names and columns of numbers. */
 #include "model/limits.h"
 #include "model/text.h"
+#include "parsers/common/failed_requests.h"
 #include "parsers/common/non_profile.h"
 #include "parsers/format.h"
-#include "parsers/tables/builder.h"
+#include "parsers/tables/cell_log.h"
 
 #include <math.h>
 
@@ -14,12 +15,15 @@ typedef struct {
     TableBuilder *builder;
     Cells *cells;
     GString *header;
+    GString *key;
+    Symbols *metrics;     /* those that lines have named */
     GString *joined;      /* a row with line ends in a quoted cell */
     bool follows_gap;     /* the last line was no row */
     size_t second_header; /* the line of what may start another table, or 0 */
     /* Text since the last row. It is no data if it turns out to head another table. */
     LineSet prose;
     LineSet data_like;
+    RequestTally *requests;
     size_t longest_line;
     size_t wrapped_separators; /* in the long lines with too few cells, just before this one */
 } BodyParser;
@@ -40,39 +44,69 @@ static Span without_guard(Span name)
     return is_guarded ? rest : name;
 }
 
-static SymbolId count_name(TableBuilder *builder, Span name)
+static Span name_in(const TableBuilder *builder, const Cells *cells)
 {
+    Span name = builder->roles.name == NO_CELL ? SPAN("") : cell_at(cells, builder->roles.name);
     if (builder->is_pprof && !take_suffix(&name, " (inline)"))
         take_suffix(&name, " (partial-inline)");
-    const SymbolId id = reader_row_name(builder->reader,
-                                        name.length > 0 ? without_guard(name) : SPAN(NAME_UNKNOWN));
-    if (id >= builder->repeats->len) {
-        g_array_set_size(builder->repeats, id + 1);
-        const SummaryRow row = {id, builder->is_from_flamepress ? LABEL_NAME : row_label(name)};
+    return name;
+}
+
+static RowKey key_of(const BodyParser *body, Span name)
+{
+    const TableBuilder *builder = body->builder;
+    if (!builder->keys) {
+        name = name.length > 0 ? without_guard(name) : SPAN(NAME_UNKNOWN);
+        /* For speed: a name that is known needs no cleaning. */
+        const SymbolId known = symbols_find(builder->reader->profile->symbols, name, false);
+        return known != NO_SYMBOL ? known : reader_row_name(builder->reader, name);
+    }
+    g_string_truncate(body->key, 0);
+    for (guint i = 0; i < builder->key_cells->len; i++) {
+        const size_t cell = g_array_index(builder->key_cells, size_t, i);
+        span_append(body->key,
+                    cell == builder->roles.name ? without_guard(name) : cell_at(body->cells, cell));
+        g_string_append_c(body->key, KEY_SEPARATOR);
+    }
+    const RowKey key = symbols_intern(builder->keys, span_of_string(body->key), KIND_UNSTATED);
+    reader_fail_at_limit(builder->reader, builder->keys->exceeded);
+    return key;
+}
+
+static RowKey count_key(const BodyParser *body)
+{
+    TableBuilder *builder = body->builder;
+    const Span name = name_in(builder, body->cells);
+    const RowKey key = key_of(body, name);
+    if (key >= builder->repeats->len) {
+        g_array_set_size(builder->repeats, key + 1);
+        const bool may_sum_up = !builder->is_from_flamepress && !builder->roles.lists_statistics &&
+                                builder->key_cells->len > 0 && builder->roles.name != NO_CELL;
+        const SummaryRow row = {key, may_sum_up ? row_label(name) : LABEL_NAME};
         if (row.label != LABEL_NAME)
             g_array_append_val(builder->summaries, row);
     }
-    g_array_index(builder->repeats, guint, id)++;
-    return id;
+    g_array_index(builder->repeats, guint, key)++;
+    return key;
 }
 
-static void combine(Table *table, SymbolId name, size_t column, Combination how, double value)
+static void combine(Table *table, RowKey key, size_t column, Combination how, double value)
 {
-    const double old = table_value(table, name, column);
-    if (how == COMBINE_MEAN) {
-        table_add_run(table, name, column, value);
-    } else if (how == COMBINE_SUM || isnan(old)) {
-        table_add(table, name, column, value);
-    } else if (how == COMBINE_MAX ? value > old : value < old) {
-        table_scale(table, name, column, 0);
-        table_add(table, name, column, value);
-    }
+    if (how == COMBINE_SUM)
+        table_add(table, key, column, value);
+    else if (how == COMBINE_MEAN)
+        table_add_run(table, key, column, value);
+    else
+        table_set(table, key, column,
+                  (how == COMBINE_MAX ? fmax : fmin)(table_value(table, key, column), value));
 }
 
-static void add_row(TableBuilder *builder, const Cells *cells)
+static void add_cells(const BodyParser *body)
 {
+    const TableBuilder *builder = body->builder;
+    const Cells *cells = body->cells;
     Reader *reader = builder->reader;
-    const SymbolId name = count_name(builder, cell_at(cells, builder->name_cell));
+    const RowKey key = count_key(body);
     for (size_t i = 0; i < builder->columns->len; i++) {
         Column *column = builder_column(builder, i);
         WrittenNumber number;
@@ -86,15 +120,40 @@ static void add_row(TableBuilder *builder, const Cells *cells)
             continue;
         }
         column_take(column, cell, &number, reader->line);
+        cell_log_add(builder->log, key, i, &number);
         for (int mark = 0; mark < MARK_COUNT; mark++) {
-            combine(builder->sums[mark], name, i, column->combination,
+            combine(builder->sums[mark], key, i, column->combination,
                     written_number_value(&number, mark));
             if (number.has_spread)
-                table_add(builder->spreads[mark], name, i, number.spread[mark]);
+                table_add(builder->spreads[mark], key, i, number.spread[mark]);
         }
     }
-    if (builder->sums[MARK_POINT]->exceeded)
-        reader_fail(reader, "%s", builder->sums[MARK_POINT]->exceeded);
+    reader_fail_at_limit(reader, builder->sums[MARK_POINT]->exceeded);
+}
+
+/* Where each line names its metric. */
+static bool is_of_chosen_metric(const BodyParser *body)
+{
+    Reader *reader = body->builder->reader;
+    const Span metric = cell_at(body->cells, 0);
+    const uint32_t known = body->metrics->count;
+    if (symbols_intern(body->metrics, metric, KIND_UNSTATED) == known)
+        reader_offer_metric(reader, metric);
+    return reader->profile->metric.name && span_is(metric, reader->profile->metric.name);
+}
+
+/* False if it cannot be read. */
+static bool add_row(const BodyParser *body)
+{
+    const TableBuilder *builder = body->builder;
+    request_tally_add(body->requests, body->cells);
+    if (builder->producer->lists_metrics && !is_of_chosen_metric(body))
+        return true;
+    const RowTime time = cell_log_start_row(builder->log, body->cells);
+    if (time == ROW_INSIDE)
+        add_cells(body);
+    return time != ROW_WITHOUT_TIME || row_label(name_in(builder, body->cells)) == LABEL_TOTAL ||
+           row_label(cell_at(body->cells, 0)) >= LABEL_TOTAL;
 }
 
 /* `Recorded on May 5, 2024` has two cells too, but its comma is a writer's. */
@@ -122,8 +181,8 @@ static void read_row(BodyParser *body, Span line)
                     body->cells->items->len, builder->layout.width,
                     separator[0] == SEPARATOR_MARKDOWN ? "escape" : "quote",
                     separator[0] == '\t' ? "\\t" : separator);
-    } else if (!is_prose && (written_number_parse(weight, &number) || cell_is_missing(weight))) {
-        add_row(builder, body->cells);
+    } else if (!is_prose && (written_number_parse(weight, &number) || cell_is_missing(weight)) &&
+               add_row(body)) {
         reader_use_line(builder->reader);
         reader_skip_lines(builder->reader, body->prose);
         reader_skip_lines(builder->reader, body->data_like);
@@ -172,8 +231,11 @@ static void repeat_header(BodyParser *body)
     body->second_header = 0;
     body->prose = body->data_like = (LineSet){0};
     if (body->follows_gap) {
-        g_clear_pointer(&profile->title, g_free);
-        profile_note(profile, NOTE_LIMIT, 0, "Tables with the same header are added up.");
+        g_clear_pointer(&profile->input->title, g_free);
+        const bool adds =
+            builder_column(body->builder, body->builder->chosen)->combination == COMBINE_SUM;
+        input_note(profile->input, NOTE_LIMIT, 0, "Tables with the same header are %s.",
+                   adds ? "added up" : "taken for repeated runs");
     }
 }
 
@@ -205,9 +267,9 @@ static void check_wrapping(BodyParser *body, Span line)
     if (body->wrapped_separators > 0 && cells > 1 &&
         body->wrapped_separators + cells == layout->width &&
         layout->dialect.separator != SEPARATOR_BLANKS) {
-        profile_note(reader->profile, NOTE_DAMAGE, reader->line,
-                     "Long lines seem to be wrapped, so pieces of rows are read as rows; save the "
-                     "table without wrapping.");
+        input_note(reader->input, NOTE_DAMAGE, reader->line,
+                   "Long lines seem to be wrapped, so pieces of rows are read as rows; save the "
+                   "table without wrapping.");
     }
     body->longest_line = MAX(body->longest_line, line.length);
     const bool may_go_on = line.length >= MAX(body->longest_line, MIN_WRAP_BYTES) && cells > 1 &&
@@ -243,23 +305,26 @@ static bool read_line(BodyParser *body, Span line)
     return true;
 }
 
-static void read_body(TableBuilder *builder)
+static void read_body(TableBuilder *builder, RequestTally *requests)
 {
     Reader *reader = builder->reader;
     const Span heading_line = builder->layout.header;
     g_autoptr(GString) header = g_string_new_len(heading_line.data, (gssize)heading_line.length);
     g_autoptr(GString) joined = g_string_new(NULL);
+    g_autoptr(GString) key = g_string_new(NULL);
+    g_autoptr(Symbols) metrics = symbols_new();
     g_auto(Cells) cells;
     cells_init(&cells);
-    BodyParser body = {.builder = builder, .cells = &cells, .header = header, .joined = joined};
+    BodyParser body = {
+        builder, &cells, header, key, metrics, .joined = joined, .requests = requests};
     reader_skip_lines(reader, builder->layout.doubtful);
     for (Span line; reader_next_line(reader, &line);) {
         /* Whether text is data may only show further down, but the reader warns of two runs. */
         if (!looks_like_run_heading(line))
             reader_ignore_line(reader);
         if (reader->line > builder->layout.lines_before_body && !read_line(&body, line)) {
-            profile_note(reader->profile, NOTE_DAMAGE, body.second_header,
-                         "Only the first table was read.");
+            input_note(reader->input, NOTE_DAMAGE, body.second_header,
+                       "Only the first table was read.");
             return;
         }
     }
@@ -287,7 +352,9 @@ static void read_table(Reader *reader)
     }
     g_auto(TableBuilder) builder;
     builder_init(&builder, reader, layout);
-    read_body(&builder);
+    RequestTally tally = request_tally_of(builder.producer, &builder.survey);
+    read_body(&builder, &tally);
+    note_failed_requests(reader->input, tally.failed, tally.requests);
     if (!reader_failed(reader))
         builder_finish(&builder);
 }

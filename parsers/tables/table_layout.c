@@ -1,145 +1,14 @@
 #include "parsers/tables/table_layout.h"
 
 #include "parsers/common/non_profile.h"
+#include "parsers/tables/header_search.h"
 #include "parsers/tables/headings.h"
 
 enum {
-    LINES_LOOKED_AT = 300,
-    MAX_FAMILIAR_BYTES = 20,
-    MAX_HEADING_BYTES = 80,
-    MAX_WORDS_IN_A_HEADING = 7,
+    MAX_TITLE_BYTES = 100,
     MAX_LINES_ABOVE = 12,
     MAX_LINES_IN_A_MESSAGE = 40,
 };
-
-static bool could_be_heading(Span cell, bool is_announced)
-{
-    const char *marks_of_code = is_announced ? "{};\\" : "{};\\=\"";
-    size_t spaces = 0;
-    for (size_t i = 0; i < cell.length; i++) {
-        if (cell.data[i] == '\0' || strchr(marks_of_code, cell.data[i]))
-            return false;
-        spaces += cell.data[i] == ' ';
-    }
-    return cell.length <= MAX_HEADING_BYTES && spaces < MAX_WORDS_IN_A_HEADING;
-}
-
-/* Not a sentence, a line of code, or a folded stack with its weight. */
-static bool could_be_header(const Cells *cells, char separator, bool is_announced)
-{
-    size_t filled = 0;
-    for (size_t i = 0; i < cells->items->len; i++) {
-        if (!could_be_heading(cell_at(cells, i), is_announced))
-            return false;
-        filled += cell_at(cells, i).length > 0;
-    }
-    Span last = cell_at(cells, cells->items->len - 1);
-    Span weight = {0};
-    double value = 0;
-    const bool is_folded =
-        separator == ';' && take_last_word(&last, &weight) && parse_number(weight, &value);
-    return filled > 0 && !is_folded;
-}
-
-/* By Markdown's rule under it, or by a first heading such as `Function`. The others may then be
- * `2024` or `n=100`. */
-static bool is_announced_header(const Cells *cells, Span following)
-{
-    Span next = {0};
-    if (take_line(&following, &next) && line_is_rule(next) && span_contains(next, "|"))
-        return true;
-    const Span first = cell_at(cells, 0);
-    for (size_t i = 0; i < first.length; i++) {
-        if (!g_ascii_isalpha(first.data[i]))
-            return false;
-    }
-    return heading_name_rank(first) > 0;
-}
-
-/* No name and no numbers, as in `,ms,bytes`. */
-static bool is_units_row(const Cells *cells, LineShape shape)
-{
-    WrittenNumber number;
-    for (size_t i = 0; i < cells->items->len; i++) {
-        if (written_number_parse(cell_at(cells, i), &number))
-            return false;
-    }
-    return shape >= SHAPE_WORDS && cell_is_missing(cell_at(cells, 0));
-}
-
-static size_t count_familiar_headings(const Cells *cells)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < cells->items->len; i++) {
-        const Span cell = cell_at(cells, i);
-        count += cell.length <= MAX_FAMILIAR_BYTES &&
-                 (heading_name_rank(cell) > 0 || heading_is_measure(cell));
-    }
-    return count;
-}
-
-/* The search for the header, line by line. */
-typedef struct {
-    size_t familiar; /* headings of the header so far */
-    LineSet block;   /* the last lines, as far as they have one width */
-    size_t block_width;
-} HeaderSearch;
-
-/* A first row with no readable number, such as `fetch,timeout`, has the shape of a header too. */
-static bool is_row_of_header(const TableLayout *layout, const HeaderSearch *search,
-                             const Cells *cells)
-{
-    return layout->header.length > 0 && cells->items->len <= layout->width &&
-           count_familiar_headings(cells) < search->familiar;
-}
-
-static void set_header(TableLayout *layout, Span head, Span line, Span rest, size_t number)
-{
-    layout->above = span_between(head.data, line.data);
-    layout->header = line;
-    layout->units = SPAN("");
-    layout->body = rest;
-    layout->lines_before_body = number;
-}
-
-static void find_header(TableLayout *layout, Cells *cells, Span head)
-{
-    HeaderSearch search = {0};
-    Span rest = head;
-    Span line = {0};
-    for (size_t number = 1; number <= LINES_LOOKED_AT && take_line(&rest, &line); number++) {
-        const LineShape shape = line_shape(cells, line, &layout->dialect);
-        WrittenNumber total;
-        const bool has_header = layout->header.length > 0;
-        const bool may_head = shape == SHAPE_WORDS || (shape == SHAPE_ROW && !has_header);
-        const bool is_announced = may_head && is_announced_header(cells, rest);
-        const bool is_header = shape == SHAPE_WORDS || is_announced;
-        if (cells->items->len != search.block_width && !line_is_rule(line))
-            search.block = (LineSet){0};
-        if (has_header && number == layout->lines_before_body + 1 && is_units_row(cells, shape)) {
-            layout->units = line;
-            layout->body = rest;
-            layout->lines_before_body++;
-        } else if (has_header && (shape == SHAPE_ROW || cells->is_unclosed)) {
-            return;
-        } else if (shape == SHAPE_WORDS && search.block.count > 0 &&
-                   is_row_of_header(layout, &search, cells)) {
-            continue;
-        } else if (is_header && could_be_header(cells, layout->dialect.separator, is_announced)) {
-            set_header(layout, head, line, rest, number);
-            layout->width = cells->items->len;
-            search.familiar = count_familiar_headings(cells);
-            layout->doubtful = search.familiar == 0 && !is_announced ? search.block : (LineSet){0};
-        } else if (shape != SHAPE_NOTHING && !parse_total_line(line, &total)) {
-            layout->header = SPAN("");
-        }
-        if (shape >= SHAPE_WORDS) {
-            line_set_add(&search.block, (LineSet){1, number});
-            search.block_width = cells->items->len;
-        }
-    }
-    *layout = (TableLayout){layout->dialect, SPAN(""), SPAN(""), SPAN(""), .body = head};
-}
 
 static bool has_name(const Cells *cells)
 {
@@ -163,6 +32,7 @@ typedef struct {
     size_t even; /* rows of the table's width */
     size_t wider;
     size_t named;   /* rows with a cell of text */
+    size_t lone;    /* rows with one cell after an empty one, as in an indented list */
     size_t misfits; /* other lines of several cells */
     size_t prose;
     size_t log_entries;
@@ -174,7 +44,7 @@ static BodyCounts count_body(TableLayout *layout, Cells *cells)
     BodyCounts counts = {0};
     Span rest = layout->body;
     Span line = {0};
-    for (size_t number = 0; number < LINES_LOOKED_AT && take_line(&rest, &line); number++) {
+    for (size_t number = 0; number < TABLE_LINES_LOOKED_AT && take_line(&rest, &line); number++) {
         const LineShape shape = line_shape(cells, line, &layout->dialect);
         counts.prose += shape == SHAPE_PROSE;
         counts.misfits += shape == SHAPE_WORDS;
@@ -185,6 +55,7 @@ static BodyCounts count_body(TableLayout *layout, Cells *cells)
         counts.even += cells->items->len == layout->width;
         counts.wider += cells->items->len > layout->width;
         counts.named += has_name(cells) && !is_cut_inside_parentheses(cells);
+        counts.lone += cells->items->len == 2 && cell_at(cells, 0).length == 0;
         counts.in_line += cells->fit == ALIGNED_BY_POSITION;
         counts.log_entries += looks_like_log_entry(line);
     }
@@ -213,15 +84,60 @@ static size_t count_text_lines(Span text)
     return count;
 }
 
+static bool header_has(const TableLayout *layout, Cells *cells, bool (*test)(Span heading))
+{
+    cells_cut(cells, layout->header, &layout->dialect);
+    for (size_t i = 0; i < cells->items->len; i++) {
+        if (cell_at(cells, i).length <= MAX_HEADING_BYTES && test(cell_at(cells, i)))
+            return true;
+    }
+    return false;
+}
+
+static bool heads_messages(Span heading)
+{
+    return heading_has(heading, "level severity message msg");
+}
+
+static bool heads_axis(Span heading)
+{
+    return heading_hints_at_parameter(heading) != HINT_NONE ||
+           heading_hints_at_moment(heading) != HINT_NONE || heading_is_run(heading);
+}
+
+/* A row with a clock in it may as well be a measurement, or have a duration such as `0:02:10`. */
+static bool is_log(const TableLayout *layout, Cells *cells, BodyCounts counts, bool is_familiar)
+{
+    return counts.log_entries == layout->rows &&
+           (layout->rows == 1 || layout->header.length == 0 ||
+            (!is_familiar &&
+             (looks_like_log_entry(layout->header) || header_has(layout, cells, heads_messages))));
+}
+
+/* Where nothing but numbers follow, the header alone tells a table from any other numbers. */
+static Sniff score_of_numbers(const TableLayout *layout, Cells *cells, BodyCounts counts)
+{
+    const bool is_tidy = counts.wider == 0 && counts.even * 2 > layout->rows &&
+                         counts.lone < layout->rows &&
+                         counts.misfits + counts.prose <= MAX(layout->rows / 8, 2);
+    if (layout->header.length == 0 || layout->rows < 2 || !is_tidy ||
+        count_text_lines(layout->above) > MAX_LINES_ABOVE)
+        return SNIFF_NO;
+    return header_has(layout, cells, heads_axis) || header_has(layout, cells, heading_is_measure)
+               ? SNIFF_LIKELY
+               : SNIFF_POSSIBLE;
+}
+
 static Sniff score_of(const TableLayout *layout, Cells *cells, BodyCounts counts)
 {
     const size_t others = counts.misfits + counts.prose;
     const bool is_familiar = is_familiar_header(layout, cells);
     const size_t lines_above = count_text_lines(layout->above);
     const bool is_in_manual = lines_above > MAX(layout->rows, (size_t)MAX_LINES_IN_A_MESSAGE);
-    const bool is_log = counts.log_entries == layout->rows && (!is_familiar || layout->rows == 1);
-    if (counts.named == 0 || is_in_manual || is_log)
+    if (is_in_manual || is_log(layout, cells, counts, is_familiar))
         return SNIFF_NO;
+    if (counts.named == 0)
+        return score_of_numbers(layout, cells, counts);
     if (layout->header.length == 0) {
         /* A name, a tab and a number are folded stacks. */
         const bool is_folded = layout->dialect.separator == '\t' && layout->width == 2;
@@ -282,14 +198,18 @@ static bool fits_aligned(TableLayout *layout, Cells *cells)
         !aligned_columns_find(layout->header, layout->body, &layout->dialect.aligned) ||
         line_shape(cells, first_row, &layout->dialect) != SHAPE_ROW ||
         line_shape(cells, layout->header, &layout->dialect) != SHAPE_WORDS ||
-        !could_be_header(cells, SEPARATOR_BLANKS, false) ||
-        !has_measure_over_number(layout, cells, first_row))
+        !cells_could_be_header(cells, SEPARATOR_BLANKS, false))
+        return false;
+    const bool has_axis = heading_hints_at_parameter(cell_at(cells, 0)) == HINT_STRONG;
+    if (!has_axis && !has_measure_over_number(layout, cells, first_row))
         return false;
     layout->width = layout->dialect.aligned.count;
     const BodyCounts counts = count_body(layout, cells);
     return is_known_header(layout->header) ||
-           (counts.named > 1 && counts.in_line * 4 >= layout->rows * 3 &&
-            counts.log_entries < layout->rows && counts.misfits + counts.prose <= layout->rows + 2);
+           ((has_axis ? layout->rows : counts.named) > 1 &&
+            counts.in_line * 4 >= layout->rows * 3 &&
+            (counts.log_entries < layout->rows || !header_has(layout, cells, heads_messages)) &&
+            counts.misfits + counts.prose <= layout->rows + 2);
 }
 
 static bool may_be_aligned_header(Span line)
@@ -319,11 +239,46 @@ static TableLayout find_aligned(Cells *cells, Span head, bool (*test)(Span), siz
             continue;
         tries++;
         TableLayout layout = {.dialect.separator = SEPARATOR_BLANKS, .score = SNIFF_LIKELY};
-        set_header(&layout, head, line, rest, number);
+        layout_set_header(&layout, head, line, rest, number);
         if (fits_aligned(&layout, cells))
             return layout;
     }
     return (TableLayout){0};
+}
+
+/* How many words a line has, if all are numbers or, with `are_numbers` false, none is. Else 0. */
+static size_t count_words(Span line, bool are_numbers)
+{
+    size_t count = 0;
+    for (Span word; take_word(&line, &word); count++) {
+        WrittenNumber number;
+        if (written_number_parse(word, &number) != are_numbers || span_ends_with(word, ":"))
+            return 0;
+    }
+    return count;
+}
+
+/* As gnuplot and NumPy have it: `# threads tps`, and then only numbers between blanks. */
+static TableLayout find_numbers_under_words(Cells *cells, Span head)
+{
+    TableLayout layout = {.dialect.separator = SEPARATOR_BLANKS, .header = SPAN("")};
+    Span rest = head;
+    Span line = SPAN("");
+    for (size_t number = 1;
+         number <= MAX_LINES_ABOVE && take_line(&rest, &line) && count_words(line, true) == 0;
+         number++) {
+        if (line.length > 0)
+            layout_set_header(&layout, head, line, rest, number);
+    }
+    take_prefix(&layout.header, "#");
+    layout.width = count_words(line, true);
+    if (layout.width < 2 || layout.width > MAX_ALIGNED_COLUMNS ||
+        layout.width != count_words(layout.header, false))
+        return (TableLayout){0};
+    layout.dialect.aligned = (AlignedColumns){
+        .count = layout.width, .text_column = layout.width - 1, .is_word_each = true};
+    layout.score = score_of_numbers(&layout, cells, count_body(&layout, cells));
+    return layout.score == SNIFF_LIKELY ? layout : (TableLayout){0};
 }
 
 static bool is_better(const TableLayout *layout, const TableLayout *than)
@@ -346,11 +301,13 @@ TableLayout table_layout_find(Span head, bool takes_ragged)
             const TableLayout aligned =
                 find_aligned(&cells, head, may_be_aligned_header, MAX_LINES_ABOVE);
             best = aligned.rows > 0 ? aligned : best;
+            const TableLayout plain = find_numbers_under_words(&cells, head);
+            best = plain.score > best.score ? plain : best;
             if (!takes_ragged || best.score > SNIFF_NO)
                 break;
         }
         TableLayout layout = {.dialect.separator = separators[i]};
-        find_header(&layout, &cells, head);
+        layout_find_header(&layout, &cells, head);
         layout.score = score_of(&layout, &cells, count_body(&layout, &cells));
         if (is_better(&layout, &best))
             best = layout;
@@ -369,8 +326,30 @@ bool starts_with_header(Span head)
     for (const char *separator = "\t|;, "; *separator; separator++) {
         const TableLayout layout = {.dialect.separator = *separator, .header = line};
         if (line_shape(&cells, line, &layout.dialect) == SHAPE_WORDS &&
-            could_be_header(&cells, *separator, false) && is_familiar_header(&layout, &cells))
+            cells_could_be_header(&cells, *separator, false) && is_familiar_header(&layout, &cells))
             return true;
     }
     return false;
+}
+
+/* In CSV, the comma of `Hi all,` is a separator. */
+static bool is_greeting(Span text)
+{
+    Span first = {0};
+    return take_word(&text, &first) &&
+           (span_is_caseless(first, "hi") || span_is_caseless(first, "hello") ||
+            span_is_caseless(first, "hey") || span_is_caseless(first, "dear"));
+}
+
+Span table_title_in(Cells *cells, Span line, const Dialect *dialect)
+{
+    cells_cut(cells, line, dialect);
+    Span title = cells->items->len == 1 ? cell_at(cells, 0) : span_trim(line);
+    while (take_prefix(&title, "#") || take_prefix(&title, "*") || take_suffix(&title, "*"))
+        continue;
+    title = span_trim(title);
+    const bool is_title = title.length > 0 && title.length <= MAX_TITLE_BYTES &&
+                          !strchr(".,:?!", span_end(title)[-1]) && !line_is_rule(title) &&
+                          !span_starts_with(title, "sep=") && !span_contains(title, "@");
+    return is_title && !is_greeting(title) ? title : SPAN("");
 }

@@ -23,3 +23,7 @@ TableLayout table_layout_find(Span head, bool takes_ragged);
 
 /* Whether the first line is the header of a table of measurements, whatever follows it. */
 bool starts_with_header(Span head);
+
+/* The title in a line above a table, which is cut into `cells`. Empty if the line is rather a
+ * sentence, a greeting or a `key: value`. */
+Span table_title_in(Cells *cells, Span line, const Dialect *dialect);

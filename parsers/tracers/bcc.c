@@ -123,28 +123,30 @@ typedef struct {
     bool follows_empty; /* an empty line has come since `last` */
     bool is_kernel_only;
     bool names_commands; /* every stack ends in one, which old versions do not mark */
-} Parser;
+} BccParser;
 
-static void abandon_stack(Parser *parser)
+static void abandon_stack(BccParser *parser)
 {
     const bool was_data = parser->last.kind == LINE_COMMAND ||
                           (parser->indent > 0 && parser->last.indent == parser->indent);
     printed_stack_abandon(&parser->stack, parser->stack.frames->len > 0 && was_data);
 }
 
-static void read_banner(Parser *parser, Span text)
+static void read_banner(BccParser *parser, Span text)
 {
     Profile *profile = parser->reader->profile;
     const char *unit = unit_canonical(span_contains(text, "(us)")          ? UNIT_MICROSECONDS
                                       : span_starts_with(text, "Sampling") ? UNIT_SAMPLES
                                                                            : UNIT_EVENTS);
-    if (profile->unit_is_stated && unit != profile->unit) {
+    if (profile->metric.unit_is_stated && unit != profile->metric.unit) {
         reader_fail(parser->reader,
                     "has stacks in %s and in %s, which cannot be added; keep them apart",
-                    profile->unit, unit);
+                    profile->metric.unit, unit);
     }
     reader_ignore_line(parser->reader);
-    profile_set_unit(profile, unit);
+    metric_set_unit(&profile->metric, unit);
+    if (span_contains(text, "off-CPU") || span_contains(text, "blocked"))
+        profile->metric.quantity = QUANTITY_WAITING;
     parser->is_kernel_only = span_contains(text, "by kernel stack");
     parser->names_commands = span_contains(text, "off-CPU time");
 }
@@ -154,14 +156,13 @@ static void read_remark(Reader *reader, Span text)
 {
     Span count = {0};
     if (take_prefix(&text, "WARNING: hash table full")) {
-        profile_note(reader->profile, NOTE_LIMIT, 0,
-                     "BCC's table was full, so stacks are missing.");
+        input_note(reader->input, NOTE_LIMIT, 0, "BCC's table was full, so stacks are missing.");
     } else if (take_prefix(&text, "WARNING:") && take_word(&text, &count) &&
                span_is_digits(count) && span_starts_with(text, " stack traces")) {
-        profile_note(reader->profile, NOTE_LIMIT, 0, "BCC could not record %.*s of the stacks.",
-                     SPAN_ARGS(count));
+        input_note(reader->input, NOTE_LIMIT, 0, "BCC could not record %.*s of the stacks.",
+                   SPAN_ARGS(count));
     } else if (span_starts_with(text, "[...")) {
-        profile_note(reader->profile, NOTE_LIMIT, 0, "The input marks stacks as left out.");
+        input_note(reader->input, NOTE_LIMIT, 0, "The input marks stacks as left out.");
     } else if (!is_time_of_day(text) && !span_is(text, "Detaching...")) {
         return;
     }
@@ -169,7 +170,7 @@ static void read_remark(Reader *reader, Span text)
 }
 
 /* Whether the lines so far were not the start of the stack that `line` belongs to. */
-static bool starts_another_stack(const Parser *parser, const Line *line)
+static bool starts_another_stack(const BccParser *parser, const Line *line)
 {
     const Line *last = &parser->last;
     /* A paste often loses the indentation of its first line. */
@@ -202,7 +203,7 @@ static void read_delimiter(PrintedStack *stack, const Line *line)
     reader_ignore_line(stack->reader);
 }
 
-static void read_value(Parser *parser, const Line *line)
+static void read_value(BccParser *parser, const Line *line)
 {
     PrintedStack *stack = &parser->stack;
     GArray *frames = stack->frames;
@@ -221,7 +222,7 @@ static void read_value(Parser *parser, const Line *line)
     printed_stack_add(stack, line->value);
 }
 
-static void read_line(Parser *parser, const Line *line)
+static void read_line(BccParser *parser, const Line *line)
 {
     if (line->kind <= LINE_BANNER || starts_another_stack(parser, line))
         abandon_stack(parser);
@@ -240,7 +241,7 @@ static void read_line(Parser *parser, const Line *line)
 
 static void read_stack_lines(Reader *reader)
 {
-    Parser parser = {.reader = reader, .stack = printed_stack_new(reader)};
+    BccParser parser = {.reader = reader, .stack = printed_stack_new(reader)};
     for (Span text; reader_next_line(reader, &text);) {
         const Line line = classify(text);
         if (line.kind != LINE_EMPTY)

@@ -1,20 +1,22 @@
 #include "parsers/tracers/bcc_histogram.h"
 
-#include "model/compare.h"
+#include "model/limits.h"
+#include "parsers/tracers/printed_histogram.h"
 #include "parsers/tracers/printed_stack.h"
 
+/* The histograms of one label, or with no label, whose bounds have one heading. */
 typedef struct {
-    double low;
-    SymbolId name;
-    double count;
-} Bucket;
+    SymbolId label;   /* or NO_SYMBOL */
+    SymbolId heading; /* such as `usecs` */
+    GArray *buckets;  /* PrintedBucket */
+} LabelledHistogram;
 
 typedef struct {
     Reader *reader;
-    GArray *buckets;
+    PairIndex *index; /* by label and heading */
+    GArray *all;      /* LabelledHistogram */
+    uint32_t current; /* NO_PAIR before the first */
     GString *label;   /* of the histogram to come */
-    const char *unit; /* of the current one's bounds; NULL before the first */
-    bool is_chosen;
 } Histograms;
 
 static bool parse_header(Span line, Span *unit)
@@ -57,22 +59,46 @@ bool has_bcc_histogram(Span head)
     return false;
 }
 
+static Span name_of(const Histograms *histograms, SymbolId symbol)
+{
+    return symbol_name(profile_symbol(histograms->reader->profile, symbol));
+}
+
+static LabelledHistogram *histogram_at(const Histograms *histograms, uint32_t number)
+{
+    return &g_array_index(histograms->all, LabelledHistogram, number);
+}
+
 static void begin_histogram(Histograms *histograms, Span unit)
 {
-    histograms->unit = parse_unit(unit);
-    const Span metric = histograms->label->len > 0 ? span_of_string(histograms->label) : unit;
-    histograms->is_chosen = reader_offer_metric(histograms->reader, metric);
+    Reader *reader = histograms->reader;
+    const SymbolId heading = reader_row_name(reader, unit);
+    const SymbolId label = histograms->label->len > 0
+                               ? reader_row_name(reader, span_of_string(histograms->label))
+                               : NO_SYMBOL;
+    histograms->current = pair_index_add(histograms->index, label, heading, histograms->all);
+    LabelledHistogram *histogram = histogram_at(histograms, histograms->current);
+    if (!histogram->buckets)
+        *histogram =
+            (LabelledHistogram){label, heading, g_array_new(false, false, sizeof(PrintedBucket))};
+    if (histograms->all->len > LIMIT_METRICS)
+        reader_fail(reader, "there are more histograms than the limit of 10,000");
     g_string_truncate(histograms->label, 0);
 }
 
+/* BCC names the last whole number of a bucket, so `8 -> 15` holds 15.9 µs too. */
 static void add_bucket(Histograms *histograms, Span low, Span high, double count)
 {
+    const LabelledHistogram *histogram = histogram_at(histograms, histograms->current);
     g_autofree char *name =
         g_strdup_printf("%.*s%s%.*s %s", SPAN_ARGS(low), high.length > 0 ? "–" : "",
-                        SPAN_ARGS(high), histograms->unit);
-    Bucket bucket = {0, reader_row_name(histograms->reader, span_of(name)), count};
-    parse_number(low, &bucket.low);
-    g_array_append_val(histograms->buckets, bucket);
+                        SPAN_ARGS(high), parse_unit(name_of(histograms, histogram->heading)));
+    PrintedBucket bucket = {
+        histogram->label, reader_row_name(histograms->reader, span_of(name)), {.count = count}};
+    parse_number(low, &bucket.range.low);
+    parse_number(high, &bucket.range.high);
+    bucket.range.high = MAX(bucket.range.low, bucket.range.high) + 1;
+    g_array_append_val(histogram->buckets, bucket);
 }
 
 /* The tool's banner, the time of an interval, or the mean below a histogram. */
@@ -89,9 +115,8 @@ static void read_line(Histograms *histograms, Span line)
     Span low = {0};
     Span high = {0};
     double count = 0;
-    if (histograms->unit && parse_bucket(line, &low, &high, &count)) {
-        if (histograms->is_chosen)
-            add_bucket(histograms, low, high, count);
+    if (histograms->current != NO_PAIR && parse_bucket(line, &low, &high, &count)) {
+        add_bucket(histograms, low, high, count);
         reader_use_line(histograms->reader);
     } else if (parse_header(line, &unit)) {
         begin_histogram(histograms, unit);
@@ -104,28 +129,47 @@ static void read_line(Histograms *histograms, Span line)
     }
 }
 
-static int compare_buckets(gconstpointer left, gconstpointer right)
+/* Appends the buckets of the chosen metric, and returns the heading of their bounds. */
+static Span choose_buckets(const Histograms *histograms, GArray *chosen)
 {
-    const Bucket *a = left;
-    const Bucket *b = right;
-    return a->low != b->low ? COMPARE(a->low, b->low) : COMPARE(a->name, b->name);
+    Span chosen_heading = SPAN("");
+    for (uint32_t i = 0; i < histograms->all->len; i++) {
+        const LabelledHistogram *histogram = histogram_at(histograms, i);
+        const Span heading = name_of(histograms, histogram->heading);
+        bool is_chosen = false;
+        if (histogram->label == NO_SYMBOL || histograms->all->len > 1)
+            is_chosen = reader_offer_metric(histograms->reader, heading);
+        if (histogram->label != NO_SYMBOL)
+            is_chosen |=
+                reader_offer_metric(histograms->reader, name_of(histograms, histogram->label));
+        if (is_chosen && (chosen->len == 0 || span_equals(heading, chosen_heading))) {
+            g_array_append_vals(chosen, histogram->buckets->data, histogram->buckets->len);
+            chosen_heading = heading;
+        }
+    }
+    return chosen_heading;
+}
+
+static void clear_histogram(gpointer histogram)
+{
+    g_array_unref(((LabelledHistogram *)histogram)->buckets);
 }
 
 void read_bcc_histograms(Reader *reader)
 {
-    g_autoptr(GArray) buckets = g_array_new(false, false, sizeof(Bucket));
+    g_autoptr(PairIndex) index = pair_index_new();
+    g_autoptr(GArray) all = g_array_new(false, true, sizeof(LabelledHistogram));
+    g_array_set_clear_func(all, clear_histogram);
     g_autoptr(GString) label = g_string_new(NULL);
-    Histograms histograms = {.reader = reader, .buckets = buckets, .label = label};
-    Table *table = reader->profile->table = table_new();
-    table->ordered = true;
+    Histograms histograms = {reader, index, all, NO_PAIR, label};
     for (Span line; reader_next_line(reader, &line);)
         read_line(&histograms, line);
-    const size_t column =
-        table_column(table, reader->profile->metric ? reader->profile->metric : "");
-    g_array_sort(buckets, compare_buckets);
-    for (guint i = 0; i < buckets->len; i++) {
-        const Bucket *bucket = &g_array_index(buckets, Bucket, i);
-        table_add(table, table_row(table, bucket->name), column, bucket->count);
-    }
-    reader->profile->unit = unit_canonical(UNIT_EVENTS);
+    if (reader_failed(reader))
+        return;
+    g_autoptr(GArray) buckets = g_array_new(false, false, sizeof(PrintedBucket));
+    const Span heading = choose_buckets(&histograms, buckets);
+    const char *unit = span_is_caseless(heading, "kbytes") ? "KiB" : parse_unit(heading);
+    /* Other headings, such as `runqlen` or `value`, say what was measured but not in what. */
+    add_printed_histogram(reader, buckets, unit,
+                          unit_seconds(unit) > 0 || unit_factor(unit, UNIT_BYTES) > 0);
 }

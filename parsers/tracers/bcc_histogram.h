@@ -4,7 +4,8 @@
  *          usecs     : count     distribution
  *         4 -> 7     : 10       |**********          |
  *
- * Each label, such as `disk = sda`, is a metric. The histograms of several intervals add up. */
+ * Each label, such as `disk = sda`, is a series of the metric `usecs`, and a metric by itself.
+ * The histograms of several intervals add up. */
 #pragma once
 
 #include "parsers/common/reader.h"

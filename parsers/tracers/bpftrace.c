@@ -83,10 +83,11 @@ typedef struct {
     Place place;
     GString *name; /* of the entry's map */
     PrintedStack stack;
-    GString *keys; /* the parts of the key that are no stack, with commas between */
-    NodeId node;   /* of the stack that a histogram is for; NO_NODE if that is not wanted */
+    GString *keys;     /* the parts of the key that are no stack, with commas between */
+    uint32_t spelling; /* a hash of the lines of the key */
+    NodeId node;       /* of the stack that a histogram is for; NO_NODE if that is not wanted */
     double lost;
-} Parser;
+} BpftraceParser;
 
 /* A field of a record is `.name = value`, and braces stand around them all. */
 static Span without_record_marks(Span key)
@@ -100,7 +101,7 @@ static Span without_record_marks(Span key)
 }
 
 /* The first part of the key is the root. */
-static NodeId add_stack(Parser *parser, Span keys, double value)
+static NodeId add_stack(BpftraceParser *parser, Span keys, double value)
 {
     PrintedStack *stack = &parser->stack;
     printed_stack_find_kernel(stack);
@@ -114,7 +115,7 @@ static NodeId add_stack(Parser *parser, Span keys, double value)
     return printed_stack_add(stack, value);
 }
 
-static void add_keys(Parser *parser, Span keys)
+static void add_keys(BpftraceParser *parser, Span keys)
 {
     span_append(g_string_append_c(parser->keys, ','), keys);
     if (parser->keys->len > LIMIT_LINE_BYTES)
@@ -123,7 +124,7 @@ static void add_keys(Parser *parser, Span keys)
     reader_use_line(parser->reader);
 }
 
-static void end_key(Parser *parser, Span value_text)
+static void end_key(BpftraceParser *parser, Span value_text)
 {
     Reader *reader = parser->reader;
     double value = 0;
@@ -137,13 +138,18 @@ static void end_key(Parser *parser, Span value_text)
     if (parser->stacked == NO_SYMBOL && maps_may_choose(&parser->maps, map))
         parser->stacked = map;
     parser->node =
-        map == parser->stacked ? add_stack(parser, span_of_string(parser->keys), value) : NO_NODE;
+        map == parser->stacked ? add_stack(parser, span_of_string(parser->keys), 0) : NO_NODE;
+    if (value_text.length == 0)
+        maps_break(&parser->maps);
+    else if (parser->node != NO_NODE)
+        maps_add_stack(&parser->maps, map, parser->node, parser->spelling, value);
     printed_stack_discard(&parser->stack);
 }
 
-static void read_key_line(Parser *parser, Span text, size_t indent)
+static void read_key_line(BpftraceParser *parser, Span text, size_t indent)
 {
     if (!continues_key(text)) {
+        parser->spelling = span_hash(parser->spelling, text);
         printed_stack_push(&parser->stack, bpf_frame(text), indent);
         return;
     }
@@ -154,7 +160,7 @@ static void read_key_line(Parser *parser, Span text, size_t indent)
         end_key(parser, value);
 }
 
-static void leave_entry(Parser *parser)
+static void leave_entry(BpftraceParser *parser)
 {
     if (parser->place == IN_KEY)
         printed_stack_abandon(&parser->stack, true);
@@ -168,10 +174,12 @@ static bool opens_stack(Span keys)
            (span_ends_with(keys, " =") && span_contains(keys, "{ ."));
 }
 
-static void read_entry(Parser *parser, Span name, Span rest)
+static void read_entry(BpftraceParser *parser, Span name, Span rest)
 {
     Reader *reader = parser->reader;
     leave_entry(parser);
+    if (!span_equals(name, span_of_string(parser->name)))
+        maps_break(&parser->maps);
     span_assign(parser->name, name);
     const bool has_key = take_prefix(&rest, "[");
     Span key = name;
@@ -180,6 +188,7 @@ static void read_entry(Parser *parser, Span name, Span rest)
     if (has_key && !split_entry(rest, &key, &text)) {
         if (opens_stack(rest)) {
             g_string_truncate(parser->keys, 0);
+            parser->spelling = 0;
             add_keys(parser, rest);
             parser->place = IN_KEY;
             parser->stack.is_data = true;
@@ -191,8 +200,8 @@ static void read_entry(Parser *parser, Span name, Span rest)
     } else if (text.length == 0) {
         reader_use_line(reader);
         parser->place = IN_HISTOGRAM;
-        if (has_key)
-            g_string_append_printf(parser->name, "[%.*s]", SPAN_ARGS(key));
+        span_assign(parser->keys, !has_key ? SPAN("") : key.length > 0 ? key : SPAN(NAME_UNKNOWN));
+        maps_break(&parser->maps);
     } else if (parse_value(text, &value)) {
         reader_use_line(reader);
         maps_add_row(&parser->maps, span_of_string(parser->name), has_key ? MAP_ROWS : MAP_SCALAR,
@@ -204,7 +213,7 @@ static void read_entry(Parser *parser, Span name, Span rest)
     }
 }
 
-static void read_bucket(Parser *parser, Span label, double count)
+static void read_bucket(BpftraceParser *parser, Span label, double count)
 {
     if (parser->place == BETWEEN_ENTRIES) {
         reader_skip_line(parser->reader);
@@ -212,9 +221,11 @@ static void read_bucket(Parser *parser, Span label, double count)
     }
     reader_use_line(parser->reader);
     if (parser->place == IN_HISTOGRAM)
-        maps_add_row(&parser->maps, span_of_string(parser->name), MAP_HISTOGRAM, label, count);
+        maps_add_bucket(&parser->maps, span_of_string(parser->name), span_of_string(parser->keys),
+                        label, count);
     else if (parser->node != NO_NODE)
-        reader_add_sample(parser->reader, (Sample){.stack = parser->node, .weight = count});
+        maps_add_stack(&parser->maps, parser->stacked, parser->node,
+                       span_hash(parser->spelling, label), count);
 }
 
 static bool is_banner(Span text)
@@ -228,15 +239,17 @@ static bool is_script_output(Span text)
     return is_time_of_day(text) || (!looks_like_data(text) && !looks_like_run_heading(text));
 }
 
-static void read_other(Parser *parser, Span text)
+static void read_other(BpftraceParser *parser, Span text)
 {
     Span rest = text;
     Span word = {0};
     double count = 0;
     if (parse_bucket(text, &word, &count)) {
         read_bucket(parser, word, count);
-    } else if (take_prefix(&rest, "Lost ") && take_word(&rest, &word) &&
-               parse_number(word, &count)) {
+        return;
+    }
+    maps_break(&parser->maps);
+    if (take_prefix(&rest, "Lost ") && take_word(&rest, &word) && parse_number(word, &count)) {
         reader_ignore_line(parser->reader);
         parser->lost += count;
     } else if (span_contains(text, " |@") || span_contains(text, "]: ") ||
@@ -248,7 +261,7 @@ static void read_other(Parser *parser, Span text)
     }
 }
 
-static void add_chosen_map(Parser *parser)
+static void add_chosen_map(BpftraceParser *parser)
 {
     const SymbolId map = maps_choose(&parser->maps);
     if (map == NO_SYMBOL)
@@ -257,12 +270,16 @@ static void add_chosen_map(Parser *parser)
         maps_tabulate(&parser->maps, map);
         return;
     }
-    /* An entry whose stacks are empty stands on one line, like a row. */
-    g_autoptr(GArray) rows = maps_rows(&parser->maps, map);
-    for (guint i = 0; i < rows->len; i++) {
-        const MapRow *row = &g_array_index(rows, MapRow, i);
-        add_stack(parser, symbol_name(profile_symbol(parser->reader->profile, row->key)),
-                  row->value);
+    g_autoptr(GArray) stacks = maps_stacks(&parser->maps, map);
+    for (guint i = 0; i < stacks->len; i++) {
+        const MapStack *stack = &g_array_index(stacks, MapStack, i);
+        /* An entry whose stacks are empty stands on one line, like a row. */
+        if (stack->key != NO_SYMBOL)
+            add_stack(parser, symbol_name(profile_symbol(parser->reader->profile, stack->key)),
+                      stack->value);
+        else
+            reader_add_sample(parser->reader,
+                              (Sample){.stack = stack->node, .weight = stack->value});
     }
 }
 
@@ -270,12 +287,12 @@ static void read_bpftrace(Reader *reader)
 {
     g_autoptr(GString) map_name = g_string_new(NULL);
     g_autoptr(GString) keys = g_string_new(NULL);
-    Parser parser = {.reader = reader,
-                     .maps = maps_new(reader),
-                     .stacked = NO_SYMBOL,
-                     .name = map_name,
-                     .stack = printed_stack_new(reader),
-                     .keys = keys};
+    BpftraceParser parser = {.reader = reader,
+                             .maps = maps_new(reader),
+                             .stacked = NO_SYMBOL,
+                             .name = map_name,
+                             .stack = printed_stack_new(reader),
+                             .keys = keys};
     for (Span text, name; reader_next_line(reader, &text);) {
         take_prefix(&text, "^C"); /* It may follow more output than detection looks at. */
         const size_t indent = take_indent(&text);
@@ -285,13 +302,15 @@ static void read_bpftrace(Reader *reader)
             read_key_line(&parser, text, indent);
         else if (text.length > 0)
             read_other(&parser, text);
+        else if (parser.place != IN_KEY)
+            maps_break(&parser.maps);
     }
     leave_entry(&parser);
     if (!reader_failed(reader))
         add_chosen_map(&parser);
     if (parser.lost > 0) {
-        profile_note(reader->profile, NOTE_LIMIT, 0, "bpftrace lost %s of its events.",
-                     number_grouped(parser.lost).text);
+        input_note(reader->input, NOTE_LIMIT, 0, "bpftrace lost %s of its events.",
+                   number_grouped(parser.lost).text);
     }
     printed_stack_clear(&parser.stack);
     maps_clear(&parser.maps);

@@ -1,14 +1,19 @@
 #include "parsers/tracers/bpftrace_maps.h"
 
-#include "model/compare.h"
 #include "model/limits.h"
-#include "model/text.h"
+#include "parsers/tables/headings.h"
+#include "parsers/tracers/printed_histogram.h"
 
 #include <math.h>
 
+/* The key of an entry is a bucket's series, or NO_SYMBOL, and its label or the row's name. That of
+ * a stack is its node, counted from here so that it is no symbol, and its spelling. */
+enum { FIRST_NODE_KEY = 1 << 30 };
+
 typedef struct {
     MapKind kind;
-    bool has_repeats;
+    MapPrints *prints;
+    size_t breaks; /* that had come before its last entry */
 } MapInfo;
 
 static MapInfo *info_of(const Maps *maps, SymbolId map)
@@ -23,14 +28,15 @@ static Span name_of(const Maps *maps, SymbolId map)
 
 Maps maps_new(Reader *reader)
 {
-    return (Maps){reader, symbols_new(), g_array_new(false, true, sizeof(MapInfo)), tree_new()};
+    return (Maps){reader, symbols_new(), g_array_new(false, true, sizeof(MapInfo)), 0};
 }
 
 void maps_clear(Maps *maps)
 {
+    for (SymbolId map = 0; map < maps->infos->len; map++)
+        map_prints_free(info_of(maps, map)->prints);
     g_clear_pointer(&maps->names, symbols_free);
     g_clear_pointer(&maps->infos, g_array_unref);
-    g_clear_pointer(&maps->rows, tree_free);
 }
 
 SymbolId maps_find(Maps *maps, Span name, MapKind kind)
@@ -39,27 +45,52 @@ SymbolId maps_find(Maps *maps, Span name, MapKind kind)
     if (map >= LIMIT_METRICS)
         reader_fail(maps->reader, "there are more maps and histograms than the limit of 10,000");
     reader_fail_at_limit(maps->reader, maps->names->exceeded);
-    g_array_set_size(maps->infos, MAX(maps->infos->len, map + 1));
+    if (map == maps->infos->len)
+        g_array_append_vals(maps->infos, &(MapInfo){kind, map_prints_new(true), 0}, 1);
     info_of(maps, map)->kind = MAX(info_of(maps, map)->kind, kind);
     return map;
 }
 
-void maps_add_row(Maps *maps, Span name, MapKind kind, Span key, double value)
+static MapPrints *prints_of(const Maps *maps, SymbolId map)
 {
-    CallTree *rows = maps->rows;
-    const SymbolId map = maps_find(maps, name, kind);
-    const NodeId parent = tree_child(rows, ROOT, map);
-    const SymbolId row = reader_row_name(maps->reader, key.length ? key : SPAN(NAME_UNKNOWN));
-    info_of(maps, map)->has_repeats |= tree_find_child(rows, parent, row) != NO_NODE;
-    tree_add(rows, tree_child(rows, parent, row), value);
-    reader_fail_at_limit(maps->reader, rows->exceeded);
+    MapInfo *info = info_of(maps, map);
+    if (info->breaks != maps->breaks || info->kind == MAP_SCALAR)
+        map_prints_break(info->prints);
+    info->breaks = maps->breaks;
+    return info->prints;
 }
 
+void maps_add_row(Maps *maps, Span name, MapKind kind, Span key, double value)
+{
+    const SymbolId row = reader_row_name(maps->reader, key.length ? key : SPAN(NAME_UNKNOWN));
+    map_prints_add_sorted(prints_of(maps, maps_find(maps, name, kind)), (IdPair){NO_SYMBOL, row},
+                          value);
+}
+
+void maps_add_bucket(Maps *maps, Span name, Span key, Span label, double count)
+{
+    const SymbolId series = key.length > 0 ? reader_row_name(maps->reader, key) : NO_SYMBOL;
+    const IdPair entry = {series, reader_row_name(maps->reader, label)};
+    map_prints_add(prints_of(maps, maps_find(maps, name, MAP_HISTOGRAM)), entry, count);
+    if (key.length > 0) {
+        g_autofree char *keyed = g_strdup_printf("%.*s[%.*s]", SPAN_ARGS(name), SPAN_ARGS(key));
+        map_prints_add(prints_of(maps, maps_find(maps, span_of(keyed), MAP_HISTOGRAM)), entry,
+                       count);
+    }
+}
+
+void maps_add_stack(Maps *maps, SymbolId map, NodeId node, uint32_t spelling, double value)
+{
+    map_prints_add_sorted(prints_of(maps, map), (IdPair){FIRST_NODE_KEY + node, spelling}, value);
+}
+
+/* --metric may leave out the `@`. */
 bool maps_may_choose(const Maps *maps, SymbolId map)
 {
     const char *wanted = maps->reader->options->metric;
-    return !wanted || span_is_caseless(name_of(maps, map), wanted) ||
-           span_is_caseless(span_after(name_of(maps, map), 1), wanted);
+    g_autofree char *name =
+        wanted ? span_copy(span_after(name_of(maps, map), *wanted != '@')) : NULL;
+    return !wanted || match_metric(wanted, name) != MATCH_NONE;
 }
 
 SymbolId maps_choose(const Maps *maps)
@@ -71,64 +102,101 @@ SymbolId maps_choose(const Maps *maps)
             (chosen == NO_SYMBOL || info_of(maps, map)->kind > info_of(maps, chosen)->kind))
             chosen = map;
     }
-    Profile *profile = maps->reader->profile;
-    g_free(profile->metric);
-    profile->metric = chosen == NO_SYMBOL ? NULL : text_clean(name_of(maps, chosen));
+    maps->reader->profile->metric.name = NULL;
+    if (chosen != NO_SYMBOL)
+        metric_set_name(&maps->reader->profile->metric, name_of(maps, chosen));
     return chosen;
 }
 
-static double bucket_start(Span label)
+GArray *maps_stacks(const Maps *maps, SymbolId map)
+{
+    g_autoptr(GArray) entries = map_prints_finish(info_of(maps, map)->prints, maps->reader->input);
+    GArray *stacks = g_array_new(false, false, sizeof(MapStack));
+    for (guint i = 0; i < entries->len; i++) {
+        const MapEntry entry = g_array_index(entries, MapEntry, i);
+        const SymbolId first = entry.key.first;
+        MapStack stack = {first == NO_SYMBOL ? entry.key.second : first, NO_NODE, entry.value};
+        if (first != NO_SYMBOL && first >= FIRST_NODE_KEY)
+            stack = (MapStack){NO_SYMBOL, first - FIRST_NODE_KEY, entry.value};
+        g_array_append_val(stacks, stack);
+    }
+    return stacks;
+}
+
+/* `512` or `4K`; NAN for `...`. */
+static double parse_bound(Span text)
 {
     static const char powers[] = "KMGTPE";
-    Span text = span_after(label, 1);
-    const double sign = take_prefix(&text, "-") ? -1 : 1;
-    const size_t digits = span_leading_digits(text).length;
-    double start = 0;
-    if (!parse_number(span_head(text, digits), &start))
-        return -INFINITY;
+    text = span_trim(text);
     const char *power =
-        digits < text.length ? memchr(powers, text.data[digits], sizeof powers - 1) : NULL;
-    return sign * ldexp(start, power ? 10 * (int)(power - powers + 1) : 0);
+        text.length > 0 ? memchr(powers, span_end(text)[-1], sizeof powers - 1) : NULL;
+    text.length -= power != NULL;
+    return ldexp(parse_signed_number(text), power ? 10 * (int)(power - powers + 1) : 0);
 }
 
-static int compare_rows(gconstpointer left, gconstpointer right)
+static Bucket bucket_of(Span label, double count)
 {
-    const MapRow *a = left;
-    const MapRow *b = right;
-    if (a->start != b->start)
-        return a->start < b->start ? -1 : 1;
-    return COMPARE(a->id, b->id);
+    Span rest = span_after(span_head(label, label.length - 1), 1);
+    Span first = {0};
+    take_field(&rest, ',', &first);
+    const double low = parse_bound(first);
+    /* `[1]` is closed, and so is `[0, 1]` of old versions. */
+    const double high = (rest.data ? parse_bound(rest) : low) + span_ends_with(label, "]");
+    return (Bucket){isnan(low) ? -HUGE_VAL : low, isnan(high) ? HUGE_VAL : fmax(high, low), count};
 }
 
-GArray *maps_rows(const Maps *maps, SymbolId map)
+/* Scripts name their histograms `@usecs` or `@read_bytes`. NULL if the name tells nothing. */
+static const char *guess_unit(Span name)
 {
-    GArray *rows = g_array_new(false, false, sizeof(MapRow));
-    const bool is_histogram = info_of(maps, map)->kind == MAP_HISTOGRAM;
-    const NodeId parent = tree_child(maps->rows, ROOT, map);
-    const Node *nodes = maps->rows->nodes;
-    for (NodeId id = nodes[parent].first_child; id != NO_NODE; id = nodes[id].next_sibling) {
-        const Span label = symbol_name(profile_symbol(maps->reader->profile, nodes[id].symbol));
-        const MapRow row = {nodes[id].symbol, nodes[id].self,
-                            is_histogram ? bucket_start(label) : 0, id};
-        g_array_append_val(rows, row);
+    Span bare = {0};
+    take_field(&name, '[', &bare);
+    const char *underscore = span_find_last(bare, '_');
+    const Span word = underscore ? span_from(bare, underscore + 1) : span_after(bare, 1);
+    const char *unit = parse_unit(word);
+    return word.length > 1 && (unit_seconds(unit) > 0 || unit_factor(unit, UNIT_BYTES) > 0) ? unit
+                                                                                            : NULL;
+}
+
+static void add_histogram(const Maps *maps, SymbolId map, const GArray *entries)
+{
+    g_autoptr(GArray) buckets = g_array_new(false, false, sizeof(PrintedBucket));
+    for (guint i = 0; i < entries->len; i++) {
+        const MapEntry entry = g_array_index(entries, MapEntry, i);
+        const Span label = symbol_name(profile_symbol(maps->reader->profile, entry.key.second));
+        const PrintedBucket bucket = {entry.key.first, entry.key.second,
+                                      bucket_of(label, entry.value)};
+        g_array_append_val(buckets, bucket);
     }
-    g_array_sort(rows, compare_rows);
-    return rows;
+    add_printed_histogram(maps->reader, buckets, guess_unit(name_of(maps, map)), false);
+}
+
+/* avg() and max() are printed just as count() is, so only a name such as `@avg_us` tells them. */
+static bool holds_readings(const Maps *maps, SymbolId map)
+{
+    return info_of(maps, map)->kind != MAP_HISTOGRAM &&
+           heading_has(name_of(maps, map), HEADINGS_OF_MEANS " max min");
 }
 
 void maps_tabulate(const Maps *maps, SymbolId map)
 {
     Profile *profile = maps->reader->profile;
-    Table *table = profile->table = table_new();
-    table->chosen = table_column(table, profile->metric);
-    table->ordered = info_of(maps, map)->kind == MAP_HISTOGRAM;
-    g_autoptr(GArray) rows = maps_rows(maps, map);
-    for (guint i = 0; i < rows->len; i++) {
-        const MapRow *row = &g_array_index(rows, MapRow, i);
-        table_add(table, table_row(table, row->key), table->chosen, row->value);
+    MapPrints *prints = info_of(maps, map)->prints;
+    if (holds_readings(maps, map)) {
+        const char *unit = guess_unit(name_of(maps, map));
+        profile->metric.kind = METRIC_READING;
+        profile->metric.unit = unit ? unit : UNIT_UNKNOWN;
     }
-    if (table->ordered)
-        profile->unit = unit_canonical(UNIT_EVENTS);
-    if (info_of(maps, map)->has_repeats)
-        profile_note(profile, NOTE_LIMIT, 0, "Repeated prints of the map are added up.");
+    g_autoptr(GArray) entries = metric_adds_up(profile->metric)
+                                    ? map_prints_finish(prints, profile->input)
+                                    : map_prints_latest(prints, profile->input);
+    if (info_of(maps, map)->kind == MAP_HISTOGRAM) {
+        add_histogram(maps, map, entries);
+        return;
+    }
+    Table *table = profile->table = table_new();
+    table->chosen = table_column(table, profile->metric.name);
+    for (guint i = 0; i < entries->len; i++) {
+        const MapEntry entry = g_array_index(entries, MapEntry, i);
+        table_add(table, table_row(table, entry.key.second), table->chosen, entry.value);
+    }
 }

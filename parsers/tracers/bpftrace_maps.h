@@ -1,7 +1,8 @@
-/* The maps that a run of bpftrace printed, their entries on one line, and the choice of one. */
+/* The maps that a run of bpftrace printed, their entries, and the choice of one. */
 #pragma once
 
 #include "parsers/common/reader.h"
+#include "parsers/tracers/map_prints.h"
 
 /* The default is the first map of the last of these that the input has: a script's leftovers, such
  * as `@start[tid]`, are printed among its results. */
@@ -11,7 +12,7 @@ typedef struct {
     Reader *reader;
     Symbols *names; /* a map is known by its id here */
     GArray *infos;  /* MapInfo, for each map */
-    CallTree *rows; /* below each map, its keys */
+    size_t breaks;  /* counts the places where a print may have ended */
 } Maps;
 
 Maps maps_new(Reader *reader);
@@ -20,7 +21,20 @@ void maps_clear(Maps *maps);
 /* Adds the map if it is new. It keeps the last kind, in the order of MapKind, that it was given. */
 SymbolId maps_find(Maps *maps, Span name, MapKind kind);
 
+/* For a line that is no part of an entry: the next entry may be of another print. */
+static inline void maps_break(Maps *maps)
+{
+    maps->breaks++;
+}
+
 void maps_add_row(Maps *maps, Span name, MapKind kind, Span key, double value);
+
+/* `label` is as `[4K, 8K)`, `[1]`, `(..., 0)` or `[100, ...)`. A histogram with a key is a series
+ * of its map, and also a map by itself: `@name[key]`. */
+void maps_add_bucket(Maps *maps, Span name, Span key, Span label, double count);
+
+/* `spelling` tells apart the stacks of one node, which differ in their offsets. */
+void maps_add_stack(Maps *maps, SymbolId map, NodeId node, uint32_t spelling, double value);
 
 /* False if --metric names another map, with or without its `@`. */
 bool maps_may_choose(const Maps *maps, SymbolId map);
@@ -29,14 +43,11 @@ bool maps_may_choose(const Maps *maps, SymbolId map);
 SymbolId maps_choose(const Maps *maps);
 
 typedef struct {
-    SymbolId key;
+    SymbolId key; /* of an entry that stands on one line; else NO_SYMBOL */
+    NodeId node;
     double value;
-    double start; /* of a bucket; else 0 */
-    NodeId id;
-} MapRow;
+} MapStack;
 
-/* MapRow in the order of the input, except that a later print may add lower buckets. */
-GArray *maps_rows(const Maps *maps, SymbolId map);
-
-/* Makes the chosen map the profile's table. */
+/* One of these two ends the chosen map: as MapStacks, or else as the profile's table. */
+GArray *maps_stacks(const Maps *maps, SymbolId map);
 void maps_tabulate(const Maps *maps, SymbolId map);

@@ -1,6 +1,8 @@
 /* DTrace's aggregations by stack() or ustack(): module`function+0x1c, then a value. Other keys,
  * such as execname, stand on a line above the frames or before the value. */
 #include "parsers/format.h"
+#include "parsers/tracers/dtrace_histogram.h"
+#include "parsers/tracers/map_prints.h"
 #include "parsers/tracers/printed_stack.h"
 
 enum { KEY_INDENT = 2, FRAME_INDENT = 14 };
@@ -17,12 +19,7 @@ static bool is_native_frame(Span text)
            !span_contains(function, "`");
 }
 
-static bool is_distribution(Span text)
-{
-    return span_starts_with(text, "value") && span_contains(text, "- Distribution -");
-}
-
-static Sniff sniff_dtrace(Span head)
+static Sniff sniff_stacks(Span head)
 {
     bool has_module = false;
     bool has_address = false;
@@ -36,7 +33,7 @@ static Sniff sniff_dtrace(Span head)
             has_address |= indent >= FRAME_INDENT;
             frame_indent = indent;
         } else if ((has_module || has_address) &&
-                   (is_distribution(text) ||
+                   (is_dtrace_histogram_heading(text) ||
                     (take_last_word(&text, &last) && span_is_digits(last) &&
                      (text.length == 0 || indent < frame_indent)))) {
             return has_module ? SNIFF_STRONG : SNIFF_LIKELY;
@@ -52,9 +49,10 @@ typedef struct {
     PrintedStack stack;
     size_t frame_indent;
     bool has_native_frames;
-    GString *key;    /* the line above the frames, if it may be one */
-    size_t row_line; /* that line, if with no frames it would be a row of another aggregation */
-} Parser;
+    GString *key;      /* the line above the frames, if it may be one */
+    size_t row_line;   /* that line, if with no frames it would be a row of another aggregation */
+    MapPrints *prints; /* by node */
+} DtraceParser;
 
 static Frame parse_frame(Span text)
 {
@@ -66,14 +64,14 @@ static Frame parse_frame(Span text)
                    .kind = span_is_address(function) ? KIND_NO_SYMBOL : KIND_UNSTATED};
 }
 
-static void forget_key(Parser *parser)
+static void forget_key(DtraceParser *parser)
 {
     parser->has_native_frames = false;
     parser->row_line = 0;
     g_string_truncate(parser->key, 0);
 }
 
-static void abandon_stack(Parser *parser)
+static void abandon_stack(DtraceParser *parser)
 {
     const bool is_row = parser->row_line && !parser->has_native_frames;
     if (is_row) {
@@ -84,34 +82,23 @@ static void abandon_stack(Parser *parser)
     forget_key(parser);
 }
 
-/* Several keys on a line are padded apart. */
-static void push_key(Parser *parser, Span key)
+static void push_key(DtraceParser *parser, Span key)
 {
-    g_autoptr(GString) name = g_string_new(NULL);
-    for (Span word; take_word(&key, &word);)
-        g_string_append_printf(name, "%s%.*s", name->len ? " " : "", SPAN_ARGS(word));
+    g_autoptr(GString) name = join_words(g_string_new(NULL), key);
     if (name->len > 0)
         printed_stack_push_command(&parser->stack, span_of_string(name));
 }
 
-static void add_stack(Parser *parser, Span last_key, double value)
+static void add_stack(DtraceParser *parser, Span last_key, double value)
 {
     printed_stack_find_kernel(&parser->stack);
     push_key(parser, last_key);
     push_key(parser, span_of_string(parser->key));
-    printed_stack_add(&parser->stack, value);
+    map_prints_add_sorted(parser->prints, (IdPair){printed_stack_add(&parser->stack, 0), 0}, value);
     forget_key(parser);
 }
 
-/* `CPU ID FUNCTION:NAME`, and under it the probe that fired. */
-static bool is_probe_line(Span text)
-{
-    Span first = {0};
-    return span_ends_with(text, "FUNCTION:NAME") ||
-           (take_word(&text, &first) && span_is_digits(first) && span_contains(text, ":"));
-}
-
-static void read_other(Parser *parser, Span text, size_t indent)
+static void read_other(DtraceParser *parser, Span text, size_t indent)
 {
     Span key = text;
     Span last = {0};
@@ -123,10 +110,10 @@ static void read_other(Parser *parser, Span text, size_t indent)
         return;
     }
     abandon_stack(parser);
-    const bool is_message = span_starts_with(text, "dtrace: ");
-    if (is_message && span_contains(text, " drop"))
-        profile_note(parser->reader->profile, NOTE_LIMIT, 0, "DTrace dropped some records.");
-    if (is_message || is_probe_line(text)) {
+    if (span_starts_with(text, "dtrace: ") && span_contains(text, " drop"))
+        input_note(parser->reader->input, NOTE_LIMIT, 0, "DTrace dropped some records.");
+    if (is_dtrace_remark(text)) {
+        map_prints_break(parser->prints);
         reader_ignore_line(parser->reader);
     } else if (is_keyed && !is_tracer_remark(text)) {
         parser->row_line = has_value ? parser->reader->line : 0;
@@ -135,7 +122,7 @@ static void read_other(Parser *parser, Span text, size_t indent)
     }
 }
 
-static void read_line(Parser *parser, Span text, size_t indent)
+static void read_line(DtraceParser *parser, Span text, size_t indent)
 {
     double value = 0;
     const bool has_frames = parser->stack.frames->len > 0;
@@ -150,10 +137,10 @@ static void read_line(Parser *parser, Span text, size_t indent)
             add_stack(parser, SPAN(""), value);
         else
             reader_skip_line(parser->reader);
-    } else if (is_distribution(text) && has_frames) {
+    } else if (is_dtrace_histogram_heading(text) && has_frames) {
         reader_fail(parser->reader,
                     "has a distribution for each stack; aggregate with count() or sum()");
-    } else if (indent == parser->frame_indent && !is_probe_line(text) &&
+    } else if (indent == parser->frame_indent && !is_dtrace_remark(text) &&
                (indent > 0 || !is_tracer_remark(text))) {
         printed_stack_push(&parser->stack, parse_frame(text), indent);
     } else {
@@ -161,10 +148,11 @@ static void read_line(Parser *parser, Span text, size_t indent)
     }
 }
 
-static void read_dtrace(Reader *reader)
+static void read_stack_lines(Reader *reader)
 {
     g_autoptr(GString) key = g_string_new(NULL);
-    Parser parser = {reader, printed_stack_new(reader), FRAME_INDENT, false, key, 0};
+    g_autoptr(MapPrints) prints = map_prints_new(false);
+    DtraceParser parser = {reader, printed_stack_new(reader), FRAME_INDENT, false, key, 0, prints};
     for (Span text; reader_next_line(reader, &text);) {
         const size_t indent = take_indent(&text);
         if (text.length > 0)
@@ -176,11 +164,30 @@ static void read_dtrace(Reader *reader)
     }
     abandon_stack(&parser);
     printed_stack_clear(&parser.stack);
+    g_autoptr(GArray) entries = map_prints_finish(prints, reader->input);
+    for (guint i = 0; i < entries->len; i++) {
+        const MapEntry entry = g_array_index(entries, MapEntry, i);
+        reader_add_sample(reader, (Sample){.stack = entry.key.first, .weight = entry.value});
+    }
+}
+
+static Sniff sniff_dtrace(Span head)
+{
+    return has_dtrace_histogram(head) ? SNIFF_STRONG : sniff_stacks(head);
+}
+
+static void read_dtrace(Reader *reader)
+{
+    const Span head = reader_head(reader);
+    if (has_dtrace_histogram(head) && sniff_stacks(head) == SNIFF_NO)
+        read_dtrace_histograms(reader);
+    else
+        read_stack_lines(reader);
 }
 
 const Format dtrace_format = {
     .name = "dtrace",
-    .summary = "DTrace's aggregations of stack() or ustack()",
+    .summary = "DTrace's aggregations of stacks, and quantize()",
     .sniff = sniff_dtrace,
     .read = read_dtrace,
 };

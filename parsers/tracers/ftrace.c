@@ -1,149 +1,50 @@
 /* Trace events, from the kernel's `trace` file or `trace-cmd report`: counts of each event on each
- * CPU or, where the trace has stacks, `command;callers;event`. */
+ * CPU or, where the trace has stacks, `command;callers;event`.
+ *
+ * Threads turn blocks of lines into TraceItems, which are put together here in the order of the
+ * file. */
 #include "model/limits.h"
+#include "model/pair_index.h"
 #include "parsers/format.h"
-#include "parsers/tracers/ftrace_line.h"
+#include "parsers/scheduler/schedule.h"
+#include "parsers/scheduler/system_calls.h"
+#include "parsers/tracers/ftrace_items.h"
 
 #include <math.h>
 
 #define METRIC_ALL_CPUS "count"
 
-/* What follows the time in a record. */
-typedef enum {
-    BODY_UNREADABLE,
-    BODY_EVENT,         /* sched_switch: ... */
-    BODY_SYSCALL_ENTER, /* sys_read(fd: 3) */
-    BODY_SYSCALL_EXIT,  /* sys_read -> 0x1 */
-    BODY_FUNCTION,      /* vfs_read <-ksys_read */
-    BODY_BARE_NAME,     /* a function without its caller, or a line that is cut */
-    BODY_KERNEL_STACK,
-    BODY_USER_STACK,
-} BodyKind;
-
-typedef struct {
-    BodyKind kind;
-    Span text; /* an event's name; else what begins with the function or first frame */
-} Body;
-
-static Span leading_name(Span text)
-{
-    size_t length = 0;
-    while (length < text.length && (g_ascii_isalnum(text.data[length]) ||
-                                    text.data[length] == '_' || text.data[length] == '.'))
-        length++;
-    return span_head(text, length);
-}
-
-/* trace-cmd prints stacks and function calls as events. */
-static Body parse_event(Span name, Span fields)
-{
-    if (fields.length > 0 && !is_blank(fields.data[0]))
-        return (Body){BODY_UNREADABLE, name};
-    if (span_is(name, "kernel_stack"))
-        return (Body){BODY_KERNEL_STACK, name};
-    if (span_is(name, "user_stack"))
-        return (Body){BODY_USER_STACK, span_trim_start(fields)};
-    if ((span_is(name, "function") || span_is(name, "func_repeats")) && fields.length > 0)
-        return (Body){BODY_FUNCTION, span_trim_start(fields)};
-    return (Body){BODY_EVENT, name};
-}
-
-static Body parse_body(Span text)
-{
-    Span name = leading_name(text);
-    Span rest = span_after(text, name.length);
-    if (name.length > 0 && take_prefix(&rest, ":"))
-        return parse_event(name, rest);
-    if (span_starts_with(text, "<stack trace"))
-        return (Body){BODY_KERNEL_STACK, text};
-    if (span_starts_with(text, "<user stack trace"))
-        return (Body){BODY_USER_STACK, text};
-    if (name.length > 0 && span_contains(rest, " <-"))
-        return (Body){BODY_FUNCTION, text};
-    if (span_starts_with(rest, "(") && take_prefix(&name, "sys_"))
-        return (Body){BODY_SYSCALL_ENTER, name};
-    if (span_starts_with(rest, " -> ") && take_prefix(&name, "sys_"))
-        return (Body){BODY_SYSCALL_EXIT, name};
-    const bool is_name = name.length > 0 && !span_is_digits(name);
-    return (Body){is_name ? BODY_BARE_NAME : BODY_UNREADABLE, text};
-}
-
-/* System calls get the names of their events, which is how trace-cmd prints them. */
-static SymbolId event_symbol(Reader *reader, Body body)
-{
-    if (body.kind == BODY_FUNCTION || body.kind == BODY_BARE_NAME)
-        return ftrace_function(reader, body.text);
-    if (body.kind == BODY_EVENT)
-        return reader_name(reader, body.text);
-    char name[128];
-    char *call = g_stpcpy(name, body.kind == BODY_SYSCALL_ENTER ? "sys_enter_" : "sys_exit_");
-    const Span text = span_head(body.text, sizeof name - (size_t)(call - name));
-    memcpy(call, text.data, text.length);
-    return reader_name(reader, span_between(name, call + text.length));
-}
-
-/* `/lib/libc.so.6[+0x8a1c]`, `<00007f3a5c08a1c0>`, `??`, or trace-cmd's name or address. */
-static SymbolId user_frame(Reader *reader, Span text)
-{
-    const char *offset = span_find(text, "[+0x");
-    const Span module = offset ? span_between(text.data, offset) : SPAN("");
-    const Span name = offset || span_starts_with(text, "0x") ? SPAN("") : leading_name(text);
-    return reader_frame(reader, name.length > 0 ? name : SPAN(NAME_UNKNOWN), KIND_UNSTATED, module);
-}
-
-/* With func-no-repeats, one record stands for the further calls: `f <-g (repeats: 12, ...)`. */
-static double event_count(Body body)
-{
-    double count = 1;
-    if (body.kind == BODY_FUNCTION && take_through(&body.text, "(repeats:"))
-        parse_number(span_leading_digits(span_trim_start(body.text)), &count);
-    return count;
-}
-
-static Sniff sniff_ftrace(Span head)
-{
-    size_t records = 0;
-    bool has_banner = false;
-    for (Span line; records < 20 && take_line(&head, &line);) {
-        FtraceRecord record;
-        has_banner |= span_starts_with(line, "#") && span_contains(line, "TASK-PID");
-        if (!ftrace_parse_record(line, &record))
-            continue;
-        if (span_starts_with(record.rest, "funcgraph_"))
-            return SNIFF_POSSIBLE;
-        records += parse_body(record.rest).kind != BODY_UNREADABLE;
-    }
-    if (records > 1 || has_banner)
-        return SNIFF_STRONG;
-    return records > 0 ? SNIFF_LIKELY : SNIFF_NO;
-}
-
 /* The stacks of an event follow it as records of their own, and other CPUs may come between. */
 typedef struct {
-    NodeId counts; /* in Trace.counts; ROOT until this CPU is seen */
     bool is_chosen;
 
-    GArray *frames; /* SymbolId: the last event and its stacks so far, leaf first */
-    BodyKind last_part;
-    Sample sample; /* of that event */
+    /* Its last event. */
+    SymbolId event; /* NO_SYMBOL for a stack that has none */
+    GArray *frames; /* SymbolId: its stacks, leaf first; NULL until the CPU is seen */
+    FtraceBodyKind last_part;
+    Sample sample;
     bool is_open;
     bool is_wanted;
     bool is_call;    /* the event is the function tracer's */
     bool has_frames; /* of its last stack */
     uint32_t pid;
     SymbolId command;
+    ThreadEventKind told; /* what the schedule was told of it */
 } Cpu;
 
 typedef struct {
     Reader *reader;
+    Schedule *schedule;
+    SystemCalls *calls;
     GArray *cpus;     /* Cpu, by number */
-    CallTree *counts; /* below each CPU's number, its events */
-    uint32_t last_cpu;
+    PairIndex *cells; /* by CPU and event */
+    GArray *counts;   /* double, for each of those */
+    Cpu *last_cpu;    /* of the last record; or NULL */
+    bool uses_times;  /* of samples */
     bool wants_all_cpus;
     bool has_records;
     bool has_bare_names;
     bool has_stacks;
-    FtraceLosses losses;
 } Trace;
 
 typedef struct {
@@ -162,141 +63,166 @@ static Cpu *find_cpu(Trace *trace, uint32_t number)
     if (number >= trace->cpus->len)
         g_array_set_size(trace->cpus, number + 1);
     Cpu *cpu = &g_array_index(trace->cpus, Cpu, number);
-    if (cpu->counts == ROOT) {
-        cpu->counts = tree_child(trace->counts, ROOT, number);
+    if (!cpu->frames) {
         cpu->is_chosen = reader_offer_metric(trace->reader, span_of(cpu_name(number).text));
         cpu->frames = g_array_new(false, false, sizeof(SymbolId));
     }
     return cpu;
 }
 
+static NodeId stack_of(const Trace *trace, const Cpu *cpu)
+{
+    CallTree *tree = trace->reader->profile->tree;
+    NodeId node = tree_child(tree, ROOT, cpu->command);
+    for (guint i = cpu->frames->len; i-- > 0;)
+        node = tree_child(tree, node, g_array_index(cpu->frames, SymbolId, i));
+    return cpu->event == NO_SYMBOL ? node : tree_child(tree, node, cpu->event);
+}
+
 static void close_event(Trace *trace, Cpu *cpu)
 {
     if (cpu->is_open && cpu->is_wanted) {
-        g_array_append_val(cpu->frames, cpu->command);
-        cpu->sample.stack =
-            reader_stack(trace->reader, (SymbolId *)cpu->frames->data, cpu->frames->len);
+        cpu->sample.stack = stack_of(trace, cpu);
         reader_add_sample(trace->reader, cpu->sample);
     }
-    g_array_set_size(cpu->frames, 0);
+    if (cpu->is_open && cpu->frames->len > 0)
+        g_array_set_size(cpu->frames, 0);
     cpu->is_open = cpu->is_call = false;
 }
 
 static void open_event(Trace *trace, Cpu *cpu, const FtraceRecord *record, bool is_in_window)
 {
-    close_event(trace, cpu);
     cpu->is_open = true;
     cpu->is_wanted = is_in_window && (trace->wants_all_cpus || cpu->is_chosen);
     cpu->pid = record->pid;
-    cpu->command = reader_command(trace->reader, record->command);
-    cpu->sample = (Sample){.weight = 1,
-                           .has_time = !isnan(record->seconds),
-                           .seconds = record->seconds,
-                           .thread = reader_thread(trace->reader, record->command, record->pid)};
+    cpu->event = NO_SYMBOL;
+    cpu->told = THREAD_NO_EVENT;
+    cpu->sample.weight = 1;
+    cpu->sample.has_time = trace->uses_times && !isnan(record->seconds);
+    cpu->sample.seconds = record->seconds;
+    if (cpu->sample.has_time)
+        cpu->sample.thread = reader_thread(trace->reader, record->command, record->pid);
 }
 
-/* trace-cmd prints the unused slots of a user stack as 0, and the trampoline's mark as a number. */
-static bool is_no_frame(Span text)
+static void add_frame(Trace *trace, SymbolId frame, Span text)
 {
-    return span_is(text, "0x0") || span_starts_with(text, "0x7fffffff ") ||
-           span_is(text, "0x7fffffff") || span_ends_with(text, "[FTRACE TRAMPOLINE]");
-}
-
-static void read_frame(Trace *trace, Span text)
-{
-    Cpu *cpu = trace->cpus->len > 0 ? &g_array_index(trace->cpus, Cpu, trace->last_cpu) : NULL;
-    /* Only a user stack has frames such as `<00007f3a5c08a1c0>` and `/bin/ls[+0x8a1c]`. */
-    const bool fits_kernel = leading_name(text).length > 0 || span_starts_with(text, "[");
-    if (!cpu || cpu->last_part < (fits_kernel ? BODY_KERNEL_STACK : BODY_USER_STACK)) {
-        reader_skip_line(trace->reader);
-        return;
-    }
-    reader_use_line(trace->reader);
+    Cpu *cpu = trace->last_cpu;
     /* Older kernels print the function tracer's trampoline as a bare address. */
-    if (is_no_frame(text) || (cpu->is_call && !cpu->has_frames &&
-                              cpu->last_part == BODY_KERNEL_STACK && span_starts_with(text, "0x")))
+    if (!cpu || (cpu->is_call && !cpu->has_frames && cpu->last_part == BODY_KERNEL_STACK &&
+                 span_starts_with(text, "0x")))
         return;
-    const SymbolId frame = cpu->last_part == BODY_USER_STACK ? user_frame(trace->reader, text)
-                                                             : ftrace_function(trace->reader, text);
     /* The stack of a call or a probe begins with the function that was traced. */
-    if (cpu->has_frames || cpu->frames->len != 1 ||
-        g_array_index(cpu->frames, SymbolId, 0) != frame)
+    if (cpu->has_frames || cpu->frames->len > 0 || cpu->event != frame)
         g_array_append_val(cpu->frames, frame);
-    cpu->has_frames = true;
-    if (cpu->frames->len > LIMIT_STACK_FRAMES)
+    cpu->has_frames = trace->has_stacks = true;
+    if (cpu->frames->len + 1 + (cpu->event != NO_SYMBOL) > LIMIT_STACK_FRAMES)
         reader_fail(trace->reader, LIMIT_STACK_MESSAGE);
-    trace->has_stacks = true;
 }
 
-static void read_record(Trace *trace, const FtraceRecord *record)
+/* The thread may run on another CPU before its own has a next event, so this cannot wait for that.
+ */
+static void end_stack(Trace *trace)
 {
-    Reader *reader = trace->reader;
-    Body body = parse_body(record->rest);
-    trace->has_bare_names |= body.kind == BODY_BARE_NAME && !trace->has_records;
-    trace->has_records = true;
-    if (body.kind == BODY_UNREADABLE || (body.kind == BODY_BARE_NAME && !trace->has_bare_names)) {
-        reader_skip_line(reader);
-        return;
+    const Cpu *cpu = trace->last_cpu;
+    if (cpu && cpu->has_frames && cpu->told != THREAD_NO_EVENT)
+        schedule_add_stack(trace->schedule, cpu->pid, cpu->told, stack_of(trace, cpu));
+}
+
+static void follow_tracepoint(Trace *trace, Cpu *cpu, const FtraceRecord *record)
+{
+    Profile *profile = trace->reader->profile;
+    const Span name = symbol_name(profile_symbol(profile, cpu->event));
+    const Span fields = span_after(record->rest, name.length + strlen(":"));
+    if (trace->calls) {
+        system_calls_add(trace->calls,
+                         &(CallEvent){name, raw_call_parse(fields), record->pid, record->seconds});
     }
-    reader_use_line(reader);
-    Cpu *cpu = find_cpu(trace, record->cpu);
-    const bool is_in_window = isnan(record->seconds) || reader_in_window(reader, record->seconds);
-    const bool is_stack = body.kind >= BODY_KERNEL_STACK;
+    const ThreadEventKind kind = name.data[0] == 's' ? tracepoint_kind(name) : THREAD_NO_EVENT;
+    if (kind == THREAD_NO_EVENT || isnan(record->seconds) || trace->schedule->has_dropped_switches)
+        return;
+    ThreadEvent event = {nanoseconds_of(record->seconds), kind, record->pid,
+                         tree_child(profile->tree, ROOT, cpu->command), .context = record->context};
+    if (thread_event_parse_fields(fields, &event)) {
+        schedule_add(trace->schedule, &event);
+        cpu->told = kind;
+    }
+}
+
+/* With func-no-repeats, one record stands for the further calls: `f <-g (repeats: 12, ...)`. */
+static double call_count(Span text)
+{
+    double count = 1;
+    if (take_through(&text, "(repeats:"))
+        parse_number(span_leading_digits(span_trim_start(text)), &count);
+    return count;
+}
+
+static void add_record(Trace *trace, const Batch *batch, const TraceItem *item)
+{
+    const FtraceRecord *record = &item->record;
+    end_stack(trace);
+    Cpu *cpu = trace->last_cpu = find_cpu(trace, record->cpu);
+    const bool is_in_window =
+        isnan(record->seconds) || reader_in_window(trace->reader, record->seconds);
+    const bool is_stack = item->body >= BODY_KERNEL_STACK;
     /* A trigger can print a stack with no event. */
     const bool starts_again =
-        body.kind < cpu->last_part || (body.kind == cpu->last_part && cpu->has_frames);
-    if (!is_stack || !cpu->is_open || cpu->pid != record->pid || starts_again)
+        item->body < cpu->last_part || (item->body == cpu->last_part && cpu->has_frames);
+    if (!is_stack || !cpu->is_open || cpu->pid != record->pid || starts_again) {
+        close_event(trace, cpu);
         open_event(trace, cpu, record, is_in_window);
+        cpu->command = batch_symbol(batch, item->command);
+    }
     cpu->has_frames = false;
-    cpu->last_part = body.kind;
-    trace->last_cpu = record->cpu;
-    if (is_stack && take_prefix(&body.text, "=> "))
-        read_frame(trace, body.text);
+    cpu->last_part = item->body;
     if (is_stack)
         return;
-    const SymbolId event = event_symbol(reader, body);
-    g_array_append_val(cpu->frames, event);
-    cpu->sample.weight = event_count(body);
-    cpu->is_call = body.kind == BODY_FUNCTION || body.kind == BODY_BARE_NAME;
-    if (is_in_window)
-        tree_add(trace->counts, tree_child(trace->counts, cpu->counts, event), cpu->sample.weight);
-}
-
-/* It has a `comm-pid` or a `[cpu]`, as the head or the tail of a record would. */
-static bool resembles_record(Span line)
-{
-    uint32_t id = 0;
-    for (Span word; take_word(&line, &word);) {
-        if (word.length == strlen("[000]") && take_prefix(&word, "[") && ftrace_take_id(&word, &id))
-            return true;
-        const char *dash = span_find_last(word, '-');
-        if (dash && span_is_digits(span_from(word, dash + 1)) &&
-            span_starts_with(span_trim_start(line), "["))
-            return true;
+    cpu->event = batch_symbol(batch, item->name);
+    cpu->is_call = item->body == BODY_FUNCTION || item->body == BODY_BARE_NAME;
+    if (item->body == BODY_FUNCTION)
+        cpu->sample.weight = call_count(record->rest);
+    if (!cpu->is_call)
+        follow_tracepoint(trace, cpu, record);
+    if (is_in_window) {
+        const uint32_t cell = pair_index_add(trace->cells, record->cpu, cpu->event, trace->counts);
+        g_array_index(trace->counts, double, cell) += cpu->sample.weight;
     }
-    return false;
 }
 
-static void read_other(Trace *trace, Span line)
+/* A bare name is a call where the trace is of functions, and else a line that was cut. */
+static void commit_items(void *state, const Batch *batch, G_GNUC_UNUSED const NodeId *nodes)
 {
-    line = span_trim_start(line);
-    const bool is_header = ftrace_read_header(trace->reader, &trace->losses, line);
-    if (take_prefix(&line, "=>"))
-        read_frame(trace, span_trim_start(line));
-    else if (take_prefix(&line, "# tracer: "))
-        trace->has_bare_names = !span_is(line, "nop");
-    else if (!is_header && resembles_record(line))
-        reader_skip_line(trace->reader);
+    Trace *trace = state;
+    Reader *reader = trace->reader;
+    const size_t last_line = reader->line;
+    for (size_t i = 0; i < batch->record_count && !reader->failure; i++) {
+        const TraceItem *item = (const TraceItem *)batch->records + i;
+        const bool is_bare = item->kind == ITEM_RECORD && item->body == BODY_BARE_NAME;
+        reader->line = last_line + item->line;
+        trace->has_bare_names |= is_bare && !trace->has_records;
+        trace->has_records |= item->kind == ITEM_RECORD;
+        if (item->kind == ITEM_TRACER)
+            trace->has_bare_names = !span_is(item->record.rest, "nop");
+        else if (item->kind == ITEM_FRAME)
+            add_frame(trace, batch_symbol(batch, item->name), item->record.rest);
+        else if (is_bare && !trace->has_bare_names)
+            reader_skip_lines(reader, (LineSet){1, reader->line});
+        else
+            add_record(trace, batch, item);
+    }
+    reader->line = last_line;
 }
+
+/* The result. */
 
 /* They were offered in the order of the trace. */
 static void sort_metrics(const Trace *trace)
 {
-    GPtrArray *metrics = trace->reader->profile->metrics;
+    GPtrArray *metrics = trace->reader->input->metrics;
     g_ptr_array_set_size(metrics, 1);
     for (uint32_t number = 0; number < trace->cpus->len; number++) {
-        if (g_array_index(trace->cpus, Cpu, number).counts != ROOT)
-            g_ptr_array_add(metrics, g_strdup(cpu_name(number).text));
+        if (g_array_index(trace->cpus, Cpu, number).frames)
+            g_ptr_array_add(metrics, (char *)g_intern_string(cpu_name(number).text));
     }
 }
 
@@ -317,17 +243,15 @@ static void tabulate(const Trace *trace, Profile *profile)
 {
     move_times_to_rows(profile);
     Table *table = profile->table = table_new();
-    for (guint i = 0; i < profile->metrics->len; i++)
-        table_column(table, profile->metrics->pdata[i]);
-    table->chosen = profile->metric ? table_column(table, profile->metric) : 0;
-    const Node *nodes = trace->counts->nodes;
-    for (NodeId id = 1; id < trace->counts->count; id++) {
-        if (nodes[id].parent == ROOT)
-            continue;
-        const size_t row = table_row(table, nodes[id].symbol);
-        const CpuName cpu = cpu_name(nodes[nodes[id].parent].symbol);
-        table_add(table, row, 0, nodes[id].self);
-        table_add(table, row, table_column(table, cpu.text), nodes[id].self);
+    for (guint i = 0; i < profile->input->metrics->len; i++)
+        table_column(table, profile->input->metrics->pdata[i]);
+    table->chosen = profile->metric.name ? table_column(table, profile->metric.name) : 0;
+    for (uint32_t cell = 0; cell < trace->cells->count; cell++) {
+        const IdPair pair = trace->cells->pairs[cell];
+        const size_t row = table_row(table, pair.second);
+        const double count = g_array_index(trace->counts, double, cell);
+        table_add(table, row, 0, count);
+        table_add(table, row, table_column(table, cpu_name(pair.first).text), count);
     }
     for (size_t column = 1; column < table->columns->len && !table->exceeded; column++) {
         for (size_t row = 0; row < table->rows->len; row++)
@@ -335,32 +259,83 @@ static void tabulate(const Trace *trace, Profile *profile)
     }
 }
 
+/* The scheduler's events enter the tree whether or not they are counted. */
+static void drop_empty_stacks(Profile *profile)
+{
+    CallTree *tree = profile->tree;
+    Transformed kept = {tree_new(), g_new0(NodeId, tree->count)};
+    tree_sum(tree);
+    for (NodeId id = 1; id < tree->count; id++) {
+        const Node *node = &tree->nodes[id];
+        kept.moved_to[id] = node->total > 0
+                                ? tree_child(kept.tree, kept.moved_to[node->parent], node->symbol)
+                                : NO_NODE;
+        if (node->total > 0)
+            tree_add(kept.tree, kept.moved_to[id], node->self);
+    }
+    profile_adopt(profile, kept);
+}
+
+static void finish(Trace *trace)
+{
+    Reader *reader = trace->reader;
+    sort_metrics(trace);
+    if (schedule_choose_metric(trace->schedule, true)) {
+        g_autoptr(Profile) draft = reader_take_draft(reader);
+        schedule_weigh(trace->schedule, draft->tree, NULL);
+    } else {
+        if (trace->has_stacks)
+            drop_empty_stacks(reader->profile);
+        else
+            tabulate(trace, reader->profile);
+        metric_set_unit(&reader->profile->metric, UNIT_EVENTS);
+        system_calls_finish(trace->calls);
+    }
+    schedule_list_metrics(trace->schedule);
+}
+
 static void read_ftrace(Reader *reader)
 {
     g_autoptr(GArray) cpus = g_array_new(false, true, sizeof(Cpu));
-    g_autoptr(CallTree) counts = tree_new();
-    Trace trace = {.reader = reader, .cpus = cpus, .counts = counts};
+    g_autoptr(PairIndex) cells = pair_index_new();
+    g_autoptr(GArray) counts = g_array_new(false, true, sizeof(double));
+    g_autoptr(Schedule) schedule = schedule_new(reader);
+    g_autoptr(SystemCalls) calls = system_calls_new(reader);
+    Trace trace = {
+        reader, schedule, calls, cpus, cells, counts, .uses_times = reader->options->keeps_times};
     trace.wants_all_cpus = reader_offer_metric(reader, SPAN(METRIC_ALL_CPUS));
-    for (Span line; !counts->exceeded && reader_next_line(reader, &line);) {
+    const BatchFormat format = {ftrace_cut_before_record, ftrace_parse_items, commit_items, &trace};
+    const BatchTotals totals = read_stacks(reader, &format);
+    const FtraceLosses losses = {totals.tallies[TALLY_LOST],
+                                 totals.tallies[TALLY_UNCOUNTED_LOSSES] > 0};
+    end_stack(&trace);
+    for (guint i = 0; i < cpus->len; i++)
+        close_event(&trace, &g_array_index(cpus, Cpu, i));
+    schedule->has.task_records = true;
+    schedule->has.losses = losses.count > 0 || losses.has_uncounted;
+    if (!reader_failed(reader))
+        finish(&trace);
+    ftrace_note_losses(&losses, reader->profile);
+    for (guint i = 0; i < cpus->len; i++)
+        g_clear_pointer(&g_array_index(cpus, Cpu, i).frames, g_array_unref);
+}
+
+static Sniff sniff_ftrace(Span head)
+{
+    size_t records = 0;
+    bool has_banner = false;
+    for (Span line; records < 20 && take_line(&head, &line);) {
         FtraceRecord record;
-        if (ftrace_parse_record(line, &record))
-            read_record(&trace, &record);
-        else
-            read_other(&trace, line);
+        has_banner |= span_starts_with(line, "#") && span_contains(line, "TASK-PID");
+        if (!ftrace_parse_record(line, &record))
+            continue;
+        if (span_starts_with(record.rest, "funcgraph_"))
+            return SNIFF_POSSIBLE;
+        records += ftrace_parse_body(record.rest).kind != BODY_UNREADABLE;
     }
-    for (guint i = 0; i < cpus->len; i++) {
-        Cpu *cpu = &g_array_index(cpus, Cpu, i);
-        if (cpu->frames)
-            close_event(&trace, cpu);
-        g_clear_pointer(&cpu->frames, g_array_unref);
-    }
-    sort_metrics(&trace);
-    if (counts->exceeded)
-        reader_fail(reader, "%s", counts->exceeded);
-    else if (!trace.has_stacks)
-        tabulate(&trace, reader->profile);
-    profile_set_unit(reader->profile, UNIT_EVENTS);
-    ftrace_note_losses(&trace.losses, reader->profile);
+    if (records > 1 || has_banner)
+        return SNIFF_STRONG;
+    return records > 0 ? SNIFF_LIKELY : SNIFF_NO;
 }
 
 const Format ftrace_format = {

@@ -130,9 +130,9 @@ static void add_gap(Reader *reader, const Task *task, NodeId node, Interval gap,
         if (!reader->options->has_window)
             reader_add_sample(reader, (Sample){.stack = node, .weight = early});
         if (!reader->options->has_window && early > MAX_STAMP_ERROR_NANOSECONDS) {
-            profile_note(reader->profile, NOTE_LIMIT, 0,
-                         "Calls that began before the trace count in full, but only their rest is "
-                         "on the time axis.");
+            input_note(reader->input, NOTE_LIMIT, 0,
+                       "Calls that began before the trace count in full, but only their rest is "
+                       "on the time axis.");
         }
         weight -= early;
         gap.start = reader->start_seconds;
@@ -292,18 +292,34 @@ static bool lacks_entry(const Graph *graph, const Task *task, uint32_t depth)
            !graph->losses.has_uncounted;
 }
 
+/* A call is inside --time if its start is. */
+static void keep_duration(Graph *graph, const GraphLine *line, SymbolId function)
+{
+    Reader *reader = graph->reader;
+    if (!reader->options->keeps_durations || isnan(line->microseconds) ||
+        function >= FIRST_STAND_IN)
+        return;
+    const double start = line->seconds - (line->kind == GRAPH_EXIT ? line->microseconds / 1e6 : 0);
+    if (!isnan(start) && !reader_in_window(reader, start))
+        return;
+    if (!reader->profile->distributions)
+        reader->profile->distributions = distributions_new(UNIT_MICROSECONDS, false);
+    profile_add_duration(reader->profile, function, line->microseconds);
+}
+
 /* An entry and a leaf are stamped at their start, an exit at its end. */
 static void read_call(Graph *graph, const GraphLine *line)
 {
     Reader *reader = graph->reader;
     const bool is_exit = line->kind == GRAPH_EXIT;
+    const Frame frame = ftrace_function(line->function);
     const SymbolId function =
-        line->function.length > 0 ? ftrace_function(reader, line->function) : NO_SYMBOL;
+        line->function.length > 0 ? reader_source_frame(reader, &frame) : NO_SYMBOL;
     Task *task = task_of_line(graph, line, is_exit ? function : NO_SYMBOL);
     const uint32_t depth = line->depth == GRAPH_UNSTATED ? task->calls->len : line->depth + is_exit;
     if (is_exit && depth == 0) {
-        profile_note(reader->profile, NOTE_DAMAGE, reader->line,
-                     "The indentation is lost, so calls that have no entry are left out.");
+        input_note(reader->input, NOTE_DAMAGE, reader->line,
+                   "The indentation is lost, so calls that have no entry are left out.");
         return;
     }
     if (depth > LIMIT_STACK_FRAMES) {
@@ -311,8 +327,8 @@ static void read_call(Graph *graph, const GraphLine *line)
         return;
     }
     if (is_exit && function == NO_SYMBOL && lacks_entry(graph, task, depth)) {
-        profile_note(reader->profile, NOTE_DAMAGE, reader->line,
-                     "A call ends that never began; lines are missing or repeated.");
+        input_note(reader->input, NOTE_DAMAGE, reader->line,
+                   "A call ends that never began; lines are missing or repeated.");
     }
     if (!isnan(line->seconds))
         reader_in_window(reader, line->seconds); /* The first call sets the start. */
@@ -322,8 +338,11 @@ static void read_call(Graph *graph, const GraphLine *line)
     else
         enter(graph, task, function, line->seconds);
     const double nanoseconds = isnan(line->microseconds) ? 0 : round(line->microseconds * 1000);
-    if (line->kind != GRAPH_ENTRY)
+    if (line->kind != GRAPH_ENTRY) {
+        keep_duration(graph, line,
+                      function != NO_SYMBOL ? function : innermost_symbol(graph, task));
         leave(graph, task, nanoseconds, line->seconds + (is_exit ? 0 : nanoseconds / 1e9));
+    }
     graph->has_durations |= !isnan(line->microseconds);
 }
 
@@ -362,7 +381,7 @@ static void replace_stand_ins(const Graph *graph)
     profile_adopt(profile, named);
     if (profile->times)
         times_scale(profile->times, 1e-3);
-    profile_set_unit(profile, UNIT_MICROSECONDS);
+    metric_set_unit(&profile->metric, UNIT_MICROSECONDS);
 }
 
 static void finish(Graph *graph)
@@ -380,10 +399,10 @@ static void finish(Graph *graph)
     replace_stand_ins(graph);
     ftrace_note_losses(&graph->losses, reader->profile);
     if (graph->unfinished > 0) {
-        profile_note(reader->profile, NOTE_LIMIT, 0,
-                     "%s %s no exit in the trace; only finished callees count.",
-                     number_grouped((double)graph->unfinished).text,
-                     graph->unfinished == 1 ? "call has" : "calls have");
+        input_note(reader->input, NOTE_LIMIT, 0,
+                   "%s %s no exit in the trace; only finished callees count.",
+                   number_grouped((double)graph->unfinished).text,
+                   graph->unfinished == 1 ? "call has" : "calls have");
     }
 }
 
@@ -399,7 +418,7 @@ static void read_line(Graph *graph, Span text)
         switch_tasks(graph, &line);
     else if (line.kind == GRAPH_BROKEN)
         reader_skip_line(reader);
-    else if (!ftrace_read_header(reader, &graph->losses, text) && line.kind == GRAPH_MARK)
+    else if (ftrace_read_header(&graph->losses, text) || line.kind == GRAPH_MARK)
         reader_ignore_line(reader);
 }
 

@@ -9,7 +9,7 @@ static bool parse_task(Span text, Span *command, uint32_t *pid)
     text = span_trim(text);
     const char *dash = span_find_last(text, '-');
     Span digits = span_from(text, dash ? dash + 1 : span_end(text));
-    if (!span_is_digits(digits) || !ftrace_take_id(&digits, pid))
+    if (!span_is_digits(digits) || !take_id(&digits, pid))
         return false;
     *command = span_between(text.data, dash);
     return true;
@@ -19,7 +19,7 @@ static bool take_cpu(Span *text, GraphLine *line)
 {
     Span rest = span_trim_start(*text);
     uint32_t cpu = 0;
-    if (!ftrace_take_id(&rest, &cpu) || cpu >= FTRACE_MAX_CPUS || !take_prefix(&rest, ")"))
+    if (!take_id(&rest, &cpu) || cpu >= FTRACE_MAX_CPUS || !take_prefix(&rest, ")"))
         return false;
     line->cpu = cpu;
     line->microseconds = NAN; /* That was the relative time. */

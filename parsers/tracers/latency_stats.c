@@ -1,7 +1,7 @@
 /* /proc/latency_stats and /proc/PID/latency: count, total µs, longest µs, then frames, leaf first.
  */
 #include "model/limits.h"
-#include "model/waits.h"
+
 #include "parsers/format.h"
 
 #define BANNER "Latency Top version"
@@ -120,8 +120,8 @@ static void end_listing(Listings *listings)
         return;
     const bool continues = continues_previous(listings);
     if (continues && length < listings->current - listings->previous) {
-        profile_note(listings->reader->profile, NOTE_DAMAGE, listings->reader->line,
-                     "A snapshot is cut short and is left out.");
+        input_note(listings->reader->input, NOTE_DAMAGE, listings->reader->line,
+                   "A snapshot is cut short and is left out.");
         g_array_set_size(records, listings->current);
         return;
     }
@@ -194,37 +194,20 @@ static size_t add_sites(const Listings *listings, bool weighs_count)
     return truncated;
 }
 
-static void tabulate_longest(Reader *reader)
-{
-    Profile *profile = reader->profile;
-    g_autoptr(GArray) waits = waits_rank(profile, WAITS_BY_LONGEST);
-    Table *table = profile->table = table_new();
-    table->kind = ROWS_OF_WAITS;
-    table->overlapping = reader->has_no_total = true;
-    for (guint i = 0; i < waits->len; i++) {
-        const NamedWait *wait = &g_array_index(waits, NamedWait, i);
-        g_autofree char *label = wait_label(profile, wait);
-        const size_t row = table_row(table, reader_row_name(reader, span_of(label)));
-        table_add(table, row, table_column(table, "max"), wait->site.longest);
-        table_add(table, row, table_column(table, "wait"), wait->site.total);
-        table_add(table, row, table_column(table, "count"), wait->site.count);
-    }
-    g_array_set_size(profile->waits, 0);
-}
-
 static void add_notes(const Listings *listings, size_t truncated)
 {
     Profile *profile = listings->reader->profile;
     if (truncated > 0) {
-        profile_note(profile, NOTE_LIMIT, 0, "The kernel keeps 12 frames; %s %s cut there.",
-                     number_grouped((double)truncated).text,
-                     truncated == 1 ? "stack is" : "stacks are");
+        input_note(profile->input, NOTE_LIMIT, 0, "The kernel keeps 12 frames; %s %s cut there.",
+                   number_grouped((double)truncated).text,
+                   truncated == 1 ? "stack is" : "stacks are");
     }
-    profile_note(profile, NOTE_LIMIT, 0, "Interruptible sleeps over 5 ms are not recorded.");
+    input_note(profile->input, NOTE_LIMIT, 0, "Interruptible sleeps over 5 ms are not recorded.");
     if (listings->dropped_snapshots)
-        profile_note(profile, NOTE_LIMIT, 0, "Snapshots are cumulative; this is the last one.");
+        input_note(profile->input, NOTE_LIMIT, 0,
+                   "Snapshots are cumulative; this is the last one.");
     if (listings->previous > 0)
-        profile_note(profile, NOTE_LIMIT, 0, "The lists of several tasks are added up.");
+        input_note(profile->input, NOTE_LIMIT, 0, "The lists of several tasks are added up.");
 }
 
 static void read_latency_stats(Reader *reader)
@@ -232,8 +215,10 @@ static void read_latency_stats(Reader *reader)
     reader_offer_metric(reader, SPAN("wait"));
     const bool weighs_count = reader_offer_metric(reader, SPAN("count"));
     const bool weighs_longest = reader_offer_metric(reader, SPAN("max"));
-    profile_set_unit(reader->profile, weighs_count ? "waits" : UNIT_MICROSECONDS);
-    profile_set_title(reader->profile, SPAN("Where tasks waited"));
+    metric_set_unit(&reader->profile->metric, weighs_count ? "waits" : UNIT_MICROSECONDS);
+    reader->profile->metric.kind = weighs_longest ? METRIC_READING : METRIC_AMOUNT;
+    reader->profile->metric.quantity = weighs_count ? QUANTITY_OTHER : QUANTITY_WAITING;
+    input_set_title(reader->input, SPAN("Where tasks waited"));
 
     g_autoptr(CallTree) stacks = tree_new();
     g_autoptr(GArray) records = g_array_new(false, false, sizeof(WaitSite));
@@ -248,8 +233,6 @@ static void read_latency_stats(Reader *reader)
     if (reader_failed(reader))
         return;
     add_notes(&listings, add_sites(&listings, weighs_count));
-    if (weighs_longest && !reader_failed(reader))
-        tabulate_longest(reader);
 }
 
 const Format latency_stats_format = {

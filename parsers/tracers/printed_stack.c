@@ -151,9 +151,9 @@ NodeId printed_stack_add(PrintedStack *stack, double weight)
     for (size_t i = 0; i < stack->frames->len; i++)
         frames[i] = symbol_at(stack, i);
     if (stack->wrapped_line) {
-        profile_note(reader->profile, NOTE_DAMAGE, stack->wrapped_line,
-                     "Long lines seem to be wrapped, so pieces of names are read as frames; save "
-                     "the output without wrapping.");
+        input_note(reader->input, NOTE_DAMAGE, stack->wrapped_line,
+                   "Long lines seem to be wrapped, so pieces of names are read as frames; save "
+                   "the output without wrapping.");
     }
     const NodeId node = reader_add_leaf_first(reader, frames, stack->frames->len, weight);
     reader_use_line(reader);
@@ -173,8 +173,8 @@ void printed_stack_discard(PrintedStack *stack)
 void printed_stack_abandon(PrintedStack *stack, bool was_data)
 {
     if (was_data) {
-        profile_note(stack->reader->profile, NOTE_DAMAGE, stack->reader->line,
-                     "A stack with no value is left out; the input may be cut.");
+        input_note(stack->reader->input, NOTE_DAMAGE, stack->reader->line,
+                   "A stack with no value is left out; the input may be cut.");
     } else {
         line_count_append(&stack->reader->lines, &stack->held, 0);
         stack->indent = stack->frames->len > 0 ? 0 : stack->indent;
@@ -189,6 +189,21 @@ bool is_tracer_remark(Span text)
         return true;
     return text.length > 0 && strchr(".:,!?", span_end(text)[-1]) && span_contains(text, " ") &&
            !span_contains(text, "::");
+}
+
+bool is_dtrace_remark(Span text)
+{
+    Span first = {0};
+    return span_starts_with(text, "dtrace: ") || span_ends_with(text, "FUNCTION:NAME") ||
+           (take_word(&text, &first) && span_is_digits(first) && span_contains(text, ":"));
+}
+
+GString *join_words(GString *joined, Span text)
+{
+    g_string_truncate(joined, 0);
+    for (Span word; take_word(&text, &word);)
+        g_string_append_printf(joined, "%s%.*s", joined->len ? " " : "", SPAN_ARGS(word));
+    return joined;
 }
 
 bool is_time_of_day(Span text)

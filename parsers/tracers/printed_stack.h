@@ -70,5 +70,11 @@ void printed_stack_abandon(PrintedStack *stack, bool was_data);
 /* A sentence, a title, or a mark such as `[...]`. */
 bool is_tracer_remark(Span text);
 
+/* One of DTrace's messages, or its `CPU ID FUNCTION:NAME` or the probe that fired under that. */
+bool is_dtrace_remark(Span text);
+
+/* Replaces `joined` with the words of `text`, one space apart: DTrace pads several keys apart. */
+GString *join_words(GString *joined, Span text);
+
 /* `10:20:30`, which the tools print before each interval's results. */
 bool is_time_of_day(Span text);

@@ -6,10 +6,12 @@
 #include "analysis/pipeline.h"
 #include "export/dot.h"
 #include "export/export.h"
+#include "export/pprof.h"
 #include "export/table.h"
 #include "layout/report/report.h"
 #include "model/limits.h"
 #include "parsers/format.h"
+#include "tests/fuzz/target.h"
 #include "tests/scenes.h"
 
 static const char *format;
@@ -39,11 +41,14 @@ static void export_all(const Profile *profile, const Comparison *comparison, GRa
     /* A part of the program's own limit, to suit the fuzzer's on memory. */
     if (export_folded_size(profile) < LIMIT_FOLDED_BYTES / 64)
         export_folded(profile, true, out);
-    export_rows(&(TableRequest){&profile, 1, comparison, .json = json}, out, NULL);
+    export_rows(&(TableRequest){&profile, 1, comparison,
+                                .form = (TableForm)g_rand_int_range(dice, 0, TABLE_LATEX + 1)},
+                out, NULL);
     if (comparison)
-        export_check(comparison, json, out);
+        (json ? export_check_json : export_check_markdown)(comparison, out);
     export_info(profile, json, out);
     assert_true(g_utf8_validate_len(out->str, out->len, NULL));
+    export_pprof(profile->input, out, NULL);
 }
 
 /* Labels are distinct within a figure, and a report's page may hold several. */
@@ -84,11 +89,15 @@ static void lay_out(ChartInput input, GRand *dice)
     }
 }
 
-static Profile *read_input(Span bytes)
+static Input *read_any(Span bytes)
 {
-    const ReadOptions options = {
-        .format = format, .reads_input_only = true, .keeps_times = true, .keeps_lines = true};
-    return read_profile_from_memory(bytes, "input", &options, NULL);
+    const ReadOptions options = {.format = format,
+                                 .reads_input_only = true,
+                                 .keeps_times = true,
+                                 .keeps_lines = true,
+                                 .keeps_durations = true,
+                                 .keeps_related_metrics = true};
+    return read_input_from_memory(bytes, "input", &options, NULL);
 }
 
 int LLVMFuzzerInitialize(int *argc, char ***argv)
@@ -100,6 +109,13 @@ int LLVMFuzzerInitialize(int *argc, char ***argv)
     return 0;
 }
 
+/* A frame of `zstd --long=31` has 2 GiB reserved, of which only what the output fills is ever
+ * touched. The fuzzer would count it all, and cannot see into the library anyway. */
+static bool is_zstd(Span bytes)
+{
+    return span_starts_with(bytes, "\x28\xB5\x2F\xFD");
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     g_autoptr(GRand) dice = g_rand_new_with_seed((guint32)size);
@@ -108,21 +124,21 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     options.selection.reverse = one_in(dice, 8);
     options.selection.own_code = one_in(dice, 8);
     options.projection = one_in(dice, 8) ? PROJECT_LINES : PROJECT_FUNCTIONS;
-    options.normalize = one_in(dice, 2);
+    options.comparing.normalize = one_in(dice, 2);
     const Span bytes = {(const char *)data, size};
-    Profile *profile = read_input(bytes);
-    if (!profile)
+    Input *input = is_zstd(bytes) ? NULL : read_any(bytes);
+    if (!input)
         return 0;
 
     g_auto(Analysis) analysis;
     analysis_init(&analysis);
-    g_ptr_array_add(analysis.profiles, profile);
-    analysis.baseline = g_steal_pointer(&profile->baseline);
+    analysis_add(&analysis, input, false, NULL);
     if (!analysis.baseline && one_in(dice, 4))
-        analysis.baseline = read_input(span_head(bytes, size / 2));
+        analysis.baseline = read_any(span_head(bytes, size / 2));
     if (analysis_run(&analysis, &options, NULL)) {
+        const Profile *profile = analysis.profiles->pdata[0];
         export_all(profile, analysis.comparison, dice);
-        lay_out((ChartInput){(const Profile *const *)&profile, 1, analysis.comparison}, dice);
+        lay_out((ChartInput){&profile, 1, analysis.comparison}, dice);
     }
     return 0;
 }

@@ -15,3 +15,15 @@ if get_option('fuzzer')
     dependencies: [core_dependency, cmocka],
   )
 endif
+
+test(
+  'test_mutations',
+  executable(
+    'test_mutations',
+    'test_mutations.c',
+    c_args: test_arguments,
+    link_with: [fuzz_target, support],
+    dependencies: [core_dependency, cmocka],
+  ),
+  timeout: 300,
+)

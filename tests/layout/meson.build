@@ -1,7 +1,10 @@
-test_files += files(
-  'test_flame.c',
-  'test_flame_chart.c',
-  'test_labels.c',
-  'test_render.c',
-  'test_themes.c',
-)
+subdir('bars')
+subdir('breakdown')
+subdir('common')
+subdir('curve')
+subdir('distribution')
+subdir('flame')
+subdir('graph')
+subdir('report')
+subdir('timeline')
+subdir('tree')

@@ -1,3 +1,4 @@
+test_files += files('test_cache.c')
 if can_symbolize
   test_files += files('test_ranges.c')
 endif

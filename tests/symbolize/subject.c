@@ -1,7 +1,8 @@
 /* The tests compile and run this. It prints a recording of itself with one sample, taken in
  * take_sample(), so that unwinding and naming can be checked exactly, with no perf. For x86-64.
  *
- * Arguments: `call`, `signal`, `aligned` or `deep`, and any build id to record, in hexadecimal. */
+ * Arguments: `call`, `signal`, `aligned`, `deep`, `bare` or `early`, and any build id to record, in
+ * hexadecimal. */
 #include <alloca.h>
 #include <linux/perf_event.h>
 #include <signal.h>
@@ -72,6 +73,20 @@ KEPT void deep(void)
     sink += large[0];
 }
 
+/* It has no rules, and calls work() with a frame pointer of 0. */
+void bare(void);
+__asm__(".text; .type bare, @function\n"
+        "bare: push %rbp; xor %ebp, %ebp; call work; pop %rbp; ret\n"
+        ".size bare, . - bare");
+
+/* The dynamic linker calls this before the program starts. */
+static void early(int argc, char **argv)
+{
+    if (argc > 1 && strcmp(argv[1], "early") == 0)
+        work(0);
+}
+__attribute__((used, section(".preinit_array"))) static void (*const EARLY)(int, char **) = early;
+
 static void print_event(void)
 {
     enum { RECORD_ATTRIBUTES = 64, BX = 1, BP = 6, SP = 7, IP = 8 };
@@ -140,7 +155,9 @@ int main(int argc, char **argv)
         aligned((size_t)argc);
     else if (strcmp(argv[1], "deep") == 0)
         deep();
-    else
+    else if (strcmp(argv[1], "bare") == 0)
+        bare();
+    else if (strcmp(argv[1], "early") != 0)
         work(0);
     sample.abi = PERF_SAMPLE_REGS_ABI_64;
     sample.copy_bytes = sample.used_bytes = sizeof sample.stack;

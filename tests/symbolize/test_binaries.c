@@ -1,7 +1,8 @@
 /* Unwinding and naming in real binaries: subject.c, built in the ways that users build theirs. */
 #include "symbolize/binary_names.h"
 #include "symbolize/elf_file.h"
-#include "tests/core/program.h"
+#include "tests/parsers/perf/data/builder.h"
+#include "tests/program.h"
 
 #define SUBJECT SOURCE_ROOT "/tests/symbolize/subject.c"
 #define ID "00112233445566778899aabbccddeeff01234567"
@@ -30,7 +31,7 @@ static Profile *read_recording(const char *folder)
     const GPtrArray folders = {(gpointer *)&folder, folder != NULL};
     const ReadOptions options = {.symbol_folders = &folders, .keeps_lines = true};
     g_autoptr(GError) error = NULL;
-    Profile *profile = read_profile("recording", &options, &error);
+    Profile *profile = profile_of_input(read_input("recording", &options, &error));
     assert_string_equal(error ? error->message : "", "");
     return profile;
 }
@@ -169,9 +170,97 @@ static void with_no_build_id_a_replaced_file_gives_no_names(void **state)
         " -Dtake_sample=innocent && touch -d tomorrow subject");
     assert_stack_ends(NULL, ";[subject] 1\n");
     assert_warns("another build of subject");
+    g_autoptr(Profile) moved = read_recording("old");
     assert_stack_ends("old", PLAIN);
-    g_autoptr(Profile) profile = read_recording("old");
-    assert_non_null(find_note(profile, NOTE_LIMIT, "no build id for subject"));
+    assert_null(find_note(moved, NOTE_DAMAGE, ""));
+}
+
+static void a_copy_gives_names_only_if_its_calls_fit_the_recording(void **state)
+{
+    run(COMPILE " && ./subject aligned >recording && ./subject call >short && mkdir same other && "
+                "cp subject same && mv subject gone && " COMPILE
+                " -Dtake_sample=innocent -falign-functions=256 && mv subject other");
+    assert_stack_ends("same", "main;aligned;work;take_sample 1\n");
+    g_autoptr(Profile) same = read_recording("same");
+    assert_non_null(find_note(same, NOTE_DAMAGE, "No build id vouches for subject"));
+    assert_stack_ends("other", ";[subject] 1\n");
+
+    /* Three calls are too few to tell. */
+    run("mv short recording");
+    assert_stack_ends("same", UNNAMED);
+    g_autoptr(Profile) unproven = read_recording("same");
+    assert_non_null(find_note(unproven, NOTE_DAMAGE, "does not show that the file here"));
+}
+
+/* Sets a field of each mapping, and adds the kernel's release unless that is NULL. */
+static void edit_recording(size_t offset, uint32_t value, const char *release)
+{
+    enum { PIPE_HEADER_BYTES = 16, FEATURE_KERNEL_RELEASE = 4 };
+    g_autofree char *bytes = NULL;
+    Span rest = {0};
+    assert_true(g_file_get_contents("recording", &bytes, &rest.length, NULL));
+    g_autoptr(GString) file = g_string_new_len(bytes, (gssize)rest.length);
+    rest = span_after(span_of_string(file), PIPE_HEADER_BYTES);
+    for (Record record; take_record(&rest, &record);) {
+        if (record.type == PERF_RECORD_MMAP2)
+            memcpy((char *)record.body.data + offset, &value, sizeof value);
+    }
+    g_autoptr(GString) body = body_of(WORDS(FEATURE_KERNEL_RELEASE));
+    put_string(body, release ? release : "");
+    if (release)
+        put_record(file, RECORD_FEATURE, 0, span_of_string(body));
+    assert_true(g_file_set_contents("recording", file->str, (gssize)file->len, NULL));
+}
+
+enum { AT_MAJOR = 32, AT_INODE = 40, AT_GENERATION = 48, AT_PROTECTION = 56 };
+
+static void another_machine_gets_no_names_from_this_ones_files(void **state)
+{
+    run(COMPILE " && ./subject aligned >recording");
+    edit_recording(AT_MAJOR, 999, NULL);
+    assert_whole_stack_ends("main;aligned;work;take_sample 1\n");
+    edit_recording(AT_INODE, 1, "0.0.1");
+    assert_stack_ends(NULL, ";[subject];[subject] 1\n");
+    assert_warns("no build id for subject");
+
+    run("./subject aligned " ID " >recording");
+    edit_recording(AT_PROTECTION, PROT_EXEC, "0.0.1");
+    assert_stack_ends(NULL, ";[libc.so.6];main;aligned;work;take_sample 1\n");
+}
+
+static void perf_inject_makes_up_a_generation_and_a_protection(void **state)
+{
+    run(COMPILE " && ./subject call >recording");
+    edit_recording(AT_GENERATION, 1, NULL);
+    edit_recording(AT_PROTECTION, S_IFREG | 0600, NULL);
+    assert_whole_stack_ends(PLAIN);
+}
+
+static void a_frame_pointer_of_zero_ends_a_stack_only_at_the_entry(void **state)
+{
+    run(COMPILE " && ./subject bare >recording");
+    assert_stack_ends(NULL, ":7;[truncated];bare;work;take_sample 1\n");
+    assert_warns("could not be unwound");
+    run("PADDING=$(printf %9000s) ./subject early >recording");
+    g_autoptr(Profile) profile = read_recording(NULL);
+    assert_null(find_note(profile, NOTE_DAMAGE, "could not be unwound"));
+    assert_near(weight_of(profile, "work").total, 1, 0);
+}
+
+static void dwarf_that_cannot_be_decompressed_is_noted(void **state)
+{
+    run(COMPILE " -g -gz=zlib" RECORD);
+    g_autoptr(ElfFile) file = elf_file_open("subject");
+    GElf_Shdr header;
+    assert_non_null(elf_file_section(file, ".debug_info", &header));
+    /* The section starts with the number of its compression, and none has 9. */
+    g_autofree char *script =
+        g_strdup_printf("printf '\\11' | dd of=subject conv=notrunc status=none bs=1 seek=%ju",
+                        (uintmax_t)header.sh_offset);
+    run(script);
+    assert_whole_stack_ends(PLAIN);
+    g_autoptr(Profile) profile = read_recording(NULL);
+    assert_non_null(find_note(profile, NOTE_LIMIT, "The DWARF of subject is compressed"));
 }
 
 static void only_regular_files_are_opened(void **state)
@@ -205,7 +294,7 @@ static bool plt_has(const char *library, const char *name)
     static const char *const sections[] = {".plt", ".plt.sec", ".plt.got"};
     g_autoptr(ElfFile) file = elf_file_open(library);
     g_autofree char *path = g_canonicalize_filename(library, NULL);
-    const BinaryIdentity binary = {.kind = BINARY_ELF, .path = path};
+    const BinaryIdentity binary = {BINARY_ELF, path, .build_id = file->build_id};
     BinaryNames *names = binary_names_read(&(SymbolSearch){0}, &binary);
     g_autoptr(GArray) frames = g_array_new(false, false, sizeof(Frame));
     bool is_found = false;
@@ -246,6 +335,11 @@ int main(void)
         scratch_test(a_link_with_no_build_id_is_checked_by_its_checksum),
         scratch_test(another_build_gives_no_names),
         scratch_test(with_no_build_id_a_replaced_file_gives_no_names),
+        scratch_test(a_copy_gives_names_only_if_its_calls_fit_the_recording),
+        scratch_test(another_machine_gets_no_names_from_this_ones_files),
+        scratch_test(perf_inject_makes_up_a_generation_and_a_protection),
+        scratch_test(a_frame_pointer_of_zero_ends_a_stack_only_at_the_entry),
+        scratch_test(dwarf_that_cannot_be_decompressed_is_noted),
         scratch_test(only_regular_files_are_opened),
         scratch_test(a_damaged_binary_does_no_harm),
         scratch_test(plt_entries_are_named_after_their_functions),

@@ -1,9 +1,15 @@
 #include "parsers/perf/data/advice.h"
 
+#include "parsers/common/doubt.h"
+#include "symbolize/notes.h"
+
 /* In percent of the weight. What is normal in small amounts is noted later than what is a loss. */
 static const double MIN_NOTED_SHARE = 10;
 static const double MIN_NOTED_LOSS = 1;
 static const double MIN_WARNED_SHARE = 50;
+
+#define BUILD_ID_ADVICE "record with --buildid-mmap, and link with --build-id."
+#define JITDUMP_ADVICE "have the runtime write a jitdump, and run `perf inject --jit`."
 
 typedef struct {
     Profile *profile;
@@ -20,8 +26,8 @@ static void advise(Advice advice, double weight, double min_share, const char *t
 {
     const double share = share_of(advice, weight);
     if (share >= min_share) {
-        profile_note(advice.profile, share > MIN_WARNED_SHARE ? NOTE_DAMAGE : NOTE_LIMIT, 0,
-                     "%.0f%% of %s.", share, text);
+        input_note(advice.profile->input, share > MIN_WARNED_SHARE ? NOTE_DAMAGE : NOTE_LIMIT, 0,
+                   "%.0f%% of %s.", share, text);
     }
 }
 
@@ -40,10 +46,15 @@ static void advise_on_cuts(Advice advice, uint32_t copy_bytes)
     enum { MAX_COPY_BYTES = 65528 };
     const double *weights = advice.tally->weight_by_end;
     if (weights[STACK_NOT_RECORDED] > 0)
-        profile_note(advice.profile, NOTE_LIMIT, 0, "No callers were recorded; -g records them.");
+        input_note(advice.profile->input, NOTE_LIMIT, 0,
+                   "No callers were recorded; -g records them.");
+    if (weights[STACK_KERNEL_ONLY] > 0)
+        input_note(advice.profile->input, NOTE_LIMIT, 0,
+                   "Only callers in the kernel were recorded; leave out --kernel-callchains.");
     advise(
         advice, weights[STACK_CUT_BY_DEPTH], MIN_NOTED_LOSS,
-        "the stacks are cut at the kernel's limit; raise the sysctl kernel.perf_event_max_stack");
+        "the stacks are cut at the kernel's limit; raise the sysctl kernel.perf_event_max_stack, "
+        "and any depth given to perf");
     g_autofree char *text =
         copy_bytes >= MAX_COPY_BYTES
             ? g_strdup("the stacks are larger than perf can copy; use frame pointers and -g")
@@ -85,6 +96,10 @@ static char *naming_advice(const BinaryTally *tally)
     if (kind == BINARY_KERNEL || kind == BINARY_KERNEL_MODULES)
         return g_strdup("The recorded kernel's symbols are not here; copy its /proc/kallsyms to a "
                         "folder, and give that with --symbols.");
+    if (kind == BINARY_JIT && tally->ambiguous_weight > tally->unnamed_weight / 2 &&
+        !tally->binary->identity.was_running)
+        return g_strdup_printf("Several functions had the same addresses in %.*s; " JITDUMP_ADVICE,
+                               SPAN_ARGS(name));
     if (kind == BINARY_JIT)
         return g_strdup_printf("Generated code needs a line in %.*s; have the runtime write that "
                                "file, as `node --perf-basic-prof` does.",
@@ -93,11 +108,15 @@ static char *naming_advice(const BinaryTally *tally)
         return g_strdup_printf(
             "Install the debug symbols of %.*s, or give their folder with --symbols.",
             SPAN_ARGS(name));
+    if (tally->result == SEARCH_UNPROVEN)
+        return g_strdup_printf("The recording has no build id for %.*s, and does not show that the "
+                               "file here is the one that ran; " BUILD_ID_ADVICE,
+                               SPAN_ARGS(name));
     return g_strdup_printf("The recorded %.*s is not here; give its folder with --symbols.",
                            SPAN_ARGS(name));
 }
 
-/* Where most of the weight has no name, read_profile() warns, and takes only our advice. */
+/* Where most of the weight has no name, read_input() warns, and takes only our advice. */
 static void advise_on_names(Advice advice, Reader *reader)
 {
     const bool is_warned = share_of(advice, advice.tally->unnamed_weight) > MIN_WARNED_SHARE;
@@ -115,43 +134,88 @@ static void advise_on_names(Advice advice, Reader *reader)
             reader->symbol_advice = g_intern_string(text);
         } else if (share >= (is_found ? MIN_NOTED_SHARE : MIN_NOTED_LOSS) &&
                    tally->result != SEARCH_CHANGED) {
-            profile_note(advice.profile, NOTE_LIMIT, 0, "%.0f%% of the weight has no name. %s",
-                         share, text);
+            input_note(advice.profile->input, NOTE_LIMIT, 0, "%.0f%% of the weight has no name. %s",
+                       share, text);
         }
     }
 }
 
-/* Such as "shop, libm.so.6 and 3 more"; NULL if no binary has that result. */
-static char *binaries_with(Advice advice, SearchResult result)
+typedef struct {
+    char *names;   /* such as "shop, libm.so.6 and 3 more"; NULL for none */
+    double weight; /* of their own code */
+} BinaryList;
+
+static BinaryList list_binaries(Advice advice, bool (*is_listed)(const BinaryTally *))
 {
     enum { MAX_NAMED = 3 };
-    g_autoptr(GString) list = g_string_new(NULL);
+    g_autoptr(GString) names = g_string_new(NULL);
+    double weight = 0;
     size_t count = 0;
     for (guint i = 0; i < advice.tally->binaries->len; i++) {
         const BinaryTally *tally = binary_at(advice, i);
-        if (tally->binary && tally->result == result && count++ < MAX_NAMED)
-            span_append(g_string_append(list, count > 1 ? ", " : ""), short_name(tally));
+        if (!tally->binary || !is_listed(tally))
+            continue;
+        weight += tally->weight;
+        if (count++ < MAX_NAMED)
+            span_append(g_string_append(names, count > 1 ? ", " : ""), short_name(tally));
     }
     if (count > MAX_NAMED)
-        g_string_append_printf(list, " and %zu more", count - MAX_NAMED);
-    return count > 0 ? g_strdup(list->str) : NULL;
+        g_string_append_printf(names, " and %zu more", count - MAX_NAMED);
+    return (BinaryList){count > 0 ? g_strdup(names->str) : NULL, weight};
+}
+
+/* The kernel and its modules have one list of symbols, and one name. */
+static bool is_changed(const BinaryTally *tally)
+{
+    return tally->result == SEARCH_CHANGED && tally->binary->identity.kind != BINARY_KERNEL_MODULES;
+}
+
+static bool is_unverified(const BinaryTally *tally)
+{
+    return tally->result == SEARCH_UNVERIFIED &&
+           tally->binary->identity.kind != BINARY_KERNEL_MODULES;
+}
+
+static bool lacks_dwarf(const BinaryTally *tally)
+{
+    return tally->lacks_dwarf && tally->result >= SEARCH_UNVERIFIED;
 }
 
 static void advise_on_builds(Advice advice)
 {
-    g_autofree char *changed = binaries_with(advice, SEARCH_CHANGED);
-    g_autofree char *unverified = binaries_with(advice, SEARCH_UNVERIFIED);
-    if (changed) {
-        profile_note(advice.profile, NOTE_DAMAGE, 0,
-                     "This machine has another build of %s than the recorded one, so names are "
-                     "missing; give that build's folder with --symbols.",
-                     changed);
+    Input *input = advice.profile->input;
+    const BinaryList changed = list_binaries(advice, is_changed);
+    const BinaryList unverified = list_binaries(advice, is_unverified);
+    const BinaryList compressed = list_binaries(advice, lacks_dwarf);
+    if (changed.names)
+        note_other_build(input, span_of(changed.names));
+    if (unverified.names) {
+        input_note(
+            input, note_kind_of_doubt(unverified.weight, advice.tally->weight), 0,
+            "No build id vouches for %s, so some names may be of another build; " BUILD_ID_ADVICE,
+            unverified.names);
     }
-    if (unverified) {
-        profile_note(advice.profile, NOTE_LIMIT, 0,
-                     "The recording has no build id for %s, so names may be of another build; "
-                     "record with --buildid-mmap.",
-                     unverified);
+    if (compressed.names)
+        note_compressed_dwarf(input, span_of(compressed.names));
+    g_free(changed.names);
+    g_free(unverified.names);
+    g_free(compressed.names);
+}
+
+/* Where such addresses have no name, advise_on_names() tells of them. */
+static void advise_on_reused_addresses(Advice advice)
+{
+    double weight = 0;
+    for (guint i = 0; i < advice.tally->binaries->len; i++) {
+        const BinaryTally *tally = binary_at(advice, i);
+        weight +=
+            tally->binary && tally->binary->identity.was_running ? tally->ambiguous_weight : 0;
+    }
+    if (share_of(advice, weight) >= MIN_NOTED_LOSS) {
+        input_note(advice.profile->input, note_kind_of_doubt(weight, advice.tally->weight), 0,
+                   "%.0f%% of the weight is at addresses that several generated functions had in "
+                   "turn, and goes to the last; " JITDUMP_ADVICE,
+                   share_of(advice, weight));
     }
 }
 
@@ -160,6 +224,7 @@ void advise_on_recording(Reader *reader, const StackTally *tally, uint32_t copy_
     const Advice advice = {reader->profile, tally};
     advise_on_builds(advice);
     advise_on_names(advice, reader);
+    advise_on_reused_addresses(advice);
     advise_on_frame_pointers(advice);
     advise_on_cuts(advice, copy_bytes);
 }

@@ -1,27 +1,35 @@
 #include "parsers/perf/data/direct.h"
 
+#include "parsers/common/doubt.h"
 #include "parsers/perf/data/advice.h"
+#include "parsers/perf/data/depth_limit.h"
 #include "parsers/perf/data/record_queue.h"
+#include "parsers/perf/data/tracepoints.h"
 #include "parsers/perf/description.h"
+#include "parsers/perf/event_choice.h"
 
 #include <sys/stat.h>
 #include <sys/utsname.h>
 
-typedef enum { EVENT_UNSEEN, EVENT_CHOSEN, EVENT_PASSED_OVER } EventChoice;
+/* How the samples of one of the recording's events are read. */
+typedef struct {
+    PerfEvent *event; /* NULL if it repeats an earlier one */
+    TraceLayout layout;
+} EventUse;
 
 typedef struct {
     Reader *reader;
+    PerfEvents *events;
     const char *machine;
     Processes *processes;
     Unwinder *unwinder;
+    DepthLimit *depth_limit;
     StackCounter *counter;
     RawStack *stack;
-    EventChoice *choices; /* by the event's number */
-    const Event *chosen;  /* the first that was; or NULL */
+    EventUse *uses; /* by the event's number */
     /* perf reports a loss when it happens, and newer versions once more at the end. */
     double lost_records;
     double lost_samples;
-    double sample_count; /* in or out of --metric and --time */
     double damaged_count;
 } DirectReader;
 
@@ -52,18 +60,53 @@ const char *direct_unsupported_feature(const Recording *recording)
     return has_registers(recording) ? "another processor's stacks to unwind" : NULL;
 }
 
-/* An event is offered with its first sample, as it is in the text of `perf script`. */
-static bool is_chosen(DirectReader *direct, const Event *event)
+/* Events. */
+
+/* As after `-e cycles -e cycles`. Two tracepoints may differ in a filter that the file does not
+ * keep, and the events of a hybrid CPU in nothing but their numbers. */
+static bool is_given_twice(const Recording *recording, const Event *event, const Event *earlier)
 {
-    EventChoice *choice = &direct->choices[event->number];
-    if (*choice == EVENT_UNSEEN) {
-        g_autofree char *metric = perf_event_metric(span_of(event->name), direct->reader->options);
-        const bool is_wanted = reader_offer_metric(direct->reader, span_of(metric));
-        *choice = is_wanted ? EVENT_CHOSEN : EVENT_PASSED_OVER;
-        direct->chosen = is_wanted && !direct->chosen ? event : direct->chosen;
-    }
-    return *choice == EVENT_CHOSEN;
+    const struct perf_event_attr *a = &event->attributes;
+    const struct perf_event_attr *b = &earlier->attributes;
+    return a->type == b->type && a->config == b->config && a->config1 == b->config1 &&
+           a->config2 == b->config2 && a->exclude_user == b->exclude_user &&
+           a->exclude_kernel == b->exclude_kernel &&
+           !(a->type == PERF_TYPE_TRACEPOINT && strstr(recording->header_lines->str, " --filter"));
 }
+
+static void declare_event(ScheduleContents *has, const Event *event, const EventUse *use)
+{
+    const ThreadEventKind kind = use->event->kind;
+    const bool is_switch = kind == THREAD_TRACED_SWITCH && use->layout.subject.size > 0;
+    if (!(event->attributes.sample_type & PERF_SAMPLE_TIME))
+        return;
+    has->switches |= is_switch || event->attributes.context_switch;
+    has->switch_records |= event->attributes.context_switch;
+    has->wakers |= kind == THREAD_TRACED_WAKING && use->layout.subject.size > 0;
+    has->cpu_samples |= kind == THREAD_SAMPLED;
+    has->stacks |= (is_switch || kind == THREAD_SAMPLED) &&
+                   (event->attributes.sample_type & PERF_SAMPLE_CALLCHAIN);
+}
+
+static void prepare_events(DirectReader *direct, const Recording *recording)
+{
+    g_autoptr(GHashTable) first_of_name = g_hash_table_new(g_str_hash, g_str_equal);
+    direct->events->schedule->has.task_records = true;
+    for (guint i = 0; i < recording->events->len; i++) {
+        Event *event = recording->events->pdata[i];
+        const Event *earlier = g_hash_table_lookup(first_of_name, event->name);
+        if (earlier && is_given_twice(recording, event, earlier))
+            continue;
+        g_hash_table_insert(first_of_name, event->name, event);
+        EventUse *use = &direct->uses[i];
+        use->event = perf_events_find(direct->events, span_of(event->name));
+        if (use->event->kind >= THREAD_TRACED_SWITCH || g_str_has_prefix(event->name, "raw_sys"))
+            use->layout = trace_layout_find(recording, use->event->name);
+        declare_event(&direct->events->schedule->has, event, use);
+    }
+}
+
+/* Records. */
 
 static void make_symbols(Reader *reader, Thread *thread)
 {
@@ -74,33 +117,99 @@ static void make_symbols(Reader *reader, Thread *thread)
     thread->thread_symbol = reader_thread(reader, span_of(command), (int32_t)thread->tid);
 }
 
+static Thread *named_thread(DirectReader *direct, uint32_t pid, uint32_t tid)
+{
+    Thread *thread = processes_thread(direct->processes, pid, tid);
+    if (thread->command_symbol == NO_SYMBOL)
+        make_symbols(direct->reader, thread);
+    return thread;
+}
+
+static void add_without_stack(DirectReader *direct, ThreadEvent *event, uint32_t pid)
+{
+    const SymbolId command = named_thread(direct, pid, event->tid)->command_symbol;
+    event->stack = tree_child(direct->reader->profile->tree, ROOT, command);
+    direct->events->has_other_stacks = true;
+    stack_counter_add_event(direct->counter, event);
+}
+
+/* False if the schedule has no use for the sample. */
+static bool read_thread_event(const DirectReader *direct, const Record *record,
+                              const PerfSample *sample, Span raw, ThreadEvent *event)
+{
+    if (!direct->events->schedule->has.switches || sample->event->kind == THREAD_NO_EVENT ||
+        isnan(sample->seconds))
+        return false;
+    *event = (ThreadEvent){0};
+    perf_complete_thread_event(sample, event);
+    event->time = (int64_t)MIN(record->time, (uint64_t)LATEST_NANOSECOND);
+    return trace_fields_read(&direct->uses[record->event->number].layout, raw, event);
+}
+
+static void enter_sample(DirectReader *direct, const Record *record, const SampleFields *fields,
+                         const PerfSample *sample)
+{
+    ThreadEvent event;
+    const bool has_weight = perf_events_count(direct->events, sample);
+    const bool has_event = read_thread_event(direct, record, sample, fields->raw, &event);
+    /* A wake-up's flags tell all that its stack could. */
+    const bool event_needs_stack =
+        has_event && (event.kind == THREAD_SAMPLED || event.kind == THREAD_TRACED_SWITCH) &&
+        schedule_may_be_read(direct->events->schedule);
+    if (has_event && !event_needs_stack)
+        add_without_stack(direct, &event, fields->pid);
+    if (!has_weight && !event_needs_stack)
+        return;
+
+    const Thread *thread = named_thread(direct, fields->pid, fields->tid);
+    sample_read_chain(record, fields, direct->stack);
+    if (sample->has_chain &&
+        depth_limit_is_reached(direct->depth_limit, record->event, direct->stack->count))
+        direct->stack->end = STACK_CUT_BY_DEPTH;
+    sample_add_kernel_leaf(record, fields, direct->stack);
+    sample_unwind(record, fields, direct->machine, thread->process, direct->unwinder,
+                  direct->stack);
+    stack_counter_add(direct->counter, direct->stack, thread, sample, has_weight,
+                      event_needs_stack ? &event : NULL);
+}
+
 static bool read_sample(DirectReader *direct, const Record *record)
 {
     SampleFields fields;
     if (!record->event || !sample_parse(record, &fields))
         return false;
-    Reader *reader = direct->reader;
-    Sample sample = {
-        .weight = (double)fields.period,
-        .has_time = record->event->attributes.sample_type & PERF_SAMPLE_TIME,
-        .seconds = (double)record->time / 1e9,
-    };
-    direct->sample_count++;
-    const bool is_inside = !sample.has_time || reader_in_window(reader, sample.seconds);
-    if (!is_chosen(direct, record->event) || !is_inside)
+    const EventUse *use = &direct->uses[record->event->number];
+    const uint64_t type = record->event->attributes.sample_type;
+    if (!use->event)
         return true;
-
-    Thread *thread = processes_thread(direct->processes, fields.pid, fields.tid);
-    if (thread->command_symbol == NO_SYMBOL)
-        make_symbols(reader, thread);
-    sample.thread = thread->thread_symbol;
-    sample_read_chain(record, &fields, direct->stack);
-    sample_unwind(record, &fields, direct->machine, thread->process, direct->unwinder,
-                  direct->stack);
-    stack_counter_add(direct->counter, direct->stack, thread->process, thread->command_symbol,
-                      sample);
-    reader->profile->samples++;
+    const PerfSample sample = {
+        .event = use->event,
+        .seconds = type & PERF_SAMPLE_TIME ? (double)record->time / 1e9 : (double)NAN,
+        .period = event_has_periods(record->event) ? (double)fields.period : (double)NAN,
+        .tid = fields.tid,
+        .has_chain = type & PERF_SAMPLE_CALLCHAIN,
+    };
+    enter_sample(direct, record, &fields, &sample);
+    if (use->event->is_system_call) {
+        const RawCall call = trace_call_read(&use->layout, fields.raw);
+        system_calls_add(direct->events->calls,
+                         &(CallEvent){span_of(use->event->name), call, fields.tid, sample.seconds});
+    }
     return true;
+}
+
+static void read_thread_record(DirectReader *direct, const Record *record)
+{
+    ThreadEvent event;
+    uint32_t pid = 0;
+    if (!thread_record_read(record, &event, &pid))
+        return;
+    const double seconds = (double)record->time / 1e9;
+    perf_events_see_record(direct->events, event.kind, seconds);
+    if (direct->events->schedule->has.switches) {
+        reader_in_window(direct->reader, seconds); /* The first call sets the start. */
+        add_without_stack(direct, &event, pid);
+    }
 }
 
 static bool read_record(DirectReader *direct, const Record *record)
@@ -112,7 +221,10 @@ static bool read_record(DirectReader *direct, const Record *record)
         direct->lost_records += (double)word_at(record->body, 1);
     else if (record->type == PERF_RECORD_LOST_SAMPLES && !(record->misc & DROPPED_BY_FILTER))
         direct->lost_samples += (double)word_at(record->body, 0);
-    return record->type != 0 && processes_follow(direct->processes, record);
+    if (record->type == 0 || !processes_follow(direct->processes, record))
+        return false;
+    read_thread_record(direct, record);
+    return true;
 }
 
 static void read_records(DirectReader *direct, const Recording *recording, bool is_mapped)
@@ -130,32 +242,50 @@ static void read_records(DirectReader *direct, const Recording *recording, bool 
     }
     const bool is_cut =
         recording->extent != EXTENT_WHOLE && recording->extent != EXTENT_CUT_FEATURES;
+    const double unflushed = record_queue_unflushed_share(queue);
     if (record_queue_is_damaged(queue) && !is_cut) {
-        profile_note(reader->profile, NOTE_DAMAGE, 0,
-                     "The recording is damaged, and its later samples are missing.");
+        input_note(reader->input, NOTE_DAMAGE, 0,
+                   "The recording is damaged, and its later samples are missing.");
+    } else if (unflushed > 0 && !is_cut) {
+        input_note(reader->input, note_kind_of_doubt(unflushed, 1), 0,
+                   "perf's compression lost the last samples, %.0f%% of them at most.",
+                   ceil(100 * unflushed));
     }
     if (direct->damaged_count > 0) {
-        profile_note(reader->profile, NOTE_DAMAGE, 0, "Damaged records are left out: %s.",
-                     number_grouped(direct->damaged_count).text);
+        input_note(reader->input, NOTE_DAMAGE, 0, "Damaged records are left out: %s.",
+                   number_grouped(direct->damaged_count).text);
     }
 }
 
-static void describe(DirectReader *direct, const Recording *recording)
+/* The smallest copy of the stack among the events that make up the metric. */
+static uint32_t stack_copy_bytes(const DirectReader *direct, const Recording *recording)
 {
-    Profile *profile = direct->reader->profile;
-    const StackTally *tally = stack_counter_finish(direct->counter);
+    const bool is_schedule = direct->events->schedule->metric != TIME_METRIC_COUNT;
+    uint32_t bytes = UINT32_MAX;
+    for (guint i = 0; i < recording->events->len; i++) {
+        const PerfEvent *event = direct->uses[i].event;
+        const uint32_t size = ((Event *)recording->events->pdata[i])->attributes.sample_stack_user;
+        if (event && size > 0 &&
+            (is_schedule ? event->kind == THREAD_SAMPLED || event->kind == THREAD_TRACED_SWITCH
+                         : event->metric == direct->reader->profile->metric.name))
+            bytes = MIN(bytes, size);
+    }
+    return bytes;
+}
+
+static void finish(DirectReader *direct, const Recording *recording)
+{
+    Reader *reader = direct->reader;
+    stack_counter_flush(direct->counter);
     Span lines = span_of_string(recording->header_lines);
     for (Span line; take_line(&lines, &line);)
-        perf_read_header_line(profile, line);
-    if (!direct->chosen || !(tally->weight > 0))
-        return;
-    if (event_has_periods(direct->chosen))
-        perf_set_event_unit(profile, span_of(direct->chosen->name));
-    else
-        profile_set_unit(profile, UNIT_SAMPLES);
-    perf_note_lost_samples(profile, MAX(direct->lost_records, direct->lost_samples),
-                           direct->sample_count);
-    advise_on_recording(direct->reader, tally, direct->chosen->attributes.sample_stack_user);
+        perf_read_header_line(reader->profile, line);
+    const NodeId stack_count = reader->profile->tree->count;
+    g_autofree double *weights = g_new0(double, stack_count);
+    perf_events_finish(direct->events, MAX(direct->lost_records, direct->lost_samples), weights);
+    const StackTally *tally = stack_counter_tally(direct->counter, weights, stack_count);
+    if (tally->weight > 0)
+        advise_on_recording(reader, tally, stack_copy_bytes(direct, recording));
 }
 
 /* The user's, and the one in which `perf record --kcore` keeps kallsyms. */
@@ -181,6 +311,7 @@ void direct_read(Reader *reader, const Recording *recording, bool is_mapped)
     const SymbolSearch search = {
         .is_disabled = reader->options->reads_input_only,
         .folders = folders,
+        .cache = reader->options->symbol_cache,
         .home = g_get_home_dir(),
         .kernel_release = recording->kernel_release,
         .recorded_before = reader->path && stat(reader->path, &status) == 0 ? status.st_mtime : 0,
@@ -189,13 +320,16 @@ void direct_read(Reader *reader, const Recording *recording, bool is_mapped)
     };
     g_autoptr(Processes) processes = processes_new(recording);
     g_autoptr(Unwinder) unwinder = unwinder_new(&search);
+    g_autoptr(PerfEvents) events = perf_events_new(reader);
     g_autoptr(StackCounter) counter =
-        stack_counter_new(reader, &search, processes_kernel(processes));
+        stack_counter_new(events, &search, processes_kernel(processes));
     g_autofree RawStack *stack = g_new(RawStack, 1);
-    g_autofree EventChoice *choices = g_new0(EventChoice, recording->events->len);
-    DirectReader direct = {reader,  machine, processes, unwinder,
-                           counter, stack,   choices,   .chosen = NULL};
+    g_autofree EventUse *uses = g_new0(EventUse, recording->events->len);
+    g_autoptr(DepthLimit) depth_limit = depth_limit_new(recording, is_mapped);
+    DirectReader direct = {reader,      events,  machine, processes, unwinder,
+                           depth_limit, counter, stack,   uses,      .damaged_count = 0};
+    prepare_events(&direct, recording);
     if (recording->events->len > 0)
         read_records(&direct, recording, is_mapped);
-    describe(&direct, recording);
+    finish(&direct, recording);
 }

@@ -7,6 +7,7 @@ sources += files(
 if can_symbolize
   sources += files(
     'advice.c',
+    'depth_limit.c',
     'direct.c',
     'processes.c',
     'record_queue.c',
@@ -14,5 +15,6 @@ if can_symbolize
     'sorted_runs.c',
     'stack_counter.c',
     'stack_table.c',
+    'tracepoints.c',
   )
 endif

@@ -1,5 +1,6 @@
 /* perf.data: read in this process where we can, and else by way of `perf script`. */
 #include "config.h"
+#include "parsers/common/program_output.h"
 #include "parsers/format.h"
 #include "parsers/perf/data/direct.h"
 #include "parsers/perf/data/through_perf.h"
@@ -8,46 +9,12 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-static bool write_all(int descriptor, Span bytes)
-{
-    while (bytes.length > 0) {
-        const ssize_t count = TEMP_FAILURE_RETRY(write(descriptor, bytes.data, bytes.length));
-        if (count < 0)
-            return false;
-        bytes = span_after(bytes, (size_t)count);
-    }
-    return true;
-}
-
-/* Names and build ids come last, so a pipe or an archive goes into a file with no name. */
-static int spool(Reader *reader)
-{
-    g_autofree char *path = g_build_filename(g_get_tmp_dir(), "flamepress-XXXXXX", NULL);
-    const int descriptor = g_mkstemp_full(path, O_RDWR | O_CLOEXEC, 0600);
-    bool is_sound = descriptor >= 0 && unlink(path) == 0;
-    char buffer[1 << 16];
-    for (size_t count;
-         is_sound && (count = stream_read(reader->cutter.stream, buffer, sizeof buffer));)
-        is_sound = write_all(descriptor, (Span){buffer, count});
-    if (!is_sound) {
-        reader_fail(reader, "cannot be copied to %s: %s; name another folder in TMPDIR",
-                    g_get_tmp_dir(), g_strerror(errno));
-    }
-    return descriptor;
-}
-
-static int open_input(Reader *reader, const char *path)
-{
-    const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0)
-        reader_fail(reader, "cannot be opened: %s", g_strerror(errno));
-    return descriptor;
-}
-
 static void report_extent(Reader *reader, Extent extent, bool is_direct)
 {
     Profile *profile = reader->profile;
-    const bool can_go_on = is_direct && profile->metrics->len > 0;
+    const bool can_go_on = is_direct && profile->input->metrics->len > 0;
+    if (extent != EXTENT_WHOLE && extent != EXTENT_CUT_FEATURES)
+        profile->input->elapsed = 0;
     if (extent == EXTENT_CUT_HEADER) {
         reader_fail(reader, "is cut off or damaged in its header; get the file again");
     } else if (extent == EXTENT_UNFINISHED && !can_go_on) {
@@ -57,15 +24,15 @@ static void report_extent(Reader *reader, Extent extent, bool is_direct)
                (extent == EXTENT_CUT_PIPE && is_direct && !can_go_on)) {
         reader_fail(reader, "is cut off before the end of its samples; get the file again");
     } else if (extent == EXTENT_UNFINISHED) {
-        profile_note(profile, NOTE_DAMAGE, 0,
-                     "The recording is unfinished, as when `perf record` still runs or was "
-                     "killed, so samples and names may be missing.");
+        input_note(profile->input, NOTE_DAMAGE, 0,
+                   "The recording is unfinished, as when `perf record` still runs or was "
+                   "killed, so samples and names may be missing.");
     } else if (extent == EXTENT_CUT_FEATURES) {
-        profile_note(profile, NOTE_DAMAGE, 0,
-                     "The file is cut off after its samples, so names may be missing.");
+        input_note(profile->input, NOTE_DAMAGE, 0,
+                   "The file is cut off after its samples, so names may be missing.");
     } else if (extent != EXTENT_WHOLE) {
-        profile_note(profile, NOTE_DAMAGE, 0,
-                     "The recording is cut off, and its later samples are missing.");
+        input_note(profile->input, NOTE_DAMAGE, 0,
+                   "The recording is cut off, and its later samples are missing.");
     }
 }
 
@@ -85,18 +52,20 @@ static char *try_directly(Reader *reader, const Recording *recording, bool is_ma
 #endif
 }
 
-static void read_folder(Reader *reader, const char *reason)
+static void read_folder(Reader *reader, const Recording *recording, const char *reason)
 {
     if (!reader->path) {
         reader_fail(reader, "is one file of a recording that is a folder; give the folder");
         return;
     }
     g_autofree char *path = g_path_get_dirname(reader->path);
-    const int folder = open_input(reader, path);
-    if (folder >= 0) {
-        read_through_perf(reader, folder, false, reason);
-        close(folder);
+    const int folder = open(path, O_RDONLY | O_CLOEXEC);
+    if (folder < 0) {
+        reader_fail(reader, "cannot be opened: %s", g_strerror(errno));
+        return;
     }
+    read_through_perf(reader, folder, recording, reason);
+    close(folder);
 }
 
 /* `input` is the descriptor of the file that `bytes` map, or -1. */
@@ -109,19 +78,19 @@ static void read_recording(Reader *reader, Span bytes, int input)
     g_autoptr(Recording) recording = recording_open(bytes);
     g_autofree char *reason = try_directly(reader, recording, input >= 0);
     report_extent(reader, recording->extent, !reason);
-    if (!reason && reader->profile->metrics->len == 0)
+    if (!reason && reader->input->metrics->len == 0)
         reader_fail(reader, "has no samples; record for longer, or check that the program ran");
     if (reason && !reader_failed(reader)) {
         if (input < 0)
             reader_fail(reader, "needs perf, since %s", reason);
         else if (recording->is_folder)
-            read_folder(reader, reason);
+            read_folder(reader, recording, reason);
         else
-            read_through_perf(reader, input, recording->is_piped, reason);
+            read_through_perf(reader, input, recording, reason);
     }
     g_autofree char *by =
         reason ? g_strconcat("perf script, since ", reason, NULL) : g_strdup("flamepress");
-    profile_add_fact(reader->profile, "Read by", span_of(by));
+    input_add_fact(reader->input, "Read by", span_of(by));
 }
 
 static void map_and_read(Reader *reader, int input)
@@ -145,11 +114,12 @@ static void read_perf_data(Reader *reader)
             read_recording(reader, bytes, -1);
         return;
     }
-    const int input = reader->path ? open_input(reader, reader->path) : spool(reader);
-    if (!reader_failed(reader) && !reader->cutter.stream->error)
+    /* Names and build ids come last, so even our own reader needs a file. */
+    const int input = reader_open_as_file(reader);
+    if (input >= 0) {
         map_and_read(reader, input);
-    if (input >= 0)
         close(input);
+    }
 }
 
 static Sniff sniff_perf_data(Span head)

@@ -3,6 +3,7 @@
 #include "parsers/common/scan.h"
 
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <sys/sysmacros.h>
 
 /* A thread may still be sampled on its way out, so it is forgotten only after this many others. */
@@ -11,11 +12,14 @@ enum { REMEMBERED_EXITS = 1024 };
 /* Of all processes at once. A fork copies its parent's, so a small file could ask for billions. */
 enum { MAX_MAPPINGS = 3000000 };
 
+enum { RECENT_THREADS = 256 };
+
 struct Processes {
     const Recording *recording;
-    GHashTable *threads;   /* by tid */
-    GHashTable *processes; /* by pid */
-    GQueue exited;         /* tids */
+    GHashTable *threads;            /* by tid */
+    GHashTable *processes;          /* by pid */
+    Thread *recent[RECENT_THREADS]; /* by tid: some of `threads`, to spare a search */
+    GQueue exited;                  /* tids */
     uint64_t last_version;
     size_t mapping_count;
 
@@ -35,6 +39,7 @@ static void free_process(gpointer process)
 
 static void forget_thread(Processes *processes, Thread *thread)
 {
+    processes->recent[thread->tid % RECENT_THREADS] = NULL;
     if (--thread->process->thread_count == 0) {
         processes->mapping_count -= thread->process->space->len;
         g_hash_table_remove(processes->processes, GUINT_TO_POINTER(thread->process->pid));
@@ -53,9 +58,12 @@ static void name_thread(Thread *thread, Span name)
 
 Thread *processes_thread(Processes *processes, uint32_t pid, uint32_t tid)
 {
-    Thread *thread = g_hash_table_lookup(processes->threads, GUINT_TO_POINTER(tid));
+    Thread **recent = &processes->recent[tid % RECENT_THREADS];
+    Thread *thread = *recent;
+    if (!thread || thread->tid != tid)
+        thread = g_hash_table_lookup(processes->threads, GUINT_TO_POINTER(tid));
     if (thread && thread->process->pid == pid)
-        return thread;
+        return *recent = thread;
     if (thread)
         forget_thread(processes, thread);
     Process *process = g_hash_table_lookup(processes->processes, GUINT_TO_POINTER(pid));
@@ -157,14 +165,22 @@ static void map(Processes *processes, Process *process, Mapping mapping)
     process->version = ++processes->last_version;
 }
 
-/* What lies outside the kernel's own text is looked for among the symbols of its modules. */
-static void start_kernel(Processes *processes, BinaryIdentity kernel)
+static const Binary *intern_modules(Processes *processes, BinaryIdentity kernel)
 {
     kernel.kind = BINARY_KERNEL_MODULES;
     kernel.path = KERNEL_MODULE_NAME;
-    processes->kernel_modules = intern_binary(processes, kernel);
-    map(processes, &processes->kernel,
-        (Mapping){0, UINT64_MAX, 0, processes->kernel_modules, KERNEL_MODULE_NAME});
+    return intern_binary(processes, kernel);
+}
+
+/* `perf inject -B` maps the kernel only at its first sample, so modules may be there before it. */
+static void adopt_modules(Processes *processes, const Binary *modules)
+{
+    AddressSpace *space = processes->kernel.space;
+    for (guint i = 0; i < space->len; i++) {
+        Mapping *mapping = &g_array_index(space, Mapping, i);
+        mapping->binary = mapping->binary == processes->kernel_modules ? modules : mapping->binary;
+    }
+    processes->kernel_modules = modules;
 }
 
 /* `[snd_pcm]` for `/lib/modules/6.1.0/snd-pcm.ko.xz`, as kallsyms has it. */
@@ -177,18 +193,38 @@ static const char *kernel_module_name(Processes *processes, const char *path)
     return keep_text(processes, g_strdelimit(bracketed, "-", '_'));
 }
 
+/* `perf inject -B` names the kernel after the file that gave its symbols, and /proc/kcore holds the
+ * modules too. */
+static bool is_kernel_image(const BinaryIdentity *identity)
+{
+    const char *slash = strrchr(identity->path, '/');
+    return g_str_has_prefix(identity->path, KERNEL_MODULE_NAME) ||
+           strstr(identity->path, "/" KERNEL_MODULE_NAME "/") ||
+           (slash && g_str_has_prefix(slash, "/vmlinux")) ||
+           (g_strcmp0(slash, "/kcore") == 0 && identity->map_size < MAX_KERNEL_BYTES);
+}
+
 static void map_in_kernel(Processes *processes, Mapping mapping, BinaryIdentity identity)
 {
-    if (g_str_has_prefix(identity.path, KERNEL_MODULE_NAME)) {
-        /* The name is followed by that of a symbol, whose address stands in place of the offset. */
-        const char *anchor = identity.path + strlen(KERNEL_MODULE_NAME);
-        const BinaryIdentity kernel = {BINARY_KERNEL, KERNEL_MODULE_NAME, identity.build_id,
-                                       .anchor = keep_text(processes, *anchor ? anchor : "_text"),
-                                       .anchor_address = identity.map_offset};
-        start_kernel(processes, kernel);
+    if (is_kernel_image(&identity)) {
+        /* As perf records it, the name is followed by that of a symbol, whose address stands in
+         * place of the offset. */
+        Span anchor = span_of(identity.path);
+        const bool has_anchor = take_prefix(&anchor, KERNEL_MODULE_NAME) && anchor.length > 0;
+        const BinaryIdentity kernel = {
+            BINARY_KERNEL,
+            KERNEL_MODULE_NAME,
+            identity.build_id,
+            .map_size = identity.map_size,
+            .anchor = keep_text(processes, has_anchor ? anchor.data : "_text"),
+            .anchor_address = has_anchor ? identity.map_offset : mapping.start,
+            .anchor_is_guessed = !has_anchor,
+        };
+        adopt_modules(processes, intern_modules(processes, kernel));
         mapping.binary = intern_binary(processes, kernel);
         mapping.module = KERNEL_MODULE_NAME;
-    } else if (identity.path[0] == '/' || identity.path[0] == '[') {
+    } else if (identity.path[0] == '[' ||
+               (identity.path[0] == '/' && !g_str_has_suffix(identity.path, "/kcore"))) {
         mapping.binary = processes->kernel_modules;
         mapping.module = kernel_module_name(processes, identity.path);
     }
@@ -201,7 +237,9 @@ static bool is_anonymous(const char *path)
     static const char *const starts[] = {"//anon", "/dev/zero", "/anon_hugepage",
                                          "/SYSV",  "/memfd:",   "[anon",
                                          "[heap]", "[stack",    NULL};
-    return span_starts_with_any(span_of(path), starts);
+    /* `perf inject -B` puts the name of the map file in place of these. */
+    return span_starts_with_any(span_of(path), starts) ||
+           (g_str_has_prefix(path, "/tmp/perf-") && g_str_has_suffix(path, ".map"));
 }
 
 static void map_in_process(Processes *processes, Process *process, Mapping mapping,
@@ -210,11 +248,11 @@ static void map_in_process(Processes *processes, Process *process, Mapping mappi
     char map_file[32];
     if (is_anonymous(identity.path)) {
         g_snprintf(map_file, sizeof map_file, "/tmp/perf-%u.map", process->pid);
-        identity = (BinaryIdentity){.kind = BINARY_JIT, .path = map_file};
+        identity = (BinaryIdentity){BINARY_JIT, map_file, .was_running = identity.was_running};
     } else if (g_str_equal(identity.path, "[vdso]")) {
         /* A 32-bit process has another vdso under the same name. */
         identity = (BinaryIdentity){BINARY_VDSO, mapping.start > UINT32_MAX ? "[vdso]" : "[vdso32]",
-                                    .map_size = identity.map_size};
+                                    identity.build_id, .map_size = identity.map_size};
         mapping.bias = -mapping.start;
     } else {
         mapping.bias = identity.map_offset - mapping.start;
@@ -239,15 +277,19 @@ static bool take_file_identity(const Record *record, Cursor *cursor, BinaryIdent
         identity->inode = take_u64(cursor);
         identity->generation = take_u64(cursor);
     }
-    /* Old kernels leave the protection out. */
+    /* Old kernels leave the protection out. `perf inject --jit` puts the mode of its file there,
+     * and makes up a generation of 1. */
     const uint32_t protection = take_u32(cursor);
     take_u32(cursor); /* flags */
-    return protection == 0 || (protection & PROT_EXEC);
+    identity->generation = identity->generation == 1 ? 0 : identity->generation;
+    return protection == 0 || (protection & PROT_EXEC) || S_ISREG(protection);
 }
 
 static void follow_mapping(Processes *processes, const Record *record, Cursor *cursor)
 {
-    BinaryIdentity identity = {.kind = BINARY_ELF, .pid = take_u32(cursor)};
+    /* The mappings that perf finds when it attaches have no time. */
+    BinaryIdentity identity = {BINARY_ELF, .pid = take_u32(cursor),
+                               .was_running = record->time == 0};
     const uint32_t tid = take_u32(cursor);
     Mapping mapping = {.start = take_u64(cursor)};
     identity.map_size = take_u64(cursor);
@@ -259,10 +301,14 @@ static void follow_mapping(Processes *processes, const Record *record, Cursor *c
         return;
     g_autofree char *path = span_copy(span_before_nul(cursor->rest));
     identity.path = path;
+    /* `perf inject -B` takes what it finds in the chain of a sample in the kernel for a guest's:
+     * the kernel for its kernel, and libraries and modules for its processes. */
     const unsigned mode = record->misc & PERF_RECORD_MISC_CPUMODE_MASK;
-    if (mode == PERF_RECORD_MISC_KERNEL)
+    if (mode == PERF_RECORD_MISC_GUEST_KERNEL && !is_kernel_image(&identity))
+        return;
+    if (mode == PERF_RECORD_MISC_KERNEL || (mode > PERF_RECORD_MISC_USER && mapping.start >> 63))
         map_in_kernel(processes, mapping, identity);
-    else if (mode <= PERF_RECORD_MISC_USER)
+    else
         map_in_process(processes, processes_thread(processes, identity.pid, tid)->process, mapping,
                        identity);
 }
@@ -331,7 +377,10 @@ Processes *processes_new(const Recording *recording)
                                           (GDestroyNotify)g_bytes_unref, g_free),
         .texts = g_string_chunk_new(1 << 12),
     };
-    start_kernel(processes, (BinaryIdentity){0});
+    /* What lies outside the kernel's own text is looked for among the symbols of its modules. */
+    processes->kernel_modules = intern_modules(processes, (BinaryIdentity){0});
+    map(processes, &processes->kernel,
+        (Mapping){0, UINT64_MAX, 0, processes->kernel_modules, KERNEL_MODULE_NAME});
     return processes;
 }
 

@@ -18,7 +18,7 @@ struct RecordQueue {
     GArray *runs; /* SortedRun, as a heap with the earliest first */
     uint64_t release_time;
     bool has_ended;
-    GBytes *spent_chunk; /* of the record last given */
+    Chunk *spent_chunk; /* of the record last given */
 
     const char *resident; /* the start of the mapped bytes not yet given back, or NULL */
 };
@@ -105,7 +105,7 @@ static void take_batch(RecordQueue *queue)
 
 bool record_queue_next(RecordQueue *queue, Record *record)
 {
-    g_clear_pointer(&queue->spent_chunk, g_bytes_unref);
+    g_clear_pointer(&queue->spent_chunk, chunk_release);
     while (queue->runs->len == 0 ||
            g_array_index(queue->runs, SortedRun, 0).first.time > queue->release_time) {
         if (queue->has_ended)
@@ -125,6 +125,11 @@ bool record_queue_next(RecordQueue *queue, Record *record)
 bool record_queue_is_damaged(const RecordQueue *queue)
 {
     return queue->next.is_damaged;
+}
+
+double record_queue_unflushed_share(const RecordQueue *queue)
+{
+    return queue->next.unflushed_share;
 }
 
 RecordQueue *record_queue_new(const Recording *recording, bool is_mapped,
@@ -149,7 +154,7 @@ RecordQueue *record_queue_new(const Recording *recording, bool is_mapped,
 static void free_runs(GArray *runs)
 {
     for (guint i = 0; i < runs->len; i++)
-        g_bytes_unref(g_array_index(runs, SortedRun, i).chunk);
+        chunk_release(g_array_index(runs, SortedRun, i).chunk);
     g_array_unref(runs);
 }
 
@@ -157,9 +162,9 @@ void record_queue_free(RecordQueue *queue)
 {
     if (queue->has_helper)
         pthread_join(queue->helper, NULL);
-    run_scanner_free(queue->scanner);
     free_runs(queue->next.runs);
     free_runs(queue->runs);
-    g_bytes_unref(queue->spent_chunk);
+    chunk_release(queue->spent_chunk);
+    run_scanner_free(queue->scanner);
     g_free(queue);
 }

@@ -18,3 +18,7 @@ bool record_queue_next(RecordQueue *queue, Record *record);
 
 /* After the last record: whether bytes were left that are no record. */
 bool record_queue_is_damaged(const RecordQueue *queue);
+
+/* After the last record: how large a part of them perf's compressor may have kept back at the end.
+ */
+double record_queue_unflushed_share(const RecordQueue *queue);

@@ -1,11 +1,14 @@
 #include "parsers/perf/data/recording.h"
 
+#include "parsers/perf/command_line.h"
+
 /* "PERFILE2", as a number in the byte order of the recorded machine. */
 static const uint64_t MAGIC = 0x32454C4946524550;
 
 enum { PIPE_HEADER_BYTES = 16, FEATURE_WORDS = 4, MAX_EVENTS = 10000 };
 
 enum {
+    FEATURE_TRACING_DATA = 1,
     FEATURE_BUILD_IDS = 2,
     FEATURE_KERNEL_RELEASE = 4,
     FEATURE_PERF_VERSION = 5,
@@ -75,6 +78,11 @@ static void add_event(Recording *recording, Span attributes, Span ids)
     Event *event = g_new0(Event, 1);
     memcpy(&event->attributes, attributes.data, MIN(attributes.length, sizeof event->attributes));
     event->name = default_name(&event->attributes);
+    const uint64_t before_period = PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_IP | PERF_SAMPLE_TID |
+                                   PERF_SAMPLE_TIME | PERF_SAMPLE_ADDR | PERF_SAMPLE_ID |
+                                   PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU;
+    event->words_before_period =
+        (size_t)__builtin_popcountll(event->attributes.sample_type & before_period);
     event->number = recording->events->len;
     g_ptr_array_add(recording->events, event);
     leave_to_perf(recording, unsupported_attribute(&event->attributes, attributes));
@@ -116,12 +124,13 @@ static void read_build_id(Recording *recording, const Record *record)
 {
     enum { STATES_LENGTH = 1 << 15, FIELD_BYTES = 24 };
     Cursor cursor = cursor_on(record->body);
-    take_u32(&cursor); /* the machine, which is -1 for the host */
+    /* `perf inject -b` gives some of the host's files the mode of a guest's. */
+    const bool is_host = take_u32(&cursor) == UINT32_MAX;
     const Span field = take_bytes(&cursor, FIELD_BYTES);
     if (cursor.has_failed)
         return;
     const unsigned mode = record->misc & PERF_RECORD_MISC_CPUMODE_MASK;
-    if (mode == PERF_RECORD_MISC_GUEST_KERNEL || mode == PERF_RECORD_MISC_GUEST_USER)
+    if (!is_host && (mode == PERF_RECORD_MISC_GUEST_KERNEL || mode == PERF_RECORD_MISC_GUEST_USER))
         leave_to_perf(recording, "samples of a virtual machine");
     const size_t length =
         record->misc & STATES_LENGTH ? (uint8_t)field.data[BUILD_ID_BYTES] : BUILD_ID_BYTES;
@@ -153,7 +162,7 @@ static void read_command_line(Recording *recording, Cursor cursor)
 {
     g_autoptr(GString) line = g_string_new(NULL);
     for (uint32_t count = take_u32(&cursor); count > 0 && !cursor.has_failed; count--)
-        g_string_append_c(span_append(line, take_string(&cursor)), ' ');
+        append_shell_word(line, take_string(&cursor));
     add_header_line(recording, "cmdline", span_of_string(line));
 }
 
@@ -162,6 +171,9 @@ static void read_feature(Recording *recording, uint64_t feature, Span bytes)
     enum { COMPRESSION_ZSTD = 1 };
     Cursor cursor = cursor_on(bytes);
     switch (feature) {
+    case FEATURE_TRACING_DATA:
+        recording->tracing_data = bytes;
+        break;
     case FEATURE_BUILD_IDS:
         for (Record record; take_record(&bytes, &record);)
             read_build_id(recording, &record);
@@ -303,8 +315,11 @@ static Extent read_pipe_form(Recording *recording, Span file)
 {
     const Span records = span_after(file, PIPE_HEADER_BYTES);
     Span rest = records;
-    for (Record record; take_record(&rest, &record);)
+    for (Record record; take_record(&rest, &record);) {
         read_header_record(recording, &record);
+        if (record.type == RECORD_TRACING_DATA)
+            recording->tracing_data = span_between(span_end(record.body), rest.data);
+    }
     recording->records = span_between(records.data, rest.data);
     return rest.length > 0 ? EXTENT_CUT_PIPE : EXTENT_WHOLE;
 }

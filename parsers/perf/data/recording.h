@@ -26,6 +26,7 @@ typedef struct {
     char *name;
     size_t number;
     struct perf_event_attr attributes;
+    size_t words_before_period; /* in a sample */
 } Event;
 
 /* False where a frequency was asked for and the periods were left out. */
@@ -59,6 +60,7 @@ typedef struct {
     /* What it has that only perf reads, to follow "it has"; else NULL. */
     const char *needs_perf;
     Span records;
+    Span tracing_data;       /* which describes the fields of tracepoints; may be empty */
     GPtrArray *events;       /* Event */
     GHashTable *event_of_id; /* uint64_t to Event */
     GHashTable *build_ids;   /* path to BuildId, which is not known if the path had several */

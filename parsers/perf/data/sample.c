@@ -8,8 +8,6 @@ static inline uint64_t take_if(Cursor *cursor, const Event *event, uint64_t fiel
 static void take_thread_state(Cursor *cursor, const Event *event, SampleFields *fields)
 {
     const struct perf_event_attr *attributes = &event->attributes;
-    if (attributes->sample_type & PERF_SAMPLE_RAW)
-        take_bytes(cursor, take_u32(cursor));
     const uint64_t abi = take_u64(cursor);
     if (abi != PERF_SAMPLE_REGS_ABI_NONE) {
         fields->word_bytes = abi == PERF_SAMPLE_REGS_ABI_32 ? 4 : 8;
@@ -32,21 +30,18 @@ bool sample_parse(const Record *record, SampleFields *fields)
     const Event *event = record->event;
     const struct perf_event_attr *attributes = &event->attributes;
     Cursor cursor = cursor_on(record->body);
-    take_if(&cursor, event, PERF_SAMPLE_IDENTIFIER, 0);
-    *fields =
-        (SampleFields){take_if(&cursor, event, PERF_SAMPLE_IP, 0), UINT32_MAX, .tid = UINT32_MAX};
-    if (attributes->sample_type & PERF_SAMPLE_TID) {
-        fields->pid = take_u32(&cursor);
-        fields->tid = take_u32(&cursor);
-    }
-    take_if(&cursor, event, PERF_SAMPLE_TIME, 0);
-    take_if(&cursor, event, PERF_SAMPLE_ADDR, 0);
-    take_if(&cursor, event, PERF_SAMPLE_ID, 0);
-    take_if(&cursor, event, PERF_SAMPLE_STREAM_ID, 0);
-    take_if(&cursor, event, PERF_SAMPLE_CPU, 0);
+    const Span head = take_words(&cursor, event->words_before_period);
+    size_t at = (attributes->sample_type & PERF_SAMPLE_IDENTIFIER) != 0;
+    uint32_t ids[] = {UINT32_MAX, UINT32_MAX};
+    const uint64_t address = attributes->sample_type & PERF_SAMPLE_IP ? word_at(head, at++) : 0;
+    if (attributes->sample_type & PERF_SAMPLE_TID)
+        memcpy(ids, &(uint64_t){word_at(head, at)}, sizeof ids);
+    *fields = (SampleFields){address, .pid = ids[0], .tid = ids[1]};
     fields->period = take_if(&cursor, event, PERF_SAMPLE_PERIOD,
                              event_has_periods(event) ? attributes->sample_period : 1);
     fields->chain = take_words(&cursor, take_if(&cursor, event, PERF_SAMPLE_CALLCHAIN, 0));
+    if (attributes->sample_type & PERF_SAMPLE_RAW)
+        fields->raw = take_bytes(&cursor, take_u32(&cursor));
     if (has_thread_state(event))
         take_thread_state(&cursor, event, fields);
     return !cursor.has_failed;
@@ -54,7 +49,6 @@ bool sample_parse(const Record *record, SampleFields *fields)
 
 void sample_read_chain(const Record *record, const SampleFields *fields, RawStack *stack)
 {
-    enum { DEFAULT_MAX_DEPTH = 127 };
     const struct perf_event_attr *attributes = &record->event->attributes;
     const bool is_in_kernel =
         (record->misc & PERF_RECORD_MISC_CPUMODE_MASK) == PERF_RECORD_MISC_KERNEL;
@@ -79,15 +73,25 @@ void sample_read_chain(const Record *record, const SampleFields *fields, RawStac
     stack->count = count + length - at;
     stack->is_unwound = false;
 
-    const size_t max_depth =
-        attributes->sample_max_stack ? attributes->sample_max_stack : DEFAULT_MAX_DEPTH;
+    /* `--call-graph dwarf` leaves the process's callers out too, since it copies the stack. */
+    const bool is_kernel_only =
+        attributes->exclude_callchain_user && !has_thread_state(record->event);
     stack->end = !(attributes->sample_type & PERF_SAMPLE_CALLCHAIN) ? STACK_NOT_RECORDED
-                 : stack->count == max_depth                        ? STACK_CUT_BY_DEPTH
+                 : is_kernel_only                                   ? STACK_KERNEL_ONLY
                                                                     : STACK_WHOLE;
     if (stack->count == 0) {
         stack->addresses[stack->count++] = fields->address;
         stack->kernel_count = is_in_kernel;
     }
+}
+
+void sample_add_kernel_leaf(const Record *record, const SampleFields *fields, RawStack *stack)
+{
+    if ((record->misc & PERF_RECORD_MISC_CPUMODE_MASK) != PERF_RECORD_MISC_KERNEL ||
+        stack->kernel_count > 0 || record->event->attributes.type == PERF_TYPE_TRACEPOINT)
+        return;
+    memmove(&stack->addresses[1], stack->addresses, stack->count++ * sizeof *stack->addresses);
+    stack->addresses[stack->kernel_count++] = fields->address;
 }
 
 /* A sample has the registers whose bits are set in `mask`, in order. */

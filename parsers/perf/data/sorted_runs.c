@@ -1,5 +1,6 @@
 #include "parsers/perf/data/sorted_runs.h"
 
+#include <pthread.h>
 #include <zstd.h>
 
 enum {
@@ -8,19 +9,34 @@ enum {
     /* Past these, order is given up so that memory stays bounded. */
     MAX_INFLATED_BYTES = 48 << 20,
     MAX_RUNS = 1 << 17,
+    FULL_RECORD_BYTES = UINT16_MAX - 32, /* or a few more, by perf's version */
+};
+
+/* Chunks are used again. Given back to the system, each would cost a fault for every page, which
+ * was 40% of the time for copies of stacks. The last to be read is the first to be filled, while it
+ * is still in the processor's cache. */
+struct Chunk {
+    RunScanner *scanner;
+    unsigned holders; /* under the scanner's lock */
+    char bytes[CHUNK_BYTES];
 };
 
 struct RunScanner {
     const Recording *recording;
     Span unread;
     bool is_damaged;
+    double unflushed_share;
     bool has_ended;
 
     ZSTD_DStream *inflater; /* one stream spans all compressed records */
     ZSTD_inBuffer compressed;
     bool may_inflate_more;
-    GBytes *chunk;
-    Span inflated;         /* what is unread of `chunk` */
+    size_t all_inflated_bytes;
+    pthread_mutex_t lock;
+    GPtrArray *spare_chunks; /* Chunk; under the lock */
+    Chunk *chunk;
+    ZSTD_outBuffer output; /* all of `chunk`, and how far it is filled */
+    Span inflated;         /* what is unread of that */
     size_t inflated_bytes; /* for this batch */
 
     GArray *runs; /* of this batch */
@@ -99,10 +115,43 @@ bool run_advance(SortedRun *run, const Recording *recording)
     return true;
 }
 
+/* Chunks. */
+
+static Chunk *hold_chunk(Chunk *chunk)
+{
+    pthread_mutex_lock(&chunk->scanner->lock);
+    chunk->holders++;
+    pthread_mutex_unlock(&chunk->scanner->lock);
+    return chunk;
+}
+
+void chunk_release(Chunk *chunk)
+{
+    if (!chunk)
+        return;
+    RunScanner *scanner = chunk->scanner;
+    pthread_mutex_lock(&scanner->lock);
+    if (--chunk->holders == 0)
+        g_ptr_array_add(scanner->spare_chunks, chunk);
+    pthread_mutex_unlock(&scanner->lock);
+}
+
+static Chunk *take_chunk(RunScanner *scanner)
+{
+    pthread_mutex_lock(&scanner->lock);
+    GPtrArray *spare = scanner->spare_chunks;
+    Chunk *chunk =
+        spare->len > 0 ? g_ptr_array_steal_index(spare, spare->len - 1) : g_new(Chunk, 1);
+    pthread_mutex_unlock(&scanner->lock);
+    chunk->scanner = scanner;
+    chunk->holders = 1;
+    return chunk;
+}
+
 /* Scanning. */
 
 /* Adds a run of `first` and what follows it in `bytes`, for as long as times do not fall. */
-static void take_run(RunScanner *scanner, Record first, Span *bytes, GBytes *chunk)
+static void take_run(RunScanner *scanner, Record first, Span *bytes, Chunk *chunk)
 {
     place_record(scanner->recording, &first);
     const char *start = bytes->data;
@@ -118,7 +167,7 @@ static void take_run(RunScanner *scanner, Record first, Span *bytes, GBytes *chu
     }
     scanner->latest_time = MAX(scanner->latest_time, time);
     const SortedRun run = {first, span_between(start, bytes->data), scanner->run_count++,
-                           chunk ? g_bytes_ref(chunk) : NULL};
+                           chunk ? hold_chunk(chunk) : NULL};
     g_array_append_val(scanner->runs, run);
 }
 
@@ -134,23 +183,46 @@ static void start_inflating(RunScanner *scanner, const Record *record)
 }
 
 /* The last chunk may have ended inside a record, so the next begins with what was left of it. */
-static void inflate_chunk(RunScanner *scanner)
+static void start_chunk(RunScanner *scanner)
 {
     const Span left = scanner->inflated;
-    ZSTD_outBuffer out = {g_malloc(CHUNK_BYTES), CHUNK_BYTES, left.length};
-    memcpy(out.dst, left.data, left.length);
+    Chunk *chunk = take_chunk(scanner);
+    memcpy(chunk->bytes, left.data, left.length);
+    scanner->output = (ZSTD_outBuffer){chunk->bytes, CHUNK_BYTES, left.length};
+    scanner->inflated.data = chunk->bytes;
+    chunk_release(scanner->chunk);
+    scanner->chunk = chunk;
+}
+
+/* Most rounds are far smaller than a chunk, so one is filled on behind the runs that lie in it. */
+static void inflate_more(RunScanner *scanner)
+{
+    ZSTD_outBuffer *out = &scanner->output;
+    if (out->pos == out->size)
+        start_chunk(scanner);
+    const size_t start = out->pos;
     do {
         scanner->is_damaged |=
-            ZSTD_isError(ZSTD_decompressStream(scanner->inflater, &out, &scanner->compressed));
-    } while (!scanner->is_damaged && out.pos < out.size &&
+            ZSTD_isError(ZSTD_decompressStream(scanner->inflater, out, &scanner->compressed));
+    } while (!scanner->is_damaged && out->pos < out->size &&
              scanner->compressed.pos < scanner->compressed.size);
-    scanner->may_inflate_more = out.pos == out.size;
-    scanner->inflated_bytes += out.pos;
+    scanner->may_inflate_more = out->pos == out->size;
+    scanner->inflated_bytes += out->pos - start;
+    scanner->all_inflated_bytes += out->pos - start;
+    scanner->inflated.length += out->pos - start;
+}
 
-    g_clear_pointer(&scanner->chunk, g_bytes_unref);
-    char *bytes = g_realloc(out.dst, MAX(out.pos, 1));
-    scanner->chunk = g_bytes_new_take(bytes, out.pos);
-    scanner->inflated = (Span){bytes, out.pos};
+/* perf flushes its compressor only into the record at hand. Where the recording's last record is
+ * full, the rest of zstd's last block is never written, though perf ends well. */
+static void end_scan(RunScanner *scanner)
+{
+    if (scanner->compressed.size >= FULL_RECORD_BYTES)
+        scanner->unflushed_share =
+            ZSTD_BLOCKSIZE_MAX / (double)(scanner->all_inflated_bytes + ZSTD_BLOCKSIZE_MAX);
+    else
+        scanner->is_damaged |= scanner->inflated.length > 0;
+    scanner->is_damaged |= scanner->unread.length > 0;
+    scanner->has_ended = true;
 }
 
 /* Takes a run, one of perf's own records or some compressed bytes. False at the end of a round. */
@@ -160,12 +232,11 @@ static bool scan_next_piece(RunScanner *scanner)
     const bool is_inflated = take_record(&scanner->inflated, &record);
     scanner->is_damaged |= !is_inflated && scanner->inflated.length > UINT16_MAX;
     if (!is_inflated && scanner->may_inflate_more && !scanner->is_damaged) {
-        inflate_chunk(scanner);
+        inflate_more(scanner);
         return true;
     }
     if (!is_inflated && (scanner->is_damaged || !take_record(&scanner->unread, &record))) {
-        scanner->is_damaged |= scanner->unread.length > 0 || scanner->inflated.length > 0;
-        scanner->has_ended = true;
+        end_scan(scanner);
         return false;
     }
     if (record.type < RECORD_FIRST_OF_PERF)
@@ -194,19 +265,24 @@ void run_scanner_next(RunScanner *scanner, RunBatch *batch)
     batch->position = scanner->recording->records.length - scanner->unread.length;
     batch->is_last = scanner->has_ended;
     batch->is_damaged = scanner->is_damaged;
+    batch->unflushed_share = scanner->unflushed_share;
 }
 
 RunScanner *run_scanner_new(const Recording *recording)
 {
     RunScanner *scanner = g_new(RunScanner, 1);
-    *scanner =
-        (RunScanner){.recording = recording, .unread = recording->records, .inflated = SPAN("")};
+    *scanner = (RunScanner){.recording = recording,
+                            .unread = recording->records,
+                            .lock = PTHREAD_MUTEX_INITIALIZER,
+                            .spare_chunks = g_ptr_array_new_with_free_func(g_free),
+                            .inflated = SPAN("")};
     return scanner;
 }
 
 void run_scanner_free(RunScanner *scanner)
 {
-    g_bytes_unref(scanner->chunk);
+    chunk_release(scanner->chunk);
+    g_ptr_array_unref(scanner->spare_chunks);
     ZSTD_freeDStream(scanner->inflater);
     g_free(scanner);
 }

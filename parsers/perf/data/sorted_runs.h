@@ -6,11 +6,17 @@
 
 #include "parsers/perf/data/recording.h"
 
+/* Some inflated bytes. */
+typedef struct Chunk Chunk;
+
+/* Any thread may call this, while the scanner lasts. `chunk` may be NULL. */
+void chunk_release(Chunk *chunk);
+
 typedef struct {
     Record first;
     Span rest;
     uint64_t number; /* in the file's order, which decides between equal times */
-    GBytes *chunk;   /* owned: the inflated bytes that it lies in; or NULL */
+    Chunk *chunk;    /* that it lies in, to be released; or NULL */
 } SortedRun;
 
 /* Moves `first` on to the next record. False if there is none. */
@@ -22,7 +28,8 @@ typedef struct {
     uint64_t release_time; /* no later batch has a record from before it */
     size_t position;       /* how many bytes of the recording's records have been read */
     bool is_last;
-    bool is_damaged; /* bytes were left that are no record */
+    bool is_damaged;        /* bytes were left that are no record */
+    double unflushed_share; /* of all records, at most: the last ones, which perf did not write */
 } RunBatch;
 
 typedef struct RunScanner RunScanner;

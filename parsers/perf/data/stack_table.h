@@ -9,7 +9,7 @@ typedef struct {
     uint16_t kernel_count;
     uint8_t end; /* StackEnd */
     bool is_unwound;
-    uint16_t zero; /* so that there is no padding to compare */
+    uint16_t event; /* PerfEvent.number. There is no padding to compare. */
 } StackKey;
 
 typedef struct {

@@ -37,7 +37,7 @@ static OpenBranch *innermost(const ChainReader *chains)
     return &g_array_index(chains->open, OpenBranch, chains->open->len - 1);
 }
 
-static const Row *current_row(const ChainReader *chains)
+static const ReportRow *current_row(const ChainReader *chains)
 {
     return report_row(chains->report, chains->report->rows->len - 1);
 }

@@ -114,6 +114,8 @@ static const struct {
     {"Parent symbol", COLUMN_KEY},
     {"[IPC Coverage]", COLUMN_KEY},
     {"Source File", COLUMN_KEY},
+    {"CPU", COLUMN_CPU},
+    {"Socket", COLUMN_CPU},
 };
 
 /* COLUMN_KINDS for a title that is not in the table. */

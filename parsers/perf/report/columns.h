@@ -13,6 +13,7 @@ typedef enum {
     COLUMN_MODULE,
     COLUMN_SYMBOL,
     COLUMN_KEY, /* any other sort key */
+    COLUMN_CPU, /* or socket: a key that says where a row ran, and not what ran */
     COLUMN_KINDS,
 } ColumnKind;
 

@@ -28,7 +28,7 @@ typedef struct {
 } Forest;
 
 /* In caller order, --ignore-callees cuts off a function's callers, and adds its callees to Self. */
-static bool counts_callees_as_self(const Report *report, const Row *row)
+static bool counts_callees_as_self(const Report *report, const ReportRow *row)
 {
     if (!row_has_chains(row) || row->children - row->self > 2 * ROUNDING ||
         !report_link(report, row->head + 1).is_row_symbol)
@@ -47,7 +47,7 @@ static bool counts_callees_as_self(const Report *report, const Row *row)
 }
 
 /* What a row's chains say about who is a root and who is not. */
-static void note_evidence(Forest *forest, const Row *row)
+static void note_evidence(Forest *forest, const ReportRow *row)
 {
     const Report *report = forest->report;
     double from_symbol = 0;
@@ -74,14 +74,14 @@ static void note_evidence(Forest *forest, const Row *row)
 }
 
 /* At the first fork, `[...]` also holds the own time of the frame before it. */
-static bool may_be_own_time(const Report *report, const Row *row, Link link)
+static bool may_be_own_time(const Report *report, const ReportRow *row, Link link)
 {
     return link.name == report->not_listed &&
            report_link(report, link.parent).weight == report_link(report, row->head).weight;
 }
 
 /* Adds the chains that start at a row's symbol to its tree. `nodes` is room for the row's links. */
-static void add_row_tree(Forest *forest, const Row *row, NodeId *nodes)
+static void add_row_tree(Forest *forest, const ReportRow *row, NodeId *nodes)
 {
     const Report *report = forest->report;
     CallTree *trees = forest->trees;

@@ -4,7 +4,6 @@ sources += files(
   'fragments.c',
   'line_breaks.c',
   'names.c',
-  'pair_index.c',
   'parse.c',
   'perf_report.c',
   'rebuild.c',

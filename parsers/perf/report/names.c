@@ -83,7 +83,7 @@ void restore_separators(Report *report, char separator)
             whole[dotted] = id;
     }
     for (size_t i = 0; i < report->rows->len; i++) {
-        Row *row = report_row(report, i);
+        ReportRow *row = report_row(report, i);
         row->name = whole[row->name] ? whole[row->name] : row->name;
     }
 }
@@ -113,7 +113,7 @@ static uint32_t length_of_cut_symbols(const Report *report)
     return is_shared ? longest->length : 0;
 }
 
-static SymbolId name_in_chains(const Report *report, const Row *row, uint32_t cut_length)
+static SymbolId name_in_chains(const Report *report, const ReportRow *row, uint32_t cut_length)
 {
     const Symbol *own = &report->names->items[row->name];
     SymbolId found = row->name;
@@ -136,7 +136,7 @@ void mark_row_symbols(Report *report)
     const Symbol *names = report->names->items;
     const uint32_t cut_length = length_of_cut_symbols(report);
     for (size_t i = 0; i < report->rows->len && report->has_symbols; i++) {
-        Row *row = report_row(report, i);
+        ReportRow *row = report_row(report, i);
         row->name = name_in_chains(report, row, cut_length);
         for (LinkId id = row->head + 1; id < row->end; id++) {
             StoredLink *link = report_stored_link(report, id);
@@ -149,8 +149,8 @@ void mark_row_symbols(Report *report)
 
 /* The first row, and so the heaviest, of each kind. */
 typedef struct {
-    Row *in_file;
-    const Row *in_memory;
+    ReportRow *in_file;
+    const ReportRow *in_memory;
 } AddressRows;
 
 static bool weights_agree(AddressRows pair)
@@ -166,7 +166,7 @@ void pair_address_rows(Report *report)
     g_autoptr(PairIndex) places = pair_index_new();
     g_autoptr(GArray) pairs = g_array_new(false, true, sizeof(AddressRows));
     for (size_t i = 0; i < report->rows->len; i++) {
-        Row *row = report_row(report, i);
+        ReportRow *row = report_row(report, i);
         const Symbol *name = &report->names->items[row->name];
         if (name->kind != KIND_NO_SYMBOL || row->children < MIN_PAIRED)
             continue;
@@ -187,7 +187,7 @@ void pair_address_rows(Report *report)
     }
 }
 
-static void rename_row(Report *report, Row *row)
+static void rename_row(Report *report, ReportRow *row)
 {
     Frame frame = symbol_frame(&report->names->items[row->name]);
     frame.module = symbol_name(&report->modules->items[row->module]);
@@ -206,7 +206,7 @@ void separate_names_by_module(Report *report)
     g_autoptr(PairIndex) functions = pair_index_new();
     g_autoptr(GArray) first_modules = g_array_new(false, false, sizeof(SymbolId));
     for (size_t i = 0; i < report->rows->len; i++) {
-        Row *row = report_row(report, i);
+        ReportRow *row = report_row(report, i);
         const uint32_t id = pair_index_add(functions, row->command, row->name, NULL);
         if (id == first_modules->len)
             g_array_append_val(first_modules, row->module);

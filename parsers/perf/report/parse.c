@@ -23,10 +23,10 @@ typedef struct {
     RowCells cells;           /* of the latest row; in a hierarchy, also of those above it */
     GStringChunk *level_rows; /* the text of a hierarchy's rows, whose cells outlast their line */
     size_t first_indent;      /* of a hierarchy's first row, or 0 */
-} Parser;
+} ReportParser;
 
 /* In fractal chains with counts, perf itself may promise a `[...]` and not print it. */
-static void end_chains(Parser *parser)
+static void end_chains(ReportParser *parser)
 {
     if (!chains_end(&parser->chains) && !parser->report->cut_line && !parser->report->has_counts)
         parser->report->cut_line = parser->reader->line;
@@ -38,7 +38,7 @@ static bool read_number(Span cell, double *value)
     return cell.length > 0 && take_number(&cell, value, &is_percent) && cell.length == 0;
 }
 
-static bool read_shares(const Parser *parser, Row *row)
+static bool read_shares(const ReportParser *parser, ReportRow *row)
 {
     const Span *cells = parser->cells.of;
     const bool has_share = read_number(cells[COLUMN_SELF], &row->self);
@@ -57,12 +57,12 @@ static bool read_shares(const Parser *parser, Row *row)
 }
 
 /* With no symbol, a row goes by its most particular key. */
-static void name_row_by_key(const Parser *parser, Row *row)
+static void name_row_by_key(const ReportParser *parser, ReportRow *row)
 {
-    const Span *cells = parser->cells.of;
-    Span key = cells[COLUMN_KEY].length > 0 ? cells[COLUMN_KEY] : cells[COLUMN_MODULE];
-    if (key.length == 0)
-        key = cells[COLUMN_COMMAND];
+    static const ColumnKind kinds[] = {COLUMN_KEY, COLUMN_MODULE, COLUMN_COMMAND, COLUMN_CPU};
+    Span key = {0};
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds) && key.length == 0; i++)
+        key = parser->cells.of[kinds[i]];
     row->name = symbols_intern(parser->report->names, key.data ? key : SPAN(""), KIND_UNSTATED);
 }
 
@@ -77,12 +77,12 @@ static bool is_in_kernel(Span symbol, Span module)
     return kind != KIND_LIBRARY && kind != KIND_JIT;
 }
 
-static bool add_row(Parser *parser)
+static bool add_row(ReportParser *parser)
 {
     Report *report = parser->report;
     const Span *cells = parser->cells.of;
     const Span module = cells[COLUMN_MODULE].data ? cells[COLUMN_MODULE] : SPAN("");
-    Row row = {
+    ReportRow row = {
         .command = NO_SYMBOL,
         .module = symbols_intern(report->modules, module, KIND_UNSTATED),
         .line = parser->reader->line,
@@ -108,7 +108,7 @@ static bool add_row(Parser *parser)
 }
 
 /* Only the deepest level holds rows. The levels above it give them their other cells. */
-static bool split_hierarchy_row(Parser *parser, const Token *token, bool *is_deepest)
+static bool split_hierarchy_row(ReportParser *parser, const Token *token, bool *is_deepest)
 {
     const char *percent = memchr(token->text.data, '%', token->text.length);
     const size_t indent = token->column + (size_t)(percent ? percent - token->text.data : 0);
@@ -124,7 +124,7 @@ static bool split_hierarchy_row(Parser *parser, const Token *token, bool *is_dee
     return columns_split_row(&shown, (Span){kept, token->text.length}, &parser->cells);
 }
 
-static bool read_row(Parser *parser, const Token *token)
+static bool read_row(ReportParser *parser, const Token *token)
 {
     end_chains(parser);
     if (parser->sections.columns.count == 0) {
@@ -160,7 +160,7 @@ static size_t first_row_of_second_report(const Report *report)
         return 0;
     g_autoptr(PairIndex) seen = pair_index_new();
     for (size_t i = 0; i < report->rows->len; i++) {
-        const Row *row = report_row(report, i);
+        const ReportRow *row = report_row(report, i);
         if (i < restart)
             pair_index_add(seen, row->command, row->name, NULL);
         else if (pair_index_find(seen, row->command, row->name) != NO_PAIR)
@@ -172,7 +172,7 @@ static size_t first_row_of_second_report(const Report *report)
 static void drop_second_report(Profile *profile, Report *report, const Columns *columns)
 {
     const bool is_sorted = columns->kinds[0] <= COLUMN_SELF && columns->levels == 0 &&
-                           !columns_have(columns, COLUMN_KEY);
+                           !columns_have(columns, COLUMN_KEY) && !columns_have(columns, COLUMN_CPU);
     const size_t first = is_sorted ? first_row_of_second_report(report) : 0;
     if (first == 0)
         return;
@@ -181,14 +181,14 @@ static void drop_second_report(Profile *profile, Report *report, const Columns *
 }
 
 /* A lost line takes with it all that hangs from it. */
-static bool is_mostly_unread(const Parser *parser)
+static bool is_mostly_unread(const ReportParser *parser)
 {
     return parser->report->rows->len > 0 && parser->broken_lines > FEW_LINES &&
            parser->broken_lines * LINES_PER_UNREAD > parser->report->links->len;
 }
 
 /* Fails the reader, with the cause, where a figure of these rows would mislead. */
-static void refuse_if_unusable(const Parser *parser)
+static void refuse_if_unusable(const ReportParser *parser)
 {
     Reader *reader = parser->reader;
     const Report *report = parser->report;
@@ -211,7 +211,7 @@ static void refuse_if_unusable(const Parser *parser)
                     number_percent(self).text);
 }
 
-static void finish_report(Parser *parser)
+static void finish_report(ReportParser *parser)
 {
     Report *report = parser->report;
     Reader *reader = parser->reader;
@@ -229,13 +229,13 @@ static void finish_report(Parser *parser)
     reader->line = line;
     if (parser->sections.group.chosen > 0 && report_has_chains(report)) {
         report_drop_chains(report);
-        profile_note(reader->profile, NOTE_LIMIT, 0,
-                     "perf prints call chains only for the first event of a group.");
+        input_note(reader->input, NOTE_LIMIT, 0,
+                   "perf prints call chains only for the first event of a group.");
     }
     separate_names_by_module(report);
 }
 
-static void start_next_report(Parser *parser)
+static void start_next_report(ReportParser *parser)
 {
     end_chains(parser);
     finish_report(parser);
@@ -247,7 +247,7 @@ static void start_next_report(Parser *parser)
 }
 
 /* False if the token is no comment or heading. */
-static bool read_heading(Parser *parser, const Token *token)
+static bool read_heading(ReportParser *parser, const Token *token)
 {
     if (token->kind != TOKEN_COMMENT && (token->kind != TOKEN_TEXT || token->bars > 0))
         return false;
@@ -261,7 +261,7 @@ static bool read_heading(Parser *parser, const Token *token)
     return true;
 }
 
-static void read_token(Parser *parser, const Token *token)
+static void read_token(ReportParser *parser, const Token *token)
 {
     Reader *reader = parser->reader;
     if (read_heading(parser, token) || parser->sections.is_skipping) {
@@ -281,7 +281,7 @@ static void read_token(Parser *parser, const Token *token)
     }
 }
 
-static void read_lines(Parser *parser, Lexer *lexer)
+static void read_lines(ReportParser *parser, Lexer *lexer)
 {
     Reader *reader = parser->reader;
     for (Span line; reader_next_line(reader, &line);) {
@@ -304,7 +304,7 @@ GPtrArray *report_parse(Reader *reader)
     const Span top = span_head(head, HEAD_BYTES);
     Lexer lexer = lexer_start(head);
     g_autoptr(GStringChunk) level_rows = g_string_chunk_new(HEAD_BYTES);
-    Parser parser = {
+    ReportParser parser = {
         .reader = reader,
         .finished = g_ptr_array_new_with_free_func((GDestroyNotify)report_free),
         .report = report_new(),

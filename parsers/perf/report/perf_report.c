@@ -58,20 +58,20 @@ static Style interpret(Profile *profile, Report *report)
     spread_rounding_error(report);
     report_index(report);
     if (report->has_counts && !counts_to_shares(report, period_is_fixed))
-        profile_note(profile, NOTE_LIMIT, 0,
-                     "Widths are estimates: the call chains count samples of unequal weight.");
+        input_note(profile->input, NOTE_LIMIT, 0,
+                   "Widths are estimates: the call chains count samples of unequal weight.");
     Style style = detect_style(report);
     const char *missing_column = column_that_chains_need(report, style);
     if (missing_column) {
         report_drop_chains(report);
         style.mode = MODE_NONE;
-        profile_note(profile, NOTE_LIMIT, 0, "Call chains are left out: they need the %s column.",
-                     missing_column);
+        input_note(profile->input, NOTE_LIMIT, 0,
+                   "Call chains are left out: they need the %s column.", missing_column);
     }
     restore_first_frames(report, style);
     if (!weigh_chains(report, style, period_is_fixed ? report->samples : 0))
-        profile_note(profile, NOTE_DAMAGE, 0,
-                     "Some branches outweigh their caller, and were scaled to fit.");
+        input_note(profile->input, NOTE_DAMAGE, 0,
+                   "Some branches outweigh their caller, and were scaled to fit.");
     return style;
 }
 
@@ -79,8 +79,8 @@ static void warn_of_excess(Profile *profile, const Report *report, const CallTre
 {
     const double sum = fmax(tree_total(shares), report_sum_of_self(report));
     if (sum > 100 + MAX_EXCESS + report->rows->len * ROUNDING)
-        profile_note(profile, NOTE_DAMAGE, 0, "The report adds up to %s; some lines are damaged.",
-                     number_percent(sum).text);
+        input_note(profile->input, NOTE_DAMAGE, 0,
+                   "The report adds up to %s; some lines are damaged.", number_percent(sum).text);
 }
 
 static void read_perf_report(Reader *reader)
@@ -111,12 +111,12 @@ static void read_perf_report(Reader *reader)
         lost += report->lost_samples;
         profile->total += report->total > 0 ? report->total : 100;
         if (report->total <= 0)
-            profile_set_unit(profile, UNIT_PERCENT);
+            metric_set_unit(&profile->metric, UNIT_PERCENT);
     }
     perf_note_lost_samples(profile, lost, profile->samples);
     if (profile_share(profile, without_callers) >= MIN_NOTED_SHARE)
-        profile_note(profile, NOTE_LIMIT, 0, "Callers are missing for %s of the total.",
-                     number_percent(profile_share(profile, without_callers)).text);
+        input_note(profile->input, NOTE_LIMIT, 0, "Callers are missing for %s of the total.",
+                   number_percent(profile_share(profile, without_callers)).text);
 }
 
 const Format perf_report_format = {

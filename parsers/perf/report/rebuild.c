@@ -9,8 +9,8 @@
 
 /* Adds weight whose leaf is the row's symbol, and whose frames between `above` and that are lost.
  */
-static void add_with_lost_frames(const Report *report, const Row *row, CallTree *tree, NodeId above,
-                                 double weight)
+static void add_with_lost_frames(const Report *report, const ReportRow *row, CallTree *tree,
+                                 NodeId above, double weight)
 {
     const SymbolId gap = report->has_symbols ? report->truncated : report->not_listed;
     NodeId node = tree->nodes[above].symbol == gap ? above : tree_child(tree, above, gap);
@@ -22,7 +22,7 @@ static void add_with_lost_frames(const Report *report, const Row *row, CallTree 
 static void add_rows_alone(const Report *report, CallTree *tree)
 {
     for (size_t i = 0; i < report->rows->len; i++) {
-        const Row *row = report_row(report, i);
+        const ReportRow *row = report_row(report, i);
         const bool is_only_command = !report->has_symbols &&
                                      report->modules->items[row->module].length == 0 &&
                                      row->command != NO_SYMBOL &&
@@ -53,7 +53,7 @@ static void add_caller_chains(const Report *report, Style style, CallTree *tree)
 {
     g_autofree PlacedLink *placed = g_new0(PlacedLink, report->max_row_links);
     for (size_t i = 0; i < report->rows->len; i++) {
-        const Row *row = report_row(report, i);
+        const ReportRow *row = report_row(report, i);
         for (LinkId id = row->head; id < row->end; id++) {
             const Link link = report_link(report, id);
             PlacedLink here = id == row->head
@@ -92,7 +92,7 @@ static bool check_reversed_size(const Report *report, const bool *is_reversed, C
     return !tree->exceeded;
 }
 
-static void add_callee_chain(const Report *report, const Row *row, const Branch *end,
+static void add_callee_chain(const Report *report, const ReportRow *row, const Branch *end,
                              bool is_outermost, CallTree *tree)
 {
     const NodeId command = command_node(tree, row->command);
@@ -117,7 +117,7 @@ static void add_callee_chains(const Report *report, Style style, CallTree *tree)
         return;
     g_autofree bool *is_outermost = find_outermost_branches(report, style);
     for (size_t i = 0; i < report->rows->len; i++) {
-        const Row *row = report_row(report, i);
+        const ReportRow *row = report_row(report, i);
         for (BranchId id = row->head_branch; id < row->end_branch; id++) {
             if (report_branch(report, id)->rest > NO_WEIGHT)
                 add_callee_chain(report, row, report_branch(report, id), is_outermost[id], tree);
@@ -140,7 +140,7 @@ static void rebuild_disjoint(const Report *report, Style style, CallTree *tree)
 
 /* What the rows so far say of one path. */
 typedef struct {
-    const Row *row; /* the latest to mention it */
+    const ReportRow *row; /* the latest to mention it */
     double of_row;
     double innermost; /* the weight, in all rows, of the chains that are just this path */
 } PathWeight;
@@ -154,7 +154,8 @@ typedef struct {
 /* Under recursion a row's samples also belong to the outer calls of its symbol. But an outer call
  * may be an overload with a row of its own, which counts them again: so rows add up only where each
  * is the innermost. */
-static void weigh_call(Paths *paths, const Row *row, NodeId node, double weight, bool is_innermost)
+static void weigh_call(Paths *paths, const ReportRow *row, NodeId node, double weight,
+                       bool is_innermost)
 {
     g_array_set_size(paths->weights, paths->tree->count);
     PathWeight *path = &g_array_index(paths->weights, PathWeight, node);
@@ -165,7 +166,8 @@ static void weigh_call(Paths *paths, const Row *row, NodeId node, double weight,
     *total = fmax(*total, fmax(path->of_row, path->innermost));
 }
 
-static void weigh_reversed_chain(Paths *paths, const Report *report, const Row *row, LinkId end)
+static void weigh_reversed_chain(Paths *paths, const Report *report, const ReportRow *row,
+                                 LinkId end)
 {
     NodeId node = command_node(paths->tree, row->command);
     for (LinkId id = end;;) {
@@ -204,7 +206,7 @@ static void rebuild_bottom_up(const Report *report, Style style, CallTree *tree)
     g_autofree SymbolId *plain = find_plain_names(report->names);
     Paths paths = {tree, weights, plain};
     for (size_t i = 0; i < report->rows->len; i++) {
-        const Row *row = report_row(report, i);
+        const ReportRow *row = report_row(report, i);
         for (BranchId id = row->head_branch; id < row->end_branch && !row->is_counted_twice; id++) {
             if (is_outermost[id] && report_branch(report, id)->rest > NO_WEIGHT)
                 weigh_reversed_chain(&paths, report, row, report_branch(report, id)->last);

@@ -7,7 +7,7 @@ Report *report_new(void)
     report->modules = symbols_new();
     report->truncated = symbols_intern(report->names, SPAN(NAME_TRUNCATED), KIND_PLACEHOLDER);
     report->not_listed = symbols_intern(report->names, SPAN(NAME_NOT_LISTED), KIND_PLACEHOLDER);
-    report->rows = g_array_new(false, false, sizeof(Row));
+    report->rows = g_array_new(false, false, sizeof(ReportRow));
     report->links = g_array_new(false, false, sizeof(StoredLink));
     report->branches = g_array_new(false, false, sizeof(Branch));
     report->commands = g_array_new(false, true, sizeof(Command));
@@ -18,7 +18,7 @@ Report *report_new(void)
 
 void report_free(Report *report)
 {
-    g_hash_table_unref(report->function_ids);
+    pair_index_free(report->function_ids);
     g_array_unref(report->functions);
     g_array_unref(report->commands);
     g_array_unref(report->branches);
@@ -36,7 +36,7 @@ static void open_branch(Report *report, LinkId parent, double value)
 }
 
 /* Adds a link to the last branch, which is `row`'s. */
-static LinkId append_link(Report *report, Row *row, SymbolId name)
+static LinkId append_link(Report *report, ReportRow *row, SymbolId name)
 {
     const StoredLink link = {.name = name, .branch = report->branches->len - 1};
     report_branch(report, link.branch)->last = report->links->len;
@@ -47,7 +47,7 @@ static LinkId append_link(Report *report, Row *row, SymbolId name)
     return row->end - 1;
 }
 
-static void add_head(Report *report, Row *row)
+static void add_head(Report *report, ReportRow *row)
 {
     row->head = report->links->len;
     row->head_branch = report->branches->len;
@@ -55,7 +55,7 @@ static void add_head(Report *report, Row *row)
     append_link(report, row, NO_SYMBOL);
 }
 
-void report_add_row(Report *report, Row row)
+void report_add_row(Report *report, ReportRow row)
 {
     add_head(report, &row);
     g_array_append_val(report->rows, row);
@@ -63,7 +63,7 @@ void report_add_row(Report *report, Row row)
 
 LinkId report_add_link(Report *report, LinkId parent, SymbolId name, double value)
 {
-    Row *row = report_row(report, report->rows->len - 1);
+    ReportRow *row = report_row(report, report->rows->len - 1);
     if (!isnan(value) || parent == row->head || parent + 1 != row->end) {
         report_branch(report, report_stored_link(report, parent)->branch)->forks++;
         open_branch(report, parent, value);
@@ -104,7 +104,7 @@ void report_index(Report *report)
     g_autoptr(PairIndex) command_places = pair_index_new();
     pair_index_add(report->function_ids, NO_SYMBOL, NO_SYMBOL, report->functions); /* NO_FUNCTION */
     for (uint32_t i = 0; i < report->rows->len; i++) {
-        Row *row = report_row(report, i);
+        ReportRow *row = report_row(report, i);
         const uint32_t place = pair_index_add(command_places, row->command, 0, report->commands);
         Command *command = &g_array_index(report->commands, Command, place);
         command->name = row->command;

@@ -3,8 +3,8 @@
  * All shares and weights are in percent of the event's total. */
 #pragma once
 
+#include "model/pair_index.h"
 #include "model/tree.h"
-#include "parsers/perf/report/pair_index.h"
 
 #include <math.h>
 
@@ -65,7 +65,7 @@ typedef struct {
     LinkId end;     /* past the row's last link */
     BranchId head_branch;
     BranchId end_branch;
-} Row;
+} ReportRow;
 
 /* The rows of one name in one command, added up. */
 typedef struct {
@@ -119,7 +119,7 @@ void report_free(Report *report);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Report, report_free)
 
 /* Gives the row its head. */
-void report_add_row(Report *report, Row row);
+void report_add_row(Report *report, ReportRow row);
 
 /* Adds a link to the last row. `parent` is its head, its last link, or one that has forks. */
 LinkId report_add_link(Report *report, LinkId parent, SymbolId name, double value);
@@ -145,9 +145,9 @@ static inline NodeId command_node(CallTree *tree, SymbolId command)
     return command == NO_SYMBOL ? ROOT : tree_child(tree, ROOT, command);
 }
 
-static inline Row *report_row(const Report *report, size_t row)
+static inline ReportRow *report_row(const Report *report, size_t row)
 {
-    return &g_array_index(report->rows, Row, row);
+    return &g_array_index(report->rows, ReportRow, row);
 }
 
 static inline const Function *report_function(const Report *report, FunctionId function)
@@ -196,7 +196,7 @@ static inline bool report_has_chains(const Report *report)
     return report->links->len > report->rows->len;
 }
 
-static inline bool row_has_chains(const Row *row)
+static inline bool row_has_chains(const ReportRow *row)
 {
     return row->end > row->head + 1;
 }
@@ -206,7 +206,7 @@ static inline bool report_is_inlined(const Report *report, SymbolId name)
     return report->names->items[name].is_inlined;
 }
 
-static inline bool report_starts_chain(const Report *report, const Row *row, LinkId id)
+static inline bool report_starts_chain(const Report *report, const ReportRow *row, LinkId id)
 {
     return id == row->head || report_link(report, report_link(report, id).parent).name == NO_SYMBOL;
 }

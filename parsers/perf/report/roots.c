@@ -11,7 +11,7 @@ bool report_is_pruned(const Report *report, Style style)
         return false;
     bool has_small_branch = false;
     for (size_t i = 0; i < report->rows->len; i++) {
-        const Row *row = report_row(report, i);
+        const ReportRow *row = report_row(report, i);
         if (!row_has_chains(row) && row->children > UNPRUNED_BRANCH)
             return true;
         for (BranchId id = row->head_branch + 1; id < row->end_branch; id++)
@@ -50,7 +50,7 @@ typedef struct {
 static void count_ends(const Report *report, EndCounts *counts)
 {
     for (size_t i = 0; i < report->rows->len; i++) {
-        const Row *row = report_row(report, i);
+        const ReportRow *row = report_row(report, i);
         const Function *function = report_function(report, row->function);
         for (LinkId id = row->head; id < row->end; id++) {
             const Link link = report_link(report, id);
@@ -94,7 +94,7 @@ static void find_roots_of_pruned(const Report *report, bool *is_outermost)
     EndCounts counts = {ids, ends, is_called, heaviest_root};
     count_ends(report, &counts);
     for (size_t i = 0; i < report->rows->len; i++) {
-        const Row *row = report_row(report, i);
+        const ReportRow *row = report_row(report, i);
         for (BranchId id = row->head_branch; id < row->end_branch; id++) {
             const SymbolId name = report_stored_link(report, report_branch(report, id)->last)->name;
             is_outermost[id] = name != NO_SYMBOL && is_root(report, &counts, row->command, name);

@@ -30,7 +30,7 @@ void sections_end(Sections *sections, Report *next)
 
 void note_second_report(Profile *profile, size_t line)
 {
-    profile_note(profile, NOTE_DAMAGE, line, "Only the first of several reports was read.");
+    input_note(profile->input, NOTE_DAMAGE, line, "Only the first of several reports was read.");
 }
 
 /* `71K` or `612` */
@@ -149,7 +149,7 @@ void sections_read_comment(Sections *sections, Span text)
         return;
     read_event_count(sections, text);
     if (take_prefix(&text, "Total Lost Samples: ")) {
-        profile_add_fact(profile, "Lost samples", text);
+        input_add_fact(profile->input, "Lost samples", text);
         parse_number(span_trim(text), &sections->report->lost_samples);
     } else if (take_prefix(&text, "symbol: ")) {
         g_free(sections->only_symbol);

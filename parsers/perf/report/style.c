@@ -79,7 +79,7 @@ static ChainMode detect_mode(const Report *report)
 }
 
 /* The weight of a link that hangs from the head or the trunk, or else a rough one. */
-static double rough_weight(const Row *row, Link link, double above, ChainMode mode)
+static double rough_weight(const ReportRow *row, Link link, double above, ChainMode mode)
 {
     if (isnan(link.value))
         return above;
@@ -91,7 +91,7 @@ static bool omits_first_frame(const Report *report)
     double with_symbol = 0;
     double without = 0;
     for (size_t i = 0; i < report->rows->len; i++) {
-        const Row *row = report_row(report, i);
+        const ReportRow *row = report_row(report, i);
         if (!row_has_chains(row))
             continue;
         const Link first = report_link(report, row->head + 1);
@@ -117,7 +117,8 @@ typedef struct {
     bool starts_elsewhere;
 } ChainState;
 
-static double vote_of_sizes(const Report *report, const Row *row, SymbolId second, double weight)
+static double vote_of_sizes(const Report *report, const ReportRow *row, SymbolId second,
+                            double weight)
 {
     const FunctionId other = report_find(report, row->command, second);
     const double children = report_function(report, other)->children;
@@ -126,7 +127,7 @@ static double vote_of_sizes(const Report *report, const Row *row, SymbolId secon
 
 /* In callee order every chain starts at the row's symbol, and the frames after it have its own time
  * too. In caller order, chains with its own time start elsewhere and end at it. */
-static void vote_on_row(const Report *report, const Row *row, Style style, ChainState *states,
+static void vote_on_row(const Report *report, const ReportRow *row, Style style, ChainState *states,
                         Votes *votes)
 {
     double elsewhere = 0;
@@ -200,7 +201,7 @@ static bool hides_children(const Report *report, Style style)
 {
     double excess = 0;
     for (size_t i = 0; i < report->rows->len && style.mode != MODE_FRACTAL; i++) {
-        const Row *row = report_row(report, i);
+        const ReportRow *row = report_row(report, i);
         double largest = 0;
         for (LinkId id = row->head + 1; id < row->end; id++)
             largest = fmax(largest, report_link(report, id).value);
@@ -219,7 +220,7 @@ const char *column_that_chains_need(const Report *report, Style style)
 }
 
 /* perf leaves out a frame only where all the row's chains start with it. */
-static SymbolId omitted_caller(const Report *report, const Row *row)
+static SymbolId omitted_caller(const Report *report, const ReportRow *row)
 {
     const Link first = report_link(report, row->head + 1);
     const bool has_trunk = isnan(first.value);
@@ -239,7 +240,7 @@ static SymbolId omitted_caller(const Report *report, const Row *row)
 void restore_first_frames(Report *report, Style style)
 {
     for (size_t i = 0; style.omits_first_frame && i < report->rows->len; i++) {
-        const Row *row = report_row(report, i);
+        const ReportRow *row = report_row(report, i);
         StoredLink *head = report_stored_link(report, row->head);
         if (!row_has_chains(row))
             continue;

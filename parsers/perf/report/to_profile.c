@@ -41,7 +41,7 @@ static void name_rows(const SymbolMap *map, Style style)
 {
     const Report *report = map->report;
     for (size_t i = 0; i < report->rows->len; i++) {
-        const Row *row = report_row(report, i);
+        const ReportRow *row = report_row(report, i);
         if (report->has_symbols)
             map->row_symbols[i] =
                 add_symbol(map, row->name, row->is_kernel ? KIND_KERNEL : KIND_UNSTATED,
@@ -108,7 +108,7 @@ static void state_rows(const SymbolMap *map)
     g_autoptr(PairIndex) functions = pair_index_new();
     g_autoptr(GArray) stated_children = g_array_new(false, true, sizeof(double));
     for (size_t i = 0; i < report->rows->len; i++) {
-        const Row *row = report_row(report, i);
+        const ReportRow *row = report_row(report, i);
         const SymbolId symbol = map->row_symbols[i];
         const double own_children = row->is_counted_twice ? 0 : row->children;
         const uint32_t function = pair_index_add(functions, row->command, symbol, stated_children);
@@ -161,21 +161,21 @@ static void note_pruning(Profile *profile, const Report *report)
 {
     const double smallest = min_printed_value(report);
     if (smallest >= USUAL_THRESHOLD - ROUNDING && smallest < 2 * USUAL_THRESHOLD)
-        profile_note(profile, NOTE_LIMIT, 0, "perf left out branches under 0.5%%.");
+        input_note(profile->input, NOTE_LIMIT, 0, "perf left out branches under 0.5%%.");
     else
-        profile_note(profile, NOTE_LIMIT, 0, "perf left out small branches.");
+        input_note(profile->input, NOTE_LIMIT, 0, "perf left out small branches.");
 }
 
 static void note_limits(Profile *profile, const Report *report, Style style, Gaps gaps)
 {
     if (report->cut_line)
-        profile_note(profile, NOTE_DAMAGE, report->cut_line,
-                     "The input breaks off inside a call chain.");
+        input_note(profile->input, NOTE_DAMAGE, report->cut_line,
+                   "The input breaks off inside a call chain.");
     if (style.mode == MODE_NONE)
         return;
     if (style.mode == MODE_FRACTAL && style.order == ORDER_CALLER)
-        profile_note(profile, NOTE_LIMIT, 0,
-                     "Widths are estimates: fractal chains leave out a caller’s own time.");
+        input_note(profile->input, NOTE_LIMIT, 0,
+                   "Widths are estimates: fractal chains leave out a caller’s own time.");
     if (report_is_pruned(report, style) &&
         (gaps.callers + gaps.callees > 0 || lacks_rows_or_their_chains(report)))
         note_pruning(profile, report);

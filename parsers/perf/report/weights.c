@@ -15,7 +15,7 @@ static double share_in_whole_samples(double share, double samples)
 }
 
 /* From its own column, from chains that are listed with counts, or else from the share. */
-static double samples_of_row(const Report *report, const Row *row, double samples)
+static double samples_of_row(const Report *report, const ReportRow *row, double samples)
 {
     if (samples <= MAX_RECOVERABLE_SAMPLES)
         return round(row->self * samples / 100);
@@ -31,7 +31,7 @@ static bool rows_fit(const Report *report, double samples)
 {
     double sum = 0;
     for (size_t i = 0; i < report->rows->len; i++) {
-        const Row *row = report_row(report, i);
+        const ReportRow *row = report_row(report, i);
         const double count = samples_of_row(report, row, samples);
         if (fabs(count * 100 / samples - row->self) > ROUNDING)
             return false;
@@ -55,7 +55,7 @@ bool recover_sample_counts(Report *report)
         found = samples;
     }
     for (size_t i = 0; found > 0 && i < report->rows->len; i++) {
-        Row *row = report_row(report, i);
+        ReportRow *row = report_row(report, i);
         row->self = samples_of_row(report, row, found) * 100 / found;
         row->children =
             report->has_children ? share_in_whole_samples(row->children, found) : row->self;
@@ -68,7 +68,7 @@ bool recover_sample_counts(Report *report)
 }
 
 /* Without Children every row has a sample, even one that shows 0.00%. */
-static bool has_own_samples(const Report *report, const Row *row)
+static bool has_own_samples(const Report *report, const ReportRow *row)
 {
     return row->self > 0 || !report->has_children;
 }
@@ -85,7 +85,7 @@ void spread_rounding_error(Report *report)
     if (error < 0 && report->has_children)
         return;
     for (size_t i = 0; i < report->rows->len; i++) {
-        Row *row = report_row(report, i);
+        ReportRow *row = report_row(report, i);
         if (has_own_samples(report, row))
             row->self = fmax(row->self - error / count, 0);
         row->children = fmax(row->children - error / count, row->self);
@@ -98,7 +98,7 @@ void spread_rounding_error(Report *report)
 static bool chains_outweigh_a_row(const Report *report)
 {
     for (size_t i = 0; i < report->rows->len; i++) {
-        const Row *row = report_row(report, i);
+        const ReportRow *row = report_row(report, i);
         double excess = -row->children - ROUNDING;
         for (BranchId id = row->head_branch; id < row->end_branch; id++)
             excess += fmax(report_branch(report, id)->value - ROUNDING, 0);
@@ -110,7 +110,7 @@ static bool chains_outweigh_a_row(const Report *report)
 
 /* Each flat chain is one branch. In their merged tree, a node's `total` is the value of the chain
  * that ends there, and `self` collects those of the nearest chains that go further. */
-static void separate_chains_of_row(Report *report, const Row *row)
+static void separate_chains_of_row(Report *report, const ReportRow *row)
 {
     const Branch *end = report_branch(report, row->end_branch);
     Branch *chains = report_branch(report, row->head_branch + 1);
@@ -135,14 +135,14 @@ void separate_flat_chains(Report *report)
         !(report->has_counts || chains_outweigh_a_row(report)))
         return;
     for (size_t i = 0; i < report->rows->len; i++) {
-        const Row *row = report_row(report, i);
+        const ReportRow *row = report_row(report, i);
         if (row->end_branch > row->head_branch + 2)
             separate_chains_of_row(report, row);
     }
 }
 
 /* The sum of the outermost values under a row. */
-static double first_counts(const Report *report, const Row *row)
+static double first_counts(const Report *report, const ReportRow *row)
 {
     LinkId fork = row->head;
     while (fork + 1 < row->end && isnan(report_link(report, fork + 1).value))
@@ -158,7 +158,7 @@ static double min_share_of_a_count(const Report *report)
 {
     double smallest = INFINITY;
     for (size_t i = 0; i < report->rows->len; i++) {
-        const Row *row = report_row(report, i);
+        const ReportRow *row = report_row(report, i);
         const double counts = first_counts(report, row);
         if (row->children >= LARGE_ROW && counts > 0)
             smallest = fmin(smallest, row->children / counts);
@@ -179,7 +179,7 @@ bool counts_to_shares(Report *report, bool period_is_fixed)
     else if (period_is_fixed || (report->has_trees && report->samples_step == 1))
         each = 100 / report->samples;
     for (size_t i = 0; i < report->rows->len; i++) {
-        const Row *row = report_row(report, i);
+        const ReportRow *row = report_row(report, i);
         const double counts = first_counts(report, row);
         const double scale = counts > 0 ? fmin(each, row->children / counts) : 0;
         for (BranchId id = row->head_branch; id < row->end_branch; id++)
@@ -206,7 +206,8 @@ typedef struct {
 } Weigher;
 
 /* A fractal fork leaves out its parent's own time, of which only the parent's row gives an idea. */
-static double share_of_callees(const Weigher *weigher, const Row *row, const Fork *fork, Link last)
+static double share_of_callees(const Weigher *weigher, const ReportRow *row, const Fork *fork,
+                               Link last)
 {
     if (!fork->has_forked || weigher->style.order == ORDER_CALLEE || !weigher->style.rows_overlap ||
         !(fork->is_own || last.is_row_symbol))
@@ -224,7 +225,7 @@ static bool may_end_at(Style style, Link link)
            (style.rows_overlap || link.is_row_symbol);
 }
 
-static void scale_forks(Weigher *weigher, const Row *row, BranchId id)
+static void scale_forks(Weigher *weigher, const ReportRow *row, BranchId id)
 {
     const Link last = report_link(weigher->report, report_branch(weigher->report, id)->last);
     Fork *fork = &weigher->forks[id];
@@ -272,7 +273,7 @@ bool weigh_chains(Report *report, Style style, double samples)
         forks[report_parent_branch(report, id)].sum += branch->value;
     }
     for (size_t i = 0; i < report->rows->len; i++) {
-        const Row *row = report_row(report, i);
+        const ReportRow *row = report_row(report, i);
         Branch *head = report_branch(report, row->head_branch);
         head->weight = head->rest =
             style.rows_overlap && style.mode != MODE_NONE ? row->children : row->self;

@@ -47,7 +47,7 @@ bool perf_parse_frame(Span line, PerfFrame *frame)
     return true;
 }
 
-static Span cut_before(Span text, const char *mark)
+static inline Span cut_before(Span text, const char *mark)
 {
     const char *found = span_find(text, mark);
     return found ? span_trim_end(span_between(text.data, found)) : text;
@@ -55,6 +55,8 @@ static Span cut_before(Span text, const char *mark)
 
 static Span without_labelled_fields(Span text)
 {
+    if (!span_contains(text, ":") && !span_contains(text, "="))
+        return text;
     static const char *const labels[] = {" ilen: ", " insn: ", " => ", " ABI:", "\t IPC: "};
     for (size_t i = 0; i < G_N_ELEMENTS(labels); i++)
         text = cut_before(text, labels[i]);

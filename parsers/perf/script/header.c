@@ -146,17 +146,18 @@ static void parse_after_time(Span rest, PerfHeader *header)
 {
     Span word = {0};
     header->rest = rest;
-    if (take_word(&rest, &word) && span_is_digits(word)) {
-        Span next = {0};
-        Span after = rest;
+    bool has_word = take_word(&rest, &word);
+    if (has_word && span_is_digits(word)) {
+        const Span period = word;
+        const Span after_period = rest;
+        has_word = take_word(&rest, &word);
         /* With neither period nor event, the number is the address of a frame. */
-        if (take_word(&after, &next) && !is_event(next) && !span_is_hex(next))
+        if (has_word && !is_event(word) && !span_is_hex(word))
             return;
-        parse_number(word, &header->period);
-        header->rest = rest;
+        parse_number(period, &header->period);
+        header->rest = after_period;
     }
-    rest = header->rest;
-    if (take_word(&rest, &word) && is_event(word)) {
+    if (has_word && is_event(word)) {
         header->event = span_head(word, word.length - 1);
         header->rest = rest;
     }
@@ -195,12 +196,35 @@ static bool is_full_time(Span word)
     return span_end(word) - (const char *)memchr(word.data, '.', word.length) > TIME_DECIMALS + 1;
 }
 
+/* `time` is a word of `line`, whose seconds the header has. */
+static void parse_around_time(Span line, Span time, PerfHeader *header)
+{
+    parse_command(span_between(line.data, time.data), header);
+    parse_after_time(span_from(line, span_end(time)), header);
+    header->is_marked = is_full_time(time) || is_likely_event(header->event);
+}
+
+/* In nearly every header the first colon ends the time, which spares a look at each word. */
+static Span word_to_first_colon(Span line)
+{
+    enum { USUAL_TIME_END = 64 };
+    const char *colon = memchr(line.data, ':', MIN(line.length, USUAL_TIME_END));
+    const char *space = colon ? span_find_last(span_between(line.data, colon), ' ') : NULL;
+    return space && span_starts_with(span_from(line, colon + 1), " ")
+               ? span_between(space + 1, colon + 1)
+               : SPAN("");
+}
+
 PerfHeader perf_parse_header(Span line)
 {
     PerfHeader header = {SPAN(""), SPAN(""), NAN, NAN, SPAN(""), SPAN(""), false};
     Span rest = line;
     Span event = SPAN("");
-    Span word = {0};
+    Span word = word_to_first_colon(line);
+    if (word.length > 0 && is_time(word, &header.seconds)) {
+        parse_around_time(line, word, &header);
+        return header;
+    }
     const char *before = line.data;
     for (int count = 0; count < MAX_HEADER_WORDS && take_word(&rest, &word); count++) {
         if (count > 0 && event.length == 0 && rest.length > 0 &&
@@ -213,9 +237,7 @@ PerfHeader perf_parse_header(Span line)
         if (span_end(word)[-1] != ':')
             continue;
         if (is_time(word, &header.seconds)) {
-            parse_command(span_between(line.data, word.data), &header);
-            parse_after_time(rest, &header);
-            header.is_marked = is_full_time(word) || is_likely_event(header.event);
+            parse_around_time(line, word, &header);
             return header;
         }
         /* A command such as `tmux: server` may come before the event. */

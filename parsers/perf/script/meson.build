@@ -3,4 +3,5 @@ sources += files(
   'header.c',
   'line.c',
   'perf_script.c',
+  'records.c',
 )

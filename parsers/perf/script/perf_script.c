@@ -1,23 +1,25 @@
 /* The text of `perf script`: a header for each sample, then its frames, leaf first. */
 #include "model/limits.h"
-#include "parsers/common/batch.h"
 #include "parsers/perf/description.h"
+#include "parsers/perf/event_choice.h"
 #include "parsers/perf/script/line.h"
+#include "parsers/perf/script/records.h"
 
 #include <math.h>
 
 /* Callers are looked up only far below the limit on a stack's depth. */
 enum { MAX_KNOWN_LINES = 4096 };
 
-enum { TALLY_SAMPLES, TALLY_LOST, TALLY_CUT };
+enum { TALLY_LOST, TALLY_CUT };
 
 /* The reading of one block. */
 typedef struct {
     Batch *batch;
     bool has_headers; /* marked ones, so far */
     bool has_times;
-    Span event; /* the last one, and its id among the metrics */
+    Span event; /* the last one, its id among the metrics, and what it tells of the scheduler */
     SymbolId metric;
+    ThreadEventKind kind;
     GString *thread;
 
     /* The sample that is being read. */
@@ -26,6 +28,7 @@ typedef struct {
     size_t header_line;
     bool is_single_spaced; /* its frames follow the header directly, so an empty line ends it */
     bool has_ended;
+    bool has_chain;    /* it has a frame on a line of its own */
     PerfFrame *frames; /* leaf first */
     size_t frame_count;
     size_t frame_capacity;
@@ -62,16 +65,26 @@ static SymbolId add_spelling(Batch *batch, const Frame *frame)
     return spellings_add(&batch->spellings, frame);
 }
 
+/* For frames that were printed with no module. All ones is where an unwinder gave up. */
+static bool is_in_kernel(Span address)
+{
+    return address.length == strlen("ffffffff81000000") && span_starts_with(address, "ffff") &&
+           !span_is(address, "ffffffffffffffff");
+}
+
 static void push_frame(Batch *batch, const PerfFrame *frame)
 {
     const Span name = frame->symbol.length > 0 ? frame->symbol : SPAN(NAME_UNKNOWN);
-    if (frame->line > 0 || frame->is_inlined) {
+    const bool is_bare_kernel =
+        frame->module.length == 0 && frame->symbol.length > 0 && is_in_kernel(frame->address);
+    if (frame->line > 0 || frame->is_inlined || is_bare_kernel) {
         const bool is_alias = frame->module.length == 0 && is_reserved_name(name);
+        const FrameKind kind = is_alias && frame->is_inlined ? KIND_LIBRARY : KIND_UNSTATED;
         const Frame whole = {.name = name,
                              .module = frame->module,
                              .line_file = frame->file,
                              .line = frame->line,
-                             .kind = is_alias && frame->is_inlined ? KIND_LIBRARY : KIND_UNSTATED,
+                             .kind = is_bare_kernel ? KIND_KERNEL : kind,
                              .is_inlined = frame->is_inlined};
         batch_push(batch, add_spelling(batch, &whole));
     } else if (frame->symbol.length > 0 || frame->module.length > 0) {
@@ -84,17 +97,14 @@ static void push_frame(Batch *batch, const PerfFrame *frame)
     }
 }
 
-static SymbolId sample_metric(ScriptParser *parser)
+static void follow_event(ScriptParser *parser)
 {
     const Span event = parser->header.event;
-    if (event.length == 0)
-        return NO_SYMBOL;
-    if (!span_equals(event, parser->event)) {
-        g_autofree char *name = perf_event_metric(event, parser->batch->options);
-        parser->metric = symbols_intern(parser->batch->metrics, span_of(name), KIND_UNSTATED);
-        parser->event = event;
-    }
-    return parser->metric;
+    if (parser->metric != NO_SYMBOL && span_equals(event, parser->event))
+        return;
+    parser->event = event;
+    parser->metric = symbols_intern(parser->batch->metrics, event, KIND_UNSTATED);
+    parser->kind = tracepoint_kind(perf_bare_event(event));
 }
 
 static SymbolId sample_thread(const ScriptParser *parser)
@@ -135,6 +145,8 @@ static void close_sample(ScriptParser *parser)
     if (!parser->is_open)
         return;
     parser->is_open = false;
+    follow_event(parser);
+    script_add_sample_record(batch, header, parser->kind, parser->has_chain);
     keep_header_frame(parser);
     const size_t first = batch->frame_count;
     if (header->command.length > 0 && parser->known_callers == ROOT)
@@ -148,14 +160,11 @@ static void close_sample(ScriptParser *parser)
     if (batch->frame_count == first)
         batch_push_function(batch, SPAN(NAME_UNKNOWN), SPAN(""));
 
-    const bool has_period = !isnan(header->period);
-    batch->tallies[TALLY_SAMPLES]++;
     batch_add_stack(
         batch,
         (BatchStack){.count = (uint32_t)(batch->frame_count - first),
-                     .metric = sample_metric(parser),
-                     .has_period = has_period,
-                     .weight = has_period ? header->period : 1,
+                     .metric = parser->metric,
+                     .weight = header->period,
                      .seconds = header->seconds,
                      .thread = sample_thread(parser),
                      .caller = parser->known_callers,
@@ -168,7 +177,7 @@ static void open_sample(ScriptParser *parser, const PerfHeader *header)
     parser->is_open = true;
     parser->header = *header;
     parser->header_line = parser->batch->line;
-    parser->is_single_spaced = parser->has_ended = false;
+    parser->is_single_spaced = parser->has_ended = parser->has_chain = false;
     parser->frame_count = 0;
     parser->met_callers = false;
     parser->known_callers = ROOT;
@@ -213,6 +222,15 @@ static void skip_known_callers(ScriptParser *parser, Span *block)
     }
 }
 
+/* Its stack is just its command. */
+static void add_side_record(Batch *batch, const PerfHeader *header, const ScriptRecord *record)
+{
+    const Span command = header->command.length > 0 ? header->command : SPAN(NAME_UNKNOWN);
+    batch_push(batch, add_spelling(batch, &(Frame){.name = command, .kind = KIND_COMMAND}));
+    batch_add_stack(batch, (BatchStack){.count = 1, .seconds = header->seconds});
+    *(ScriptRecord *)batch_new_record(batch, sizeof *record) = *record;
+}
+
 /* Records of mappings, switches and losses, which options like --show-lost-events print, and the
  * figures of -F +metric. All start as a sample does. */
 static bool read_side_record(Batch *batch, const PerfHeader *header)
@@ -232,6 +250,9 @@ static void read_header(ScriptParser *parser, const PerfHeader *header)
     close_sample(parser);
     const bool has_time = !isnan(header->seconds);
     if (read_side_record(parser->batch, header)) {
+        ScriptRecord record;
+        if (script_side_record(header, &record))
+            add_side_record(parser->batch, header, &record);
         batch_ignore_line(parser->batch);
     } else if (parser->has_times && !has_time) {
         batch_skip_line(parser->batch, parser->batch->line); /* the end of a wrapped line */
@@ -268,6 +289,7 @@ static void read_frame(ScriptParser *parser, Span text, PerfFrame *frame)
         return;
     }
     parser->is_single_spaced |= batch->line == parser->header_line + 1;
+    parser->has_chain = true;
     *next_frame(parser) = *frame;
     parser->frame_count++;
     use_frame_line(parser);
@@ -275,11 +297,8 @@ static void read_frame(ScriptParser *parser, Span text, PerfFrame *frame)
 
 static bool starts_with_frame(Span text)
 {
-    Span line = SPAN("");
-    while (line.length == 0 && take_line(&text, &line))
-        continue;
     ScriptLine parsed;
-    script_line_parse(line, &parsed);
+    script_line_parse(first_text_line(text), &parsed);
     return parsed.kind == LINE_FRAME;
 }
 
@@ -376,7 +395,7 @@ static void parse_block(Batch *batch, Span block)
     const bool ends_with_line = span_ends_with(block, "\n");
     g_autoptr(GString) thread = g_string_new(NULL);
     ScriptParser parser = {
-        .batch = batch, .event = SPAN(""), .thread = thread, .callers_end = block.data};
+        .batch = batch, .metric = NO_SYMBOL, .thread = thread, .callers_end = block.data};
     for (Span text; batch_next_line(batch, &block, &text);) {
         if (read_usual_frame(&parser, text))
             continue;
@@ -390,23 +409,20 @@ static void parse_block(Batch *batch, Span block)
 
 static void read_perf_script(Reader *reader)
 {
-    static const BatchFormat format = {script_cut_between_samples, parse_block};
+    g_autoptr(PerfEvents) events = perf_events_new(reader);
+    const BatchFormat format = {script_cut_between_samples, parse_block, script_commit, events};
     Profile *profile = reader->profile;
     Span head = stream_peek(reader->cutter.stream, 1 << 16);
     for (Span line; take_line(&head, &line);)
         perf_read_header_line(profile, line);
 
     const BatchTotals totals = read_stacks(reader, &format);
-    profile->samples = (double)totals.stacks;
-    if (!totals.has_period)
-        profile_set_unit(profile, UNIT_SAMPLES);
-    else if (profile->metric)
-        perf_set_event_unit(profile, span_of(profile->metric));
-    else
-        profile->unit = unit_canonical(UNIT_EVENTS);
-    perf_note_lost_samples(profile, totals.tallies[TALLY_LOST], totals.tallies[TALLY_SAMPLES]);
-    if (totals.tallies[TALLY_CUT] > 0)
-        profile_note(profile, NOTE_DAMAGE, reader->line, "The input is cut off inside a sample.");
+    perf_events_finish(events, totals.tallies[TALLY_LOST], NULL);
+    if (totals.tallies[TALLY_CUT] > 0) {
+        input_note(profile->input, NOTE_DAMAGE, reader->line,
+                   "The input is cut off inside a sample.");
+        profile->input->elapsed = 0;
+    }
 }
 
 const Format perf_script_format = {

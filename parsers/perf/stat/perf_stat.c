@@ -224,12 +224,12 @@ static void add_counter(Counters *counters, const CounterLine *counter)
     if (counters->has_intervals && counters->run_is_chosen)
         add_interval(counters, name, value);
     if (counters->has_intervals && counters->reader->options->has_window)
-        profile_note(profile, NOTE_LIMIT, 0,
-                     "Each interval that starts in that time counts whole.");
+        input_note(profile->input, NOTE_LIMIT, 0,
+                   "Each interval that starts in that time counts whole.");
     if (counter->is_scaled)
-        profile_note(profile, NOTE_LIMIT, 0, "Counters took turns, so perf scaled them up.");
+        input_note(profile->input, NOTE_LIMIT, 0, "Counters took turns, so perf scaled them up.");
     if (!isnan(spread.deviation))
-        profile_note(profile, NOTE_LIMIT, 0, "Figures are means of repeated runs.");
+        input_note(profile->input, NOTE_LIMIT, 0, "Figures are means of repeated runs.");
 }
 
 static void read_banner(Counters *counters, Span command)
@@ -244,8 +244,8 @@ static void read_banner(Counters *counters, Span command)
         parse_number(runs, &counters->repeats);
     const char *closing = command.length > 1 ? span_find_last(command, '\'') : NULL;
     if (counters->run == 0 && closing && closing > command.data && command.data[0] == '\'')
-        profile_add_fact(counters->reader->profile, "Command",
-                         span_between(command.data + 1, closing));
+        input_add_fact(counters->reader->input, FACT_COMMAND,
+                       span_between(command.data + 1, closing));
 }
 
 /* `0.52 +- 0.03 seconds time elapsed`, or simpleperf's `Total test time: 10.00 seconds.` */
@@ -258,7 +258,7 @@ static bool read_elapsed(Counters *counters, Span line)
     take_word(&line, &seconds);
     if (counters->run_has_counters && counters->run_is_chosen &&
         !counters->reader->options->has_window)
-        counters->reader->profile->elapsed = fmax(counter_parse_decimal(seconds), 0);
+        counters->reader->input->elapsed = fmax(counter_parse_decimal(seconds), 0);
     counters->is_in_listing = false;
     counters->has_ended = true;
     return true;
@@ -348,23 +348,23 @@ static void note_uncounted(Profile *profile)
     if (count > MAX_NAMED_IN_A_NOTE)
         g_string_append_printf(names, " and %zu more", count - MAX_NAMED_IN_A_NOTE);
     if (count > 0)
-        profile_note(profile, NOTE_LIMIT, 0, "Not counted: %s.", names->str);
+        input_note(profile->input, NOTE_LIMIT, 0, "Not counted: %s.", names->str);
 }
 
 /* Counters in one unit may still count the same thing, as the two clocks do. */
 static void set_unit(Reader *reader, Table *table)
 {
-    table->overlapping = reader->has_no_total = table->rows->len > 1;
-    reader->profile->unit = unit_canonical(UNIT_EVENTS);
+    table->overlapping = table->rows->len > 1;
+    reader->profile->metric.unit = unit_canonical(UNIT_EVENTS);
     if (table->rows->len > 0 && table_row_at(table, 0)->unit && !table_has_mixed_units(table))
-        profile_set_unit(reader->profile, table_row_at(table, 0)->unit);
+        metric_set_unit(&reader->profile->metric, table_row_at(table, 0)->unit);
 }
 
 static void read_perf_stat(Reader *reader)
 {
     Profile *profile = reader->profile;
     profile->table = table_new();
-    profile_set_title(profile, SPAN("Performance counters"));
+    input_set_title(profile->input, SPAN("Performance counters"));
     g_autoptr(Symbols) keys = symbols_new();
     g_autoptr(GArray) event_counts = g_array_new(false, true, sizeof(EventCount));
     g_autoptr(GString) name = g_string_new(NULL);
@@ -378,8 +378,8 @@ static void read_perf_stat(Reader *reader)
     for (Span line; reader_next_line(reader, &line);)
         read_line(&counters, line);
     if (profile->table->columns->len > 1) {
-        profile_note(profile, NOTE_LIMIT, 0, "This is run %zu of %u; --metric chooses.",
-                     profile->table->chosen + 1, profile->table->columns->len);
+        input_note(profile->input, NOTE_LIMIT, 0, "This is run %zu of %u; --metric chooses.",
+                   profile->table->chosen + 1, profile->table->columns->len);
     }
     note_uncounted(profile);
     set_unit(reader, profile->table);

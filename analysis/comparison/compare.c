@@ -1,0 +1,117 @@
+#include "analysis/comparison/compare.h"
+
+#include "analysis/comparison/cause_list.h"
+#include "analysis/comparison/moves.h"
+#include "analysis/comparison/pairing.h"
+#include "analysis/comparison/rows.h"
+#include "analysis/comparison/verdict.h"
+#include "analysis/comparison/waiting.h"
+#include "model/error.h"
+
+#define DEFAULT_THRESHOLD 5
+
+static bool check_comparable(const Profile *before, const Profile *after, bool normalize,
+                             GError **error)
+{
+    if (before->metric.unit != after->metric.unit && !normalize) {
+        return fail(error, ERROR_INPUT,
+                    "%s is in %s and %s is in %s; compare their shares with --normalize",
+                    before->input->name, before->metric.unit, after->input->name,
+                    after->metric.unit);
+    }
+    if (profile_events_differ(before, after) && !normalize) {
+        return fail(error, ERROR_INPUT,
+                    "%s counts %s and %s counts %s; compare their shares with --normalize",
+                    before->input->name, before->metric.name, after->input->name,
+                    after->metric.name);
+    }
+    if (profile_has_rows(before) != profile_has_rows(after)) {
+        return fail(error, ERROR_INPUT,
+                    "one of %s and %s is a table and the other has stacks; compare two of a kind",
+                    before->input->name, after->input->name);
+    }
+    if (normalize && !(before->total > 0 && after->total > 0)) {
+        return fail(error, ERROR_INPUT, "%s has no total to take shares of; leave out --normalize",
+                    before->total > 0 ? after->input->name : before->input->name);
+    }
+    return true;
+}
+
+/* A program that crashes at once is faster than any. */
+static bool check_runs(const Profile *profile, GError **error)
+{
+    return !profile->input->has_failed_runs ||
+           fail(error, ERROR_INPUT,
+                "%s: some runs failed, so there is no verdict; mend them, and measure again",
+                profile->input->name);
+}
+
+static void compare_stacks(Comparison *comparison, double level)
+{
+    const bool is_reversed = comparison->after->is_reversed;
+    ChangeTests *tests = comparison->tests;
+    tests->joint = joint_runs(comparison->before, comparison->after, comparison->node_before,
+                              baseline_scale(comparison));
+    tests->model = noise_model(&tests->joint, comparison->before, comparison->after,
+                               baseline_scale(comparison), level);
+    g_auto(FoundCauses) found =
+        find_causes(&tests->joint, &tests->model, comparison->moves, !is_reversed);
+    changes_prepare(comparison, found.unchanged, found.is_only_moved);
+    list_causes(comparison, &found);
+    test_waiting(comparison, level);
+    if (comparison->finding == FINDING_FEWER_THREADS &&
+        comparison->parallelism.function != NO_SYMBOL)
+        list_missed_cause(comparison, comparison->parallelism.function);
+}
+
+Comparison *compare(const Profile *before, const Profile *after, CompareOptions options,
+                    GError **error)
+{
+    g_assert(before->symbols == after->symbols);
+    if (!check_comparable(before, after, options.normalize, error) ||
+        !(options.lists_only || (check_runs(before, error) && check_runs(after, error))))
+        return NULL;
+    g_autoptr(Comparison) comparison = g_new(Comparison, 1);
+    *comparison = (Comparison){
+        .after = after,
+        .normalized = options.normalize,
+        .threshold = options.threshold > 0 ? options.threshold : DEFAULT_THRESHOLD,
+        .moves = g_array_new(false, false, sizeof(Move)),
+        .causes = g_array_new(false, false, sizeof(Cause)),
+        .tests = g_new0(ChangeTests, 1),
+    };
+    comparison->tests->unsettled.function = NO_SYMBOL;
+    const bool has_stacks = !profile_has_rows(after) && metric_adds_up(after->metric);
+    if (profile_has_rows(after))
+        comparison->own_before = pair_rows(before, after);
+    else if (has_stacks && !options.lists_only)
+        comparison->own_before = net_moved_work(before, after, comparison->moves);
+    comparison->before = comparison->own_before ? comparison->own_before : before;
+    comparison->node_before = pair_paths(comparison->before, after);
+    comparison->gone = list_gone_paths(comparison->before, after, comparison->node_before);
+
+    const double level = NOISE_LEVEL / (double)(options.siblings + 1);
+    if (has_stacks) {
+        compare_stacks(comparison, level);
+    } else if (!compare_rows(comparison, level, options.tests_further_columns) &&
+               !options.lists_only) {
+        fail(error, ERROR_INPUT,
+             "%s and %s have no row in common, so there is no verdict; rows pair by name and "
+             "unit, and --rename can make names agree",
+             before->input->name, after->input->name);
+        return NULL;
+    }
+    decide_verdict(comparison);
+    return g_steal_pointer(&comparison);
+}
+
+void comparison_free(Comparison *comparison)
+{
+    change_tests_free(comparison->tests);
+    g_array_unref(comparison->causes);
+    g_array_unref(comparison->gone);
+    g_free(comparison->node_before);
+    g_array_unref(comparison->moves);
+    profile_free(comparison->own_before);
+    g_free(comparison);
+}

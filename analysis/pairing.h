@@ -1,9 +1,0 @@
-/* Finds the call paths of one profile in another. */
-#pragma once
-
-#include "model/profile.h"
-
-/* For each node of `after`, the same path in `before`, or NO_NODE. Frames are the same if their
- * names are, or if neither has a symbol and nothing else under their caller could be meant: code is
- * loaded at another address in every run. Free with g_free(). */
-NodeId *pair_paths(const Profile *before, const Profile *after);

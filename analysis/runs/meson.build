@@ -1,0 +1,7 @@
+sources += files(
+  'conversion.c',
+  'description.c',
+  'merge.c',
+  'runs.c',
+  'statistics.c',
+)

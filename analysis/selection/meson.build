@@ -1,0 +1,5 @@
+sources += files(
+  'pattern.c',
+  'redaction.c',
+  'selection.c',
+)

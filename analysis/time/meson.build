@@ -1,0 +1,6 @@
+sources += files(
+  'readings.c',
+  'steps.c',
+  'time_pattern.c',
+  'time_series.c',
+)

@@ -1,0 +1,4 @@
+sources += files(
+  'curve.c',
+  'curve_data.c',
+)

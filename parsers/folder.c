@@ -1,0 +1,80 @@
+#include "parsers/folder.h"
+
+#include "model/span.h"
+
+static int compare_paths(gconstpointer left, gconstpointer right)
+{
+    return strverscmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+/* `perf record --threads` writes one recording as a folder, with its header in `data`. */
+static bool is_perf_folder(const char *path)
+{
+    g_autofree char *header = g_build_filename(path, "data", NULL);
+    g_autofree char *first = g_build_filename(path, "data.0", NULL);
+    g_autofree char *kcore = g_build_filename(path, "kcore_dir", NULL);
+    return g_file_test(header, G_FILE_TEST_IS_REGULAR) &&
+           (g_file_test(first, G_FILE_TEST_EXISTS) || g_file_test(kcore, G_FILE_TEST_IS_DIR));
+}
+
+/* perf keeps the file that it replaces as `NAME.old`. */
+static bool is_backup(const char *name)
+{
+    return name[0] == '.' || g_regex_match_simple("(\\.(old|bak|orig)|~)$|^#.*#$", name, 0, 0);
+}
+
+/* char *, sorted; NULL if `path` is no folder of several inputs. */
+static GPtrArray *list_folder(const char *path, bool wants_folders)
+{
+    g_autoptr(GDir) folder =
+        g_str_equal(path, "-") || is_perf_folder(path) ? NULL : g_dir_open(path, 0, NULL);
+    if (!folder)
+        return NULL;
+    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+    for (const char *name; (name = g_dir_read_name(folder));) {
+        g_autofree char *inner = g_build_filename(path, name, NULL);
+        const bool is_run = g_file_test(inner, G_FILE_TEST_IS_REGULAR) || is_perf_folder(inner);
+        if (!is_backup(name) &&
+            (wants_folders ? !is_run && g_file_test(inner, G_FILE_TEST_IS_DIR) : is_run))
+            g_ptr_array_add(paths, g_steal_pointer(&inner));
+    }
+    g_ptr_array_sort(paths, compare_paths);
+    return paths;
+}
+
+/* Our SVG can be read back, so it would pass for one more run. */
+static bool is_figure(const char *path)
+{
+    enum { SVG_TAG_BYTES = 1000 };
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, false, NULL);
+    if (!file || g_mapped_file_get_length(file) == 0)
+        return false;
+    const Span bytes = {g_mapped_file_get_contents(file), g_mapped_file_get_length(file)};
+    return span_starts_with(bytes, "%PDF-") || span_starts_with(bytes, "\x89PNG") ||
+           span_starts_with(bytes, "digraph ") ||
+           (span_starts_with(bytes, "<") &&
+            span_contains(span_head(bytes, SVG_TAG_BYTES), " data-flamepress=\""));
+}
+
+GPtrArray *folder_runs(const char *path)
+{
+    g_autoptr(GPtrArray) files = list_folder(path, false);
+    if (!files)
+        return NULL;
+    g_autoptr(GPtrArray) recordings = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < files->len; i++) {
+        if (!is_figure(files->pdata[i]))
+            g_ptr_array_add(recordings, g_strdup(files->pdata[i]));
+    }
+    return recordings->len > 0 ? g_steal_pointer(&recordings) : g_steal_pointer(&files);
+}
+
+GPtrArray *folder_benchmarks(const char *path)
+{
+    g_autoptr(GPtrArray) folders = list_folder(path, true);
+    g_autoptr(GPtrArray) runs = folders && folders->len > 0 ? folder_runs(path) : NULL;
+    bool has_runs = false;
+    for (guint i = 0; runs && i < runs->len; i++)
+        has_runs |= !is_figure(runs->pdata[i]);
+    return runs && !has_runs ? g_steal_pointer(&folders) : NULL;
+}

@@ -1,0 +1,13 @@
+/* Which files of a folder are runs, and which folders are suites. */
+#pragma once
+
+#include <glib.h>
+
+/* The paths (char *) of the runs in the folder at `path`, in the order of their names. NULL if that
+ * is no folder, or is one recording, as `perf record --threads` writes it. Hidden files
+ * and backups are no runs, nor are figures that lie beside recordings. */
+GPtrArray *folder_runs(const char *path);
+
+/* The paths (char *) of a suite's benchmarks: the folders in a folder that has no runs of its own.
+ * NULL if it is no such folder. */
+GPtrArray *folder_benchmarks(const char *path);

@@ -1,0 +1,6 @@
+sources += files(
+  'ghc.c',
+  'ghc_json.c',
+  'importtime.c',
+  'instruments.c',
+)

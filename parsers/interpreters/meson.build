@@ -1,0 +1,4 @@
+sources += files(
+  'rprof.c',
+  'stackprof.c',
+)

@@ -1,0 +1,4 @@
+sources += files(
+  'strace.c',
+  'strace_line.c',
+)

@@ -1,0 +1,3 @@
+sources += files(
+  'trace_dat.c',
+)

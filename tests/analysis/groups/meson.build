@@ -1,0 +1,4 @@
+test_files += files(
+  'test_categories.c',
+  'test_groups.c',
+)

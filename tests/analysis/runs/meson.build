@@ -1,0 +1,4 @@
+test_files += files(
+  'test_combining.c',
+  'test_statistics.c',
+)

@@ -1,8 +1,0 @@
-test_files += files(
-  'test_bar_properties.c',
-  'test_bar_series.c',
-  'test_bars.c',
-  'test_columns.c',
-  'test_scale.c',
-  'test_wait_sites.c',
-)

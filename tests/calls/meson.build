@@ -1,4 +1,0 @@
-test_files += files(
-  'test_call_formats.c',
-  'test_estimate.c',
-)

@@ -1,0 +1,92 @@
+/* What --rename hides, and the arguments of a recorded command, reach no output. */
+#include "tests/program.h"
+
+enum { MAX_WORDS = 100, MIN_WORD_LENGTH = 5 };
+
+/* A word that the program itself has, such as "samples", is ours to print. */
+static void gather_words(GPtrArray *words, const char *text, Span program)
+{
+    static GRegex *separator;
+    separator = separator ? separator : g_regex_new("[^A-Za-z]+", 0, 0, NULL);
+    g_auto(GStrv) parts = g_regex_split(separator, text ? text : "", 0);
+    for (char **word = parts; *word && words->len < MAX_WORDS; word++) {
+        if (strlen(*word) >= MIN_WORD_LENGTH &&
+            !g_ptr_array_find_with_equal_func(words, *word, g_str_equal, NULL) &&
+            !span_contains(program, *word + 1))
+            g_ptr_array_add(words, g_strdup(*word));
+    }
+}
+
+/* From every place where an input keeps text. */
+static GPtrArray *words_of(const Input *input, Span program)
+{
+    GPtrArray *words = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(words, g_strdup("hushword"));
+    gather_words(words, input->title, program);
+    for (guint i = 0; i < input->metrics->len; i++)
+        gather_words(words, input->metrics->pdata[i], program);
+    for (guint i = 0; i < input->facts->len; i++)
+        gather_words(words, g_array_index(input->facts, Fact, i).value, program);
+    const Symbols *symbols = input_profile(input)->symbols;
+    for (const Symbol *symbol = symbols->items; symbol < symbols->items + symbols->count;
+         symbol++) {
+        const char *const texts[] = {symbol->name, symbol->module, symbol->file, symbol->line_file};
+        for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+            gather_words(words, texts[i], program);
+    }
+    g_ptr_array_add(words, NULL);
+    return words;
+}
+
+/* Not every input supports every command, but the report takes any. */
+static const char ALL_OUTPUTS[] =
+    "cp \"$FIXTURE\" hushword; set -- --quiet --rename \"$WORDS=x\" hushword\n"
+    "flamepress report \"$@\" -o a.pdf || exit\n"
+    "{ pdftotext -raw a.pdf -; pdfinfo a.pdf | grep -v ^Producer; flamepress info \"$@\"; "
+    "flamepress fold --header "
+    "\"$@\"\n"
+    "  flamepress table --group-by function \"$@\"; flamepress --to svg \"$@\"\n"
+    "  flamepress check --baseline hushword \"$@\"; flamepress save \"$@\" | gzip -d\n"
+    "} 2>/dev/null | grep -aoE \".{0,30}($WORDS).{0,30}\" | head -3";
+
+static void a_renamed_word_of_any_fixture_is_in_no_output(void **state)
+{
+    g_autoptr(GMappedFile) file = g_mapped_file_new(PROGRAM, false, NULL);
+    const Span program = {g_mapped_file_get_contents(file), g_mapped_file_get_length(file)};
+    g_autoptr(GPtrArray) paths = list_fixtures();
+    int failures = 0;
+    for (guint i = 0; i < paths->len; i++) {
+        g_autoptr(Input) input =
+            read_input(paths->pdata[i], &(ReadOptions){.keeps_lines = true}, NULL);
+        if (!input)
+            continue;
+        g_autoptr(GPtrArray) words = words_of(input, program);
+        g_autofree char *pattern = g_strjoinv("|", (char **)words->pdata);
+        g_setenv("FIXTURE", paths->pdata[i], true);
+        g_setenv("WORDS", pattern, true);
+        g_auto(Run) run = run_shell(ALL_OUTPUTS);
+        if (*run.out || run.status != 0)
+            print_error("%s: %s%s\n", (const char *)paths->pdata[i], run.out, run.err);
+        failures += *run.out || run.status != 0;
+    }
+    assert_true(paths->len > 100);
+    assert_int_equal(failures, 0);
+}
+
+static void arguments_are_shown_only_on_request(void **state)
+{
+    write_file("script", "# cmdline : /usr/bin/perf record -g -- /home/me/app --token=7x7\n"
+                         "app 1 1.0: 1 cycles:\n\t10 main (/bin/app)\n\n");
+#define COUNT " script -o a.pdf && pdftotext a.pdf - | grep -c 7x7 || :"
+    assert_prints("flamepress report" COUNT, "0\n");
+    assert_prints("flamepress report --show-arguments" COUNT, "1\n");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        scratch_test(a_renamed_word_of_any_fixture_is_in_no_output),
+        scratch_test(arguments_are_shown_only_on_request),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,5 +1,0 @@
-test_files += files(
-  'test_causes.c',
-  'test_commands.c',
-  'test_simulation.c',
-)

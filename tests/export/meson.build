@@ -1,0 +1,4 @@
+test_files += files(
+  'test_export.c',
+  'test_save.c',
+)

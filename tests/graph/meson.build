@@ -1,5 +1,0 @@
-test_files += files(
-  'test_call_graph.c',
-  'test_graph_chart.c',
-  'test_graph_layout.c',
-)

@@ -1,3 +1,0 @@
-test_files += files(
-  'test_manual.c',
-)

@@ -1,0 +1,4 @@
+test_files += files(
+  'test_benchmark.c',
+  'test_tools.c',
+)

@@ -1,0 +1,3 @@
+test_files += files(
+  'test_call_formats.c',
+)

@@ -1,0 +1,4 @@
+test_files += files(
+  'test_histograms.c',
+  'test_values.c',
+)

@@ -1,0 +1,3 @@
+test_files += files(
+  'test_firefox.c',
+)

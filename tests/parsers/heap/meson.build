@@ -1,0 +1,4 @@
+test_files += files(
+  'test_dhat.c',
+  'test_massif.c',
+)

@@ -1,4 +1,0 @@
-test_files += files(
-  'test_lines_and_phases.c',
-  'test_report.c',
-)

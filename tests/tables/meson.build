@@ -1,5 +1,0 @@
-test_files += files(
-  'test_aligned.c',
-  'test_refusals.c',
-  'test_table.c',
-)
