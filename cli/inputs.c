@@ -26,8 +26,8 @@ static ReadOptions read_options(const Settings *settings)
                           chart->group_by == GROUP_BY_THREAD || settings->command == COMMAND_REPORT;
     options.keeps_lines = needs_lines(settings) || chart->group_by == GROUP_BY_FUNCTION ||
                           settings->command & (COMMAND_REPORT | COMMAND_CHECK | COMMAND_SAVE);
-    options.keeps_related_metrics =
-        options.keeps_times || settings->baseline || settings->command == COMMAND_SAVE;
+    options.is_compared = settings->baseline || settings->command == COMMAND_SAVE;
+    options.keeps_related_metrics = options.keeps_times || options.is_compared;
     options.keeps_durations = settings->command == COMMAND_REPORT ||
                               settings->percentiles->len > 0 ||
                               (settings->chart && settings->chart->needs_durations);

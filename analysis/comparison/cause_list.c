@@ -3,6 +3,7 @@
 #include "analysis/comparison/cause_line.h"
 #include "analysis/comparison/moves.h"
 #include "analysis/comparison/pairing.h"
+#include "analysis/comparison/waiting.h"
 #include "analysis/names/libraries.h"
 #include "model/compare.h"
 
@@ -199,6 +200,7 @@ void list_causes(Comparison *comparison, const FoundCauses *found)
         add_causes_of_reversed(comparison);
     else
         add_causes(comparison, &comparison->tests->joint, found->causes);
+    set_aside_path_moves(comparison);
     if (changed_throughout(comparison)) {
         comparison->finding = FINDING_THROUGHOUT;
         g_array_set_size(comparison->causes, 0);
@@ -211,10 +213,11 @@ void list_missed_cause(Comparison *comparison, SymbolId function)
 {
     const Profile *after = comparison->after;
     const ChangeTests *tests = comparison->tests;
-    bool all_shrank = comparison->causes->len > 0 && !after->is_reversed;
+    const double total = comparison->own_total.percent;
+    bool is_missed = function != NO_SYMBOL && !after->is_reversed;
     for (guint i = 0; i < comparison->causes->len; i++)
-        all_shrank &= g_array_index(comparison->causes, Cause, i).change.percent < 0;
-    const NodeId node = all_shrank ? heaviest_node_of(after, function, RANK_BY_TOTAL) : NO_NODE;
+        is_missed &= g_array_index(comparison->causes, Cause, i).change.percent * total < 0;
+    const NodeId node = is_missed ? heaviest_node_of(after, function, RANK_BY_TOTAL) : NO_NODE;
     if (node == NO_NODE)
         return;
     NodeId caller = profile_node(after, node)->parent;
@@ -222,10 +225,14 @@ void list_missed_cause(Comparison *comparison, SymbolId function)
         caller = profile_node(after, caller)->parent;
     const double *runs =
         tests->functions[RANK_BY_TOTAL].unchanged + function * tests->joint.run_count;
+    /* If the total is within noise, this is one more test among those of all functions. */
+    const double level =
+        comparison->own_total.stands_out ? tests->model.total_level : tests->model.level;
     const FoundCause found = {
         function, caller != ROOT ? profile_node(after, caller)->symbol : NO_SYMBOL, node,
-        .evidence = test_weight(&tests->model, &tests->joint, runs, tests->model.level)};
+        .evidence = test_weight(&tests->model, &tests->joint, runs, level)};
     const Cause cause = cause_of(comparison, &tests->joint, &found);
-    if (cause.change.stands_out && cause.change.percent > 0)
+    if (cause.change.stands_out && cause.change.percent * total > 0)
         g_array_prepend_val(comparison->causes, cause);
+    set_aside_path_moves(comparison);
 }

@@ -59,9 +59,10 @@ static void compare_stacks(Comparison *comparison, double level)
     changes_prepare(comparison, found.unchanged, found.is_only_moved);
     list_causes(comparison, &found);
     test_waiting(comparison, level);
-    if (comparison->finding == FINDING_FEWER_THREADS &&
-        comparison->parallelism.function != NO_SYMBOL)
+    if (comparison->finding == FINDING_FEWER_THREADS)
         list_missed_cause(comparison, comparison->parallelism.function);
+    else if (comparison->finding == FINDING_NONE)
+        list_missed_cause(comparison, place_of_changed_waits(comparison));
 }
 
 Comparison *compare(const Profile *before, const Profile *after, CompareOptions options,

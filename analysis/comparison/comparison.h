@@ -54,6 +54,7 @@ typedef struct {
     SymbolId function;
     SymbolId old_name;   /* NO_SYMBOL unless it was renamed */
     SymbolId old_caller; /* NO_SYMBOL unless its caller changed */
+    bool is_of_path;     /* it has neither, but came onto the critical path or left it */
 } Move;
 
 /* What explains a change better than its causes do. */

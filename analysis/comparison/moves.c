@@ -1,6 +1,7 @@
 #include "analysis/comparison/moves.h"
 
 #include "analysis/comparison/pairing.h"
+#include "analysis/comparison/waiting.h"
 #include "analysis/names/libraries.h"
 #include "model/compare.h"
 #include "model/pair_index.h"
@@ -176,12 +177,16 @@ static double rename_distance(const Renamer *renamer, SidedCall old, SidedCall c
     return (log(ratio) + 0.01) / log(limit);
 }
 
-/* Nobody renames a library's function: there, one has replaced another. */
-static bool may_be_renamed(const Profile *profile, const FunctionWeight *other_side,
-                           SymbolId function)
+/* By symbol: whether it is the program's own, and the `other` side has it in no thread. Nobody
+ * renames a library's function: there, one has replaced another. Free with g_free(). */
+static bool *find_renamable(const Profile *other, const FunctionWeight *weights)
 {
-    return !(other_side[function].total > 0) &&
-           symbol_is_own_code(profile_symbol(profile, function));
+    g_autofree double *beside_path = time_in_all_threads(other);
+    bool *is_renamable = g_new(bool, other->symbols->count + 1);
+    for (SymbolId id = 0; id < other->symbols->count; id++)
+        is_renamable[id] = !(weights[id].total > 0) && !(beside_path && beside_path[id] > 0) &&
+                           symbol_is_own_code(profile_symbol(other, id));
+    return is_renamable;
 }
 
 /* The median by weight, over the functions that both sides have. */
@@ -210,24 +215,26 @@ static void find_renames(const Profile *const sides[SIDE_COUNT], const CallTable
     g_autofree FunctionWeight *before = functions_by_symbol(sides[BEFORE]);
     g_autofree FunctionWeight *after = functions_by_symbol(sides[AFTER]);
 
-    g_autofree bool *is_taken = g_new0(bool, symbols->count + 1);
+    g_autofree bool *may_be_old = find_renamable(sides[AFTER], after);
+    g_autofree bool *may_be_new = find_renamable(sides[BEFORE], before);
     const Renamer renamer = {table, {before, after}, renamed, usual_ratio(sides, before, after)};
     for (guint i = 0; i < gone->len; i++) {
         const SidedCall old = g_array_index(gone, SidedCall, i);
-        if (renamed[old.callee] != old.callee || !may_be_renamed(sides[BEFORE], after, old.callee))
+        if (renamed[old.callee] != old.callee || !may_be_old[old.callee])
             continue;
         double least = 1;
         for (guint j = 0; j < new_calls->len; j++) {
             const SidedCall current = g_array_index(new_calls, SidedCall, j);
-            if (is_taken[current.callee] || !may_be_renamed(sides[AFTER], before, current.callee))
+            if (!may_be_new[current.callee])
                 continue;
             const double distance = rename_distance(&renamer, old, current);
             renamed[old.callee] = distance < least ? current.callee : renamed[old.callee];
             least = fmin(least, distance);
         }
-        is_taken[renamed[old.callee]] = true;
+        may_be_new[renamed[old.callee]] = false;
         if (least < 1)
-            g_array_append_vals(moves, &(Move){renamed[old.callee], old.callee, NO_SYMBOL}, 1);
+            g_array_append_vals(moves, &(Move){renamed[old.callee], old.callee, NO_SYMBOL, false},
+                                1);
     }
 }
 
@@ -395,7 +402,7 @@ static NodeId *find_new_callers(const Profile *const sides[SIDE_COUNT], const Ca
                 ratio_of(old.shares[BEFORE], current.shares[AFTER]) >= MAX_RATIO_BY_CALLEES)
                 continue;
             if (aim_calls(&mover, old, current))
-                g_array_append_vals(moves, &(Move){old.callee, NO_SYMBOL, old.caller}, 1);
+                g_array_append_vals(moves, &(Move){old.callee, NO_SYMBOL, old.caller, false}, 1);
             break;
         }
     }

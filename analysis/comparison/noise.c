@@ -1,5 +1,6 @@
 #include "analysis/comparison/noise.h"
 
+#include "analysis/names/plumbing.h"
 #include "analysis/runs/runs.h"
 #include "model/compare.h"
 
@@ -19,6 +20,9 @@
 
 /* In seconds. A tracer bills a whole turn of another process to the call that it interrupts. */
 #define TIME_SLICE 0.01
+
+/* The least deviation of a weight that the scheduler's clock measured, and no sampler counted. */
+#define MIN_TIMED_DEVIATION 0.01
 
 /* An allocation is sampled where a buffer runs out, and a loop can fall into step with that: in one
  * of ten like runs of a JSON writer, a function had 91 MiB and in the others 19 to 31. Repeated
@@ -103,10 +107,19 @@ static size_t count_testable(const JointRuns *joint, const NoiseModel *model)
     return count;
 }
 
+/* Java's and Ruby's `wall` is sampled, and does not tell waits from running. */
+static bool is_timed(const Profile *profile)
+{
+    const Quantity quantity = profile->metric.quantity;
+    return quantity == QUANTITY_ELAPSED ||
+           (quantity == QUANTITY_WALL_TIME && stacks_end_in_waits(profile));
+}
+
 NoiseModel noise_model(const JointRuns *joint, const Profile *before, const Profile *after,
                        double scale, double level)
 {
     NoiseModel model = {.is_exact = before->metric.is_exact && after->metric.is_exact,
+                        .is_timed = is_timed(before) && is_timed(after),
                         .total_level = level,
                         .level = level};
     if (!model.is_exact) {
@@ -190,6 +203,9 @@ Evidence test_weight(const NoiseModel *model, const JointRuns *joint, const doub
         sides[side] = estimate_mean(runs + joint->first_run[side], joint_run_count(joint, side));
         run_counts[side] = (double)joint_run_count(joint, side);
         floors[side] = sides[side].value * model->sample_weight[side];
+        /* A run of a hundred sleeps does not vary by a tenth, as a hundred samples would. */
+        if (model->is_timed && run_counts[side] > 1)
+            floors[side] = fmin(floors[side], pow(MIN_TIMED_DEVIATION * sides[side].value, 2));
     }
     /* An exact weight has no noise but that of its runs, as the peak of a threaded program's heap.
      */

@@ -17,6 +17,7 @@ typedef struct {
      * pasted; 0 where all is listed. */
     double max_unlisted[SIDE_COUNT];
     bool is_exact;
+    bool is_timed; /* weights are times from one switch to the next, and no counts of samples */
     double total_level;
     double level; /* of one function's test, after Bonferroni's correction */
 } NoiseModel;

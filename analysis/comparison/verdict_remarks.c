@@ -50,14 +50,15 @@ static void remark_on_lone_rows(const Comparison *comparison, Side side, GPtrArr
     add_list(remarks, opening, names, count);
 }
 
-static void remark_on_moves(const Comparison *comparison, GPtrArray *remarks)
+static void remark_on_moves(const Comparison *comparison, bool of_path, GPtrArray *remarks)
 {
     g_autoptr(GString) names = g_string_new(NULL);
     g_autoptr(PairIndex) named = pair_index_new();
     for (guint i = 0; i < comparison->moves->len; i++) {
         const Move move = g_array_index(comparison->moves, Move, i);
         const uint32_t known = named->count;
-        if (pair_index_add(named, move.function, 0, NULL) < known || named->count > MAX_NAMED)
+        if (move.is_of_path != of_path || pair_index_add(named, move.function, 0, NULL) < known ||
+            named->count > MAX_NAMED)
             continue;
         g_autofree char *name = sentence_name(comparison->after, move.function);
         g_autofree char *old_name =
@@ -66,7 +67,10 @@ static void remark_on_moves(const Comparison *comparison, GPtrArray *remarks)
         if (old_name)
             g_string_append_printf(names, " (taken for %s)", old_name);
     }
-    add_list(remarks, "Work that only moved counts as no change", names, named->count);
+    add_list(remarks,
+             of_path ? "Work that only joined or left the critical path counts as no change"
+                     : "Work that only moved counts as no change",
+             names, named->count);
 }
 
 static double values_in_a_run(const Profile *profile)
@@ -100,7 +104,8 @@ void verdict_add_remarks(const Comparison *comparison, GPtrArray *remarks)
     if (profile_is_distribution(comparison->before) && profile_is_distribution(comparison->after))
         remark_on_value_counts(comparison, remarks);
     if (comparison->finding != FINDING_THROUGHOUT)
-        remark_on_moves(comparison, remarks);
+        remark_on_moves(comparison, false, remarks);
+    remark_on_moves(comparison, true, remarks);
     if (fabs(total.percent - own.percent) >= comparison->threshold / 2) {
         const char *unit = comparison->after->metric.unit;
         g_ptr_array_add(

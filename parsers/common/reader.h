@@ -31,7 +31,8 @@ typedef struct {
     bool keeps_durations; /* and `distributions`, of its calls, waits or cells */
     /* Beside `elapsed`, the input is to have profiles of `wall` and of the CPU's event. */
     bool keeps_related_metrics;
-    bool keeps_lines;                /* source lines are used, and so are worth looking up */
+    bool is_compared; /* and then of `off-cpu` too, which has the threads that `wall` leaves out */
+    bool keeps_lines; /* source lines are used, and so are worth looking up */
     const GPtrArray *symbol_folders; /* char *: where else to look for binaries; may be NULL */
     SymbolCache *symbol_cache;       /* to share binaries with other inputs; may be NULL */
     bool reads_input_only;           /* open no other file, and run no program */

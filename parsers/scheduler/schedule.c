@@ -239,6 +239,14 @@ static int64_t sample_interval(const Schedule *schedule)
     return (int64_t)CLAMP(interval, 1, 1e12);
 }
 
+static void add_related_profile(const TimeSource *source, TimeMetric metric)
+{
+    Profile *profile = input_add_profile(source->reader->input);
+    metric_set_name(&profile->metric, span_of(METRIC_NAMES[metric]));
+    metric_set_unit(&profile->metric, UNIT_NANOSECONDS);
+    weigh_time(source, metric, profile, NULL);
+}
+
 void schedule_weigh(Schedule *schedule, const CallTree *stacks, double *stack_weights)
 {
     Reader *reader = schedule->reader;
@@ -261,12 +269,10 @@ void schedule_weigh(Schedule *schedule, const CallTree *stacks, double *stack_we
     if (schedule->metric != TIME_ELAPSED)
         return;
     reader->input->elapsed = tally.total / 1e9;
-    if (reader->options->keeps_related_metrics) {
-        Profile *wall = input_add_profile(reader->input);
-        metric_set_name(&wall->metric, SPAN(METRIC_NAME_WALL));
-        metric_set_unit(&wall->metric, UNIT_NANOSECONDS);
-        weigh_time(&source, TIME_WALL, wall, NULL);
-    }
+    if (reader->options->keeps_related_metrics)
+        add_related_profile(&source, TIME_WALL);
+    if (reader->options->is_compared)
+        add_related_profile(&source, TIME_OFF_CPU);
 }
 
 Schedule *schedule_new(Reader *reader)

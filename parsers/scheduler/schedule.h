@@ -67,6 +67,6 @@ bool schedule_choose_metric(Schedule *schedule, bool has_other_metrics);
 /* Offers those that it supports, once the metric has been chosen. */
 void schedule_list_metrics(const Schedule *schedule);
 
-/* Fills the reader's profile, which is empty, from `stacks`, and adds that of `wall` if it is asked
- * for. For `stack_weights` see weigh_time(). */
+/* Fills the reader's profile, which is empty, from `stacks`, and adds those of `wall` and `off-cpu`
+ * if they are asked for. For `stack_weights` see weigh_time(). */
 void schedule_weigh(Schedule *schedule, const CallTree *stacks, double *stack_weights);

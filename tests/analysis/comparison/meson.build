@@ -5,4 +5,5 @@ test_files += files(
   'test_pairing.c',
   'test_rows.c',
   'test_simulation.c',
+  'test_waiting.c',
 )

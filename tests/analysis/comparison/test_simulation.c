@@ -129,6 +129,8 @@ static Profile *record(const Program *program, int runs)
     g_ptr_array_add(texts, NULL);
     Profile *mean = mean_of((const char *const *)texts->pdata);
     mean->lump = program->scenario == LUMPY ? 2 * LUMP : 0;
+    if (program->scenario == WAITING)
+        metric_set_name(&mean->metric, SPAN(METRIC_NAME_ELAPSED));
     if (program->scenario == TAIL)
         tabulate_percentiles(mean, false);
     return mean;
