@@ -242,35 +242,52 @@ static double interpolated_percentile(const Distribution *values, double percent
     return ranked;
 }
 
-static void add_percentile(Profile *profile, const Series *series, const char *prefix,
-                           ComparedPercentile compared)
+/* `p50`, or with `names_series` `read p50`. */
+static size_t add_row(Profile *profile, const Series *series, bool names_series, const char *word)
 {
     g_autofree char *name =
-        prefix ? g_strjoin(" ", prefix, compared.name, NULL) : g_strdup(compared.name);
+        names_series && series->name != NO_SYMBOL
+            ? g_strjoin(" ", profile_symbol(profile, series->name)->name, word, NULL)
+            : g_strdup(word);
+    return table_row(profile->table,
+                     symbols_intern(profile->symbols, span_of(name), KIND_UNSTATED));
+}
+
+/* A single run has no list of runs. */
+static const Distribution *run_of(const Series *series, guint run)
+{
+    return series->runs->len > 0 ? series->runs->pdata[run] : series->values;
+}
+
+/* Both deviations are parts of the row's value. `assumed` serves where the runs tell none. */
+static void bound_spread(Table *table, size_t row, double least, double assumed, bool runs_tell)
+{
+    const double value = table_value(table, row, 0);
+    const Spread spread = table_spread(table, row, 0);
+    table_set_spread(table, row, 0,
+                     spread.runs > 1 && runs_tell
+                         ? (Spread){fmax(spread.deviation, value * least), spread.runs}
+                         : (Spread){value * assumed, 0});
+}
+
+static void add_percentile(Profile *profile, const Series *series, bool names_series,
+                           ComparedPercentile compared)
+{
     Table *table = profile->table;
-    const size_t row =
-        table_row(table, symbols_intern(profile->symbols, span_of(name), KIND_UNSTATED));
+    const size_t row = add_row(profile, series, names_series, compared.name);
     bool overflows = false;
     bool is_interpolated = false;
     for (guint run = 0; run < MAX(series->runs->len, 1); run++) {
-        const Distribution *values =
-            series->runs->len > 0 ? series->runs->pdata[run] : series->values;
+        const Distribution *values = run_of(series, run);
         const double ranked = distribution_percentile(values, compared.percent);
         const double interpolated = interpolated_percentile(values, compared.percent, ranked);
         table_add_run(table, row, 0, interpolated);
         overflows |= isinf(ranked);
         is_interpolated |= fabs(interpolated - ranked) > MIN_DEVIATION * ranked;
     }
-    const double value = table_value(table, row, 0);
-    const Spread spread = table_spread(table, row, 0);
-    const double least =
-        value * (series->values->is_histogram ? MIN_HISTOGRAM_DEVIATION : MIN_DEVIATION);
-    /* Runs that all pass the last bucket agree on its bound, which shows nothing of how they vary.
-     */
-    table_set_spread(table, row, 0,
-                     spread.runs > 1 && !overflows
-                         ? (Spread){fmax(spread.deviation, least), spread.runs}
-                         : (Spread){value * compared.assumed_deviation, 0});
+    /* Runs that all pass the last bucket agree on its bound, and that hides how they vary. */
+    bound_spread(table, row, series->values->is_histogram ? MIN_HISTOGRAM_DEVIATION : MIN_DEVIATION,
+                 compared.assumed_deviation, !overflows);
     if (is_interpolated || series->values->is_histogram)
         input_note(profile->input, NOTE_LIMIT, 0,
                    "The percentiles that are compared are interpolated %s.",
@@ -280,7 +297,7 @@ static void add_percentile(Profile *profile, const Series *series, const char *p
         input_note(
             profile->input, NOTE_DAMAGE, 0,
             "%s lies beyond the histogram's range, and counts as its end; record a wider one.",
-            name);
+            profile_symbol(profile, table_row_at(table, row)->name)->name);
 }
 
 void tabulate_percentiles(Profile *profile, bool names_series)
@@ -293,14 +310,29 @@ void tabulate_percentiles(Profile *profile, bool names_series)
     table_column(profile->table, "value");
     for (guint i = 0; i < all->series->len; i++) {
         const Series *series = &g_array_index(all->series, Series, i);
-        const char *prefix = names_series && series->name != NO_SYMBOL
-                                 ? profile_symbol(profile, series->name)->name
-                                 : NULL;
-        add_percentile(profile, series, prefix, MEDIAN);
-        add_percentile(profile, series, prefix,
+        add_percentile(profile, series, names_series, MEDIAN);
+        add_percentile(profile, series, names_series,
                        profile->metric.better == BETTER_HIGHER ? TAIL_OF_RATES : TAIL);
     }
     profile->total = NAN;
     profile->samples = 0;
+    profile_sum(profile);
+}
+
+void tabulate_throughput(Profile *profile, bool names_series)
+{
+    Table *table = profile->table;
+    for (guint i = 0; i < profile->distributions->series->len; i++) {
+        const Series *series = &g_array_index(profile->distributions->series, Series, i);
+        if (series->values->throughput == 0)
+            continue;
+        const size_t row = add_row(profile, series, names_series, "throughput");
+        table_row_at(table, row)->unit = unit_canonical("ops/s");
+        for (guint run = 0; run < MAX(series->runs->len, 1); run++) {
+            if (run_of(series, run)->throughput > 0)
+                table_add_run(table, row, 0, run_of(series, run)->throughput);
+        }
+        bound_spread(table, row, MIN_DEVIATION, MEDIAN.assumed_deviation, true);
+    }
     profile_sum(profile);
 }

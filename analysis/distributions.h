@@ -27,3 +27,7 @@ bool recount_bucket_rows(Profile *const *profiles, size_t count, GError **error)
 /* Replaces the table of a distribution by one of its median and its tail: p99, or for a rate p1.
  * They are readings that vary over its runs. A row is `p50`, or with `names_series` `read p50`. */
 void tabulate_percentiles(Profile *profile, bool names_series);
+
+/* After that, adds a row `throughput` for each series that states one. Its latencies alone may not
+ * show a fall: fio's are those of completion, and stay as they were if submitting gets slow. */
+void tabulate_throughput(Profile *profile, bool names_series);

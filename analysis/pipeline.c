@@ -187,6 +187,10 @@ static bool compare_sides(Analysis *analysis, const AnalysisOptions *options, GE
             MAX(before->distributions->series->len, after->distributions->series->len) > 1;
         tabulate_percentiles(before, has_several);
         tabulate_percentiles(after, has_several);
+        if (options->comparing.tests_further_columns) {
+            tabulate_throughput(before, has_several);
+            tabulate_throughput(after, has_several);
+        }
     }
     if (options->joins_threads)
         join_threads(after, before);

@@ -56,6 +56,7 @@ void distribution_add_range(Distribution *distribution, Bucket bucket)
 void distribution_add(Distribution *distribution, const Distribution *other, double factor)
 {
     distribution->is_histogram |= other->is_histogram;
+    distribution->throughput += other->throughput;
     for (guint i = 0; i < other->buckets->len; i++) {
         const Bucket bucket = g_array_index(other->buckets, Bucket, i);
         distribution_add_values(distribution,

@@ -17,6 +17,9 @@ typedef struct {
 typedef struct {
     double count;
     bool is_histogram; /* it was given ranges, so a percentile is only an upper bound */
+    /* Operations a second, where a load generator states that beside their latencies; else 0. What
+     * is added is taken to have run side by side, as the clones of a job do. */
+    double throughput;
 
     PairIndex *index;
     GArray *buckets; /* Bucket, in no order */

@@ -87,23 +87,32 @@ static void keep_if_unsettled(const Comparison *comparison, Cause cell)
         *kept = cell;
 }
 
+/* Among latencies, a row in ops/s is a rate. `unit` is NULL where neither side has the row. */
+static Metric metric_of_row(Metric column, const char *unit)
+{
+    if (unit && unit_is_rate(unit) && !unit_is_rate(column.unit))
+        metric_make_rate(&column);
+    column.unit = unit ? unit : column.unit;
+    return column;
+}
+
 /* Fills `changes`, by symbol, unless that is NULL. Returns whether any row has a partner. */
 static bool compare_column(Comparison *comparison, size_t column, double level, Change *changes)
 {
     const Profile *before = comparison->before;
     const Profile *after = comparison->after;
-    Metric metric = profile_column_metric(after, column);
+    const Metric of_column = profile_column_metric(after, column);
     const size_t old_column =
-        changes ? before->table->chosen : table_find_column(before->table, metric.name);
+        changes ? before->table->chosen : table_find_column(before->table, of_column.name);
     bool has_pair = false;
     for (SymbolId name = 0; name < after->symbols->count; name++) {
         const Cell old = cell_of(before, name, old_column);
         const Cell current = cell_of(after, name, column);
+        const Metric metric = metric_of_row(of_column, current.unit ? current.unit : old.unit);
         const Change change =
             old.unit || current.unit
                 ? change_of_cells(comparison, old, current, metric, before->total > 0, level)
                 : change_unknown(NAN, NAN);
-        metric.unit = current.unit ? current.unit : old.unit ? old.unit : metric.unit;
         has_pair |= !isnan(change.cost);
         add_cause(comparison, name, change, metric);
         keep_if_unsettled(comparison, (Cause){name, NO_SYMBOL, change, NO_NODE, .metric = metric});

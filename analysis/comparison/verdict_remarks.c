@@ -83,7 +83,8 @@ static double values_in_a_run(const Profile *profile)
     return count;
 }
 
-/* In a run of fixed duration, half as many latencies are half the throughput. */
+/* In a run of fixed duration, half as many latencies are half the throughput. An input that
+ * states its throughput has a row for that, in another unit, and needs no remark. */
 static void remark_on_value_counts(const Comparison *comparison, GPtrArray *remarks)
 {
     const double min_ratio = 1.25;
@@ -101,7 +102,8 @@ void verdict_add_remarks(const Comparison *comparison, GPtrArray *remarks)
     const Change own = comparison->own_total;
     remark_on_lone_rows(comparison, AFTER, remarks);
     remark_on_lone_rows(comparison, BEFORE, remarks);
-    if (profile_is_distribution(comparison->before) && profile_is_distribution(comparison->after))
+    if (profile_is_distribution(comparison->before) && profile_is_distribution(comparison->after) &&
+        !table_has_mixed_units(comparison->after->table))
         remark_on_value_counts(comparison, remarks);
     if (comparison->finding != FINDING_THROUGHOUT)
         remark_on_moves(comparison, false, remarks);

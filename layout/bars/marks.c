@@ -314,9 +314,21 @@ static void draw_values(const RowPainter *painter, Box band)
         draw_value(painter, lane, i);
 }
 
+/* Nobody says of a rate that fell that it grew. */
+static bool has_rates(const Profile *profile)
+{
+    bool found = profile->metric.better == BETTER_HIGHER;
+    for (size_t row = 0; !found && profile_has_rows(profile) && row < profile->table->rows->len;
+         row++) {
+        const char *unit = table_row_at(profile->table, row)->unit;
+        found = unit && unit_is_rate(unit);
+    }
+    return found;
+}
+
 static const char *change_legend(const Ranking *ranking, bool is_colored, bool grew)
 {
-    if (is_colored && ranking->series[AFTER]->metric.better == BETTER_HIGHER)
+    if (is_colored && has_rates(ranking->series[AFTER]))
         return grew ? "worse" : "better";
     if (!ranking_has_causes(ranking))
         return !is_colored ? "no clear change" : grew ? "grew" : "shrank";

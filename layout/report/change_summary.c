@@ -69,23 +69,25 @@ static void say_explanation(GString *text, const Comparison *comparison)
         say(text, "%s", explanation);
 }
 
-/* Its rows are its percentiles, and a tail can move alone. */
-static void describe_percentiles(const SummaryWriter *writer, const Comparison *comparison)
+/* Its rows are its percentiles and any throughput, and each can move alone. This tells of those
+ * that stand out, or of the others. */
+static void describe_percentiles(const SummaryWriter *writer, const Comparison *comparison,
+                                 bool standing_out)
 {
     const Table *table = comparison->after->table;
-    const char *unit = comparison->after->metric.unit;
     GString *lead = writer->summary.lead;
     const char *doubt = profile_runs_behind(comparison->after) > 1
                             ? ", which is within noise"
                             : ", which one run cannot tell from noise";
     for (size_t row = 0; row < table->rows->len; row++) {
         const SymbolId name = table_row_at(table, row)->name;
+        const char *unit = profile_row_unit(comparison->after, row);
         const Change change = comparison_of_function(comparison, name, RANK_BY_SELF);
-        if (isnan(change.before) || isnan(change.after))
+        if (isnan(change.before) || isnan(change.after) || change.stands_out != standing_out)
             continue;
         say(lead, "%s went from %s to %s%s.", writer_name(writer, name),
             sentence_value(change.before, unit).text, sentence_value(change.after, unit).text,
-            change.stands_out || change.before == change.after ? "" : doubt);
+            standing_out || change.before == change.after ? "" : doubt);
     }
 }
 
@@ -127,7 +129,8 @@ void describe_comparison(SummaryWriter *writer, const Comparison *comparison, bo
         return;
     }
     if (profile_is_distribution(comparison->after)) {
-        describe_percentiles(writer, comparison);
+        describe_percentiles(writer, comparison, true);
+        describe_percentiles(writer, comparison, false);
         say_explanation(writer->summary.rest, comparison);
         return;
     }

@@ -115,8 +115,10 @@ static const char *bars_title(const ChartInput *input)
 {
     const Profile *profile = input->profiles[0];
     const Quantity quantity = profile->metric.quantity;
+    if (input->comparison && profile_is_distribution(profile))
+        return table_has_mixed_units(profile->table) ? "Percentiles and throughput" : "Percentiles";
     if (input->comparison)
-        return profile_is_distribution(profile) ? "Percentiles" : "Largest changes";
+        return "Largest changes";
     if (profile_has_rows(profile) && table_has_mixed_units(profile->table))
         return "Counters";
     if (profile_is_distribution(profile))

@@ -39,8 +39,8 @@ static Distribution *series_of(const FioOutput *fio, FioLatency latency)
     return distributions_series(fio->latencies[latency], id)->values;
 }
 
-/* `nanoseconds` is the unit of the values. */
-static void read_latency(FioOutput *fio, FioLatency latency, double nanoseconds)
+/* `nanoseconds` is the unit of the values. Returns the series that got them, or NULL. */
+static Distribution *read_latency(FioOutput *fio, FioLatency latency, double nanoseconds)
 {
     Json *json = fio->json;
     g_autoptr(GArray) percentiles = g_array_new(false, false, sizeof(RankedValue));
@@ -58,14 +58,14 @@ static void read_latency(FioOutput *fio, FioLatency latency, double nanoseconds)
             read_pairs(json, bins);
     }
     if (reader_failed(json->reader) || count == 0 || percentiles->len + bins->len == 0)
-        return;
+        return NULL;
     Distribution *values = series_of(fio, latency);
     for (guint i = 0; i < bins->len; i++) {
         const RankedValue bin = g_array_index(bins, RankedValue, i);
         distribution_add_value(values, bin.rank, bin.value);
     }
     if (bins->len > 0)
-        return;
+        return values;
     /* A percentile is the middle of a bucket, and so may pass the maximum of the same rank. */
     for (guint i = 0; i < percentiles->len; i++)
         greatest.value = fmax(greatest.value, g_array_index(percentiles, RankedValue, i).value);
@@ -77,6 +77,7 @@ static void read_latency(FioOutput *fio, FioLatency latency, double nanoseconds)
     }
     add_ranked_values(values, percentiles, count);
     fio->has_percentiles[latency] = true;
+    return values;
 }
 
 /* fio 2 has `clat` in µs where fio 3 has `clat_ns`. */
@@ -85,6 +86,8 @@ static void read_direction(FioOutput *fio)
     Json *json = fio->json;
     span_assign(fio->direction, json->value->key);
     fio->operations = 0;
+    double throughput = 0;
+    Distribution *filled[FIO_LATENCY_COUNT] = {0};
     for (JsonLevel members = json_members(json); json_next(json, members);) {
         Span key = json->value->key;
         const double nanoseconds = take_suffix(&key, "_ns") ? 1 : 1000;
@@ -93,10 +96,16 @@ static void read_direction(FioOutput *fio)
             latency++;
         /* A sync is not submitted first, so its only latency is that of completion. */
         if (latency < FIO_LATENCY_COUNT)
-            read_latency(fio, g_str_equal(fio->direction->str, "sync") ? FIO_CLAT : latency,
-                         nanoseconds);
+            filled[latency] = read_latency(
+                fio, g_str_equal(fio->direction->str, "sync") ? FIO_CLAT : latency, nanoseconds);
         else if (span_is(key, "total_ios"))
             fio->operations = json_amount(json);
+        else if (span_is(key, "iops"))
+            throughput = json_amount(json);
+    }
+    for (FioLatency each = 0; each < FIO_LATENCY_COUNT; each++) {
+        if (filled[each] && throughput > 0)
+            filled[each]->throughput += throughput;
     }
 }
 

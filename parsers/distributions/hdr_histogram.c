@@ -30,6 +30,7 @@ typedef struct {
     double count;   /* of all values; 0 until it is known */
     double requests;
     double failures;
+    double throughput;
     double longest; /* in ms, as wrk prints it above its list; or 0 */
 } HdrText;
 
@@ -144,6 +145,8 @@ static void read_remark(HdrText *text, Span line)
         parse_latency(words[3], &text->longest);
     else if (span_starts_with(line, "Non-2xx") || span_starts_with(line, "Socket errors"))
         text->failures += count_failures(line);
+    else if (take_prefix(&line, "Requests/sec:") && text->throughput == 0)
+        text->throughput = fmax(written_ungrouped_number(span_trim(line)), 0);
     else if (take_through(&line, "Total count") && take_through(&line, "=") &&
              take_suffix(&line, "]") && take_whole_number(&line, &count) && text->is_chosen)
         text->count = count;
@@ -200,7 +203,9 @@ static void finish(HdrText *text)
         text->longest >= g_array_index(text->rows, RankedValue, text->rows->len - 1).value)
         g_array_append_vals(text->rows, &(RankedValue){count, text->longest}, 1);
     Distributions *all = distributions_new(text->is_from_wrk ? UNIT_MILLISECONDS : NULL, true);
-    add_ranked_values(distributions_series(all, NO_SYMBOL)->values, text->rows, count);
+    Distribution *values = distributions_series(all, NO_SYMBOL)->values;
+    add_ranked_values(values, text->rows, count);
+    values->throughput = text->throughput;
     set_primary_distributions(reader, all);
     note_listed_percentiles(reader);
     note_failed_requests(reader->input, text->failures, text->requests);

@@ -211,6 +211,33 @@ static void a_report_gives_each_column_its_unit_and_no_lone_row_a_change(void **
                   "0\n");
 }
 
+#define FIO_JOB                                                                                    \
+    "{\"jobname\":\"db\",\"read\":{\"total_ios\":100,\"clat_ns\":{\"max\":9,\"percentile\":{"      \
+    "\"50\":7,\"99\":8}},\"iops\":RATE}}"
+
+static void throughput_is_judged_beside_the_latencies(void **state)
+{
+    write_file("fio", "{\"fio version\":\"fio-3.33\",\"jobs\":[" FIO_JOB "," FIO_JOB "]}");
+    write_file("wrk", "  Latency Distribution\n     50%  2.00ms\n     99%    8.50ms\n"
+                      "  200 requests in 1.00s, 1.00KB read\nRequests/sec:    RATE.00\n");
+    static const char *const tools[][2] = {{"fio", "throughput went from 1,604 to 804 ops/s"},
+                                           {"wrk", "throughput went from 802 to 402 ops/s"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(tools); i++) {
+        g_setenv("TOOL", tools[i][0], true);
+        g_auto(Run) run = run_shell("mkdir -p a b; for i in 1 2 3; do sed s/RATE/80$i/g $TOOL "
+                                    ">a/$i; sed s/RATE/40$i/g $TOOL >b/$i; done; " CHECK);
+        assert_contains(run.out, tools[i][1]);
+        assert_int_equal(run.status, 3);
+    }
+    g_auto(Run) report = run_shell("flamepress report --baseline a b | pdftotext - -");
+    assert_contains(report.out, "throughput went from 802 ops/s to 402 ops/s.");
+    assert_contains(report.out, "worse");
+    g_auto(Run) gain = run_shell("flamepress check --baseline b a");
+    assert_contains(gain.out, "**shrank**");
+    g_auto(Run) alone = run_shell("flamepress check --metric latency --baseline a b");
+    assert_int_equal(alone.status, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -237,6 +264,7 @@ int main(void)
         scratch_test(counts_beyond_the_last_latency_are_kept),
         scratch_test(an_unclear_suite_names_the_tail_that_may_have_moved),
         scratch_test(a_report_gives_each_column_its_unit_and_no_lone_row_a_change),
+        scratch_test(throughput_is_judged_beside_the_latencies),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
