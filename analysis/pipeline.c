@@ -229,6 +229,8 @@ bool analysis_run(Analysis *analysis, const AnalysisOptions *options, GError **e
         profiles_align((Profile **)all->pdata, all->len, options->projection);
     if (options->joins_namesakes && options->projection != PROJECT_NAMES)
         profiles_align((Profile **)all->pdata, all->len, PROJECT_NAMES);
+    if (options->hides_secrets)
+        redact_secrets((Profile **)all->pdata, all->len);
     profiles_convert_units((Profile **)shown->pdata, shown->len);
     if (!recount_bucket_rows((Profile **)shown->pdata, shown->len, error))
         return false;

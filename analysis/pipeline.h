@@ -11,6 +11,7 @@ typedef struct {
     Projection projection;
     bool keeps_frames;    /* as they were read, with no projection */
     bool joins_namesakes; /* after the projection, as text with no column for a module needs */
+    bool hides_secrets;   /* in the names of rows, for an output that is published */
     bool joins_threads;   /* in a comparison, those that differ only in a number */
     /* double: --per, for each input with the baseline first, or one for all; or NULL. */
     GArray *operations;

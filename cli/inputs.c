@@ -187,6 +187,8 @@ static AnalysisOptions analysis_options(const Settings *settings)
         .selection = settings->selection,
         .projection = needs_lines(settings) ? PROJECT_LINES : projection,
         .joins_namesakes = lists_names,
+        .hides_secrets = settings->command & (COMMAND_FIGURE | COMMAND_REPORT | COMMAND_CHECK) &&
+                         !settings->chart_options.shows_arguments,
         .joins_threads = !lists_names && settings->command != COMMAND_TABLE &&
                          settings->chart_options.compacting != COMPACT_NEVER &&
                          settings->chart_options.group_by != GROUP_BY_THREAD,

@@ -259,7 +259,8 @@ These apply in the order below. Shares remain shares of the whole input.
 	With *report*, quote the hot lines from files under this folder.
 
 *--show-arguments*
-	Let the report print a recorded command whole, and not only its program.
+	Let the report print a recorded command whole, and not only its program,
+	and keep credentials in the names of rows.
 
 *--highlight* _RE_
 	Darken the matches, and call them out with their full names and shares.

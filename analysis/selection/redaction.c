@@ -141,3 +141,73 @@ char *command_without_arguments(const char *command)
     return words[0] && !strchr(words[0], '=') ? span_copy(path_tail(span_of(words[0]), 1))
                                               : g_strdup("…");
 }
+
+/* A value after a name such as `--token`, `PGPASSWORD` or `api_key`, and the password of a URL.
+ * `--max-tokens 9` and `sort --key=2` stay. A blank leads to a value only after an option, since a
+ * row may be called `parse token stream`. */
+#define SECRET_NAME "(token|secret|passw(or)?d|(api|access|private)[-_]?key|authorization)"
+#define SECRET_VALUE "(\"[^\"]*\"|'[^']*'|[^\\s\"'&,”]+)"
+#define SECRET_PATTERN                                                                             \
+    "(?i)(" SECRET_NAME "(=|\"?: ?(bearer|basic|token) |\":\\s*)|x-[-\\w]*" SECRET_NAME            \
+    ": |(^|\\s)-[-\\w]*" SECRET_NAME " (?!-)|\\s(-u|--user) [^\\s:]+:)\\K" SECRET_VALUE            \
+    "|://[^/\\s:@]*:\\K[^/\\s@]+(?=@)"
+
+/* NULL if it has none. */
+static char *without_secrets(const GRegex *secret, const char *text)
+{
+    return text && strpbrk(text, "=: ") && g_regex_match(secret, text, 0, NULL)
+               ? g_regex_replace_literal(secret, text, -1, 0, "…", 0, NULL)
+               : NULL;
+}
+
+/* By symbol, or NULL if no name changes. Names that differed only in a secret are numbered, and so
+ * stay apart. Free with g_free(). */
+static SymbolId *names_without_secrets(const GRegex *secret, Symbols *symbols)
+{
+    const uint32_t count = symbols->count;
+    g_autofree SymbolId *renamed = symbols_identity(symbols);
+    g_autofree unsigned *uses = g_new0(unsigned, 2 * (size_t)count);
+    for (SymbolId id = 0; id < count; id++) {
+        g_autofree char *name = without_secrets(secret, symbols->items[id].name);
+        if (!name || g_str_equal(name, symbols->items[id].name))
+            continue;
+        const SymbolId first = renamed[id] =
+            symbols_intern_like(symbols, span_of(name), symbols->items[id]);
+        const unsigned number = ++uses[first] + (first < count ? 1U : 0U);
+        g_autofree char *numbered = g_strdup_printf("%s #%u", name, number);
+        if (number > 1)
+            renamed[id] = symbols_intern_like(symbols, span_of(numbered), symbols->items[id]);
+    }
+    return symbols->count > count ? g_steal_pointer(&renamed) : NULL;
+}
+
+static void hide_secrets_beside_names(const GRegex *secret, Profile *profile)
+{
+    for (size_t row = 0; row < profile->table->rows->len; row++) {
+        const char **curve = &table_row_at(profile->table, row)->curve;
+        g_autofree char *hidden = without_secrets(secret, *curve);
+        *curve = hidden ? g_intern_string(hidden) : *curve;
+    }
+    for (guint i = 0; i < profile->input->notes->len; i++) {
+        Note *note = &g_array_index(profile->input->notes, Note, i);
+        char *hidden = without_secrets(secret, note->text);
+        if (hidden) {
+            g_free(note->text);
+            note->text = hidden;
+        }
+    }
+}
+
+void redact_secrets(Profile *const *profiles, size_t count)
+{
+    if (!profile_has_rows(profiles[0]))
+        return;
+    g_autoptr(GRegex) secret = g_regex_new(SECRET_PATTERN, G_REGEX_OPTIMIZE, 0, NULL);
+    g_autofree SymbolId *renamed = names_without_secrets(secret, profiles[0]->symbols);
+    for (size_t i = 0; i < count; i++) {
+        if (renamed)
+            profile_map_symbols(profiles[i], profiles[i]->symbols, renamed);
+        if (profile_has_rows(profiles[i]))
+            hide_secrets_beside_names(secret, profiles[i]);
+    }
+}

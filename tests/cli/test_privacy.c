@@ -82,11 +82,38 @@ static void arguments_are_shown_only_on_request(void **state)
     assert_prints("flamepress report --show-arguments" COUNT, "1\n");
 }
 
+static void credentials_in_the_names_of_rows_are_in_no_figure(void **state)
+{
+    write_file(
+        "runs",
+        "{\"results\":["
+        "{\"command\":\"curl -H 'Authorization: Bearer 7x7' -u me:7x7 "
+        "host?api_key=7x7&page=2\",\"median\":1,\"times\":[1,1.1]},"
+        "{\"command\":\"PGPASSWORD='a 7x7' psql pg://me:7x7@db\",\"median\":1,\"times\":[1,1.1]},"
+        "{\"command\":\"ask --token 7x7a --max-tokens 9\",\"median\":1,\"times\":[2,2.1]},"
+        "{\"command\":\"ask --token 7x7b --max-tokens "
+        "9\",\"median\":1,\"times\":[3,3.1,3.05,3.05]},"
+        "{\"command\":\"parse token stream\",\"median\":1,\"times\":[1,1.1]}]}");
+    g_auto(Run) run =
+        run_shell("sed 's/3,3.1,3.05,3.05/9,9.3,9.15,9.15/' runs >slow; flamepress report runs | "
+                  "pdftotext - -; "
+                  "flamepress bars runs; flamepress distribution runs; flamepress check --baseline "
+                  "runs slow");
+    assert_null(strstr(run.out, "7x7"));
+    assert_contains(run.out, "-u me:… host?api_key=…&amp;page=2");
+    assert_contains(run.out, "parse token stream");
+    assert_contains(run.out, "<title>ask --token … --max-tokens 9 (2.05 ");
+    assert_contains(run.out, "2 takes 3 times as long");
+    assert_prints("flamepress table runs | grep -c 7x7", "4\n");
+    assert_prints("flamepress bars --show-arguments runs | grep -c '<title>.*7x7'", "4\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         scratch_test(a_renamed_word_of_any_fixture_is_in_no_output),
         scratch_test(arguments_are_shown_only_on_request),
+        scratch_test(credentials_in_the_names_of_rows_are_in_no_figure),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
