@@ -1,6 +1,7 @@
 #include "parsers/folder.h"
 
 #include "model/span.h"
+#include "parsers/benchmark/criterion.h"
 
 static int compare_paths(gconstpointer left, gconstpointer right)
 {
@@ -56,9 +57,46 @@ static bool is_figure(const char *path)
             span_contains(span_head(bytes, SVG_TAG_BYTES), " data-flamepress=\""));
 }
 
-GPtrArray *folder_runs(const char *path)
+/* NULL if it is no folder, or has runs of its own. */
+static GPtrArray *list_only_folders(const char *path)
 {
     g_autoptr(GPtrArray) files = list_folder(path, false);
+    bool has_runs = !files;
+    for (guint i = 0; !has_runs && i < files->len; i++)
+        has_runs = !is_figure(files->pdata[i]);
+    return has_runs ? NULL : list_folder(path, true);
+}
+
+GPtrArray *folder_criterion_results(const char *path)
+{
+    /* A folder for each run, then a group, a function, a value, and `new`. */
+    enum { MAX_DEPTH = 5 };
+    g_autoptr(GPtrArray) results = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) folders = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(folders, g_strdup(path));
+    for (guint i = 0, depth = 0, next_depth = 1; i < folders->len; i++) {
+        if (i == next_depth) {
+            depth++;
+            next_depth = folders->len;
+        }
+        const char *folder = folders->pdata[i];
+        GPtrArray *inner = depth < MAX_DEPTH ? list_only_folders(folder) : NULL;
+        if (inner)
+            g_ptr_array_extend_and_steal(folders, inner);
+        else if (is_criterion_result(folder) && (i == 0 || g_str_has_suffix(folder, "/new")))
+            g_ptr_array_add(results, g_strdup(folder));
+        else if (!is_criterion_result(folder) &&
+                 !g_regex_match_simple("/(change|report|profile)$", folder, 0, 0))
+            return NULL;
+    }
+    g_ptr_array_sort(results, compare_paths);
+    return results->len > 0 ? g_steal_pointer(&results) : NULL;
+}
+
+GPtrArray *folder_runs(const char *path)
+{
+    g_autoptr(GPtrArray) results = folder_criterion_results(path);
+    g_autoptr(GPtrArray) files = results ? NULL : list_folder(path, false);
     if (!files)
         return NULL;
     g_autoptr(GPtrArray) recordings = g_ptr_array_new_with_free_func(g_free);
@@ -71,10 +109,7 @@ GPtrArray *folder_runs(const char *path)
 
 GPtrArray *folder_benchmarks(const char *path)
 {
-    g_autoptr(GPtrArray) folders = list_folder(path, true);
-    g_autoptr(GPtrArray) runs = folders && folders->len > 0 ? folder_runs(path) : NULL;
-    bool has_runs = false;
-    for (guint i = 0; runs && i < runs->len; i++)
-        has_runs |= !is_figure(runs->pdata[i]);
-    return runs && !has_runs ? g_steal_pointer(&folders) : NULL;
+    g_autoptr(GPtrArray) results = folder_criterion_results(path);
+    g_autoptr(GPtrArray) folders = results ? NULL : list_only_folders(path);
+    return folders && folders->len > 0 ? g_steal_pointer(&folders) : NULL;
 }

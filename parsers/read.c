@@ -2,9 +2,11 @@
 
 #include "model/error.h"
 #include "model/limits.h"
+#include "parsers/benchmark/criterion.h"
 #include "parsers/common/decompress.h"
 #include "parsers/common/detect.h"
 #include "parsers/common/unsupported_formats.h"
+#include "parsers/folder.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -307,6 +309,11 @@ Input *read_input(const char *path, const ReadOptions *options, GError **error)
 {
     const bool is_standard = g_str_equal(path, "-");
     const char *name = input_display_name(path);
+    g_autoptr(GPtrArray) results = folder_criterion_results(path);
+    if (results) {
+        g_autoptr(GString) text = criterion_text(results, error);
+        return text ? read_input_from_memory(span_of_string(text), name, options, error) : NULL;
+    }
     g_autofree char *in_folder = g_build_filename(path, "data", NULL);
     if (!is_standard && g_file_test(in_folder, G_FILE_TEST_IS_REGULAR))
         path = in_folder;

@@ -4,9 +4,9 @@
 #include "parsers/json/json_kind.h"
 
 static const BenchmarkForm *const FORMS[] = {
-    &google_json,    &jmh_json,     &pytest_json,   &dotnet_json, &go_text,
-    &google_console, &google_csv,   &jmh_text,      &jmh_csv,     &pytest_text,
-    &rust_text,      &dotnet_table, &criterion_csv,
+    &google_json, &jmh_json,       &pytest_json,  &dotnet_json,   &criterion_json,
+    &go_text,     &google_console, &google_csv,   &jmh_text,      &jmh_csv,
+    &pytest_text, &rust_text,      &dotnet_table, &criterion_csv,
 };
 
 /* NULL if it has none. */

@@ -12,6 +12,7 @@ typedef struct {
 } BenchmarkForm;
 
 extern const BenchmarkForm criterion_csv;
+extern const BenchmarkForm criterion_json;
 extern const BenchmarkForm dotnet_json;
 extern const BenchmarkForm dotnet_table;
 extern const BenchmarkForm go_text;

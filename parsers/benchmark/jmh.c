@@ -38,24 +38,31 @@ static Spread spread_of_error(double error, double count)
     return (Spread){deviation_of_iteration(error / t, count), 0};
 }
 
+/* How a benchmark was run, beside its parameters. */
+typedef struct {
+    const char *mode;
+    double threads;
+    Span settings; /* from settings_append(), or empty */
+} Launch;
+
 /* The text has as little of a package as sets the classes apart, so that is no part of a name. */
-static size_t row_of(Results *results, Span benchmark, const char *mode, double threads,
-                     Span logged_threads, Parameters *parameters, Reader *reader)
+static size_t row_of(Results *results, Span benchmark, Launch launch, Parameters *parameters,
+                     Reader *reader)
 {
     const char *method = span_find_last(benchmark, '.');
     const char *dot = method ? span_find_last(span_between(benchmark.data, method), '.') : NULL;
     const char *class = dot ? dot + 1 : benchmark.data;
     g_autoptr(GString) settings = g_string_new(NULL);
-    settings_append(settings, SPAN("mode"), span_of(mode));
-    if (logged_threads.length > 0)
-        settings_append(settings, SPAN("threads"), logged_threads);
-    if (threads > 1)
-        parameters_add(parameters, SPAN("threads"), span_of(number_plain(threads).text), reader);
+    settings_append(settings, SPAN("mode"), span_of(launch.mode));
+    span_append(settings, launch.settings);
+    if (launch.threads > 1)
+        parameters_add(parameters, SPAN("threads"), span_of(number_plain(launch.threads).text),
+                       reader);
     const BenchmarkId id = {span_from(benchmark, class), span_between(benchmark.data, class),
                             span_of_string(settings), 0};
     const size_t row = results_row_with(results, id, parameters);
     g_autoptr(GString) name = name_with(id.name, parameters, SIZE_MAX);
-    if (threads == 1)
+    if (launch.threads == 1)
         results_add_parameter(results, row, SPAN("threads"), SPAN("1"), span_of_string(name));
     return row;
 }
@@ -170,11 +177,33 @@ static Score read_json_score(Json *json, const char *label)
     return score;
 }
 
+/* One benchmark is often run under two collectors or heap sizes, and the files joined. Properties
+ * and paths may be private, so only a digest tells that those differ. */
+static void read_jvm_options(Json *json, GString *settings)
+{
+    g_autoptr(GString) shown = g_string_new(NULL);
+    g_autoptr(GString) others = g_string_new(NULL);
+    for (JsonLevel options = json_elements(json); json_next(json, options);) {
+        const Span option = json_string(json);
+        GString *list = span_starts_with(option, "-X") && !span_contains(option, "/") &&
+                                !span_contains(option, "\\")
+                            ? shown
+                            : others;
+        span_append(g_string_append(list, list->len > 0 ? " " : ""), option);
+    }
+    if (shown->len > 0)
+        settings_append(settings, SPAN("jvm"), span_of_string(shown));
+    if (others->len > 0)
+        settings_append(settings, SPAN("options"),
+                        span_of(number_printf("#%04x", g_str_hash(others->str) & 0xffffU).text));
+}
+
 static void read_json_benchmark(Json *json, Results *results, GArray *scores)
 {
     const guint first = scores->len;
     g_autoptr(GString) name = g_string_new(NULL);
     g_auto(Parameters) parameters = {0};
+    g_autoptr(GString) settings = g_string_new(NULL);
     const char *mode = NULL;
     double threads = 1;
     for (JsonLevel members = json_members(json); json_next(json, members);) {
@@ -184,6 +213,10 @@ static void read_json_benchmark(Json *json, Results *results, GArray *scores)
             mode = mode_of(json_string(json));
         } else if (json_key_is(json, "threads")) {
             threads = json_number(json);
+        } else if (json_key_is(json, "jdkVersion")) {
+            settings_append(settings, SPAN("jdk"), json_string(json));
+        } else if (json_key_is(json, "jvmArgs")) {
+            read_jvm_options(json, settings);
         } else if (json_key_is(json, "params")) {
             parameters_read(&parameters, json);
         } else if (json_key_is(json, "primaryMetric")) {
@@ -201,7 +234,8 @@ static void read_json_benchmark(Json *json, Results *results, GArray *scores)
         return;
     }
     const size_t row =
-        row_of(results, span_of_string(name), mode, threads, SPAN(""), &parameters, json->reader);
+        row_of(results, span_of_string(name), (Launch){mode, threads, span_of_string(settings)},
+               &parameters, json->reader);
     for (guint i = first; i < scores->len; i++) {
         g_array_index(scores, Score, i).row = row;
         g_array_index(scores, Score, i).mode = mode;
@@ -252,8 +286,12 @@ static void add_line(Reader *reader, Results *results, GArray *scores, ScoreLine
         reader_skip_line(reader);
         return;
     }
-    score.row = row_of(results, benchmark, score.mode, written_ungrouped_number(line.threads),
-                       line.logged_threads, parameters, reader);
+    g_autoptr(GString) settings = g_string_new(NULL);
+    if (line.logged_threads.length > 0)
+        settings_append(settings, SPAN("threads"), line.logged_threads);
+    const Launch launch = {score.mode, written_ungrouped_number(line.threads),
+                           span_of_string(settings)};
+    score.row = row_of(results, benchmark, launch, parameters, reader);
     g_array_append_val(scores, score);
     reader_use_line(reader);
 }

@@ -1,5 +1,6 @@
 sources += files(
   'benchmark.c',
+  'criterion.c',
   'dotnet.c',
   'go_bench.c',
   'google.c',

@@ -6,6 +6,7 @@
  *     test sift ... bench:      10,301.66 ns/iter (+/- 487.84) = 497 MB/s
  */
 #include "parsers/benchmark/benchmark.h"
+#include "parsers/benchmark/criterion.h"
 #include "parsers/benchmark/lines.h"
 #include "parsers/benchmark/parameters.h"
 
@@ -82,14 +83,11 @@ static bool parse_interval(Span line, const char *label, Interval *interval)
            span_equals(interval->high.unit, interval->estimate.unit);
 }
 
-/* By default it is the 95% interval of 100 samples. */
+/* By default it is a 95% interval. */
 static void add_interval(Results *results, size_t row, Span column, Interval interval)
 {
-    const double standard_error = (interval.high.value - interval.low.value) / 2 / 1.96;
-    const Span unit = interval.estimate.unit;
-    results_add(results, row, (Measure){column, unit, interval.estimate.value});
-    results_state_spread(results, row,
-                         (Measure){column, unit, deviation_of_iteration(standard_error, 100)}, 0);
+    criterion_add(results, row, (Measure){column, interval.estimate.unit, interval.estimate.value},
+                  (interval.high.value - interval.low.value) / 2 / 1.96);
 }
 
 typedef struct {
@@ -221,7 +219,7 @@ static void read_rust_text(Reader *reader, Results *results)
 
 const BenchmarkForm rust_text = {.is_in = has_rust_results, .read = read_rust_text};
 
-/* criterion's `raw.csv`, which is the only file of its own that has both a name and times. */
+/* criterion's `raw.csv`, which has each sample. */
 static bool is_samples_header(Span line)
 {
     return span_starts_with(line, "group,function,value,") &&

@@ -84,6 +84,30 @@ static void the_logs_of_one_strace_are_no_runs(void **state)
     assert_prints("flamepress fold --merge a/*", "read 1000000\n");
 }
 
+static void criterions_folder_is_one_input_of_its_last_results(void **state)
+{
+    write_file("result", "mkdir -p $1; printf '{\"full_id\":\"%s\"}' $2 >$1/benchmark.json\n"
+                         "printf "
+                         "'{\"mean\":{\"point_estimate\":%s,\"standard_error\":0.1},\"median_abs_"
+                         "dev\":{},\"slope\":%s}' $3 $4 >$1/estimates.json\n");
+    assert_prints(
+        "sh result a/sift/new sift 9 '{\"point_estimate\":7}'; sh result a/sift/base sift 3 null; "
+        "sh result a/grind/new/8/new grind/new/8 20 null; mkdir a/report a/sift/change; echo "
+        "'<html>' >a/report/index.html; "
+        "echo '{\"mean\":{\"point_estimate\":0.5}}' >a/sift/change/estimates.json; flamepress fold "
+        "a",
+        "grind/new/8 20\nsift 7\n");
+    assert_prints("flamepress fold a/sift/base; flamepress fold a/sift/new/estimates.json",
+                  "sift 3\nbenchmark 7\n");
+    assert_fails("flamepress fold a/sift/change/estimates.json", 1, "is JSON, but not of a kind");
+    assert_prints("sh result runs/1/sift/new sift 4 null; sh result runs/2/sift/new sift 6 null; "
+                  "flamepress fold runs",
+                  "sift 5\n");
+    /* Beside other recordings, each is a benchmark of a suite. */
+    assert_prints("mkdir runs/3; cp in runs/3; flamepress table runs | cut -f1 | sort",
+                  "1: sift\n2: sift\n3\nname\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -96,6 +120,7 @@ int main(void)
         scratch_test(unlike_files_with_names_of_their_own_are_benchmarks),
         scratch_test(a_note_of_some_inputs_is_given_once),
         scratch_test(the_logs_of_one_strace_are_no_runs),
+        scratch_test(criterions_folder_is_one_input_of_its_last_results),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

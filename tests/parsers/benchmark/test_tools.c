@@ -306,6 +306,23 @@ static void namesakes_with_a_nul_are_told_apart(void **state)
     assert_int_equal(profile->table->rows->len, 2);
 }
 
+static void jmhs_jvms_stay_apart_and_their_properties_private(void **state)
+{
+#define JVM(version, options)                                                                      \
+    JMH_JSON("a", "avgt", "us/op",                                                                 \
+             "'rawData':[]},'jdkVersion':'" version "','jvmArgs':[" options "],'params':{")
+    assert_json_rows(
+        "[" JVM("17", "'-XX:+UseZGC','-Dkey=7x7'") "," JVM("17", "'-Xmx1g','-Dkey=7x7'") "]",
+        "Mill.a, jvm=-XX:+UseZGC: 20\nMill.a, jvm=-Xmx1g: 20\n");
+    assert_json_rows("[" JVM("17", "") "," JVM("21", "") "]",
+                     "Mill.a, jdk=17: 20\nMill.a, jdk=21: 20\n");
+    g_autoptr(Profile) profile =
+        read_json("[" JVM("17", "'-Dkey=7x7'") "," JVM("17", "'-Dkey=7x8'") "]", (ReadOptions){0});
+    g_autofree char *folded = folded_text(profile);
+    assert_int_equal(profile->table->rows->len, 2);
+    assert_null(strstr(folded, "7x"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -326,6 +343,7 @@ int main(void)
         cmocka_unit_test(namesakes_are_no_runs_of_one_benchmark),
         cmocka_unit_test(a_benchmark_may_end_as_the_fit_of_a_complexity_does),
         cmocka_unit_test(namesakes_with_a_nul_are_told_apart),
+        cmocka_unit_test(jmhs_jvms_stay_apart_and_their_properties_private),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
