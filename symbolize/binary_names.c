@@ -229,7 +229,9 @@ static const FunctionName *find_function(const BinaryNames *names, const NameTab
     if (tables->debug_info)
         debug_info_frames(tables->debug_info, address, frames);
     const FunctionName *function = function_table_find(&tables->functions, address);
-    /* A signal handler returns to the first byte of a function that never called it. */
+    /* A signal handler returns to the first byte of `__restore_rt`, with no call before it, so the
+     * byte before is in no function. Only the full symbols that come with DWARF can show such a
+     * gap. */
     if (!function && place.is_return && tables->debug_info)
         function = function_table_find(&tables->functions, address + 1);
     if (function && names->binary->kind == BINARY_KERNEL_MODULES &&
@@ -286,8 +288,9 @@ bool binary_names_frames(BinaryNames *names, CodePlace place, GArray *frames)
             function_table_is_ambiguous(&tables->functions, place.offset - place.is_return);
         cache_entry_unlock(names->tables);
     }
-    /* A server that has run for hours has long dropped most of its older functions, so the last
-     * name is likely. In a process that was recorded from its start, each had its turn. */
+    /* A JIT's map may list `old` and later `new` at one address, with no times. If perf attached to
+     * a running process, `old` was most likely gone by then, so the sample is `new`'s. If perf saw
+     * the process start, it may be either's, and gets no name. */
     complete_frames(names, is_ambiguous && !names->binary->was_running ? NULL : function, place,
                     frames);
     return !is_ambiguous;

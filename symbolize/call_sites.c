@@ -30,9 +30,9 @@ bool follows_call(const ElfFile *file, uint64_t offset)
     return header.e_machine == EM_AARCH64 ? ends_in_aarch64_call(end) : ends_in_x86_call(end);
 }
 
-/* About one byte in twenty of x86 code seems to follow a call, so four that do are no chance. A few
- * that do not are normal: a signal interrupts code at any instruction, and a function with no frame
- * pointer leaves stray words in a chain. */
+/* In a wrong file, about one x86 address in 20 seems to follow a call, so 4 that all do are a
+ * chance of 1 in 160,000. In the right file, one in 20 may fail: a signal interrupts code at any
+ * instruction, and a function with no frame pointer leaves stray words in a chain. */
 SearchResult weigh_call_evidence(CallEvidence evidence)
 {
     enum { MIN_CALLS = 4, CALLS_FOR_A_STRAY = 19 };

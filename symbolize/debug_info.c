@@ -101,7 +101,8 @@ static char *path_in_unit(Dwarf_Die *unit, const char *name)
     return folder && folder[0] == '/' ? g_canonicalize_filename(name, folder) : g_strdup(name);
 }
 
-/* With -gsplit-dwarf a unit's entries are in a file that libdw opens, whatever kind that is. */
+/* With -gsplit-dwarf a unit's entries are in a .dwo file. libdw would open even a FIFO at that path
+ * and wait for ever, so it is asked only for a regular file. */
 static Dwarf_Die unit_with_entries(Dwarf_Die unit)
 {
     const char *name = text_attribute(&unit, DW_AT_dwo_name);

@@ -22,7 +22,8 @@ static const char *symbol_at(const SymbolSection *section, size_t index, GElf_Sy
     return name ? name : "";
 }
 
-/* Of the names at one address, perf shows the one that is first in each of these ways. */
+/* Of the names at one address, perf prefers in turn: one with a size, one with a type, one that is
+ * not weak, a global one, fewer leading underscores, and the longer name. */
 static uint32_t alias_rank(const GElf_Sym *symbol, Span name)
 {
     const int binding = GELF_ST_BIND(symbol->st_info);
@@ -43,7 +44,8 @@ static bool names_code(Elf *elf, const GElf_Sym *symbol, const char *name, GElf_
            (home->sh_flags & SHF_EXECINSTR);
 }
 
-/* Only in a table of all functions can one with no size be taken to reach the next. */
+/* A symbol with no size is taken to reach the next one only if the table `lists_all`, as .symtab
+ * does. In .dynsym it would cover the static functions that follow it. */
 static void read_section(const SymbolSection *section, bool lists_all, FunctionTable *table)
 {
     GElf_Sym symbol;

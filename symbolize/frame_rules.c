@@ -64,8 +64,9 @@ static FrameRule *rule_of(Dwarf_Frame *frame, unsigned register_count)
         Dwarf_Op scratch[3];
         if (dwarf_frame_register(frame, (int)number, scratch, &operations, &count) != 0)
             continue;
-        /* libdw calls some registers undefined that the ABI preserves, so only the return address
-         * is believed to be. */
+        /* No operations, but a pointer, is libdw's "undefined". For the return address that marks
+         * the outermost frame. libdw says it too of registers that the ABI preserves, so the others
+         * keep their values. */
         if (count == 0 && operations && number == rule->return_register)
             rule->is_outermost = true;
         else if (count > 0 && !is_cfa_itself(operations, count))

@@ -53,7 +53,8 @@ void ranges_seal(Ranges *ranges)
 
 RangeWalk ranges_walk(const Ranges *ranges, uint64_t address)
 {
-    /* One range over all others would else make each search pass them all. */
+    /* A range that spans the whole binary would make each search go back through every range before
+     * the address. So a search looks at no more than this many. */
     enum { MAX_OVERLAPS = 4096 };
     const Range *items = (const Range *)ranges->data;
     size_t after = 0;

@@ -89,8 +89,9 @@ bool search_is_on_same_kernel(const SymbolSearch *search, const BuildId *id)
     return uname(&system) == 0 && g_strcmp0(system.release, search->kernel_release) == 0;
 }
 
-/* perf maps the kernel up to `_etext` or, in later versions, `_edata`. The oldest go on to the
- * first module, and so say nothing of its size. */
+/* The recorded size tells one kernel from another, since perf maps it from the anchor to `_etext`
+ * or, in later versions, to `_edata`. The oldest versions map up to the first module, which is more
+ * than MAX_KERNEL_BYTES and proves nothing. */
 SearchResult search_check_kernel(const BinaryIdentity *kernel, KernelBounds bounds,
                                  SearchResult otherwise)
 {
@@ -105,6 +106,8 @@ SearchResult search_check_kernel(const BinaryIdentity *kernel, KernelBounds boun
         return (bounds.anchor - kernel->anchor_address) % KERNEL_ALIGNMENT ? SEARCH_MISSING
                                                                            : otherwise;
     const uint64_t size = kernel->map_size;
+    /* Two builds may both have a size such as 14 MiB, so a round one is proof only at the recorded
+     * address. */
     if (size == bounds.text_end - bounds.anchor || size == bounds.data_end - bounds.anchor)
         return !has_moved || size % PAGE_BYTES != 0 ? SEARCH_FOUND : otherwise;
     const bool is_proven = otherwise == SEARCH_FOUND && build_id_is_known(&kernel->build_id);
@@ -197,7 +200,8 @@ static void offer_if_built_as(BinaryFiles *files, ElfFile *file, const BuildId *
     }
 }
 
-/* A debug file has no code to hold against the recording. */
+/* Takes the file at `path` as the binary, unless one was found already. A separate debug file is
+ * refused: with no build id, only its code could show that it fits the recording. */
 static void offer_as(BinaryFiles *files, const char *path, SearchResult result)
 {
     g_autoptr(ElfFile) file = files->code ? NULL : elf_file_open(path);

@@ -89,8 +89,9 @@ static bool joins_any(const SymbolId *keys, SymbolId count)
     return false;
 }
 
-/* The table may be shared with other inputs, so only the symbols in this profile's stacks count,
- * and one that is alone with its key there gets its own id back. */
+/* Returns JoinedProfile.symbols. The table may be shared with other inputs, so only symbols in this
+ * profile's stacks count: where `worker-1` is the only worker in them, it keeps its name, and its
+ * entry in `keys` becomes its own id again. */
 static GHashTable *name_keys(const Profile *profile, SymbolId *keys)
 {
     const SymbolId count = profile->symbols->count;
@@ -131,7 +132,8 @@ static Transformed join_frames(const Profile *profile, const SymbolId *keys)
     return joined;
 }
 
-/* Five addresses of one run would each count its samples, so their total is left to the tree. */
+/* If 0x10 calls 0x20 in libz, the stated total of each has the same samples, and their sum would
+ * count those twice for `[libz.so.1]`. So that total is left to the tree. */
 static void forget_stated_totals(const JoinedProfile *joined)
 {
     for (guint i = 0; i < joined->profile->stated->len; i++) {

@@ -166,7 +166,8 @@ Span name_without_build_suffix(Span name)
     for (size_t at = 1; at < name.length; at++) {
         const char c = name.data[at];
         const Span rest = span_after(name, at);
-        /* Go's `main.cold` is a function, and gcc's has that name in every build. */
+        /* A bare `.cold` stays. In Go, `main.cold` is a function of its own; and gcc's `parse.cold`
+         * has no number to differ between builds, so it pairs as it is. */
         if ((c == '.' || c == ' ' || c == ':') && build_suffix_length(rest) > 0 &&
             !span_is(rest, ".cold"))
             return span_head(name, at);

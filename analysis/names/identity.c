@@ -4,7 +4,8 @@
 
 enum { MAX_FOLDERS = 32 };
 
-/* Two builds may call their program `app-old` and `app-new`. */
+/* Whether no input has these frames in more than one program. Then the program's name is not needed
+ * to tell them apart, and `f` in `app-old` pairs with `f` in `app-new`. */
 static bool has_one_program_an_input(UsedFrame *const *frames, size_t count)
 {
     const UsedFrame *last = NULL;
@@ -37,12 +38,15 @@ static Span module_key(const Frame *frame, bool has_one_program)
     return is_program && has_one_program ? SPAN("/") : module;
 }
 
-/* Builds lie in different folders, so a path counts only as far as one input needs it to tell files
- * of one base name apart. `app.py` pairs across checkouts, whatever `db/__init__.py` needs. The
- * result has, by the ids of `base_names`, the most components that two such files share. */
+/* `/v1/app.py` must pair with `/v2/app.py`, so a file goes by its base name. But an input with
+ * `db/__init__.py` and `web/__init__.py` needs one folder more for those. The result has, by the
+ * ids of `base_names`, the most trailing components that two files of one input share: 0 for
+ * `app.py`, and 1 for `__init__.py`. */
 static GArray *components_needed(UsedFrame *const *frames, size_t count, Symbols *base_names)
 {
     GArray *needed = g_array_new(false, true, sizeof(unsigned));
+    /* A set of paths and of their tails. `line` holds the input, and the module marks a whole path,
+     * so that a file that comes twice is not taken for two. */
     g_autoptr(Symbols) seen = symbols_new();
     for (size_t i = 0; i < count; i++) {
         const Span file = frames[i]->frame.file;
@@ -78,9 +82,9 @@ static void agree(Agreement *agreement, Span key)
     agreement->varies |= key.length > 0 && !span_equals(key, agreement->key);
 }
 
-/* A frame that names no module or file is the one function that the others name, if there is one.
- */
-static void fill_missing_keys(UsedFrame *const *frames, size_t count)
+/* Where all frames that have a module agree on it, the key is cleared, so that `init` with no
+ * module is the same function as `init` in libz. Likewise for files. */
+static void clear_agreed_keys(UsedFrame *const *frames, size_t count)
 {
     Agreement module = {SPAN(""), false};
     Agreement file = {SPAN(""), false};
@@ -117,5 +121,5 @@ void identify_namesakes(UsedFrame *const *frames, size_t count)
             has_modules ? module_key(&frames[i]->frame, has_one_program) : SPAN("");
         frames[i]->file_key = path_tail(file, shared + 1);
     }
-    fill_missing_keys(frames, count);
+    clear_agreed_keys(frames, count);
 }

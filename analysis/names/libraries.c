@@ -107,7 +107,8 @@ static Runtime runtime_of(const Symbols *symbols)
     return RUNTIME_OTHER;
 }
 
-/* Every function of Go or Java has a dot in its name. Beside them there is only their runtime. */
+/* Every function of Go or Java has a dot in its name. One with none, such as `aeshashbody` or
+ * `JVM_GC`, is the runtime's, unless the input says whose it is and it is not Go's assembly. */
 static FrameKind kind_in_runtime(const Frame *frame, Runtime runtime)
 {
     const Span name = frame->name;

@@ -80,7 +80,9 @@ NodeId waiting_call(const Profile *profile, NodeId wait)
         const Symbol *symbol = profile_frame(profile, node);
         if (call == NO_NODE && may_be_own_call(symbol))
             call = node;
-        /* A frame of no stated kind may yet turn out to lie within the kernel. */
+        /* Folded stacks tell no kinds, so `do_nanosleep` may pass for the program's own call. If a
+         * caller such as `do_syscall_64` then shows that it was the kernel's, look on from
+         * there. */
         if (call != NO_NODE && profile_frame(profile, call)->kind != KIND_UNSTATED)
             break;
         if (call != NO_NODE && word_is_listed(KERNEL_ENTRY, plain_name(symbol)))

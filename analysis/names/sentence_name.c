@@ -3,10 +3,13 @@
 #include "analysis/names/frame_names.h"
 #include "analysis/names/short_names.h"
 
-/* A row may need each of its parameters to be told from the others. */
+/* In characters. A name is shortened, where it can be, until it is COMFORTABLE, and is cut in the
+ * middle past the maximum. That of a row is larger, since `Sort/size=1024/threads=8` may differ
+ * from the next row in any parameter. */
 enum { COMFORTABLE = 32, MAX_CHARACTERS = 64, MAX_ROW_CHARACTERS = 120 };
 
-/* Forms only leave things out, so a name has each word of its forms. */
+/* A quick test that spares most calls of short_names(): shortening adds no words, so `Map::find`
+ * can be a form only of a name that has both `Map` and `find`. */
 static bool has_words_of(Span name, Span form)
 {
     for (size_t end = form.length; end > 0;) {
@@ -158,7 +161,8 @@ static char *cut_name(const Symbols *symbols, SymbolId symbol, const char *name,
     return g_strconcat(head, from > KEPT ? "…" : "", middle, from + KEPT < length ? "…" : "", NULL);
 }
 
-/* glibc's aliases, by the name that a program calls them. */
+/* glibc's aliases, by the name that a program calls them: `malloc` for `__GI___libc_malloc`. No
+ * program calls `start_main`, so such names stay. */
 static const char *without_alias_prefix(const char *name)
 {
     static const char *const prefixes[] = {"__GI___libc_", "__GI_", "__isoc99_", "__isoc23_"};

@@ -207,8 +207,9 @@ static bool ends_in_operator(const GString *text)
     return length < text->len && span_ends_with((Span){text->str, length}, "operator");
 }
 
-/* A group that hangs on a name. That spares Go's `(*T).f`, Java's `<init>` and Rust's `<T as U>`.
- */
+/* Whether `at` opens the arguments of the name that `before` ends in, as in `sort<int>` and
+ * `f(int)`. The brackets of Go's `(*T).f`, Java's `<init>` and Rust's `<T as U>` follow no name,
+ * and are part of one. */
 static bool opens_group(const GString *before, const char *at, const char *openers)
 {
     if (!strchr(openers, *at) || before->len == 0 ||

@@ -3,7 +3,8 @@
 #include "parsers/common/doubt.h"
 #include "symbolize/notes.h"
 
-/* In percent of the weight. What is normal in small amounts is noted later than what is a loss. */
+/* In percent of the weight. A sound recording has a few stacks with no callers, so such flaws are
+ * noted from 10%. A missing binary, or a cut that an option would avoid, is noted from 1%. */
 static const double MIN_NOTED_SHARE = 10;
 static const double MIN_NOTED_LOSS = 1;
 static const double MIN_WARNED_SHARE = 50;
@@ -164,7 +165,7 @@ static BinaryList list_binaries(Advice advice, bool (*is_listed)(const BinaryTal
     return (BinaryList){count > 0 ? g_strdup(names->str) : NULL, weight};
 }
 
-/* The kernel and its modules have one list of symbols, and one name. */
+/* The modules are listed under the kernel's name, which would then stand twice in the note. */
 static bool is_changed(const BinaryTally *tally)
 {
     return tally->result == SEARCH_CHANGED && tally->binary->identity.kind != BINARY_KERNEL_MODULES;

@@ -326,7 +326,8 @@ static void follow_kernel_symbol(Processes *processes, Cursor *cursor)
     if (cursor->has_failed)
         return;
     memcpy(&symbol, bytes.data, sizeof symbol);
-    /* It stays until something takes its place: by now, kallsyms has other code there. */
+    /* An unloaded program keeps its mapping until another replaces it. Else a late sample in it
+     * would be named from kallsyms, which may have other code at that address by now. */
     if (symbol.flags & PERF_RECORD_KSYMBOL_FLAGS_UNREGISTER)
         return;
     g_autofree char *name = span_copy(span_before_nul(cursor->rest));

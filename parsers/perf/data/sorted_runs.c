@@ -96,7 +96,8 @@ static inline void place_record(const Recording *recording, Record *record)
     record->time = record->time == UINT64_MAX ? 0 : record->time;
 }
 
-/* Where a record starts is known only from the one before, but most are about as long as that. */
+/* A record's place is known only once the one before it is read, so each would wait for memory.
+ * Most are of about one length, which gives a guess at where the eighth from here lies. */
 static inline void prefetch_after(const Record *record, Span rest)
 {
     enum { RECORDS_AHEAD = 8 };
@@ -194,7 +195,8 @@ static void start_chunk(RunScanner *scanner)
     scanner->chunk = chunk;
 }
 
-/* Most rounds are far smaller than a chunk, so one is filled on behind the runs that lie in it. */
+/* Most rounds are far smaller than a chunk, so new bytes go after those of earlier rounds, which
+ * another thread may still be reading. Only a full chunk is replaced. */
 static void inflate_more(RunScanner *scanner)
 {
     ZSTD_outBuffer *out = &scanner->output;

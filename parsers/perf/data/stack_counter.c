@@ -22,7 +22,8 @@ typedef struct {
     uint32_t count;
 } LocationFrames;
 
-/* What the stacks that end at one node lack. Two of the same names seldom differ in it. */
+/* What the stacks that end at one node lack. Stacks of different addresses share a node if their
+ * names are the same; they seldom differ in their flaws, so the last one's stand for all. */
 typedef struct {
     bool is_known; /* else no stack ends there, and the rest is zeros */
     LocationId leaf;
@@ -111,6 +112,7 @@ static void name_locations(StackCounter *counter)
             const SymbolId symbol = symbol_of(counter, g_array_index(frames, Frame, i));
             g_array_append_val(counter->symbols, symbol);
         }
+        /* Lists the binary, so that another build of it is noted even if it is only a caller. */
         tally_of(counter, location);
     }
 }
@@ -302,8 +304,8 @@ void stack_counter_add(StackCounter *counter, const RawStack *stack, const Threa
         counter->location_count + stack->count > MAX_WAITING_LOCATIONS)
         count_waiting(counter);
     LocationId *locations = &counter->locations[counter->location_count];
-    /* The kernel's symbols have no sizes and no lines, so its return addresses serve as they are.
-     */
+    /* A return address is looked up one byte earlier, to find the line of the call. The kernel's
+     * frames have no lines, so their addresses are looked up as they are. */
     for (size_t i = 0; i < stack->kernel_count; i++)
         locations[i] = locate(counter, counter->kernel, stack->addresses[i], false);
     for (size_t i = stack->kernel_count; i < stack->count; i++)
