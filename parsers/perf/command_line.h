@@ -3,10 +3,12 @@
 
 #include "model/input.h"
 
-/* Appends `word` and a blank, with quotes if a shell would need them. */
-void append_shell_word(GString *line, Span word);
+/* Divides perf's `arguments`, which end with NULL, into FACT_COMMAND, which has the recorded
+ * program and its arguments, and the fact "Recorded with". That one is published as it is, so it
+ * has only perf's options, and `…` for any value that could name a file, a user or a process. */
+void perf_describe_arguments(Input *input, char **arguments);
 
-/* Divides `line` into FACT_COMMAND, which has the recorded program and its arguments, and the fact
- * "Recorded with". That one is published as it is, so it has only perf's options, and `…` for any
- * value that could name a file, a user or a process. */
+/* The same for the line that `--header` prints, which has no quotes. A word that may be a piece of
+ * a path with blanks is taken for the program only if a thread has its name, so this is best called
+ * after the samples are read. Else FACT_COMMAND starts with `…`. */
 void perf_describe_command_line(Input *input, Span line);

@@ -1,6 +1,7 @@
 #include "parsers/perf/data/direct.h"
 
 #include "parsers/common/doubt.h"
+#include "parsers/perf/command_line.h"
 #include "parsers/perf/data/advice.h"
 #include "parsers/perf/data/depth_limit.h"
 #include "parsers/perf/data/record_queue.h"
@@ -62,6 +63,15 @@ const char *direct_unsupported_feature(const Recording *recording)
 
 /* Events. */
 
+static bool has_filter(const Recording *recording)
+{
+    for (char **argument = recording->arguments; *argument; argument++) {
+        if (g_str_has_prefix(*argument, "--filter"))
+            return true;
+    }
+    return false;
+}
+
 /* As after `-e cycles -e cycles`. Two tracepoints may differ in a filter that the file does not
  * keep, and the events of a hybrid CPU in nothing but their numbers. */
 static bool is_given_twice(const Recording *recording, const Event *event, const Event *earlier)
@@ -71,7 +81,7 @@ static bool is_given_twice(const Recording *recording, const Event *event, const
     return a->type == b->type && a->config == b->config && a->config1 == b->config1 &&
            a->config2 == b->config2 && a->exclude_user == b->exclude_user &&
            a->exclude_kernel == b->exclude_kernel &&
-           !(a->type == PERF_TYPE_TRACEPOINT && strstr(recording->header_lines->str, " --filter"));
+           !(a->type == PERF_TYPE_TRACEPOINT && has_filter(recording));
 }
 
 static void declare_event(ScheduleContents *has, const Event *event, const EventUse *use)
@@ -280,6 +290,7 @@ static void finish(DirectReader *direct, const Recording *recording)
     Span lines = span_of_string(recording->header_lines);
     for (Span line; take_line(&lines, &line);)
         perf_read_header_line(reader->profile, line);
+    perf_describe_arguments(reader->input, recording->arguments);
     const NodeId stack_count = reader->profile->tree->count;
     g_autofree double *weights = g_new0(double, stack_count);
     perf_events_finish(direct->events, MAX(direct->lost_records, direct->lost_samples), weights);

@@ -1,7 +1,5 @@
 #include "parsers/perf/data/recording.h"
 
-#include "parsers/perf/command_line.h"
-
 /* "PERFILE2", as a number in the byte order of the recorded machine. */
 static const uint64_t MAGIC = 0x32454C4946524550;
 
@@ -142,28 +140,27 @@ static void read_build_id(Recording *recording, const Record *record)
     g_hash_table_insert(recording->build_ids, path, g_memdup2(&id, sizeof id));
 }
 
-static void add_header_line(Recording *recording, const char *key, Span value)
+static void keep_string(Recording *recording, const char *key, Cursor cursor, char **kept)
 {
+    const Span value = take_string(&cursor);
     g_string_append_printf(recording->header_lines, "# %s : ", key);
     const size_t start = recording->header_lines->len;
     g_strdelimit(span_append(recording->header_lines, value)->str + start, "\n", ' ');
     g_string_append_c(recording->header_lines, '\n');
-}
-
-static void keep_string(Recording *recording, const char *key, Cursor cursor, char **kept)
-{
-    const Span value = take_string(&cursor);
-    add_header_line(recording, key, value);
     if (kept && !*kept)
         *kept = span_copy(value);
 }
 
 static void read_command_line(Recording *recording, Cursor cursor)
 {
-    g_autoptr(GString) line = g_string_new(NULL);
-    for (uint32_t count = take_u32(&cursor); count > 0 && !cursor.has_failed; count--)
-        append_shell_word(line, take_string(&cursor));
-    add_header_line(recording, "cmdline", span_of_string(line));
+    g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
+    for (uint32_t count = take_u32(&cursor); count > 0 && !cursor.has_failed; count--) {
+        g_autofree char *argument = span_copy(take_string(&cursor));
+        if (!cursor.has_failed)
+            g_strv_builder_add(arguments, argument);
+    }
+    g_strfreev(recording->arguments);
+    recording->arguments = g_strv_builder_end(arguments);
 }
 
 static void read_feature(Recording *recording, uint64_t feature, Span bytes)
@@ -342,6 +339,7 @@ Recording *recording_open(Span file)
         .event_of_id = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL),
         .build_ids = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
         .header_lines = g_string_new(NULL),
+        .arguments = g_new0(char *, 1),
     };
     if (is_swapped)
         leave_to_perf(recording, "another byte order");
@@ -358,6 +356,7 @@ void recording_free(Recording *recording)
     g_hash_table_unref(recording->event_of_id);
     g_hash_table_unref(recording->build_ids);
     g_string_free(recording->header_lines, true);
+    g_strfreev(recording->arguments);
     g_free(recording->machine);
     g_free(recording->kernel_release);
     g_free(recording);

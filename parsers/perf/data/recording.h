@@ -66,7 +66,8 @@ typedef struct {
     GHashTable *build_ids;   /* path to BuildId, which is not known if the path had several */
     char *machine;           /* as `uname -m` and `uname -r` print them; or NULL */
     char *kernel_release;
-    GString *header_lines; /* as `perf script --header` prints them */
+    GString *header_lines; /* as `perf script --header` prints them, but for the command line */
+    GStrv arguments;       /* of perf itself, from its path on; may be empty */
 } Recording;
 
 bool perf_data_has_magic(Span file);

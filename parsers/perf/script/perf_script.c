@@ -412,11 +412,13 @@ static void read_perf_script(Reader *reader)
     g_autoptr(PerfEvents) events = perf_events_new(reader);
     const BatchFormat format = {script_cut_between_samples, parse_block, script_commit, events};
     Profile *profile = reader->profile;
-    Span head = stream_peek(reader->cutter.stream, 1 << 16);
+    g_autoptr(GString) start =
+        span_append(g_string_new(NULL), stream_peek(reader->cutter.stream, 1 << 16));
+    const BatchTotals totals = read_stacks(reader, &format);
+    /* The header comes last, since the names of the threads show which word is the program. */
+    Span head = span_of_string(start);
     for (Span line; take_line(&head, &line);)
         perf_read_header_line(profile, line);
-
-    const BatchTotals totals = read_stacks(reader, &format);
     perf_events_finish(events, totals.tallies[TALLY_LOST], NULL);
     if (totals.tallies[TALLY_CUT] > 0) {
         input_note(profile->input, NOTE_DAMAGE, reader->line,
