@@ -30,22 +30,34 @@ static bool is_file_name(Span text)
             extension.data[-1] == '.');
 }
 
-static bool is_library_name(Span text)
+const char *library_suffix(Span file)
 {
-    return span_ends_with(text, ".so") || span_contains(text, ".so.");
+    return span_ends_with(file, ".so") ? span_tail(file, strlen(".so")).data
+                                       : span_find(file, ".so.");
+}
+
+const char *place_parenthesis(Span name)
+{
+    size_t depth = 0;
+    for (size_t at = span_ends_with(name, ")") ? name.length : 0; at-- > 2;) {
+        depth += name.data[at] == ')';
+        if (name.data[at] == '(' && --depth == 0)
+            return name.data[at - 1] == ' ' ? name.data + at : NULL;
+    }
+    return NULL;
 }
 
 /* py-spy's `work (app.py:6)`, which is also what --lines writes. */
 static bool take_place_in_parentheses(Frame *frame)
 {
     const Span name = frame->name;
-    const char *open = span_ends_with(name, ")") ? memrchr(name.data, '(', name.length) : NULL;
-    if (!open || open < name.data + 2 || open[-1] != ' ')
+    const char *open = place_parenthesis(name);
+    if (!open)
         return false;
     Span place = span_between(open + 1, span_end(name) - 1);
     uint32_t line = 0;
     take_line_number(&place, &line);
-    if (is_library_name(place)) {
+    if (library_suffix(place)) {
         frame->module = place;
     } else if (is_file_name(place)) {
         frame->file = place;
@@ -71,6 +83,14 @@ static bool take_place_after_dash(Frame *frame)
     return true;
 }
 
+/* Both the name and the path may have blanks, as in `get size /srv/my app/a.js:6:13`. */
+static const char *blank_before_path(Span text)
+{
+    const char *blank = g_strrstr_len(text.data, (gssize)text.length, " /");
+    blank = blank ? blank : span_find(text, " file://");
+    return blank ? blank : memrchr(text.data, ' ', text.length);
+}
+
 /* `JS:*work /srv/app.js:6:13` in V8's map for perf. The mark is the compiler's tier, and the line
  * is the function's first, which is all that tells anonymous functions apart. */
 static bool take_place_of_v8(Frame *frame)
@@ -82,7 +102,7 @@ static bool take_place_of_v8(Frame *frame)
             continue;
         Span text = span_after(frame->name, strlen(prefixes[i]));
         text = span_after(text, text.length > 0 && strchr("*~^+", text.data[0]));
-        const char *space = memrchr(text.data, ' ', text.length);
+        const char *space = blank_before_path(text);
         Span file = space ? span_from(text, space + 1) : text;
         const Span place = path_tail(file, 1);
         uint32_t line = 0;

@@ -7,6 +7,12 @@
  * address: `work (app.py:6)` is `work`. Borrows from `symbol` and from `scratch`. */
 Frame frame_of_function(const Symbol *symbol, GString *scratch);
 
+/* The `(` that opens the place at the end of `load (C:\Files (x86)\app.py:6)`; or NULL. */
+const char *place_parenthesis(Span name);
+
+/* Where `.so` or `.so.1.2` starts at the end of a shared library's name; NULL for other files. */
+const char *library_suffix(Span file);
+
 /* The length of what a compiler added to a name, if `text` starts with such a thing: `.isra.0`,
  * ` [clone .cold]`, a Rust hash. Else 0. Pairing and labels both go by this one list. */
 size_t build_suffix_length(Span text);

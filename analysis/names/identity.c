@@ -30,9 +30,9 @@ static Span module_key(const Frame *frame, bool has_one_program)
         return SPAN("");
     if (span_starts_with(module, "vmlinu") || span_starts_with(module, "kernel.kallsyms"))
         return SPAN("kernel");
-    const char *version = span_find(module, ".so");
-    if (version)
-        return span_between(module.data, version);
+    const char *suffix = library_suffix(module);
+    if (suffix)
+        return span_between(module.data, suffix);
     /* A standard template is a library's code in the program's file. */
     const bool is_program = frame->kind == KIND_PROGRAM || frame->kind == KIND_LIBRARY;
     return is_program && has_one_program ? SPAN("/") : module;

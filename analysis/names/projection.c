@@ -250,10 +250,8 @@ void profiles_align(Profile *const *profiles, size_t count, Projection projectio
 
 Span symbol_function_name(const Symbol *symbol)
 {
-    const char *place = symbol->line > 0 && g_str_has_suffix(symbol->name, ")")
-                            ? g_strrstr(symbol->name, " (")
-                            : NULL;
-    return place ? span_between(symbol->name, place) : symbol_name(symbol);
+    const char *open = symbol->line > 0 ? place_parenthesis(symbol_name(symbol)) : NULL;
+    return open ? span_between(symbol->name, open - 1) : symbol_name(symbol);
 }
 
 GArray *function_lines(const Profile *profile, SymbolId function)

@@ -18,6 +18,32 @@ static void one_name_in_two_libraries_is_two_functions(void **state)
     assert_null(symbol_called(profile, "main")->qualifier);
 }
 
+static void only_the_end_of_a_librarys_name_is_its_version(void **state)
+{
+    write_file("c", SAMPLE(3, "\t10 init+0x1 (/lib/mod.solver.so)\n")
+                        SAMPLE(5, "\t30 init+0x1 (/lib/mod.sorter.so)\n"));
+    assert_prints("flamepress table c | grep init",
+                  "init (mod.sorter.so)\t5\t5\ninit (mod.solver.so)\t3\t3\n");
+}
+
+static void a_path_may_have_blanks_and_parentheses(void **state)
+{
+    static const char *const cases[][2] = {
+        {"load (C:\\Program Files (x86)\\app.py:6) 1\n", "load\tC:\\Program Files (x86)\\app.py\n"},
+        {"JS:*work /srv/my app/a.js:6:13 1\n", "work\t/srv/my app/a.js\n"},
+        {"JS:~ /srv/my app/a.js:6:13 1\n", "a.js:6:13\t/srv/my app/a.js\n"},
+        {"JS:*get size file:///my app/a.js:6:13 1\n", "get size\tfile:///my app/a.js\n"},
+        {"JS:*GET /cart /srv/a.js:6:13 1\n", "GET /cart\t/srv/a.js\n"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        write_file("stacks", cases[i][0]);
+        assert_prints(
+            "for by in function line; do flamepress table --quiet --group-by $by stacks | "
+            "tail -n 1 | cut -f 1,5; done | uniq",
+            cases[i][1]);
+    }
+}
+
 static void a_file_counts_as_far_as_it_tells_functions_apart(void **state)
 {
     g_autoptr(Profile) before =
@@ -114,6 +140,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         scratch_test(one_name_in_two_libraries_is_two_functions),
+        scratch_test(only_the_end_of_a_librarys_name_is_its_version),
+        scratch_test(a_path_may_have_blanks_and_parentheses),
         scratch_test(a_file_counts_as_far_as_it_tells_functions_apart),
         scratch_test(a_program_may_be_renamed_between_builds),
         scratch_test(a_function_keeps_the_weights_of_its_lines),
@@ -121,7 +149,6 @@ int main(void)
         scratch_test(libraries_are_told_in_every_language),
         scratch_test(hiding_says_how_much_has_no_function_left),
         scratch_test(frames_differ_by_any_part_of_their_place),
-
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
