@@ -206,12 +206,9 @@ char *sentence_name(const Profile *profile, SymbolId symbol)
     g_autofree char *name = profile_has_rows(profile) ? g_strdup(named->name)
                                                       : shortened_name(profile->symbols, symbol);
     const glong length = g_utf8_strlen(name, -1);
-    g_autofree char *fitting =
-        length > (profile_has_rows(profile) ? MAX_ROW_CHARACTERS : MAX_CHARACTERS)
-            ? cut_name(profile->symbols, symbol, name, length)
-            : g_strdup(name);
-    return named->qualifier ? g_strdup_printf("%s (%s)", fitting, named->qualifier)
-                            : g_steal_pointer(&fitting);
+    const glong most = profile_has_rows(profile) ? MAX_ROW_CHARACTERS : MAX_CHARACTERS;
+    g_autofree char *cut = length > most ? cut_name(profile->symbols, symbol, name, length) : NULL;
+    return qualified_name(&(Symbol){.name = cut ? cut : name, .qualifier = named->qualifier});
 }
 
 char *qualified_name(const Symbol *symbol)

@@ -2,9 +2,6 @@
 
 #include "analysis/names/frame_names.h"
 
-#include <stdbool.h>
-#include <string.h>
-
 #define HEX_DIGITS "0123456789abcdef"
 #define ANONYMOUS "(anonymous namespace)"
 
@@ -62,15 +59,8 @@ static char *without_folders(const char *name)
 
 static bool is_source_extension(const char *text)
 {
-    static const char *const extensions[] = {"c",    "cc", "cpp", "cs",  "go",  "h",
-                                             "java", "js", "jsx", "lua", "php", "pm",
-                                             "py",   "rb", "rs",  "ts",  "tsx"};
-    const Span word = {text, strcspn(text, ": ")};
-    for (size_t i = 0; i < G_N_ELEMENTS(extensions); i++) {
-        if (span_is(word, extensions[i]))
-            return true;
-    }
-    return false;
+    return word_is_listed(" c cc cpp cs go h java js jsx lua php pm py rb rs ts tsx ",
+                          (Span){text, strcspn(text, ": ")});
 }
 
 /* Where the method starts in `java/util/Map.get`, after the class that ends at `*class_end`; or
@@ -143,20 +133,14 @@ static char *without_internal_alias(const char *name)
     return g_strdup(g_str_has_prefix(name, "__GI_") ? name + strlen("__GI_") : name);
 }
 
-/* Where a JVM descriptor such as `(I[B)V` starts, whose return type follows its bracket; or NULL.
- */
-static const char *jvm_descriptor(const char *name)
+/* A JVM descriptor such as `(I[B)V` has its return type after the bracket. */
+static char *without_descriptor(const char *name)
 {
     const char *open = strchr(name, '(');
     const char *close = open ? strchr(open, ')') : NULL;
     const bool has_return_type = close && close[1] && strchr("VZBCSIJFDL[", close[1]);
-    return has_return_type && open > name && !strpbrk(open, " :,") ? open : NULL;
-}
-
-static char *without_descriptor(const char *name)
-{
-    const char *descriptor = jvm_descriptor(name);
-    return descriptor ? g_strndup(name, (size_t)(descriptor - name)) : g_strdup(name);
+    const bool is_descriptor = has_return_type && open > name && !strpbrk(open, " :,");
+    return is_descriptor ? span_copy(span_between(name, open)) : g_strdup(name);
 }
 
 /* `App$$Lambda$9/0x7f10.1582071873.apply` has other numbers in every run. */

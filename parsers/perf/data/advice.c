@@ -13,7 +13,7 @@ static const double MIN_WARNED_SHARE = 50;
 #define JITDUMP_ADVICE "have the runtime write a jitdump, and run `perf inject --jit`."
 
 typedef struct {
-    Profile *profile;
+    Input *input;
     const StackTally *tally;
 } Advice;
 
@@ -27,7 +27,7 @@ static void advise(Advice advice, double weight, double min_share, const char *t
 {
     const double share = share_of(advice, weight);
     if (share >= min_share) {
-        input_note(advice.profile->input, share > MIN_WARNED_SHARE ? NOTE_DAMAGE : NOTE_LIMIT, 0,
+        input_note(advice.input, share > MIN_WARNED_SHARE ? NOTE_DAMAGE : NOTE_LIMIT, 0,
                    "%.0f%% of %s.", share, text);
     }
 }
@@ -47,10 +47,9 @@ static void advise_on_cuts(Advice advice, uint32_t copy_bytes)
     enum { MAX_COPY_BYTES = 65528 };
     const double *weights = advice.tally->weight_by_end;
     if (weights[STACK_NOT_RECORDED] > 0)
-        input_note(advice.profile->input, NOTE_LIMIT, 0,
-                   "No callers were recorded; -g records them.");
+        input_note(advice.input, NOTE_LIMIT, 0, "No callers were recorded; -g records them.");
     if (weights[STACK_KERNEL_ONLY] > 0)
-        input_note(advice.profile->input, NOTE_LIMIT, 0,
+        input_note(advice.input, NOTE_LIMIT, 0,
                    "Only callers in the kernel were recorded; leave out --kernel-callchains.");
     advise(
         advice, weights[STACK_CUT_BY_DEPTH], MIN_NOTED_LOSS,
@@ -135,8 +134,8 @@ static void advise_on_names(Advice advice, Reader *reader)
             reader->symbol_advice = g_intern_string(text);
         } else if (share >= (is_found ? MIN_NOTED_SHARE : MIN_NOTED_LOSS) &&
                    tally->result != SEARCH_CHANGED) {
-            input_note(advice.profile->input, NOTE_LIMIT, 0, "%.0f%% of the weight has no name. %s",
-                       share, text);
+            input_note(advice.input, NOTE_LIMIT, 0, "%.0f%% of the weight has no name. %s", share,
+                       text);
         }
     }
 }
@@ -184,20 +183,19 @@ static bool lacks_dwarf(const BinaryTally *tally)
 
 static void advise_on_builds(Advice advice)
 {
-    Input *input = advice.profile->input;
     const BinaryList changed = list_binaries(advice, is_changed);
     const BinaryList unverified = list_binaries(advice, is_unverified);
     const BinaryList compressed = list_binaries(advice, lacks_dwarf);
     if (changed.names)
-        note_other_build(input, span_of(changed.names));
+        note_other_build(advice.input, span_of(changed.names));
     if (unverified.names) {
         input_note(
-            input, note_kind_of_doubt(unverified.weight, advice.tally->weight), 0,
+            advice.input, note_kind_of_doubt(unverified.weight, advice.tally->weight), 0,
             "No build id vouches for %s, so some names may be of another build; " BUILD_ID_ADVICE,
             unverified.names);
     }
     if (compressed.names)
-        note_compressed_dwarf(input, span_of(compressed.names));
+        note_compressed_dwarf(advice.input, span_of(compressed.names));
     g_free(changed.names);
     g_free(unverified.names);
     g_free(compressed.names);
@@ -213,7 +211,7 @@ static void advise_on_reused_addresses(Advice advice)
             tally->binary && tally->binary->identity.was_running ? tally->ambiguous_weight : 0;
     }
     if (share_of(advice, weight) >= MIN_NOTED_LOSS) {
-        input_note(advice.profile->input, note_kind_of_doubt(weight, advice.tally->weight), 0,
+        input_note(advice.input, note_kind_of_doubt(weight, advice.tally->weight), 0,
                    "%.0f%% of the weight is at addresses that several generated functions had in "
                    "turn, and goes to the last; " JITDUMP_ADVICE,
                    share_of(advice, weight));
@@ -222,7 +220,7 @@ static void advise_on_reused_addresses(Advice advice)
 
 void advise_on_recording(Reader *reader, const StackTally *tally, uint32_t copy_bytes)
 {
-    const Advice advice = {reader->profile, tally};
+    const Advice advice = {reader->input, tally};
     advise_on_builds(advice);
     advise_on_names(advice, reader);
     advise_on_reused_addresses(advice);

@@ -11,10 +11,9 @@
 
 static void report_extent(Reader *reader, Extent extent, bool is_direct)
 {
-    Profile *profile = reader->profile;
-    const bool can_go_on = is_direct && profile->input->metrics->len > 0;
+    const bool can_go_on = is_direct && reader->input->metrics->len > 0;
     if (extent != EXTENT_WHOLE && extent != EXTENT_CUT_FEATURES)
-        profile->input->elapsed = 0;
+        reader->input->elapsed = 0;
     if (extent == EXTENT_CUT_HEADER) {
         reader_fail(reader, "is cut off or damaged in its header; get the file again");
     } else if (extent == EXTENT_UNFINISHED && !can_go_on) {
@@ -24,14 +23,14 @@ static void report_extent(Reader *reader, Extent extent, bool is_direct)
                (extent == EXTENT_CUT_PIPE && is_direct && !can_go_on)) {
         reader_fail(reader, "is cut off before the end of its samples; get the file again");
     } else if (extent == EXTENT_UNFINISHED) {
-        input_note(profile->input, NOTE_DAMAGE, 0,
+        input_note(reader->input, NOTE_DAMAGE, 0,
                    "The recording is unfinished, as when `perf record` still runs or was "
                    "killed, so samples and names may be missing.");
     } else if (extent == EXTENT_CUT_FEATURES) {
-        input_note(profile->input, NOTE_DAMAGE, 0,
+        input_note(reader->input, NOTE_DAMAGE, 0,
                    "The file is cut off after its samples, so names may be missing.");
     } else if (extent != EXTENT_WHOLE) {
-        input_note(profile->input, NOTE_DAMAGE, 0,
+        input_note(reader->input, NOTE_DAMAGE, 0,
                    "The recording is cut off, and its later samples are missing.");
     }
 }

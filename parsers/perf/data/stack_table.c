@@ -34,11 +34,12 @@ static void grow_slots(StackTable *table)
     table->slots = g_new0(Slot, 2 * old_count);
     table->slot_mask = 2 * old_count - 1;
     for (const Slot *slot = old; slot < old + old_count; slot++) {
+        if (slot->hash == 0)
+            continue;
         uint32_t at = slot->hash;
-        while (slot->hash != 0 && table->slots[at & table->slot_mask].hash != 0)
+        while (table->slots[at & table->slot_mask].hash != 0)
             at++;
-        if (slot->hash != 0)
-            table->slots[at & table->slot_mask] = *slot;
+        table->slots[at & table->slot_mask] = *slot;
     }
 }
 
