@@ -48,9 +48,7 @@ cairo_t *outliner_new(void)
     cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_A8, 1, 1);
     cairo_t *outliner = cairo_create(surface);
     cairo_surface_destroy(surface);
-    cairo_font_options_t *options = glyph_options_new();
-    cairo_set_font_options(outliner, options);
-    cairo_font_options_destroy(options);
+    set_font_options(outliner);
     return outliner;
 }
 
@@ -112,7 +110,7 @@ static const Mask *find_mask(GlyphMasks *masks, const Mask *key)
 /* The baseline lies on a whole pixel, which keeps it sharp. */
 static Point snap_position(Point at, bool is_upright)
 {
-    const double across = floor((is_upright ? at.x : at.y) + 0.501);
+    const double across = nearest_pixel(is_upright ? at.x : at.y);
     const double along = round((is_upright ? at.y : at.x) * PHASES) / PHASES;
     return is_upright ? (Point){across, along} : (Point){along, across};
 }

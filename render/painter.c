@@ -8,12 +8,6 @@ static void set_color(cairo_t *cairo, Color color)
                          (color & 0xFF) / 255.0);
 }
 
-/* A shared edge must round the same way from both sides, whatever its last bits. */
-static double nearest_pixel(double position)
-{
-    return floor(position + 0.501);
-}
-
 static void add_rect(const Painter *painter, Box box)
 {
     const double scale = painter->pixels_per_point;
@@ -120,9 +114,7 @@ bool continues_fill(const Drawing *page, ItemId id)
 void paint_page(const Painter *painter, const Scene *scene, const Drawing *page)
 {
     cairo_t *cairo = painter->cairo;
-    cairo_font_options_t *options = glyph_options_new();
-    cairo_set_font_options(cairo, options);
-    cairo_font_options_destroy(options);
+    set_font_options(cairo);
     /* Without a background, Cairo's PDF analysis takes time quadratic in the number of shapes. */
     set_color(cairo, scene->background);
     cairo_paint(cairo);

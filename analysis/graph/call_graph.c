@@ -74,10 +74,8 @@ static int compare_calls(gconstpointer left, gconstpointer right)
     const GraphCall *a = left;
     const GraphCall *b = right;
     if (a->weight != b->weight)
-        return a->weight > b->weight ? -1 : 1;
-    if (a->caller != b->caller)
-        return a->caller < b->caller ? -1 : 1;
-    return COMPARE(a->callee, b->callee);
+        return COMPARE(b->weight, a->weight);
+    return a->caller != b->caller ? COMPARE(a->caller, b->caller) : COMPARE(a->callee, b->callee);
 }
 
 static void add_other_calls(const Builder *builder, size_t max_calls)
@@ -182,13 +180,7 @@ NumberText with_call_count(NumberText numbers, double before, double count)
     const bool has_changed = before > 0 && count > 0 && !g_str_equal(now.text, then.text);
     if (round(count) <= 1 && !has_changed)
         return numbers;
-    NumberText joined;
-    const char *separator = *numbers.text ? " · " : "";
-    if (has_changed)
-        g_snprintf(joined.text, sizeof joined.text, "%s%s%s call%s (was %s)", numbers.text,
-                   separator, now.text, round(count) == 1 ? "" : "s", then.text);
-    else
-        g_snprintf(joined.text, sizeof joined.text, "%s%s%s calls", numbers.text, separator,
-                   now.text);
-    return joined;
+    return number_printf("%s%s%s call%s%s", numbers.text, *numbers.text ? " · " : "", now.text,
+                         round(count) == 1 ? "" : "s",
+                         has_changed ? number_printf(" (was %s)", then.text).text : "");
 }

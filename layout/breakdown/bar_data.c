@@ -152,7 +152,7 @@ static void gather_rows(StackedBars *bars, const ChartRequest *request)
         palette_of_names(request, (const char *const *)bars->column_names, named + 1, true);
     for (size_t row = 0; row < table->rows->len; row++) {
         StackedBar bar = {profile_symbol(profile, table_row_at(table, row)->name)->name,
-                          unit ? unit : UNIT_PLAIN, .margin = NAN, .runs = 1};
+                          unit ? unit : UNIT_PLAIN, .margin = NAN};
         for (guint i = 0; i < parts->len; i++) {
             const double value = cell_weight(table, row, &g_array_index(parts, ColumnPart, i));
             bar.weights.of[MIN(i, named)] += value;
@@ -172,8 +172,7 @@ static void gather_inputs(StackedBars *bars, const ChartRequest *request)
         const Profile *profile = sides->pdata[i];
         StackedBar bar = {profile->input->name, profile->metric.unit,
                           categories_weigh(bars->categories, profile),
-                          .margin = margin_of_spread(spread_of_total(profile)),
-                          .runs = profile_run_count(profile)};
+                          .margin = margin_of_spread(spread_of_total(profile))};
         bar.sum = category_weights_sum(&bar.weights);
         bar.whole = profile->total > 0 ? profile->total : bar.sum;
         g_array_append_val(bars->bars, bar);

@@ -14,7 +14,6 @@ typedef struct {
     double sum;
     double margin; /* of the sum, or NAN */
     double whole;  /* of which its weights are shares */
-    size_t runs;
 } StackedBar;
 
 typedef struct {

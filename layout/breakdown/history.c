@@ -158,7 +158,7 @@ static void draw_names(const History *history, Jump jump)
         widest = fmax(widest,
                       g_array_index(taken, Extent, i).right - g_array_index(taken, Extent, i).left);
     const double needed = (widest + NAME_GAP * style->font_size) / history->pitch;
-    const size_t stride = needed <= 1 ? 1 : (size_t)ceil(scale_round_step(needed, UNIT_PLAIN, 0.7));
+    const size_t stride = needed <= 1 ? 1 : (size_t)ceil(scale_round_step(needed, UNIT_PLAIN, 1));
     for (size_t index = history->first + stride; index < count; index += stride)
         draw_name(history, index, taken);
 }

@@ -120,8 +120,8 @@ static void add_hatch_lines(GArray *steps, Box box, double spacing, bool rises)
 
 static void add_line(GArray *steps, Point from, Point to)
 {
-    const PathStep line[] = {{STEP_MOVE, .to = from}, {STEP_LINE, .to = to}};
-    g_array_append_vals(steps, line, G_N_ELEMENTS(line));
+    path_add(steps, STEP_MOVE, from);
+    path_add(steps, STEP_LINE, to);
 }
 
 /* On one grid for the whole drawing too. */

@@ -187,11 +187,11 @@ static const char *form_at(const Fitting *fitting, guint index)
     return fitting->forms->all->pdata[index];
 }
 
-/* No glyph that takes room has less than a twentieth of an em for each of its bytes. */
 static size_t max_bytes(const Fitting *fitting)
 {
     const double ems = fitting->limits.width / fitting->labeler->style->font_size;
-    return (size_t)fmin(fmax(ems * fitting->limits.max_lines * 20, 0), MAX_PARSED_BYTES);
+    return (size_t)fmin(fmax(ems * fitting->limits.max_lines * MAX_BYTES_PER_EM, 0),
+                        MAX_PARSED_BYTES);
 }
 
 /* `text` in lines, or NULL if it does not fit. */

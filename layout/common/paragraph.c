@@ -21,8 +21,7 @@ static size_t character_start(const char *text, size_t offset)
 /* The most bytes of `text` that fit, but at least one character. */
 static size_t fitting_length(const Style *style, Pen pen, const char *text, double width)
 {
-    /* No glyph that takes room has less than a twentieth of an em for each of its bytes. */
-    size_t high = strnlen(text, (size_t)fmax(width / style->font_size * 20, 8));
+    size_t high = strnlen(text, (size_t)fmax(width / style->font_size * MAX_BYTES_PER_EM, 8));
     size_t low = (size_t)(g_utf8_next_char(text) - text);
     if (text[high] == '\0' && pen_width(style, pen, text) <= width)
         return high;

@@ -3,6 +3,10 @@
 
 #include "layout/common/draw.h"
 
+/* No glyph that takes room has more bytes for its width. So of a name of a megabyte, a line of 30
+ * ems needs only the first 600 bytes measured. */
+#define MAX_BYTES_PER_EM 20
+
 /* The lines (char *) of `text` in `width`, broken at spaces, and inside a word only where it is
  * longer than a line. If there are more than `max_lines`, the last ends in an ellipsis. */
 GPtrArray *paragraph_wrap(const Style *style, Pen pen, const char *text, double width,

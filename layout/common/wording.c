@@ -135,7 +135,6 @@ static char *comparison_subtitle(const Comparison *comparison, bool has_title)
     append_side(g_string_append(line, " against "), comparison->before);
     append_metric(line, comparison->after);
     wording_append(line, evidence);
-
     return g_string_free(line, false);
 }
 

@@ -28,15 +28,15 @@ static NumberText write_numbers(const ChartInput *input, const GraphFunction *fu
     const NumberText self = number_percent(profile_share(profile, function->weight.self));
     NumberText numbers = total;
     if (input->comparison && graph_function_is_new_and_large(function)) {
-        g_snprintf(numbers.text, sizeof numbers.text, "%s · new", total.text);
+        numbers = number_printf("%s · new", total.text);
     } else if (input->comparison) {
-        g_snprintf(numbers.text, sizeof numbers.text, "%s · %s%s", total.text,
-                   graph_function_is_new(function) ? "new " : "",
-                   comparison_change_text(input->comparison, function->change).text);
+        numbers =
+            number_printf("%s · %s%s", total.text, graph_function_is_new(function) ? "new " : "",
+                          comparison_change_text(input->comparison, function->change).text);
     } else if (has_notable_self(profile, function)) {
         const bool is_all = g_str_equal(self.text, total.text);
-        g_snprintf(numbers.text, sizeof numbers.text, "self %s%s%s", self.text,
-                   is_all ? "" : " of ", is_all ? "" : total.text);
+        numbers =
+            number_printf("self %s%s%s", self.text, is_all ? "" : " of ", is_all ? "" : total.text);
     }
     return with_call_count(numbers, function->before.calls, function->weight.calls);
 }

@@ -288,7 +288,6 @@ static void list_nodes(GraphLayout *layout)
 
 void segments_make(GraphLayout *layout)
 {
-
     layout->segments = g_new0(EdgeSegment, layout->segment_count + 1);
     layout->nodes = g_renew(GraphNode, layout->nodes, layout->box_count + layout->segment_count);
     EdgeSegment *next = layout->segments;

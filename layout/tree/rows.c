@@ -103,7 +103,7 @@ static void find_calls(Builder *builder, const Matches *matches)
     g_autoptr(GArray) found = g_array_new(false, false, sizeof(Call));
     for (NodeId id = ROOT; id < tree->count; id++) {
         const double after = tree->nodes[id].total;
-        const double before = comparison ? scaled_total_before(comparison, id) : 0;
+        const double before = scaled_total_before(comparison, id);
         builder->outermost_count += tree->nodes[id].parent == ROOT && id != ROOT && after > 0;
         const bool is_pinned = is_wanted[id] || (matches && matches->is_essential[id]);
         if (id == ROOT || (after > 0 && (MAX(after, before) >= min_weight || is_pinned)))
@@ -386,8 +386,7 @@ TreeRows tree_rows_new(const ChartRequest *request, const Matches *matches, RowL
         const Node *node = profile_node(profile, id);
         if (!(node->total > 0) || is_shown(&builder, id))
             continue;
-        const double before =
-            request->input.comparison ? scaled_total_before(request->input.comparison, id) : 0;
+        const double before = scaled_total_before(request->input.comparison, id);
         rows.heaviest_left_out = MAX(rows.heaviest_left_out, MAX(node->total, before));
         rows.matches_left_out += matches && matches->is_match[node->symbol];
     }
