@@ -4,7 +4,8 @@
 
 #include <math.h>
 
-/* A call that is this much of its callee needs only half of the minimum weight. */
+/* A call that is this much of its callee's total needs only half of the minimum weight: with a
+ * minimum of 1%, a call of 0.6% is kept if its callee has 3%, and dropped if that has 30%. */
 #define NOTABLE_PART 0.2
 
 /* Beyond one call to each function, a graph has room for this many and one for every fifth
@@ -25,7 +26,9 @@ static CallCounts count_shown(const ReducedTree *tree, const FunctionIndex *indi
     return reduced_tree_count(cut);
 }
 
-/* A direct call stays one if only a trickle goes round by hidden functions; that is not counted. */
+/* If 30% goes straight from caller to callee and 0.1% by way of hidden functions, this is a direct
+ * call of 30%. A detour above the minimum weight, or a fifth of the direct part, makes it an
+ * indirect call with the weight of both. */
 static GraphCall make_call(const Builder *builder, size_t caller, size_t callee)
 {
     const ReducedCall now = call_counts_at(&builder->counts, caller, callee);
@@ -105,7 +108,8 @@ static void add_other_calls(const Builder *builder, size_t max_calls)
     }
 }
 
-/* Where functions had to go for lack of room, calls far lighter than those that stay go too. */
+/* Where functions had to go for lack of room, a call needs half the weight of the lightest that
+ * stays: between boxes of 8% and more, arrows of 1% would be clutter. */
 static double min_call_weight(const Shortlist *shortlist, const CallGraph *graph)
 {
     double lightest = INFINITY;

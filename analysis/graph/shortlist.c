@@ -20,13 +20,14 @@
 #define SCORE_OF_START 0.3 /* it says where the stacks come from */
 /* So that a long chain loses one run of functions, and has one dotted arrow in place of many. */
 #define SCORE_OF_DIRECT_CALL 0.01
-/* So that the run ends before the function in which the stacks do. */
+/* So that of `a;b;c;leaf`, `b` is hidden before `c`, and the arrow into `leaf` stays solid. */
 #define SCORE_OF_LAST_CALL 0.02
 
 /* The part of its score that is left to a function which the input has in no stack. */
 #define PART_IF_UNPLACED 0.3
 
-/* By default a function needs this much of all stacks, or in a flat profile of the most self. */
+/* By default a function needs the lesser of these parts of all stacks and of the largest self
+ * weight: 0.5% as a rule, but 0.2% in a flat profile whose hottest function has 2%. */
 #define MIN_OF_ALL 0.005
 #define MIN_OF_HOTTEST 0.1
 

@@ -40,8 +40,9 @@ static GArray *columns_like(const Profile *profile, const GArray *columns, size_
     return alike;
 }
 
-/* The columns (size_t) that can be parts of one whole: amounts that measure what the chosen one
- * does, or if it stands alone, what the first one is said to. */
+/* The columns (size_t) that can be parts of one whole: the amounts whose unit converts to that of
+ * the chosen column. If that leaves only one, as `calls` of `parse (ms), send (s), calls`, the
+ * stated unit of the first amount serves instead. */
 static GArray *part_columns(const Profile *profile)
 {
     const Table *table = profile->table;
@@ -277,8 +278,9 @@ static NumberText value_text(const StackedBars *bars, const Scale *scale, double
                                : number_printf("%.*f", bars->decimals, value / bars->multiple);
 }
 
-/* A figure stands in the middle of its part, or else clear of the whisker that starts at `whisker`.
- * If it has no room there, the whisker's line stops short of it. */
+/* A figure stands as near the middle of its part as it can while left of the whisker, which starts
+ * at x = `whisker`. If it has no room there, it stands on a patch that covers the whisker's line.
+ */
 static void draw_value(Drawing *drawing, const Style *style, Box box, Paint paint, const char *text,
                        double whisker)
 {

@@ -23,7 +23,8 @@ static bool has_intervals(const StackedBars *bars)
     return has_any;
 }
 
-/* Shares may be of different units, so there each total has its own. */
+/* With --normalize one bar may be of seconds and the next of cycles, and the axis is in percent, so
+ * there a total is written with its own unit. */
 static NumberText total_text(const StackedBars *bars, const StackedBar *bar)
 {
     const char *unit = stacked_bar(bars, 0)->unit;

@@ -6,7 +6,8 @@
  */
 enum { SHADE_COUNT = 6 };
 
-/* The part of a theme's range that names use. With more, a shade would pass for a strength. */
+/* The hash of a name picks a shade from this middle part of a theme's range. With the whole range,
+ * an idle frame of a dark shade would look like a hot spot. */
 #define SHADE_RANGE 0.45
 
 static bool tells_kinds(const Profile *profile)
@@ -72,7 +73,8 @@ static void choose_modules(Coloring *coloring, const ChartInput *input)
     }
 }
 
-/* A legend that is gathered panel by panel would list categories as they first appear. */
+/* Has every panel list the categories of all. Else, if only the second panel had the first
+ * category, the shared legend would list that one last. */
 static void list_all_categories(Coloring *coloring, const ChartInput *input)
 {
     for (size_t i = 0; i < input->count; i++) {

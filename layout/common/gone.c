@@ -15,7 +15,8 @@ static double share_of(const Comparison *comparison, NodeId node)
     return profile_share(comparison->before, profile_node(comparison->before, node)->total);
 }
 
-/* NodeId of the baseline, heaviest first. A path of a few samples is missing from most runs. */
+/* NodeId of the baseline, heaviest first. A path that had two samples may be missing by chance, so
+ * it is not listed as gone. */
 static GArray *gone_beyond_noise(const Comparison *comparison)
 {
     GArray *paths = g_array_new(false, false, sizeof(NodeId));

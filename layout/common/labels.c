@@ -371,7 +371,7 @@ static Label try_cuts(Fitting *fitting)
 {
     const Forms *forms = fitting->forms;
     const char *shortest = form_at(fitting, forms->shortest_clear);
-    /* A short function that starts its name stays whole, and what follows it is cut. */
+    /* Of `get<VeryLongType>` the end is cut and not the middle, so that `get` stays whole. */
     const bool keeps_start =
         forms->shortest_clear + 1 < forms->all->len &&
         g_str_has_prefix(shortest, form_at(fitting, forms->shortest_clear + 1));

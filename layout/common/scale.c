@@ -30,7 +30,7 @@ Scale scale_logarithmic(double min, double max, const char *unit)
     return (Scale){low, fmax(max, low * base), unit, .is_log = true};
 }
 
-/* The 1, 2 or 5 times a power of ten that is so many places after 1. */
+/* Places 0, 1, 2, 3 and 4 are 1, 2, 5, 10 and 20; place −1 is 0.5. */
 static double one_two_five(double place)
 {
     static const double factors[] = {1, 2, 5};
@@ -55,7 +55,8 @@ Scale scale_logarithmic_around(double min, double max, const char *unit)
     return (Scale){one_two_five(first), one_two_five(fmax(last, first + 1)), unit, .is_log = true};
 }
 
-/* What equal distances are equal steps of. */
+/* The function of a value in which the scale is linear: its logarithm, or on a tail that of the
+ * part above it. */
 static double stretched(const Scale *scale, double value)
 {
     if (scale->is_tail)
@@ -126,7 +127,7 @@ static double number_pitch(const Scale *scale, const Style *style)
     return (scale->is_upright ? UPRIGHT_NUMBER_PITCH : NUMBER_PITCH) * style->font_size;
 }
 
-/* A whole reads best in quarters. */
+/* A scale that runs to about 100% gets steps of 25%, and any other 3 to 8 steps. */
 static double linear_step(const Scale *scale, const Style *style)
 {
     const double span = scale->high - scale->low;
@@ -172,7 +173,7 @@ static bool add_tick(Ticks *ticks, const Scale *scale, double value, bool has_nu
 static void add_linear_ticks(Ticks *ticks, const Scale *scale, const Style *style)
 {
     const double step = linear_step(scale, style);
-    /* A first sample comes just after a round time, which should still start the axis. */
+    /* An axis that starts at 2.0001 s, with the first sample, still gets its tick at 2 s. */
     const double unseen = (scale->high - scale->low) * style->hairline / fmax(scale->length, 1);
     const double first = ceil((scale->low - (scale->low > 0 ? unseen : 0)) / step - TOLERANCE);
     while (add_tick(ticks, scale, (first + (double)ticks->count) * step, true))
@@ -290,7 +291,8 @@ static bool collide(const Scale *scale, const Style *style, const Tick *a, const
     return number_range(scale, style, a).to + gap > number_range(scale, style, b).from;
 }
 
-/* Takes the number from each tick that has no room. An end that says more than a number wins. */
+/* Takes the number from each tick that has no room. Of two that collide the earlier stays, but a
+ * last one such as "83.4%" or "2 CPUs" always does. */
 static Ticks fitted_ticks(const Scale *scale, const Style *style)
 {
     Ticks ticks = ticks_of(scale, style);

@@ -222,7 +222,7 @@ Paint theme_kind_paint(const Theme *theme, FrameKind kind)
 
 Paint theme_change_paint(const Theme *theme, double change, double largest)
 {
-    /* A small change in a quiet comparison is noise, and should not shout. */
+    /* The full colour takes at least 10%, so a largest change of 1% is still pale. */
     const double amount = pow(fmin(fabs(change) / fmax(largest, 10), 1), 0.7);
     const bool is_hatched = theme->is_grey && change < 0 && amount > 0.15;
     return (Paint){color_mix(theme->same, change > 0 ? theme->grew : theme->shrank, amount),

@@ -38,7 +38,8 @@ static void append_metric(GString *line, const Profile *profile)
         wording_append(line, profile->metric.name);
 }
 
-/* Times and sizes print their unit with each number, and amounts with their total. */
+/* "MB/s · higher is better", for readings whose unit would stand nowhere else: times and sizes have
+ * theirs with each number, and amounts with their total. */
 static void append_rate_unit(GString *line, const Profile *profile)
 {
     const Metric metric = profile->metric;

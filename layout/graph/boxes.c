@@ -5,7 +5,8 @@
 /* Between two boxes, in ems. */
 #define BOX_GAP 1.1
 
-/* A call that has no edge must be nearly all of its callee, whose number then stands for it. */
+/* Rows of a pile have no arrow between them, so a reader takes the callee's number for that of the
+ * call. It is piled only if the call is this much of its total. */
 #define NEARLY_ALL 0.9
 
 EdgeEnds *cycles_break(const CallGraph *graph)

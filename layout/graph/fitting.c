@@ -72,7 +72,8 @@ static GraphLayout *rank_boxes(const ChartRequest *request, const Fit *fit, cons
                                                                       : NULL;
 }
 
-/* INFINITY if it does not fit. What the user asked for by name or number may be tangled. */
+/* INFINITY if it does not fit. The limit on passes is waived for the functions that --top or
+ * --highlight asked for. */
 static double cost_of(const ChartRequest *request, const GraphLayout *layout, Strategy strategy)
 {
     const size_t count = layout->graph->function_count;

@@ -13,7 +13,9 @@ typedef struct {
     bool is_muted;  /* something is highlighted */
 } Painter;
 
-/* A flat profile should look flat, and panels must not each have a scale of their own. */
+/* The largest self weight, but at least 15% of the whole, so that a hottest function of 2% stays
+ * pale. Panels all take 50%, so that a shade means the same in each. In a comparison, the largest
+ * change. */
 static double find_darkest(const GraphLayout *layout, const ChartRequest *request)
 {
     const CallGraph *graph = layout->graph;
@@ -29,7 +31,8 @@ static double find_darkest(const GraphLayout *layout, const ChartRequest *reques
     return darkest;
 }
 
-/* `part` is of the darkest self. A highlight must stand out, so then the scale ends earlier. */
+/* `part` is of the darkest self. Beside a highlight, which is dark, only the paler half of the
+ * shades is used. */
 static Paint self_paint(const Painter *painter, double part)
 {
     const Theme *theme = painter->style->theme;

@@ -57,7 +57,8 @@ static double room_of_rank(const GraphLayout *layout, size_t rank)
     return room;
 }
 
-/* A function by itself would seem to belong to its neighbours, so all such come last. */
+/* A box of one function with no edges would seem to be called like the boxes beside it, so it waits
+ * until all edges have ended. */
 static bool is_lone_function(const GraphLayout *layout, size_t box)
 {
     const GraphNode *node = &layout->nodes[box];

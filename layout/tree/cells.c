@@ -92,7 +92,7 @@ static Scale choose_scale(const TreeLayout *layout)
             row->last == ROOT ? 0 : scaled_total_before(layout->comparison, row->last);
         share = fmax(share, profile_share(layout->profile, fmax(row_total(layout, row), before)));
     }
-    /* What perf's rounding adds should not make a scale end at 120%. */
+    /* perf's rounded shares may add up to 100.1%, which should not make a scale end at 120%. */
     const double step = scale_round_step(0.998 * share, UNIT_PERCENT, 10);
     return (Scale){0, ceil(0.998 * share / step) * step, UNIT_PERCENT, .labels_end = true};
 }

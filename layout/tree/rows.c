@@ -180,7 +180,9 @@ static double loss(const Call *from, const Call *to)
     return fmax(from->after - to->after, from->before - to->before);
 }
 
-/* What a shared row hides weighs less than any call that is shown for its weight. */
+/* A shared row has only the numbers of its last call: `a › b` with 40% in a and 38% in b hides 2%.
+ * That must be less than the lightest call that is shown for its weight, and at most MAX_LOSS of
+ * a's, unless b is shown only because it is pinned. */
 static bool can_fold(const Builder *builder, Cut cut, const Call *call)
 {
     const Call *calls = builder->calls;
@@ -316,7 +318,8 @@ static TreeRow row_from(const Builder *builder, NodeId first, size_t caller, uin
                      call->cause, caller,     NO_ROW,      depth,          .forks = call->forks};
 }
 
-/* By the number that a row shows, or by the name that it starts with; the first comes last. */
+/* By the number that a row shows, or by the name that it starts with. The order is reversed, since
+ * the rows go on a stack. */
 static int compare_siblings(gconstpointer left, gconstpointer right, gpointer data)
 {
     const Builder *builder = data;
