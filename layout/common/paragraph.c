@@ -35,6 +35,51 @@ static size_t fitting_length(const Style *style, Pen pen, const char *text, doub
     return character_start(text, low);
 }
 
+/* Whether a number such as the `1.03` of `(1.03` ends at `end`; `p99` and `x86_64` are none. */
+static bool ends_in_number(const char *text, size_t end)
+{
+    size_t start = end;
+    while (start > 0 && strchr("0123456789.,", text[start - 1]))
+        start--;
+    return start < end && g_ascii_isdigit(text[end - 1]) &&
+           (start == 0 || !(g_ascii_isalpha(text[start - 1]) || text[start - 1] == '_'));
+}
+
+/* Any word but those that link a number to another. */
+static bool may_be_unit(const char *word)
+{
+    static const char *const links[] = {"of ", "to ", "and ", "against "};
+    for (size_t i = 0; i < G_N_ELEMENTS(links); i++) {
+        if (g_str_has_prefix(word, links[i]))
+            return false;
+    }
+    return g_unichar_isalpha(g_utf8_get_char(word));
+}
+
+/* Whether the space at `at` is one of those in "1.03 s", "24.8 G cycles" or "848 ± 63 ms". */
+static bool is_in_quantity(const char *text, size_t at)
+{
+    const Span before = {text, at};
+    const char *after = text + at + 1;
+    if (span_ends_with(before, "±") || g_str_has_prefix(after, "±"))
+        return true;
+    size_t end = at;
+    if (strchr("kMGTP", text[at - 1]))
+        end -= span_ends_with(span_head(before, at - 1), " ") ? 2 : 1;
+    return ends_in_number(text, end) && may_be_unit(after);
+}
+
+/* Moves a break at a space back to the start of the quantity that it would split, unless that
+ * starts the line. */
+static size_t break_outside_quantity(const char *text, size_t space)
+{
+    for (size_t at = space; at > 0; at--) {
+        if (text[at] == ' ' && !is_in_quantity(text, at) && !span_ends_with((Span){text, at}, " ·"))
+            return at;
+    }
+    return space;
+}
+
 /* Between parts, or at a space; failing that, after the punctuation of a long name. */
 static size_t break_before(const char *text, size_t fitting)
 {
@@ -46,15 +91,16 @@ static size_t break_before(const char *text, size_t fitting)
     }
     for (size_t at = fitting; at > fitting / 2; at--) {
         if (text[at] == ' ')
-            return at;
+            return break_outside_quantity(text, at);
     }
     for (size_t at = fitting; at > fitting / 2; at--) {
         if (strchr(":_/.,<(", text[at - 1]) && text[at] != ':')
             return at;
     }
     const char *space = memrchr(text, ' ', fitting);
-    return space && space > text && strcspn(space + 1, " ") < fitting ? (size_t)(space - text)
-                                                                      : fitting;
+    return space && space > text && strcspn(space + 1, " ") < fitting
+               ? break_outside_quantity(text, (size_t)(space - text))
+               : fitting;
 }
 
 /* Where the line's last sentence or clause ends, or 0 if that would leave too little of it. */

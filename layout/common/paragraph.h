@@ -7,8 +7,9 @@
  * ems needs only the first 600 bytes measured. */
 #define MAX_BYTES_PER_EM 20
 
-/* The lines (char *) of `text` in `width`, broken at spaces, and inside a word only where it is
- * longer than a line. If there are more than `max_lines`, the last ends in an ellipsis. */
+/* The lines (char *) of `text` in `width`, broken at spaces. A word, or a number with its unit,
+ * is split only where it is longer than a line. If there are more than `max_lines`, the last ends
+ * in an ellipsis. */
 GPtrArray *paragraph_wrap(const Style *style, Pen pen, const char *text, double width,
                           size_t max_lines);
 

@@ -234,6 +234,18 @@ static void leading_underscores_stay_with_their_word(void **state)
     assert_string_equal(lines, "std::\n__introsort_\nloop");
 }
 
+static void a_number_stays_with_its_unit(void **state)
+{
+    assert_wraps("the whole run took 1.03 s", 24, 9, "the whole run took|1.03 s");
+    assert_wraps("the run after it (1.03 µs)", 24, 9, "the run after it|(1.03 µs)");
+    assert_wraps("the run took 24.8 G cycles", 24, 9, "the run took|24.8 G cycles");
+    assert_wraps("the run took 848 ± 63 ms", 22, 9, "the run took|848 ± 63 ms");
+    assert_wraps("cpu · 2,357 samples", 16, 9, "cpu|2,357 samples");
+    assert_wraps("2,357 samples", 9, 9, "2,357|samples");
+    assert_wraps("it shows only 12 of 50", 17, 9, "it shows only 12|of 50");
+    assert_wraps("it shows the p99 latency", 17, 9, "it shows the p99|latency");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -251,6 +263,7 @@ int main(void)
         cmocka_unit_test(paragraphs_break_at_spaces_then_punctuation),
         cmocka_unit_test(a_last_clause_moves_down_whole_if_that_costs_no_line),
         cmocka_unit_test(leading_underscores_stay_with_their_word),
+        cmocka_unit_test(a_number_stays_with_its_unit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
