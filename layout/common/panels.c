@@ -45,6 +45,7 @@ static void gather_legends_and_notes(Plot *plot, const GPtrArray *panels, const 
     g_autoptr(GPtrArray) own = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < panels->len; i++) {
         const Plot *panel = panels->pdata[i];
+        plot->needs_legend |= panel->needs_legend;
         for (guint e = 0; e < panel->legend->len; e++) {
             const LegendEntry *entry = &g_array_index(panel->legend, LegendEntry, e);
             plot_add_legend(plot, entry->label, entry->paint);

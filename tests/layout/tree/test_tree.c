@@ -1,5 +1,6 @@
 /* The call tree as it is drawn. */
 #include "layout/common/panels.h"
+#include "tests/recording.h"
 #include "tests/scenes.h"
 
 static const char SHOP[] = "main;load;parse 500\nmain;load 100\nmain;send 380\n"
@@ -263,6 +264,20 @@ static void a_wait_has_no_self_and_its_call_keeps_a_row(void **state)
     assert_says(scene, "self callees asleep");
 }
 
+static void bare_panels_keep_the_legend_of_their_categories(void **state)
+{
+    g_autoptr(Profile) first = stacks_of("a", NULL, "main;parse 7\nmain;send 3\n");
+    g_autoptr(Profile) second = stacks_of("b", first, "main;parse 4\nmain;send 5\n");
+    const Style style = fixed_style("page", THEMES[0]);
+    g_autoptr(Plot) plot =
+        panels_draw(&tree_chart, (ChartRequest){&style,
+                                                {(const Profile *[]){first, second}, 2, NULL},
+                                                {.color_by = COLOR_BY_CATEGORY},
+                                                .width = 500,
+                                                .height = 300});
+    assert_true(plot->needs_legend);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -281,6 +296,7 @@ int main(void)
         cmocka_unit_test(any_tree_is_sound_in_any_room),
         cmocka_unit_test(numbered_threads_and_addresses_are_joined),
         cmocka_unit_test(a_wait_has_no_self_and_its_call_keeps_a_row),
+        cmocka_unit_test(bare_panels_keep_the_legend_of_their_categories),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
