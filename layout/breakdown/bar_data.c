@@ -60,13 +60,16 @@ static GArray *part_columns(const Profile *profile)
     return columns_like(profile, columns, g_array_index(columns, size_t, 0));
 }
 
-/* "parse" of "parse (ms)", whose figures may be shown in another unit. */
+/* "parse" of "parse (ms)", whose figures may be shown in another unit. The brackets of
+ * "read_ms (cold)" hold no unit, and stay. */
 static char *column_name(const Profile *profile, size_t column)
 {
     const char *heading = table_metric(profile->table, column)->name;
     const char *bracket = strpbrk(heading, "([");
-    const bool names_unit = bracket && bracket > heading && column_unit(profile, column) &&
-                            strlen(bracket) <= strlen("(seconds)");
+    if (!bracket || bracket == heading || !column_unit(profile, column))
+        return g_strchomp(g_strdup(heading));
+    g_autofree char *stated = g_strndup(bracket + 1, strlen(bracket) - MIN(strlen(bracket), 2));
+    const bool names_unit = column_factor(profile, column, unit_canonical(stated)) > 0;
     return g_strchomp(
         g_strndup(heading, names_unit ? (size_t)(bracket - heading) : strlen(heading)));
 }

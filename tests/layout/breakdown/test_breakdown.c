@@ -203,6 +203,14 @@ static void an_axis_that_was_asked_too_short_is_noted(void **state)
     assert_null(find_text(within, "longer"));
 }
 
+static void only_a_unit_is_taken_from_the_name_of_a_column(void **state)
+{
+    g_autoptr(Profile) profile =
+        read_text("name,read_ms (cold),read_ms (warm),send (ms)\nq1,30,50,9\nq2,20,2,9\n");
+    g_autoptr(Scene) scene = layout_simply(&breakdown_chart, profile, "page", (ChartOptions){0});
+    assert_says(scene, "read_ms (cold) read_ms (warm) send q1");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -217,6 +225,7 @@ int main(void)
         cmocka_unit_test(figures_share_their_decimals),
         cmocka_unit_test(the_heaviest_columns_are_named),
         cmocka_unit_test(an_axis_that_was_asked_too_short_is_noted),
+        cmocka_unit_test(only_a_unit_is_taken_from_the_name_of_a_column),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
