@@ -147,6 +147,9 @@ static void gather_rows(StackedBars *bars, const ChartRequest *request)
     g_autoptr(GArray) columns = part_columns(profile);
     const char *unit = column_unit(profile, g_array_index(columns, size_t, 0));
     g_autoptr(GArray) parts = weigh_columns(profile, columns, unit);
+    /* The option is in the unit of the chosen column, which need not be the first. */
+    const double factor = column_factor(profile, table->chosen, unit);
+    bars->axis_max *= factor > 0 ? factor : 1;
     const guint named = choose_named(parts, &request->options);
     bars->column_names = g_new0(char *, named + 2);
     for (guint i = 0; i < named; i++)
@@ -233,6 +236,7 @@ StackedBars *stacked_bars_new(const ChartRequest *request)
     StackedBars *bars = g_new0(StackedBars, 1);
     bars->bars = g_array_new(false, false, sizeof(StackedBar));
     bars->is_normalized = request->options.normalize;
+    bars->axis_max = request->options.axis_max;
     bars->is_of_rows = stacks_columns(&request->input, &request->options);
     (bars->is_of_rows ? gather_rows : gather_inputs)(bars, request);
     choose_number_format(bars);
@@ -254,7 +258,7 @@ double stacked_value(const StackedBars *bars, const StackedBar *bar, double weig
     return weight;
 }
 
-Scale stacked_scale(const StackedBars *bars, const ChartOptions *options)
+Scale stacked_scale(const StackedBars *bars)
 {
     double high = 0;
     for (size_t i = 0; i < bars->bars->len; i++) {
@@ -265,7 +269,7 @@ Scale stacked_scale(const StackedBars *bars, const ChartOptions *options)
     if (bars->is_normalized)
         return (Scale){0, high > 0 ? high : 100, .unit = UNIT_PERCENT};
     const char *unit = stacked_bar(bars, 0)->unit;
-    high = fmax(high, options->axis_max);
+    high = fmax(high, bars->axis_max);
     return (Scale){0, high > 0 ? high : 1, unit,
                    .noun = *unit && !number_shows_unit(unit) ? unit : NULL};
 }

@@ -21,6 +21,7 @@ typedef struct {
     Palette parts;
     bool is_normalized;
     bool is_of_rows;
+    double axis_max; /* what --axis-max asks for, in the unit of the bars; or 0 */
     /* All figures are written in one multiple of the unit, so that those inside a bar need none. */
     double multiple;
     NumberText suffix; /* after a total: "ms", "G", or empty */
@@ -47,7 +48,7 @@ static inline const StackedBar *stacked_bar(const StackedBars *bars, size_t inde
 double stacked_value(const StackedBars *bars, const StackedBar *bar, double weight);
 
 /* A scale that holds every bar with its interval, still to be given its place. */
-Scale stacked_scale(const StackedBars *bars, const ChartOptions *options);
+Scale stacked_scale(const StackedBars *bars);
 
 /* The parts of a bar, each with its value where that fits on a level bar, and the interval of its
  * sum along its middle. `across` is where the bar begins on the other axis. */

@@ -130,7 +130,7 @@ static void draw_level(const StackedBars *bars, const ChartRequest *request, dou
     g_autoptr(Columns) columns = columns_new(style, 0.7 * style->font_size);
     LevelLayout layout = {bars, request, columns, .pitch = pitch};
     place_columns(&layout);
-    Scale scale = stacked_scale(bars, &request->options);
+    Scale scale = stacked_scale(bars);
     scale.start = layout.room->left;
     scale.length = layout.room->width - style->hairline;
     scale.overhang = fmin(layout.room->left, 1.5 * style->font_size);
@@ -187,9 +187,8 @@ static void draw_breakdown(const ChartRequest *request, Plot *plot)
     else
         history_draw(bars, request, drawing, plot);
 
-    const double axis_max = request->options.axis_max;
-    if (axis_max > 0 && !bars->is_normalized &&
-        stacked_scale(bars, &request->options).high > axis_max * (1 + 1e-9))
+    if (bars->axis_max > 0 && !bars->is_normalized &&
+        stacked_scale(bars).high > bars->axis_max * (1 + 1e-9))
         plot_note(plot, "The axis is longer than was asked, so that every bar fits.");
     plot->detail = describe(bars, &request->input);
     plot->is_detail_alone =

@@ -195,7 +195,7 @@ void history_draw(const StackedBars *bars, const ChartRequest *request, Drawing 
     const double natural = fmax(0.3 * request->width, 14 * style->font_size);
     drawing->height = request->fills ? request->height : fmin(request->height, natural);
 
-    History history = {bars, request, drawing, .scale = stacked_scale(bars, &request->options)};
+    History history = {bars, request, drawing, .scale = stacked_scale(bars)};
     Scale *scale = &history.scale;
     scale->is_upright = true;
     scale->start = drawing->height - scale_axis_height(style);

@@ -211,6 +211,16 @@ static void only_a_unit_is_taken_from_the_name_of_a_column(void **state)
     assert_says(scene, "read_ms (cold) read_ms (warm) send q1");
 }
 
+static void the_axis_is_asked_for_in_the_unit_of_the_chosen_column(void **state)
+{
+    g_autoptr(Profile) profile = read_text_with(
+        "name,parse (ms),send (s)\nq1,300,0.5\nq2,200,0.2\n", (ReadOptions){.metric = "send (s)"});
+    g_autoptr(Scene) scene =
+        layout_simply(&breakdown_chart, profile, "page", (ChartOptions){.axis_max = 2});
+    assert_says(scene, "1.5 s 1.75 s 2 s");
+    assert_null(find_text(scene, "longer"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -226,6 +236,7 @@ int main(void)
         cmocka_unit_test(the_heaviest_columns_are_named),
         cmocka_unit_test(an_axis_that_was_asked_too_short_is_noted),
         cmocka_unit_test(only_a_unit_is_taken_from_the_name_of_a_column),
+        cmocka_unit_test(the_axis_is_asked_for_in_the_unit_of_the_chosen_column),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
