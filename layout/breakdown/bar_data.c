@@ -225,7 +225,8 @@ static void choose_number_format(StackedBars *bars)
         if (largest / bars->multiple < 1e4 || !names[chosen + 1])
             break;
     }
-    bars->suffix = number_printf("%s", names[chosen]);
+    bars->suffix = number_printf("%s%s%s", *names[chosen] ? " " : "", names[chosen],
+                                 g_str_equal(unit, UNIT_PERCENT) ? "%" : "");
     bars->decimals = (int)CLAMP(2 - floor(log10(largest / bars->multiple)), 0, MAX_DECIMALS);
     while (bars->decimals > 0 && all_end_in_zero(bars))
         bars->decimals--;

@@ -24,7 +24,7 @@ typedef struct {
     double axis_max; /* what --axis-max asks for, in the unit of the bars; or 0 */
     /* All figures are written in one multiple of the unit, so that those inside a bar need none. */
     double multiple;
-    NumberText suffix; /* after a total: "ms", "G", or empty */
+    NumberText suffix; /* after a total: " ms", " G", "%", or empty */
 
     /* One of these holds the names of the parts, and the other is NULL. */
     Groups *categories;

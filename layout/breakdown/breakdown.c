@@ -39,7 +39,7 @@ static NumberText total_text(const StackedBars *bars, const StackedBar *bar)
                                          : value;
     const NumberText figure = number_with_margin(bar->margin > 0 ? value : rounded,
                                                  bar->margin / bars->multiple, UNIT_PLAIN);
-    return number_printf("%s%s%s", figure.text, *bars->suffix.text ? " " : "", bars->suffix.text);
+    return number_printf("%s%s", figure.text, bars->suffix.text);
 }
 
 typedef struct {

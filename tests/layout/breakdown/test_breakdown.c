@@ -221,6 +221,13 @@ static void the_axis_is_asked_for_in_the_unit_of_the_chosen_column(void **state)
     assert_null(find_text(scene, "longer"));
 }
 
+static void a_total_of_percentages_has_its_sign(void **state)
+{
+    g_autoptr(Profile) profile = read_text("name,user (%),sys (%)\nq1,30,50\nq2,20,12\n");
+    g_autoptr(Scene) scene = layout_simply(&breakdown_chart, profile, "page", (ChartOptions){0});
+    assert_says(scene, "user sys q1 30 50 80% q2 20 12 32%");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -237,6 +244,7 @@ int main(void)
         cmocka_unit_test(an_axis_that_was_asked_too_short_is_noted),
         cmocka_unit_test(only_a_unit_is_taken_from_the_name_of_a_column),
         cmocka_unit_test(the_axis_is_asked_for_in_the_unit_of_the_chosen_column),
+        cmocka_unit_test(a_total_of_percentages_has_its_sign),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
