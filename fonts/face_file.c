@@ -16,7 +16,8 @@ static bool is_family(const FcPattern *match, const char *family)
         if (FcStrCmpIgnoreCase(name, (const FcChar8 *)family) == 0)
             return true;
     }
-    return g_strv_contains(generic, family);
+    g_autofree char *lower_case = g_ascii_strdown(family, -1);
+    return g_strv_contains(generic, lower_case);
 }
 
 static bool ask_fontconfig(const char *family, Face face, FaceFile *file)

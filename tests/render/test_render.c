@@ -260,6 +260,14 @@ static void links_and_bookmarks_reach_later_pages(void **state)
     assert_contains(info, "it's (a) \\title");
 }
 
+static void a_generic_family_is_found_in_any_case(void **state)
+{
+    g_autoptr(Fonts) lower = fonts_new("sans");
+    g_autoptr(Fonts) capitalized = fonts_new("Sans");
+    assert_non_null(capitalized);
+    assert_string_equal(fonts_family(capitalized), fonts_family(lower));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -274,6 +282,7 @@ int main(void)
         cmocka_unit_test(svg_keeps_names_as_text),
         cmocka_unit_test(two_svgs_share_no_id),
         cmocka_unit_test(links_and_bookmarks_reach_later_pages),
+        cmocka_unit_test(a_generic_family_is_found_in_any_case),
     };
     return cmocka_run_group_tests(tests, set_up, tear_down);
 }
