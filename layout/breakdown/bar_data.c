@@ -5,15 +5,14 @@
 
 #include <math.h>
 
-enum { MAX_DECIMALS = 12 };
+enum { MAX_DECIMALS = 12, MAX_COMPARED_COLUMNS = 100 };
 
 #define MIN_WHISKER_CONTRAST 4
 
-/* Headings of columns that restate or describe the others, and so are no parts. */
-#define SUMMARY_HEADINGS                                                                           \
-    "(?i)(?:^|[^a-z])(?:total|sum|all|overall|mean|avg|average|median|min|max|std(?:dev)?|sd|err(" \
-    "?:or)?|"                                                                                      \
-    "ci|p\\d\\d+|cum(?:ulative)?)(?:$|[^a-z])"
+/* In the headings of columns that restate or describe the others, and so are no parts. */
+#define SUMMARY_WORD                                                                               \
+    "(?<![a-z])(total|overall|cum(ulative)?|sum|all|mean|avg|average|median|min|max|std(dev)?|sd|" \
+    "err(or)?|ci|p\\d\\d+)(?![a-z])"
 
 /* NULL if the input states none. */
 static const char *column_unit(const Profile *profile, size_t column)
@@ -40,17 +39,46 @@ static GArray *columns_like(const Profile *profile, const GArray *columns, size_
     return alike;
 }
 
+static char *heading_without_unit(const Profile *profile, size_t column)
+{
+    const Span name =
+        name_without_unit(table_metric(profile->table, column)->name, column_unit(profile, column));
+    return g_strstrip(g_ascii_strdown(name.data, (gssize)name.length));
+}
+
+/* `total time`, `p99` and, beside `parse`, `parse_sum`. But `all_reduce` and `sum_rows` are steps
+ * like any other. */
+static bool is_summary(const Profile *profile, size_t column)
+{
+    g_autofree char *heading = heading_without_unit(profile, column);
+    if (!g_regex_match_simple(SUMMARY_WORD, heading, 0, 0))
+        return false;
+    if (g_regex_match_simple("(?<![a-z])(total|overall|cum(ulative)?|stddev|ci|p\\d\\d+)(?![a-z])",
+                             heading, 0, 0))
+        return true;
+    g_autoptr(GRegex) summary = g_regex_new(
+        "[\\W_]*(" SUMMARY_WORD "|(?<![a-z])(time|duration|size|of)(?![a-z]))[\\W_]*", 0, 0, NULL);
+    g_autofree char *rest = g_regex_replace_literal(summary, heading, -1, 0, "", 0, NULL);
+    bool is_restating = !rest || !*rest;
+    for (size_t other = 0;
+         other < MIN(profile->table->columns->len, MAX_COMPARED_COLUMNS) && !is_restating;
+         other++) {
+        g_autofree char *name = heading_without_unit(profile, other);
+        is_restating = other != column && g_str_equal(name, rest);
+    }
+    return is_restating;
+}
+
 /* The columns (size_t) that can be parts of one whole: the amounts whose unit converts to that of
  * the chosen column. If that leaves only one, as `calls` of `parse (ms), send (s), calls`, the
  * stated unit of the first amount serves instead. */
 static GArray *part_columns(const Profile *profile)
 {
     const Table *table = profile->table;
-    g_autoptr(GRegex) summary = g_regex_new(SUMMARY_HEADINGS, 0, 0, NULL);
+
     g_autoptr(GArray) columns = g_array_new(false, false, sizeof(size_t));
     for (size_t column = 0; column < table->columns->len; column++) {
-        if (metric_adds_up(profile_column_metric(profile, column)) &&
-            !g_regex_match(summary, table_metric(table, column)->name, 0, NULL))
+        if (metric_adds_up(profile_column_metric(profile, column)) && !is_summary(profile, column))
             g_array_append_val(columns, column);
     }
     g_autoptr(GArray) like_chosen = columns_like(profile, columns, table->chosen);
@@ -167,6 +195,29 @@ static void gather_rows(StackedBars *bars, const ChartRequest *request)
         }
         bar.whole = bar.sum;
         g_array_append_val(bars->bars, bar);
+    }
+}
+
+void stacked_bars_note_omissions(const StackedBars *bars, const Profile *profile, Plot *plot)
+{
+    enum { MAX_NAMED = 3 };
+    const Table *table = profile->table;
+    const char *unit = *stacked_bar(bars, 0)->unit ? stacked_bar(bars, 0)->unit : NULL;
+    for (size_t column = 0, named = 0; column < table->columns->len && named < MAX_NAMED;
+         column++) {
+        const char *heading = table_metric(table, column)->name;
+        if (column_factor(profile, column, unit) == 0 || is_summary(profile, column))
+            continue;
+        bool has_negative = false;
+        for (size_t row = 0; row < table->rows->len; row++)
+            has_negative |= table_value(table, row, column) < 0;
+        const bool is_reading = !metric_adds_up(profile_column_metric(profile, column));
+        if (is_reading || has_negative)
+            plot_note(plot,
+                      is_reading ? "“%s” is taken for a reading, and is not stacked."
+                                 : "Negative values of “%s” are left out.",
+                      heading);
+        named += is_reading || has_negative;
     }
 }
 

@@ -39,6 +39,10 @@ StackedBars *stacked_bars_new(const ChartRequest *request);
 void stacked_bars_free(StackedBars *bars);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(StackedBars, stacked_bars_free)
 
+/* For bars that are the rows of `profile`: tells of a column in their unit that they lack, such as
+ * `max_pool`, whose heading suggests a maximum. */
+void stacked_bars_note_omissions(const StackedBars *bars, const Profile *profile, Plot *plot);
+
 static inline const StackedBar *stacked_bar(const StackedBars *bars, size_t index)
 {
     return &g_array_index(bars->bars, StackedBar, index);

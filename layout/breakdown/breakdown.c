@@ -190,6 +190,8 @@ static void draw_breakdown(const ChartRequest *request, Plot *plot)
     if (bars->axis_max > 0 && !bars->is_normalized &&
         stacked_scale(bars).high > bars->axis_max * (1 + 1e-9))
         plot_note(plot, "The axis is longer than was asked, so that every bar fits.");
+    if (bars->is_of_rows)
+        stacked_bars_note_omissions(bars, request->input.profiles[0], plot);
     plot->detail = describe(bars, &request->input);
     plot->is_detail_alone =
         (bars->is_of_rows || request->input.count > 1) && !request->options.has_subtitle;

@@ -228,6 +228,18 @@ static void a_total_of_percentages_has_its_sign(void **state)
     assert_says(scene, "user sys q1 30 50 80% q2 20 12 32%");
 }
 
+static void a_step_is_no_summary_for_a_word_in_its_name(void **state)
+{
+    g_autoptr(Profile) profile = read_text(
+        "system,parse_ms,parse_sum_ms,all_reduce_ms,max_pool_ms,wait_ms,sum_ms,total time (ms)\n"
+        "a,10,70,20,50,-1,30,30\nb,20,80,20,50,5,45,45\n");
+    g_autoptr(Scene) scene = layout_simply(&breakdown_chart, profile, "page", (ChartOptions){0});
+    assert_says(scene, "a 10 20 30 ms b 20 20 5 45 ms");
+    assert_says(scene, "“max_pool_ms” is taken for a reading, and is not stacked.");
+    assert_says(scene, "Negative values of “wait_ms” are left out.");
+    assert_null(find_text(scene, "sum"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -245,6 +257,7 @@ int main(void)
         cmocka_unit_test(only_a_unit_is_taken_from_the_name_of_a_column),
         cmocka_unit_test(the_axis_is_asked_for_in_the_unit_of_the_chosen_column),
         cmocka_unit_test(a_total_of_percentages_has_its_sign),
+        cmocka_unit_test(a_step_is_no_summary_for_a_word_in_its_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
