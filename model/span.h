@@ -119,6 +119,18 @@ static inline bool span_contains(Span span, const char *needle)
     return span_find(span, needle) != NULL;
 }
 
+/* The `(` that the last `)` of `text` closes, or NULL. */
+static inline const char *find_opening_parenthesis(Span text)
+{
+    size_t depth = 0;
+    for (size_t at = text.length; at-- > 0;) {
+        depth += text.data[at] == ')';
+        if (text.data[at] == '(' && --depth == 0)
+            return text.data + at;
+    }
+    return NULL;
+}
+
 /* A copy that ends in a NUL. */
 static inline char *span_copy(Span span)
 {

@@ -38,13 +38,8 @@ const char *library_suffix(Span file)
 
 const char *place_parenthesis(Span name)
 {
-    size_t depth = 0;
-    for (size_t at = span_ends_with(name, ")") ? name.length : 0; at-- > 2;) {
-        depth += name.data[at] == ')';
-        if (name.data[at] == '(' && --depth == 0)
-            return name.data[at - 1] == ' ' ? name.data + at : NULL;
-    }
-    return NULL;
+    const char *open = span_ends_with(name, ")") ? find_opening_parenthesis(name) : NULL;
+    return open && open >= name.data + 2 && open[-1] == ' ' ? open : NULL;
 }
 
 /* py-spy's `work (app.py:6)`, which is also what --lines writes. */

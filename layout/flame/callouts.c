@@ -111,7 +111,7 @@ static GArray *find_obstacles(const FlameLayout *layout)
         const FlameFrame *frame = flame_frame(layout, id);
         const double top = frame_top(frame);
         const Obstacle body = {frame->x, frame->x + frame->width,
-                               top + (frame->is_cut ? cut_mark_height(layout) : 0), false};
+                               top + frame_mark_height(layout, frame), false};
         if (frame->end == id + 1 || frame[1].width < frame->width || frame[1].x > frame->x)
             g_array_append_val(obstacles, body);
         Obstacle label = {body.left + layout->style->hairline, body.right, top, true};

@@ -88,6 +88,15 @@ static void note_scattered(const FlameLayout *layout, Plot *plot)
               number_percent(profile_share(layout->profile, weights[id].total)).text);
 }
 
+static bool has_pale_block(const FlameLayout *layout)
+{
+    for (FrameId id = 0; id < layout->frames->len; id++) {
+        if (!flame_frame(layout, id)->symbol)
+            return true;
+    }
+    return false;
+}
+
 static void add_notes(const FlameLayout *layout, size_t callout_count, Plot *plot)
 {
     const Profile *profile = layout->profile;
@@ -98,7 +107,7 @@ static void add_notes(const FlameLayout *layout, size_t callout_count, Plot *plo
         plot_note(plot, "These stacks are %s of the total.", number_percent(shown).text);
     if (!matches && !layout->comparison && !layout->is_over_time)
         note_scattered(layout, plot);
-    if (min_share > 0.001)
+    if (min_share > 0.001 && has_pale_block(layout))
         plot_note(plot, "Frames under %s%% are summed in pale blocks.",
                   number_grouped(min_share).text);
     if (matches && matches->functions->len > callout_count) {

@@ -150,3 +150,9 @@ static inline double cut_mark_height(const FlameLayout *layout)
 {
     return 3 * layout->style->hairline;
 }
+
+/* That, or 0 for a frame that is not cut. */
+static inline double frame_mark_height(const FlameLayout *layout, const FlameFrame *frame)
+{
+    return frame->is_cut ? cut_mark_height(layout) : 0;
+}

@@ -297,7 +297,7 @@ double frames_top(const FlameLayout *layout)
     double level = 0;
     for (FrameId id = 0; id < layout->frames->len; id++) {
         const FlameFrame *frame = flame_frame(layout, id);
-        level = MAX(level, frame_top(frame) + (frame->is_cut ? cut_mark_height(layout) : 0));
+        level = MAX(level, frame_top(frame) + frame_mark_height(layout, frame));
     }
     return level;
 }

@@ -17,8 +17,8 @@
  * turn as if it had only this part of its score. */
 #define NARROW_DISCOUNT 0.7
 /* Height draws the eye, so a narrow tower must not grow tall by names that the figure can do
- * without. They may fill one of 30% to the top, one of 15% to three quarters, and a sliver to half.
- */
+ * without. Such names may raise a tower of 30% of the weight to the figure's full height, one of
+ * 15% to three quarters of that, and a sliver to half. */
 #define FULL_HEIGHT_SHARE 30.0
 #define MIN_NAMED_PART 0.5
 #define MIN_FILLED_PART 0.2 /* for those that only use up spare height */

@@ -90,7 +90,7 @@ static void survey(LabelPlacer *placer)
     const FlameLayout *layout = placer->layout;
     for (FrameId id = 0; id < layout->frames->len; id++) {
         const FlameFrame *frame = flame_frame(layout, id);
-        const double top = frame_top(frame) + (frame->is_cut ? cut_mark_height(layout) : 0);
+        const double top = frame_top(frame) + frame_mark_height(layout, frame);
         /* A frame under a callee of its own width adds nothing, which keeps deep stacks cheap. */
         if (frame->end == id + 1 || frame[1].width < frame->width)
             raise_cells(placer, placer->skyline, frame, top);
@@ -254,7 +254,8 @@ static Spot find_spot(const LabelPlacer *placer, const FlameFrame *frame)
     return best;
 }
 
-/* The share tells that a name in the open is a small matter, but a minor one may do without. */
+/* A name in the open looks as large as any, so it gets its share: `flush 2%`. Where that has no
+ * good spot, a frame that leads no branch takes the name alone. */
 static Spot choose_spot(const LabelPlacer *placer, FlameFrame *frame)
 {
     const FlameLayout *layout = placer->layout;

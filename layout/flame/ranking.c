@@ -15,7 +15,7 @@
 /* In ems: a narrower frame is not worth a name outside that the figure can do without. */
 #define MIN_OUTSIDE_WIDTH 1.3
 
-/* The same for a wait to be a block, and no stripe. */
+/* In ems: a narrower wait is drawn as a stripe, and not as a block of a row's height. */
 #define MIN_WAIT_WIDTH 0.3
 
 /* A score is one of these times the square root of a share. Height that a wide frame takes is lost
@@ -82,10 +82,12 @@ static double distinctness(const Ranker *ranker, const FlameFrame *frame)
     return ranker->layout->is_over_time ? 1 : pow(frame->width / *area, 0.2);
 }
 
-/* A frame that nearly every stack passes through says little about where the weight goes. */
+/* A frame that nearly every stack passes through says little about where the weight goes, so main's
+ * 99% ranks as 15% would. Nor does a caller of 80% rank before its callee of 45%. */
 static double capped_share(double share)
 {
-    return share > 95 ? 15 : fmin(share, 40);
+    enum { MIN_SHARED = 95, AS_IF_SHARED = 15, MAX_SHARE = 40 };
+    return share > MIN_SHARED ? AS_IF_SHARED : fmin(share, MAX_SHARE);
 }
 
 /* The size of a change that stands out from noise, else 0. */

@@ -18,7 +18,8 @@
 /* In ems: on the way to a wait, a frame this wide is named if it is where the waiting began. */
 #define MIN_WAIT_SITE_WIDTH 14
 
-/* A longer run of frames that every stack shares keeps only its last. */
+/* Where every stack starts with more frames than this, as in main;run;loop;serve, only the last
+ * keeps its row and the others become stripes. */
 enum { MAX_SHARED_ROWS = 3 };
 
 static void find_branches(const FlameLayout *layout)
@@ -252,7 +253,8 @@ void roles_assign(const FlameLayout *layout)
             flame_share(layout, frame_own_width(layout, frame)) >= MIN_EMPHASIZED_SHARE &&
             frame->symbol->kind < KIND_COMMAND && frame->role != ROLE_SCHEDULER &&
             frame->self > frame->weight / 2;
-        /* There bold type is for the highlights and the cause. */
+        /* With --highlight or in a comparison, bold type marks the matches or the cause, and a hot
+         * leaf in bold would pass for one. */
         frame->is_emphasized = (frame->is_emphasized || is_hot) && !layout->matches &&
                                !layout->comparison && !layout->is_over_time;
     }

@@ -52,8 +52,7 @@ static void measure(Towers *towers)
     for (FrameId id = 0; id < layout->frames->len; id++) {
         const FlameFrame *frame = flame_frame(layout, id);
         paths[id] = frame->parent == NO_FRAME ? (Tower){0} : paths[frame->parent];
-        paths[id].height +=
-            frame_claim(layout, frame) + (frame->is_cut ? cut_mark_height(layout) : 0);
+        paths[id].height += frame_claim(layout, frame) + frame_mark_height(layout, frame);
         paths[id].stripe_count += is_stripe(layout, frame);
         towers->first[id] = towers->count;
         if (is_visible(layout, frame) && !has_visible_callee(layout, id))
@@ -148,7 +147,7 @@ static double aligned_height(Towers *towers, FrameId id, double limit)
     return frame->min_height + (is_cheap ? added : 0);
 }
 
-double towers_stack(Towers *towers)
+void towers_stack(Towers *towers)
 {
     measure(towers);
     const FlameLayout *layout = towers->layout;
@@ -160,5 +159,4 @@ double towers_stack(Towers *towers)
         frame->height = is_stripe(layout, frame) ? stripe_height(towers, id, limit)
                                                  : aligned_height(towers, id, limit);
     }
-    return frames_top(layout);
 }

@@ -23,9 +23,8 @@ double towers_spare_height(const Towers *towers, FrameId id);
 /* Counts a stripe as a frame of that height from now on. */
 void towers_settle(Towers *towers, FrameId id, double height);
 
-/* Sets the level and the height of every frame from the labels as they now are. Returns the highest
- * level. */
-double towers_stack(Towers *towers);
+/* Sets the level and the height of every frame from the labels as they now are. */
+void towers_stack(Towers *towers);
 
 /* Towers with nothing to read in them must not make a figure much taller than its labels do. */
 static inline double max_useful_height(const Style *style, double labelled_height)

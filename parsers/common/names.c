@@ -1,7 +1,5 @@
 #include "parsers/common/names.h"
 
-#include "parsers/common/scan.h"
-
 #include "model/text.h"
 #include "parsers/common/demangle.h"
 #include "parsers/common/scan.h"

@@ -67,17 +67,6 @@ bool take_line_number(Span *place, uint32_t *line)
     return true;
 }
 
-const char *find_opening_parenthesis(Span text)
-{
-    size_t depth = 0;
-    for (size_t at = text.length; at-- > 0;) {
-        depth += text.data[at] == ')';
-        if (text.data[at] == '(' && --depth == 0)
-            return text.data + at;
-    }
-    return NULL;
-}
-
 const char *find_line_starting(Span text, const char *start)
 {
     for (const char *at, *from = text.data; (at = span_find(span_from(text, from), start));) {

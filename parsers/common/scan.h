@@ -108,9 +108,6 @@ static inline const char *span_find_last(Span text, char mark)
     return text.length > 0 ? memrchr(text.data, mark, text.length) : NULL;
 }
 
-/* The `(` that the last `)` of `text` closes, or NULL. */
-const char *find_opening_parenthesis(Span text);
-
 /* The first place where `start` stands with only blanks before it on its line, or NULL. */
 const char *find_line_starting(Span text, const char *start);
 

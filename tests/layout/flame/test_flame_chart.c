@@ -126,6 +126,17 @@ static void nested_calls_hand_their_time_to_their_callers(void **state)
     assert_contains(tooltip_of(scene, "f3000")->title, "40.00%");
 }
 
+static void pale_blocks_are_explained_only_where_there_are_some(void **state)
+{
+    g_autoptr(Profile) profile = read_text("main;parse 70\nmain;send 26\nmain;log 4\n");
+    g_autoptr(Scene) whole =
+        layout_simply(&flame_chart, profile, "page", (ChartOptions){.min_share = 1});
+    assert_null(find_text(whole, "pale"));
+    g_autoptr(Scene) pruned =
+        layout_simply(&flame_chart, profile, "page", (ChartOptions){.min_share = 5});
+    assert_non_null(find_text(pruned, "Frames under 5% are summed in pale blocks."));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -137,6 +148,7 @@ int main(void)
         cmocka_unit_test(the_legend_of_threads_ends_in_other),
         cmocka_unit_test(a_panel_with_no_name_says_why),
         cmocka_unit_test(nested_calls_hand_their_time_to_their_callers),
+        cmocka_unit_test(pale_blocks_are_explained_only_where_there_are_some),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
