@@ -298,7 +298,7 @@ static void read_lines(ReportParser *parser, Lexer *lexer)
         parser->report->cut_line = reader->line;
 }
 
-GPtrArray *report_parse(Reader *reader)
+GPtrArray *report_parse(Reader *reader, GString *command_line)
 {
     const Span head = reader_head(reader);
     const Span top = span_head(head, HEAD_BYTES);
@@ -312,6 +312,7 @@ GPtrArray *report_parse(Reader *reader)
         .level_rows = level_rows,
     };
     sections_init(&parser.sections, reader, parser.report);
+    parser.sections.command_line = command_line;
     chain_reader_init(&parser.chains, parser.report, lexer.is_collapsed);
     read_lines(&parser, &lexer);
     finish_report(&parser);

@@ -6,5 +6,5 @@
 
 /* Reads the section that --metric chooses, or on a hybrid CPU one for each kind of core. Returns a
  * Report for each that has rows. The events, the unit, the header's facts and any complaints go to
- * `reader`. */
-GPtrArray *report_parse(Reader *reader);
+ * `reader`, but for the header's line of the command, which is put in `command_line`. */
+GPtrArray *report_parse(Reader *reader, GString *command_line);

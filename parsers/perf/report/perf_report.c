@@ -92,7 +92,8 @@ static void read_perf_report(Reader *reader)
                             "get the report as a file");
         return;
     }
-    g_autoptr(GPtrArray) reports = report_parse(reader);
+    g_autoptr(GString) command_line = g_string_new(NULL);
+    g_autoptr(GPtrArray) reports = report_parse(reader, command_line);
     reader->line = 0;
     double without_callers = 0;
     double lost = 0;
@@ -113,6 +114,8 @@ static void read_perf_report(Reader *reader)
         if (report->total <= 0)
             metric_set_unit(&profile->metric, UNIT_PERCENT);
     }
+    /* Only now can the names of the threads show which of its words is the program. */
+    perf_read_header_line(profile, span_of_string(command_line));
     perf_note_lost_samples(profile, lost, profile->samples);
     if (profile_share(profile, without_callers) >= MIN_NOTED_SHARE)
         input_note(profile->input, NOTE_LIMIT, 0, "Callers are missing for %s of the total.",

@@ -154,6 +154,9 @@ void sections_read_comment(Sections *sections, Span text)
     } else if (take_prefix(&text, "symbol: ")) {
         g_free(sections->only_symbol);
         sections->only_symbol = span_copy(span_trim(text));
+    } else if (span_starts_with(text, "cmdline ")) {
+        g_string_printf(sections->command_line, "# %.*s",
+                        SPAN_ARGS(span_head(text, MAX_FACT_BYTES)));
     } else if (span_starts_with(text, "Baseline ")) {
         reader_fail(sections->reader, "is the output of `perf diff`; give the two recordings or "
                                       "their reports, the older one with --baseline");

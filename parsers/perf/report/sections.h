@@ -9,6 +9,8 @@ typedef struct {
     Reader *reader; /* is offered the events, and given the unit and the header's facts */
     Report *report; /* is given the total and the number of samples */
 
+    GString *command_line; /* is given that line of the header */
+
     bool is_skipping; /* the current section is not one to read */
     char *event;      /* of the last section to read, once one is seen */
     EventGroup group;

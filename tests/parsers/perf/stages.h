@@ -14,7 +14,8 @@ static inline Report *parse(const char *text)
     g_autoptr(Input) input = input_new("input");
     g_auto(Reader) reader;
     reader_init(&reader, stream, &options, input);
-    g_autoptr(GPtrArray) reports = report_parse(&reader);
+    g_autoptr(GString) command_line = g_string_new(NULL);
+    g_autoptr(GPtrArray) reports = report_parse(&reader, command_line);
     assert_int_equal(reports->len, 1);
     assert_false(reader_failed(&reader));
     assert_int_equal(reader.lines.unreadable.count, 0);

@@ -90,12 +90,21 @@ static void a_report_shows_the_arguments_only_on_request(void **state)
         "-e cpu-clock\n-e cpu-clock\ncount=200000\n");
 }
 
+static void the_commands_of_a_report_show_its_program(void **state)
+{
+    g_autoptr(Profile) profile =
+        read_text("# cmdline : perf record -o a.data ./mill \n# Samples: 1 of event 'cycles'\n# "
+                  "Overhead  Command  Symbol\n   100.00%  mill     [.] grind\n");
+    assert_string_equal(fact_of(profile->input, FACT_COMMAND), "./mill");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(perfs_options_are_parted_from_the_program),
         cmocka_unit_test(no_piece_of_a_path_with_blanks_is_shown),
         scratch_test(a_report_shows_the_arguments_only_on_request),
+        scratch_test(the_commands_of_a_report_show_its_program),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
