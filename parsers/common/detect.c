@@ -2,6 +2,7 @@
 
 #include "parsers/common/line_prefix.h"
 #include "parsers/common/non_profile.h"
+#include "parsers/common/scan.h"
 
 enum { SHORT_HEAD_BYTES = 1 << 16 };
 
@@ -70,12 +71,27 @@ static Guess guess_region(Span head, PasteRegion *region, const Format *named)
     return guess_without_prefix(head, span_of_string(bare), region, named);
 }
 
+/* Under `10,7`, the line `>20,5` is the last row of a histogram, and no quotation. */
+static bool has_quoted_lines(Span head)
+{
+    if (span_contains(span_head(head, 4), ">") || span_contains(head, "\r>"))
+        return true;
+    for (Span rest = head; take_through(&rest, "\n>");) {
+        const Span above = span_trim_end(span_between(head.data, rest.data - 2));
+        take_prefix(&rest, "=");
+        take_prefix(&rest, " ");
+        if (above.length == 0 || !is_digit(span_end(above)[-1]) || rest.length == 0 ||
+            !is_digit(rest.data[0]))
+            return true;
+    }
+    return false;
+}
+
 static Detection detect_in_paste(Span head, const Format *named)
 {
     static const PasteRegion narrowest_first[] = {
         {.quoted = true, .fenced = true}, {.fenced = true}, {.quoted = true}, {0}};
-    const bool has_quotes = span_starts_with(head, ">") || span_contains(head, "\n>") ||
-                            span_contains(head, "\r>") || span_contains(span_head(head, 4), ">");
+    const bool has_quotes = has_quoted_lines(head);
     Detection detection = {.has_paste_markup = true};
     Sniff best = SNIFF_NO;
     for (size_t i = 0; i < G_N_ELEMENTS(narrowest_first); i++) {

@@ -231,7 +231,8 @@ static void add_counted_values(Reader *reader)
             continue;
         if (value >= 0 && isfinite(value))
             distribution_add_value(values, value, count);
-        else if (heading_has(name, "inf infinity overflow") || span_contains(name, ">"))
+        else if (heading_has(name, "inf infinity overflow") || span_contains(name, ">") ||
+                 span_ends_with(name, "+"))
             beyond += count;
         else
             input_note(reader->input, NOTE_DAMAGE, 0,

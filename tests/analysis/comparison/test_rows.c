@@ -188,6 +188,9 @@ static void counts_beyond_the_last_latency_are_kept(void **state)
 {
     assert_check("latency_ms,count\n1,900\n2,50\n5,49\n+Inf,1\n",
                  "latency_ms,count\n1,900\n2,50\n5,49\n+Inf,99\n", "", 0, "p99 lies beyond");
+    assert_check("latency_ms,count\n1,900\n2,50\n5,49\n>5,1\n",
+                 "latency_ms,count\r\n1,900\r\n2,50\r\n5,49\r\n5+,99\r\n", "", 0,
+                 "p99 lies beyond");
 }
 
 static void an_unclear_suite_names_the_tail_that_may_have_moved(void **state)

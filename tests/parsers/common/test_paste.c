@@ -113,6 +113,16 @@ static void typed_remarks_and_interrupts_go(void **state)
                     "main;x <- fit 3\nmain;y <- f(x);g 2\n");
 }
 
+static void a_row_that_starts_with_a_bound_is_no_quotation(void **state)
+{
+    assert_reads_as("bucket,count\n<1ms,5\n1-5ms,7\n>5ms,3\n", "table",
+                    " >5ms 3\n1-5ms 7\n<1ms 5\n");
+    assert_reads_as("bucket,count\r\n0-9,5\r\n10-20,7\r\n> 20,3\r\n", "table",
+                    " > 20 3\n0-9 5\n10-20 7\n");
+    assert_reads_as("Hi,\n> 50.00% [.] a\n> 40.00% [.] b\nAny idea?\n", "perf-report",
+                    "a 50\nb 40\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -123,6 +133,7 @@ int main(void)
         cmocka_unit_test(typed_remarks_and_interrupts_go),
         cmocka_unit_test(line_numbers_stay_true),
         cmocka_unit_test(data_outside_the_fence_warns),
+        cmocka_unit_test(a_row_that_starts_with_a_bound_is_no_quotation),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
