@@ -5,7 +5,9 @@
 #include "analysis/comparison/pairing.h"
 #include "analysis/comparison/rows.h"
 #include "analysis/comparison/verdict.h"
+#include "analysis/comparison/verdict_text.h"
 #include "analysis/comparison/waiting.h"
+#include "analysis/runs/conversion.h"
 #include "model/error.h"
 
 #define DEFAULT_THRESHOLD 5
@@ -65,8 +67,8 @@ static void compare_stacks(Comparison *comparison, double level)
         list_missed_cause(comparison, place_of_changed_waits(comparison));
 }
 
-Comparison *compare(const Profile *before, const Profile *after, CompareOptions options,
-                    GError **error)
+static Comparison *compare_chosen(const Profile *before, const Profile *after,
+                                  CompareOptions options, GError **error)
 {
     g_assert(before->symbols == after->symbols);
     if (!check_comparable(before, after, options.normalize, error) ||
@@ -106,7 +108,52 @@ Comparison *compare(const Profile *before, const Profile *after, CompareOptions 
     return g_steal_pointer(&comparison);
 }
 
-void comparison_free(Comparison *comparison)
+static Profile *copy_with_column(const Profile *profile, const char *column)
+{
+    Profile *copy = profile_copy(profile);
+    copy->table->chosen = table_find_column(copy->table, column);
+    copy->metric = *table_metric(copy->table, copy->table->chosen);
+    profile_sum(copy);
+    return copy;
+}
+
+/* Its rows stand out only as they do in `whole`, which allowed for all of its columns. */
+static Comparison *compare_column(const Comparison *whole, const char *column)
+{
+    Profile *before = copy_with_column(whole->before, column);
+    Profile *after = copy_with_column(whole->after, column);
+    profile_convert_unit(before, after);
+    Comparison *own = compare_chosen(
+        before, after, (CompareOptions){.threshold = whole->threshold, .lists_only = true}, NULL);
+    if (!own || own->own_before)
+        profile_free(before);
+    if (!own) {
+        profile_free(after);
+        return NULL;
+    }
+    own->own_before = own->own_before ? own->own_before : before;
+    own->own_after = after;
+    for (SymbolId id = 0; id < after->symbols->count; id++)
+        own->tests->rows[id].stands_out = false;
+    for (guint i = 0; i < whole->causes->len; i++) {
+        const Cause *cause = &g_array_index(whole->causes, Cause, i);
+        own->tests->rows[cause->function].stands_out |= cause->metric.name == column;
+    }
+    return own;
+}
+
+Comparison *compare(const Profile *before, const Profile *after, CompareOptions options,
+                    GError **error)
+{
+    Comparison *comparison = compare_chosen(before, after, options, error);
+    const Cause *cause =
+        comparison && verdict_has_moved(comparison->verdict) ? verdict_cause(comparison) : NULL;
+    if (cause && !cause_is_of_chosen_metric(comparison, cause))
+        comparison->deciding_column = compare_column(comparison, cause->metric.name);
+    return comparison;
+}
+
+static void free_own_parts(Comparison *comparison)
 {
     change_tests_free(comparison->tests);
     g_array_unref(comparison->causes);
@@ -114,5 +161,13 @@ void comparison_free(Comparison *comparison)
     g_free(comparison->node_before);
     g_array_unref(comparison->moves);
     profile_free(comparison->own_before);
+    profile_free(comparison->own_after);
     g_free(comparison);
+}
+
+void comparison_free(Comparison *comparison)
+{
+    if (comparison->deciding_column)
+        free_own_parts(comparison->deciding_column);
+    free_own_parts(comparison);
 }

@@ -75,7 +75,8 @@ typedef struct {
 typedef struct ChangeTests ChangeTests; /* analysis/comparison/changes.h */
 typedef struct Suite Suite;             /* analysis/comparison/suite.h */
 
-typedef struct {
+typedef struct Comparison Comparison;
+struct Comparison {
     const Profile *before; /* with the work that moved set where `after` has it */
     const Profile *after;
     bool normalized;  /* shares are compared, not weights */
@@ -98,9 +99,13 @@ typedef struct {
     Verdict verdict;
 
     const Suite *suite; /* where the rows are the benchmarks of one; else NULL */
+    /* Where a further column decides the verdict, as allocations may: the comparison of that one,
+     * to be drawn. Else NULL. */
+    Comparison *deciding_column;
     ChangeTests *tests;
-    Profile *own_before; /* `before`, if that is a copy */
-} Comparison;
+    Profile *own_before; /* `before` and `after`, if those are copies */
+    Profile *own_after;
+};
 
 /* False for a row's further column, such as its allocations or its p99. */
 static inline bool cause_is_of_chosen_metric(const Comparison *comparison, const Cause *cause)

@@ -173,6 +173,9 @@ void bars_add_notes(const BarLayout *layout, Plot *plot)
         plot_note(plot, ranking->comparison->causes->len > 0
                             ? "A cause includes its callees, so rows below may be part of it."
                             : "No cause stands out from noise.");
+    if (ranking->comparison && ranking->comparison->deciding_column)
+        plot_note(plot, "The verdict rests on %s, which these bars do not show.",
+                  ranking->comparison->deciding_column->after->metric.name);
     note_suite(layout, plot);
     note_left_out(layout, plot);
     if (ranking->comparison && ranking->kind != RANKS_FUNCTIONS)

@@ -154,10 +154,30 @@ static size_t add_bars(const Chapter *chapter, double height)
     const bool has_bounds = profile_is_distribution(profile) && !chapter->input.comparison &&
                             profile->distributions->unit_is_stated;
     g_autofree char *subtitle =
-        has_bounds ? g_strconcat("bounds in ", profile->distributions->unit, NULL) : NULL;
+        has_bounds ? g_strconcat("bounds in ", profile->distributions->unit, NULL)
+        : chapter->input.comparison && chapter->input.comparison->deciding_column
+            ? g_strdup(profile->metric.name)
+            : NULL;
     ChartBlock block = bars_block(chapter, height);
     block.subtitle = subtitle;
     return chapter_add_chart(chapter, &block);
+}
+
+/* Where allocations fail the gate, the chart of the times alone would show no change. */
+static void add_deciding_column(const Chapter *chapter)
+{
+    const Comparison *column =
+        chapter->input.comparison ? chapter->input.comparison->deciding_column : NULL;
+    if (!column)
+        return;
+    Chapter own = *chapter;
+    own.profile = column->after;
+    own.input = (ChartInput){&own.profile, 1, column};
+    ChartBlock block = bars_block(&own, chapter_room_or_page(chapter, 0) / 2);
+    g_autofree char *title = g_strdup_printf("Changes in %s", column->after->metric.name);
+    block.title = title;
+    block.request.options.axis_max = 0;
+    chapter_add_chart(&own, &block);
 }
 
 static Plot *draw_flame(const Chapter *chapter, double height)
@@ -206,6 +226,7 @@ size_t add_main_charts(const Chapter *chapter, const Summary *summary, double re
     const bool is_distribution = profile_is_distribution(chapter->profile);
     if (is_distribution)
         add_distribution(chapter);
+    add_deciding_column(chapter);
     add_curve(chapter);
     const size_t labels = add_bars(chapter, chapter_room_or_page(chapter, 0));
     if (!is_distribution)

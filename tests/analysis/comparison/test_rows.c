@@ -208,6 +208,9 @@ static void a_report_gives_each_column_its_unit_and_no_lone_row_a_change(void **
     write_file("b", THRICE("BenchmarkA 9 50 ns/op 64 B/op\n"));
     g_auto(Run) run = run_shell("flamepress report --baseline a b | pdftotext - -");
     assert_contains(run.out, "BenchmarkA (B/op) went from 32 B to 64 B");
+    assert_contains(run.out, "Changes in B/op");
+    assert_contains(run.out, "+32 B");
+    assert_prints("flamepress bars --baseline a b | grep -c 'The verdict rests on B/op'", "1\n");
     assert_prints("rows() { yes $1,1.5 | head -60; }; { echo op,latency_ms; rows get; } >a; "
                   "{ cat a; rows put; } >b; flamepress report --baseline a b | pdftotext - - | "
                   "grep -c nan; :",
