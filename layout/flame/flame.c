@@ -1,5 +1,5 @@
 /* Flame graphs and icicles: calls the steps in turn, and adds the axis and the notes. */
-#include "analysis/names/sentence_name.h"
+
 #include "layout/common/scale.h"
 #include "layout/common/wording.h"
 #include "layout/flame/callouts.h"
@@ -7,6 +7,7 @@
 #include "layout/flame/heights.h"
 #include "layout/flame/over_time.h"
 #include "layout/flame/paint.h"
+#include "layout/flame/scattered.h"
 #include "model/error.h"
 
 #include <math.h>
@@ -55,39 +56,6 @@ static bool shows_all_matches(const FlameLayout *layout)
     return true;
 }
 
-/* Two towers of 23% and 25% may be one function, and then that is the answer. */
-static void note_scattered(const FlameLayout *layout, Plot *plot)
-{
-    const double min_elsewhere = 10; /* in percent */
-    const Symbol *best = NULL;
-    double best_sum = 0;
-    for (FrameId id = 0; id < layout->frames->len && !layout->profile->is_reversed; id++) {
-        const FlameFrame *leader = flame_frame(layout, id);
-        if (!frame_leads(leader) || !leader->symbol || !kind_is_function(leader->symbol->kind))
-            continue;
-        double sum = 0;
-        double largest = 0;
-        for (FrameId at = 0; at < layout->frames->len;) {
-            const FlameFrame *frame = flame_frame(layout, at);
-            const bool is_same = frame->symbol == leader->symbol;
-            sum += is_same ? frame->weight : 0;
-            largest = fmax(largest, is_same ? frame->weight : 0);
-            at = is_same ? frame->end : at + 1;
-        }
-        if (profile_share(layout->profile, sum - largest) >= min_elsewhere && sum > best_sum) {
-            best = leader->symbol;
-            best_sum = sum;
-        }
-    }
-    if (!best)
-        return;
-    const SymbolId id = (SymbolId)(best - layout->profile->symbols->items);
-    g_autofree FunctionWeight *weights = functions_by_symbol(layout->profile);
-    g_autofree char *name = sentence_name(layout->profile, id);
-    plot_note(plot, "%s has %s over all its callers.", name,
-              number_percent(profile_share(layout->profile, weights[id].total)).text);
-}
-
 static bool has_pale_block(const FlameLayout *layout)
 {
     for (FrameId id = 0; id < layout->frames->len; id++) {
@@ -105,8 +73,8 @@ static void add_notes(const FlameLayout *layout, size_t callout_count, Plot *plo
     const double shown = profile_share(profile, tree_total(profile->tree));
     if (shown < 98 && !profile->is_filtered)
         plot_note(plot, "These stacks are %s of the total.", number_percent(shown).text);
-    if (!matches && !layout->comparison && !layout->is_over_time)
-        note_scattered(layout, plot);
+    if (!matches && !layout->comparison && !layout->is_over_time && !profile->is_reversed)
+        note_scattered_functions(layout, plot);
     if (min_share > 0.001 && has_pale_block(layout))
         plot_note(plot, "Frames under %s%% are summed in pale blocks.",
                   number_grouped(min_share).text);

@@ -10,5 +10,6 @@ sources += files(
   'paint.c',
   'ranking.c',
   'roles.c',
+  'scattered.c',
   'towers.c',
 )

@@ -586,7 +586,25 @@ static void bold_shares_do_not_overlap_and_a_scattered_function_has_its_total(vo
     assert_int_equal(find_text(scene, "40.0%")->face, FACE_BOLD);
     assert_int_equal(find_text(scene, "30.0%")->face, FACE_REGULAR);
     g_autofree char *text = scene_text(scene);
-    assert_contains(text, "hash has 55.0% over all its callers.");
+    assert_contains(text,
+                    "hash, the hottest function, has 55.0% in its own code, over all its callers.");
+    g_autoptr(Profile) with_callees = read_text(
+        "main;hash;mix 20\nmain;hash;pad 10\nmain;write;hash;sum 15\nmain;write 20\nmain;log 35\n");
+    g_autoptr(Scene) towers = layout_simply(&flame_chart, with_callees, "page", (ChartOptions){0});
+    assert_non_null(find_text(towers, "hash has 45.0% over all its callers."));
+}
+
+static void a_hot_function_in_many_thin_frames_is_named(void **state)
+{
+    g_autoptr(GString) stacks = g_string_new("main;parse 150\n");
+    for (int i = 0; i < 100; i++)
+        g_string_append_printf(stacks, "main;step%d 6.5\nmain;step%d;lock 2\n", i, i);
+    g_autoptr(Profile) spread = read_text(stacks->str);
+    g_autoptr(Scene) scene = layout_simply(&flame_chart, spread, "page", (ChartOptions){0});
+    assert_non_null(find_text(scene, "lock, the hottest function, has 20.0% in its own code"));
+    g_autoptr(Profile) plain = read_text("main;parse 70\nmain;a;lock 10\nmain;b;lock 20\n");
+    g_autoptr(Scene) clear = layout_simply(&flame_chart, plain, "page", (ChartOptions){0});
+    assert_null(find_text(clear, "own code"));
 }
 
 int main(void)
@@ -628,6 +646,7 @@ int main(void)
         cmocka_unit_test(a_long_run_that_all_stacks_share_keeps_its_last_row),
         cmocka_unit_test(the_call_that_waited_is_named_with_its_share),
         cmocka_unit_test(waits_keep_their_colours_whatever_the_colours_go_by),
+        cmocka_unit_test(a_hot_function_in_many_thin_frames_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
