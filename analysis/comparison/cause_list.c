@@ -3,7 +3,7 @@
 #include "analysis/comparison/cause_line.h"
 #include "analysis/comparison/moves.h"
 #include "analysis/comparison/pairing.h"
-#include "analysis/comparison/waiting.h"
+#include "analysis/comparison/path_work.h"
 #include "analysis/names/libraries.h"
 #include "model/compare.h"
 
@@ -200,7 +200,7 @@ void list_causes(Comparison *comparison, const FoundCauses *found)
         add_causes_of_reversed(comparison);
     else
         add_causes(comparison, &comparison->tests->joint, found->causes);
-    set_aside_path_moves(comparison);
+    settle_path_causes(comparison);
     if (changed_throughout(comparison)) {
         comparison->finding = FINDING_THROUGHOUT;
         g_array_set_size(comparison->causes, 0);
@@ -217,22 +217,27 @@ void list_missed_cause(Comparison *comparison, SymbolId function)
     bool is_missed = function != NO_SYMBOL && !after->is_reversed;
     for (guint i = 0; i < comparison->causes->len; i++)
         is_missed &= g_array_index(comparison->causes, Cause, i).change.percent * total < 0;
-    const NodeId node = is_missed ? heaviest_node_of(after, function, RANK_BY_TOTAL) : NO_NODE;
+    if (!is_missed)
+        return;
+    /* One that left the critical path has a stack only in the baseline. */
+    const Profile *side =
+        heaviest_node_of(after, function, RANK_BY_TOTAL) != NO_NODE ? after : comparison->before;
+    const NodeId node = heaviest_node_of(side, function, RANK_BY_TOTAL);
     if (node == NO_NODE)
         return;
-    NodeId caller = profile_node(after, node)->parent;
-    while (caller != ROOT && !symbol_is_own_code(profile_frame(after, caller)))
-        caller = profile_node(after, caller)->parent;
-    const double *runs =
-        tests->functions[RANK_BY_TOTAL].unchanged + function * tests->joint.run_count;
+    NodeId caller = profile_node(side, node)->parent;
+    while (caller != ROOT && !symbol_is_own_code(profile_frame(side, caller)))
+        caller = profile_node(side, caller)->parent;
+    const double *runs = tests->functions[RANK_BY_TOTAL].all + function * tests->joint.run_count;
     /* If the total is within noise, this is one more test among those of all functions. */
     const double level =
         comparison->own_total.stands_out ? tests->model.total_level : tests->model.level;
-    const FoundCause found = {
-        function, caller != ROOT ? profile_node(after, caller)->symbol : NO_SYMBOL, node,
-        .evidence = test_weight(&tests->model, &tests->joint, runs, level)};
+    const FoundCause found = {function,
+                              caller != ROOT ? profile_node(side, caller)->symbol : NO_SYMBOL,
+                              side == after ? node : NO_NODE,
+                              .evidence = test_weight(&tests->model, &tests->joint, runs, level)};
     const Cause cause = cause_of(comparison, &tests->joint, &found);
     if (cause.change.stands_out && cause.change.percent * total > 0)
         g_array_prepend_val(comparison->causes, cause);
-    set_aside_path_moves(comparison);
+    settle_path_causes(comparison);
 }

@@ -91,7 +91,7 @@ static void append_movement(GString *out, const Comparison *comparison, const Ca
     else if (has_zero && !profile_has_rows(after))
         append_from_to(out, sentence_weight(change.before, unit),
                        sentence_weight(change.after, unit));
-    else if (has_zero && (cause->is_new || cause->is_gone))
+    else if (has_zero && (cause->is_new || cause_is_removed(cause)))
         g_string_append(out, cause->is_new ? "is new" : "is gone");
     else if (has_zero || cause->metric.quantity == QUANTITY_ALLOCATION ||
              profile_is_distribution(after))
@@ -124,11 +124,11 @@ char *cause_sentence(const Comparison *comparison, const Cause *cause, bool name
     /* Samples do not prove that a call was never made, only that it cost next to nothing. */
     const bool counts_calls = profile_has_estimated_stacks(comparison->after);
     const double weight = cause->is_new ? cause->change.after : cause->change.before;
-    if (caller && (cause->is_new || cause->is_gone) && !counts_calls)
+    if (caller && (cause->is_new || cause_is_removed(cause)) && !counts_calls)
         return g_strdup_printf("%s %s spends %s in %s", caller, cause->is_new ? "now" : "no longer",
                                sentence_weight(weight, comparison->after->metric.unit).text,
                                function);
-    if (caller && (cause->is_new || cause->is_gone))
+    if (caller && (cause->is_new || cause_is_removed(cause)))
         return g_strdup_printf("%s %s %s", caller, cause->is_new ? "now calls" : "no longer calls",
                                function);
     GString *out = g_string_new(function);
@@ -146,7 +146,7 @@ char *cause_label(const Comparison *comparison, const Cause *cause)
 {
     g_autofree char *name = sentence_name(comparison->after, cause->function);
     const char *remark = cause->is_new                                  ? "new"
-                         : cause->is_gone                               ? "gone"
+                         : cause_is_removed(cause)                      ? "gone"
                          : cause_is_of_chosen_metric(comparison, cause) ? NULL
                                                                         : cause->metric.name;
     return remark ? g_strdup_printf("%s (%s)", name, remark) : g_steal_pointer(&name);

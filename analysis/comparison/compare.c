@@ -3,6 +3,7 @@
 #include "analysis/comparison/cause_list.h"
 #include "analysis/comparison/moves.h"
 #include "analysis/comparison/pairing.h"
+#include "analysis/comparison/path_work.h"
 #include "analysis/comparison/rows.h"
 #include "analysis/comparison/verdict.h"
 #include "analysis/comparison/verdict_text.h"
@@ -61,10 +62,10 @@ static void compare_stacks(Comparison *comparison, double level)
     changes_prepare(comparison, found.unchanged, found.is_only_moved);
     list_causes(comparison, &found);
     test_waiting(comparison, level);
-    if (comparison->finding == FINDING_FEWER_THREADS)
+    if (comparison->finding == FINDING_PARALLELISM)
         list_missed_cause(comparison, comparison->parallelism.function);
     else if (comparison->finding == FINDING_NONE)
-        list_missed_cause(comparison, place_of_changed_waits(comparison));
+        list_missed_cause(comparison, place_of_missed_change(comparison));
 }
 
 static Comparison *compare_chosen(const Profile *before, const Profile *after,

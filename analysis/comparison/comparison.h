@@ -43,6 +43,9 @@ typedef struct {
     NodeId node; /* the path to it that changed most: of `after`, or with `is_gone` of `before` */
     bool is_new; /* `caller` did not call it before */
     bool is_gone;
+    /* It joined or left the critical path, and `change` is that of its work. With `is_gone` it has
+     * only left the path. */
+    bool is_restated;
     const char *file;         /* of the line that changed most, or NULL */
     uint32_t line;            /* or 0 */
     double calls[SIDE_COUNT]; /* where the inputs count them; else 0 */
@@ -62,7 +65,7 @@ typedef enum {
     FINDING_NONE,
     FINDING_THROUGHOUT,    /* nearly all functions changed, so there is no culprit */
     FINDING_WAITS_MORE,    /* the runs got longer by more than their CPU time did */
-    FINDING_FEWER_THREADS, /* the same work ran with fewer threads at once */
+    FINDING_PARALLELISM,   /* the same work ran with fewer threads at once, or more */
     FINDING_WAITS_FOR_CPU, /* only the waiting for a CPU changed, as on a busier machine */
 } Finding;
 
@@ -71,6 +74,11 @@ typedef struct {
     double before;     /* how many threads were in it at once, on average */
     double after;
 } Parallelism;
+
+static inline bool cause_is_removed(const Cause *cause)
+{
+    return cause->is_gone && !cause->is_restated;
+}
 
 typedef struct ChangeTests ChangeTests; /* analysis/comparison/changes.h */
 typedef struct Suite Suite;             /* analysis/comparison/suite.h */
@@ -95,7 +103,7 @@ struct Comparison {
      * Those that grew then come first. */
     bool lacks_reference;
     Finding finding;
-    Parallelism parallelism; /* for FINDING_FEWER_THREADS */
+    Parallelism parallelism; /* for FINDING_PARALLELISM */
     Verdict verdict;
 
     const Suite *suite; /* where the rows are the benchmarks of one; else NULL */

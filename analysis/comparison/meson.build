@@ -11,6 +11,7 @@ sources += files(
   'moves.c',
   'noise.c',
   'pairing.c',
+  'path_work.c',
   'rows.c',
   'suite.c',
   'verdict.c',

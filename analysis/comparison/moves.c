@@ -1,7 +1,7 @@
 #include "analysis/comparison/moves.h"
 
 #include "analysis/comparison/pairing.h"
-#include "analysis/comparison/waiting.h"
+#include "analysis/comparison/path_work.h"
 #include "analysis/names/libraries.h"
 #include "model/compare.h"
 #include "model/pair_index.h"
@@ -392,12 +392,18 @@ static NodeId *find_new_callers(const Profile *const sides[SIDE_COUNT], const Ca
     g_autofree NodeId *node_after = invert_pairs(sides[BEFORE], sides[AFTER]);
     g_autofree NodeId *targets = g_new0(NodeId, sides[BEFORE]->tree->count);
     const Mover mover = {sides, {before, after}, is_outermost, node_after, targets};
+    g_autofree double *beside_path = time_in_all_threads(sides[BEFORE]);
     const guint earlier_moves = moves->len;
     for (guint i = 0; i < gone->len; i++) {
         const SidedCall old = g_array_index(gone, SidedCall, i);
         for (guint j = 0; j < new_calls->len; j++) {
             const SidedCall current = g_array_index(new_calls, SidedCall, j);
-            if (current.callee != old.callee || is_called_by_library(sides[AFTER], current) ||
+            /* Its caller is new only on the critical path, and made the call all along. */
+            const bool was_beside_path =
+                beside_path && current.caller != NO_SYMBOL && beside_path[current.caller] > 0 &&
+                before[current.caller].total <= MAX_REMNANT * after[current.caller].total;
+            if (current.callee != old.callee || was_beside_path ||
+                is_called_by_library(sides[AFTER], current) ||
                 is_from_extracted(&mover, table, old, current) ||
                 ratio_of(old.shares[BEFORE], current.shares[AFTER]) >= MAX_RATIO_BY_CALLEES)
                 continue;

@@ -112,7 +112,8 @@ static bool is_timed(const Profile *profile)
 {
     const Quantity quantity = profile->metric.quantity;
     return quantity == QUANTITY_ELAPSED ||
-           (quantity == QUANTITY_WALL_TIME && stacks_end_in_waits(profile));
+           ((quantity == QUANTITY_WALL_TIME || quantity == QUANTITY_WAITING) &&
+            stacks_end_in_waits(profile));
 }
 
 NoiseModel noise_model(const JointRuns *joint, const Profile *before, const Profile *after,

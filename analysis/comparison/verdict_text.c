@@ -104,15 +104,16 @@ static char *finding_headline(const Comparison *comparison, const char *total)
         return g_strdup_printf("The runs wait more: they take %s, up from %s",
                                number_with_unit(length.after, UNIT_SECONDS).text,
                                number_with_unit(length.before, UNIT_SECONDS).text);
-    if (comparison->finding != FINDING_FEWER_THREADS)
+    if (comparison->finding != FINDING_PARALLELISM)
         return NULL;
     g_autofree char *place =
         threads.function != NO_SYMBOL ? sentence_name(comparison->after, threads.function) : NULL;
     const bool states_total = comparison->total.stands_out;
-    return g_strdup_printf(
-        "%s%s same work%s%s ran with fewer threads at once, %.1f where it had %.1f",
-        states_total ? total : "", states_total ? ": the" : "The", place ? " in " : "",
-        place ? place : "", threads.after, threads.before);
+    return g_strdup_printf("%s%s same work%s%s ran with %s threads at once, %.1f where it had %.1f",
+                           states_total ? total : "", states_total ? ": the" : "The",
+                           place ? " in " : "", place ? place : "",
+                           threads.after < threads.before ? "fewer" : "more", threads.after,
+                           threads.before);
 }
 
 /* Rows with no total are separate results, so the first does not stand for the others. */
@@ -279,6 +280,9 @@ const char *verdict_explanation(const Comparison *comparison)
         return "CPU samples do not show waiting.";
     if (comparison->finding == FINDING_WAITS_FOR_CPU && comparison->verdict == VERDICT_UNCLEAR)
         return "The machine's load differed, or the number of busy threads did.";
+    if (cause && cause->is_restated)
+        return "Another thread is now the last to end, so the cause's times include its work "
+               "beside the critical path.";
     if (comparison->verdict == VERDICT_GREW && cause && !comparison->normalized &&
         !(comparison->after->operations > 0) && total.percent < cause->change.percent / 4 &&
         !(total.high > cause->change.percent))

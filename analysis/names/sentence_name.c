@@ -179,7 +179,7 @@ static const char *without_alias_prefix(const char *name)
 static bool is_comfortable(const char *name)
 {
     return g_utf8_strlen(name, -1) <= COMFORTABLE && !strpbrk(name, ";/`") && name[0] != '{' &&
-           !strstr(name, "::<impl ") && !strstr(name, "@@") &&
+           !strstr(name, "::<impl ") && !strstr(name, "@@") && !strstr(name, "@GLIBC") &&
            name_without_build_suffix(span_of(name)).length == strlen(name);
 }
 

@@ -112,8 +112,9 @@ static NumberText new_or_gone_text(const CellSource *source)
         return EMPTY;
     if (row->cause ? row->cause->is_new : !row->values[BEFORE].is_listed)
         return (NumberText){"new"};
-    return (row->cause ? row->cause->is_gone : !row->values[AFTER].is_listed) ? (NumberText){"gone"}
-                                                                              : EMPTY;
+    return (row->cause ? cause_is_removed(row->cause) : !row->values[AFTER].is_listed)
+               ? (NumberText){"gone"}
+               : EMPTY;
 }
 
 static bool has_change(const CellSource *source)

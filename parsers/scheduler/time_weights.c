@@ -317,25 +317,38 @@ static void weigh_path(Weigher *weigher)
         weigh_leg(weigher, &leg);
 }
 
-/* Of `sleep 1` nothing would be left. */
-static bool has_busy_thread(const History *history)
+/* It stays even if it hardly ran, or of `sleep 1` nothing would be left. Keeping all threads in
+ * that case would double the time of a script whose child fell from 1.1% to 0.9% of running. A
+ * process that starts others, as a shell does, mostly waits for those, and is passed over. */
+static ThreadIndex busiest_thread(const History *history)
 {
+    g_autofree bool *has_child = g_new0(bool, history->threads->len + 1);
     for (ThreadIndex index = 0; index < history->threads->len; index++) {
         const ThreadHistory *thread = history_thread(history, index);
-        if (thread->is_recorded && thread->end > thread->start &&
-            !thread_hardly_ran(thread, IDLE_SHARE))
-            return true;
+        if (thread->is_recorded && thread->parent != NO_THREAD && thread->process == index)
+            has_child[thread->parent] = true;
     }
-    return false;
+    ThreadIndex busiest = NO_THREAD;
+    int64_t most = 0;
+    for (ThreadIndex index = 0; index < history->threads->len; index++) {
+        const ThreadHistory *thread = history_thread(history, index);
+        const int64_t running = thread->end - thread->start - thread->waited;
+        if (thread->is_recorded && !has_child[index] && (busiest == NO_THREAD || running > most)) {
+            busiest = index;
+            most = running;
+        }
+    }
+    return busiest;
 }
 
 static void weigh_threads(Weigher *weigher)
 {
     const History *history = weigher->source->history;
-    const bool drops_idle = weigher->metric == TIME_WALL && has_busy_thread(history);
+    const ThreadIndex busiest = busiest_thread(history);
     for (ThreadIndex index = 0; index < history->threads->len; index++) {
         const ThreadHistory *thread = history_thread(history, index);
-        if (thread->is_recorded && drops_idle && thread_hardly_ran(thread, IDLE_SHARE))
+        if (thread->is_recorded && weigher->metric == TIME_WALL && index != busiest &&
+            thread_hardly_ran(thread, IDLE_SHARE))
             weigher->tally.idle_threads++;
         else if (thread->is_recorded)
             weigh_leg(weigher, &(PathLeg){index, thread->start, thread->end, false});

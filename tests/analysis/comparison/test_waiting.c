@@ -119,14 +119,17 @@ static void assert_summary(Fetches before, Fetches after, int status, const char
 static void threads_that_change_places_are_no_change(void **state)
 {
     assert_summary((Fetches){300, 296, .is_busy = true}, (Fetches){300, 304, .is_busy = true}, 0,
-                   "only joined or left the critical path");
+                   "Unclear: no change");
     assert_summary((Fetches){.prices = 300, 296}, (Fetches){.prices = 300, 304}, 0,
                    "Unclear: no change");
 }
 
 static void a_thread_that_got_slower_and_took_the_path_is_the_cause(void **state)
 {
-    assert_summary((Fetches){.prices = 300, 250}, (Fetches){.prices = 300, 450}, 3, "fetch_stock");
+    assert_summary((Fetches){.prices = 300, 250}, (Fetches){.prices = 300, 450}, 3,
+                   "| 250 ms | 450 ms |");
+    assert_summary((Fetches){.prices = 300, 296}, (Fetches){.prices = 300, 330}, 3,
+                   "fetch_stock takes 11% longer");
 }
 
 static void sleeps_that_change_by_a_little_are_found(void **state)
@@ -160,6 +163,38 @@ static void one_slow_run_hides_no_longer_wait(void **state)
     assert_int_equal(run.status, 3);
 }
 
+static void a_thread_that_got_faster_and_left_the_path_is_the_cause(void **state)
+{
+    assert_summary((Fetches){.prices = 300, 450}, (Fetches){.prices = 300, 225}, 0,
+                   "less elapsed time: fetch_stock takes 50% less time");
+    g_auto(Run) run = run_shell("flamepress report --baseline a b | pdftotext - -");
+    assert_contains(run.out, "fetch_stock went from 450 ms to 225 ms");
+    assert_contains(run.out, "Another thread is now the last to end");
+}
+
+static void a_call_that_both_threads_make_has_not_moved(void **state)
+{
+    static const char *const sleepers[] = {"back_off;c:usleep", "poll_db;c:usleep"};
+    write_runs("a", (Fetches){.prices = 200, 100}, sleepers);
+    write_runs("b", (Fetches){.prices = 200, 260}, sleepers);
+    g_auto(Run) run = run_shell("flamepress check --baseline a b");
+    assert_contains(run.out, "poll_db takes 2.6 times as long");
+    assert_null(strstr(run.out, "only moved"));
+}
+
+static void unlike_threads_that_take_turns_are_no_new_work(void **state)
+{
+    /* 690 ms of work, in 400 ms or in 690. */
+    const Fetches at_once = {.prices = 300, 290};
+    const Fetches in_turn = {300, 290, .is_serial = true};
+    assert_summary(at_once, in_turn, 3,
+                   "the same work ran with fewer threads at once, 1.0 where it had 1.7");
+    assert_summary(at_once, in_turn, 3,
+                   "only joined or left the critical path counts as no change: fetch_stock");
+    assert_summary(in_turn, at_once, 0,
+                   "the same work ran with more threads at once, 1.7 where it had 1.0");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -168,6 +203,9 @@ int main(void)
         scratch_test(sleeps_that_change_by_a_little_are_found),
         scratch_test(workers_that_run_in_turn_are_fewer_threads_at_once),
         scratch_test(one_slow_run_hides_no_longer_wait),
+        scratch_test(a_thread_that_got_faster_and_left_the_path_is_the_cause),
+        scratch_test(a_call_that_both_threads_make_has_not_moved),
+        scratch_test(unlike_threads_that_take_turns_are_no_new_work),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

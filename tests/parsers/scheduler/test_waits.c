@@ -193,6 +193,14 @@ static void frequent_switches_bend_the_result(void **state)
     }
 }
 
+static void of_idle_threads_wall_keeps_the_child_and_not_its_shell(void **state)
+{
+    assert_steps_give("0 sh 10 exec\n1 sh 10 sample main\n2 sh 10 fork 20\n2 sh 10 out S "
+                      "main;wait4\n2 app 20 in\n3 app 20 sample main\n3 app 20 out S main;nap\n"
+                      "999 app 20 in\n999 app 20 exit\n1000 sh 10 in\n1000 sh 10 exit\n",
+                      "wall", "app;main 1\napp;main;nap;[asleep] 996\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -211,6 +219,7 @@ int main(void)
         cmocka_unit_test(process_ids_in_place_of_threads_are_noticed),
         cmocka_unit_test(doubtful_recordings_warn),
         cmocka_unit_test(frequent_switches_bend_the_result),
+        cmocka_unit_test(of_idle_threads_wall_keeps_the_child_and_not_its_shell),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
