@@ -11,6 +11,7 @@
 #include "analysis/runs/merge.h"
 #include "analysis/runs/runs.h"
 #include "analysis/selection/redaction.h"
+#include "analysis/selection/secrets.h"
 #include "model/error.h"
 
 void analysis_init(Analysis *analysis)
@@ -230,7 +231,7 @@ bool analysis_run(Analysis *analysis, const AnalysisOptions *options, GError **e
     if (options->joins_namesakes && options->projection != PROJECT_NAMES)
         profiles_align((Profile **)all->pdata, all->len, PROJECT_NAMES);
     if (options->hides_secrets)
-        redact_secrets((Profile **)all->pdata, all->len);
+        hide_secrets((Profile **)all->pdata, all->len);
     profiles_convert_units((Profile **)shown->pdata, shown->len);
     if (!recount_bucket_rows((Profile **)shown->pdata, shown->len, error))
         return false;

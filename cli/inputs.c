@@ -2,6 +2,7 @@
 
 #include "analysis/names/input_names.h"
 #include "analysis/runs/runs.h"
+#include "analysis/selection/secrets.h"
 #include "analysis/suites.h"
 #include "cli/messages.h"
 #include "model/error.h"
@@ -47,10 +48,13 @@ static void warn_of_damage(const Input *input, const char *path, GPtrArray *give
         if (!is_new)
             continue;
         g_ptr_array_add(given, note->text);
+        /* It may quote a failed command, and the log of a CI job is published too. */
+        g_autofree char *hidden = text_without_secrets(note->text);
+        const char *text = hidden ? hidden : note->text;
         if (note->line > 0)
-            warn("%s:%zu: %s", input_display_name(path), note->line, note->text);
+            warn("%s:%zu: %s", input_display_name(path), note->line, text);
         else
-            warn("%s: %s", input_display_name(path), note->text);
+            warn("%s: %s", input_display_name(path), text);
     }
 }
 

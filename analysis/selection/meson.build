@@ -1,5 +1,6 @@
 sources += files(
   'pattern.c',
   'redaction.c',
+  'secrets.c',
   'selection.c',
 )

@@ -19,7 +19,3 @@ void redact_input_names(Input *const *inputs, size_t count, const GArray *patter
 
 /* The program of a command line, with none of its arguments or its folders. */
 char *command_without_arguments(const char *command);
-
-/* A row may be named by a command or a URL, and needs its arguments to be told from the next. This
- * puts `…` for those that look like credentials. The profiles share their symbols. */
-void redact_secrets(Profile *const *profiles, size_t count);

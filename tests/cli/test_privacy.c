@@ -1,4 +1,5 @@
 /* What --rename hides, and the arguments of a recorded command, reach no output. */
+#include "analysis/selection/secrets.h"
 #include "tests/program.h"
 
 enum { MAX_WORDS = 100, MIN_WORD_LENGTH = 5 };
@@ -108,12 +109,51 @@ static void credentials_in_the_names_of_rows_are_in_no_figure(void **state)
     assert_prints("flamepress bars --show-arguments runs | grep -c '<title>.*7x7'", "4\n");
 }
 
+static void usual_credentials_are_hidden_and_settings_are_not(void **state)
+{
+    static const char *const hidden[][2] = {
+        {"curl -H 'PRIVATE-TOKEN: 7x7' -su me:7x7 h?key=7x7",
+         "curl -H 'PRIVATE-TOKEN: …' -su me:… h?key=…"},
+        {"curl -d \"{\\\"password\\\":\\\"7x7\\\"}\" h",
+         "curl -d \"{\\\"password\\\":\\\"…\\\"}\" h"},
+        {"STRIPE_KEY=7x7;DB_PASS=a,7x7 ./run fast", "STRIPE_KEY=…;DB_PASS=… ./run fast"},
+        {"mysql --token 7x7 -p7x7 -P3306 db", "mysql --token … -p… -P3306 db"},
+        {"sshpass -p 7x7 ssh -p 22 h curl -u 7x7: h", "sshpass -p … ssh -p 22 h curl -u …: h"},
+        {"psql pg://me:a@7x7@db", "psql pg://me:…@db"},
+        {"Login.run, password=7x7, size=3", "Login.run, password=…, size=3"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(hidden); i++) {
+        g_autofree char *text = text_without_secrets(hidden[i][0]);
+        assert_string_equal(text ? text : "", hidden[i][1]);
+    }
+    static const char *const kept[] = {"redis-cli -u redis://cache1:6379 ping",
+                                       "docker run -u 1000:1000 img",
+                                       "psql --no-password mydb",
+                                       "BM_Parse/token=64",
+                                       "sort --key=a --bypass b",
+                                       "refresh token: basic case"};
+    for (size_t i = 0; i < G_N_ELEMENTS(kept); i++)
+        assert_null(text_without_secrets(kept[i]));
+}
+
+static void a_row_pairs_although_its_token_changed(void **state)
+{
+    g_auto(Run) run =
+        run_shell("rows() { echo name,run,mean_ms; for i in 1 2 3; do echo app --token "
+                  "$1,$i,$2.$i; echo ls,$i,5; done; }; "
+                  "rows 7x7a 10 >a; rows 7x7b 20 >b; flamepress check --baseline a b");
+    assert_contains(run.out, "app --token … takes");
+    assert_int_equal(run.status, 3);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         scratch_test(a_renamed_word_of_any_fixture_is_in_no_output),
         scratch_test(arguments_are_shown_only_on_request),
         scratch_test(credentials_in_the_names_of_rows_are_in_no_figure),
+        scratch_test(usual_credentials_are_hidden_and_settings_are_not),
+        scratch_test(a_row_pairs_although_its_token_changed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,153 @@
+#include "analysis/selection/secrets.h"
+
+/* The end of a name: `--token`, `PGPASSWORD`, `DB_PASS` or `api_key`, but not `--max-tokens`,
+ * `bypass`, `sort --key` or `--no-password`. */
+#define NAME                                                                                       \
+    "(?<!no-)(token|secret|passw(or)?d|passphrase|bearer|signature|(?<![a-z])(pass|pwd)|(api|"     \
+    "access|private|secret)[-_]?key|(?-i:_KEY))"
+
+/* A small number is a setting, as in `token=64`. */
+#define VALUE "\\K(?!\\d{1,5}\\b)(\"[^\"]*\"|'[^']*'|([^\\s\"'&;,”]|,(?! ))+)"
+
+/* Each matches only what is to be hidden. */
+static const char *const PATTERNS[] = {
+    "(" NAME "|[?&](key|sig))=" VALUE,
+    /* A blank leads to a value only after an option: a row may be called `parse token stream`. */
+    "(^|\\s)-[-\\w]*" NAME " +(?!-)" VALUE,
+    /* A member of JSON, and headers. */
+    NAME "\\\\?[\"']: *\\\\?[\"']\\K[^\\\\\"']+",
+    "[\"'][-\\w]*(" NAME "|authorization|cookie): *((bearer|basic|token) )?\\K[^\"']+",
+    "\\s(authorization|x-[-\\w]*" NAME "):" VALUE,
+    /* A URL with a password, or with a token as its user. */
+    "://([^/\\s:@]*:(?!\\d+[/?])\\K[^/\\s]+|\\K\\w{20,})(?=@)",
+    /* Options of one letter mean something else to other programs. `-u KEY:` has no password. */
+    "\\bcurl (.* )?-u \\K[^\\s:]+(?=:( |$))",
+    "\\b(curl|https?|ab) (.* )?(-[a-z]*[ua] ?|--user[ "
+    "=])(\"[^\":]*:\\K[^\"]+|'[^':]*:\\K[^']+|[^\\s:]*:(?!//)\\K\\S+)",
+    "\\b((mysql\\w*|mariadb) (.* )?(?-i:-p)|(sshpass|docker login) (|.*? )-p |redis-\\w+ (.* )?-a "
+    ")" VALUE,
+};
+
+/* GRegex *: first one that tells whether any of PATTERNS matches, and then each. They are applied
+ * in turn, since one that starts at a program's name would pass over the secrets before its own. */
+static GPtrArray *compile_patterns(void)
+{
+    const GRegexCompileFlags flags = G_REGEX_CASELESS | G_REGEX_OPTIMIZE;
+    GPtrArray *regexes = g_ptr_array_new_with_free_func((GDestroyNotify)g_regex_unref);
+    g_autoptr(GString) any = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(PATTERNS); i++) {
+        g_string_append_printf(any, "%s%s", i > 0 ? "|" : "", PATTERNS[i]);
+        g_ptr_array_add(regexes, g_regex_new(PATTERNS[i], flags, 0, NULL));
+    }
+    g_ptr_array_insert(regexes, 0, g_regex_new(any->str, flags, 0, NULL));
+    return regexes;
+}
+
+/* NULL if it has none. */
+static char *without_secrets(const GPtrArray *regexes, const char *text)
+{
+    if (!text || !strpbrk(text, "=: ") || !g_regex_match(regexes->pdata[0], text, 0, NULL))
+        return NULL;
+    g_autofree char *hidden = g_strdup(text);
+    for (guint i = 1; i < regexes->len && hidden; i++) {
+        g_autofree char *previous = hidden;
+        hidden = g_regex_replace_literal(regexes->pdata[i], previous, -1, 0, "…", 0, NULL);
+    }
+    if (!hidden)
+        return g_strdup("…");
+    return g_str_equal(hidden, text) ? NULL : g_steal_pointer(&hidden);
+}
+
+char *text_without_secrets(const char *text)
+{
+    g_autoptr(GPtrArray) regexes = compile_patterns();
+    return without_secrets(regexes, text);
+}
+
+/* By symbol, or NULL if no name changes. Free with g_free(). */
+static SymbolId *names_without_secrets(const GPtrArray *regexes, Symbols *symbols)
+{
+    const uint32_t count = symbols->count;
+    g_autofree SymbolId *renamed = symbols_identity(symbols);
+    bool has_secrets = false;
+    for (SymbolId id = 0; id < count; id++) {
+        g_autofree char *name = without_secrets(regexes, symbols->items[id].name);
+        if (name)
+            renamed[id] = symbols_intern_like(symbols, span_of(name), symbols->items[id]);
+        has_secrets |= name != NULL;
+    }
+    return has_secrets ? g_steal_pointer(&renamed) : NULL;
+}
+
+/* A token that differs between two inputs does not keep their rows from pairing. But where one
+ * input has two rows that differ only in a secret, all names like theirs get a number. `renamed`
+ * has `name_count` entries. */
+static void number_alike(Profile *const *profiles, size_t count, SymbolId *renamed,
+                         uint32_t name_count)
+{
+    Symbols *symbols = profiles[0]->symbols;
+    g_autofree bool *is_shared = g_new0(bool, symbols->count);
+    for (size_t i = 0; i < count; i++) {
+        g_autofree bool *is_seen = g_new0(bool, symbols->count);
+        for (size_t row = 0; profile_has_rows(profiles[i]) && row < profiles[i]->table->rows->len;
+             row++) {
+            const SymbolId name = renamed[table_row_at(profiles[i]->table, row)->name];
+            is_shared[name] |= is_seen[name];
+            is_seen[name] = true;
+        }
+    }
+    g_autofree unsigned *numbers = g_new0(unsigned, symbols->count);
+    for (SymbolId id = 0; id < name_count; id++) {
+        const SymbolId name = renamed[id];
+        if (!is_shared[name] || ++numbers[name] == 1)
+            continue;
+        g_autofree char *numbered =
+            g_strdup_printf("%s #%u", symbols->items[name].name, numbers[name]);
+        renamed[id] = symbols_intern_like(symbols, span_of(numbered), symbols->items[id]);
+    }
+}
+
+static void hide_in_text(const GPtrArray *regexes, char **text)
+{
+    char *hidden = without_secrets(regexes, *text);
+    if (!hidden)
+        return;
+    g_free(*text);
+    *text = hidden;
+}
+
+static void hide_beside_names(const GPtrArray *regexes, const Profile *profile)
+{
+    for (size_t row = 0; row < profile->table->rows->len; row++) {
+        const char **curve = &table_row_at(profile->table, row)->curve;
+        g_autofree char *hidden = without_secrets(regexes, *curve);
+        *curve = hidden ? g_intern_string(hidden) : *curve;
+    }
+    hide_in_text(regexes, &profile->input->title);
+    for (guint i = 0; i < profile->input->notes->len; i++)
+        hide_in_text(regexes, &g_array_index(profile->input->notes, Note, i).text);
+}
+
+void hide_secrets(Profile *const *profiles, size_t count)
+{
+    bool has_rows = false;
+    for (size_t i = 0; i < count; i++)
+        has_rows |= profile_has_rows(profiles[i]);
+    if (!has_rows)
+        return;
+    const uint32_t name_count = profiles[0]->symbols->count;
+    g_autoptr(GPtrArray) regexes = compile_patterns();
+    g_autofree SymbolId *renamed = names_without_secrets(regexes, profiles[0]->symbols);
+    if (renamed)
+        number_alike(profiles, count, renamed, name_count);
+    const uint32_t all = profiles[0]->symbols->count;
+    renamed = renamed ? g_renew(SymbolId, renamed, all + 1) : NULL;
+    for (SymbolId id = name_count; renamed && id < all; id++)
+        renamed[id] = id;
+    for (size_t i = 0; i < count; i++) {
+        if (renamed)
+            profile_map_symbols(profiles[i], profiles[i]->symbols, renamed);
+        if (profile_has_rows(profiles[i]))
+            hide_beside_names(regexes, profiles[i]);
+    }
+}
