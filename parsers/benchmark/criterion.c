@@ -7,32 +7,45 @@
 
 #include <math.h>
 
-static const char *const RESULT_FILES[] = {"benchmark.json", "estimates.json"};
+static const struct {
+    const char *name;
+    const char *key; /* that a whole one has */
+} RESULT_FILES[] = {{"benchmark.json", "\"full_id\""}, {"estimates.json", "\"median_abs_dev\""}};
 
+static bool has_file(const char *folder, const char *name)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    return g_file_test(path, G_FILE_TEST_IS_REGULAR);
+}
+
+/* `tukey.json` is written first, so a run that was cut short has that. */
 bool is_criterion_result(const char *folder)
 {
-    bool has_all = true;
-    for (size_t i = 0; i < G_N_ELEMENTS(RESULT_FILES) && has_all; i++) {
-        g_autofree char *path = g_build_filename(folder, RESULT_FILES[i], NULL);
-        has_all = g_file_test(path, G_FILE_TEST_IS_REGULAR);
-    }
-    return has_all;
+    return has_file(folder, "tukey.json") ||
+           (has_file(folder, RESULT_FILES[0].name) && has_file(folder, RESULT_FILES[1].name));
+}
+
+/* A file that is empty or cut would take its benchmark out of the gate, or give its times to
+ * another. */
+static bool append_file(GString *text, const char *folder, size_t index, GError **error)
+{
+    g_autofree char *path = g_build_filename(folder, RESULT_FILES[index].name, NULL);
+    g_autofree char *contents = NULL;
+    if (!g_file_get_contents(path, &contents, NULL, NULL) ||
+        !strstr(contents, RESULT_FILES[index].key) || !g_str_has_suffix(g_strchomp(contents), "}"))
+        return fail(error, ERROR_INPUT, "%s: is missing or damaged; run that benchmark again",
+                    path);
+    g_string_append_printf(text, "%s%s", text->len > 1 ? "," : "", contents);
+    return true;
 }
 
 GString *criterion_text(const GPtrArray *folders, GError **error)
 {
     g_autoptr(GString) text = g_string_new("[");
-    for (size_t i = 0; i < folders->len * G_N_ELEMENTS(RESULT_FILES); i++) {
-        g_autofree char *file =
-            g_build_filename(folders->pdata[i / G_N_ELEMENTS(RESULT_FILES)],
-                             RESULT_FILES[i % G_N_ELEMENTS(RESULT_FILES)], NULL);
-        g_autofree char *contents = NULL;
-        g_autoptr(GError) failure = NULL;
-        if (!g_file_get_contents(file, &contents, NULL, &failure)) {
-            fail(error, ERROR_INPUT, "%s", failure->message);
+    for (guint i = 0; i < folders->len; i++) {
+        if (!append_file(text, folders->pdata[i], 0, error) ||
+            !append_file(text, folders->pdata[i], 1, error))
             return NULL;
-        }
-        g_string_append_printf(text, "%s%s", i > 0 ? "," : "", contents);
     }
     g_string_append_c(text, ']');
     return g_steal_pointer(&text);

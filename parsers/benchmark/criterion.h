@@ -7,8 +7,8 @@
 /* Whether the folder is such a run. */
 bool is_criterion_result(const char *folder);
 
-/* The results in those `folders` (char *) as one text, of the format `benchmark`. NULL if a file
- * cannot be read. */
+/* The results in those `folders` (char *) as one text, of the format `benchmark`. NULL if a file is
+ * missing or damaged. */
 GString *criterion_text(const GPtrArray *folders, GError **error);
 
 /* Adds an estimate, whether saved or printed. */

@@ -103,6 +103,8 @@ static void criterions_folder_is_one_input_of_its_last_results(void **state)
     assert_prints("sh result runs/1/sift/new sift 4 null; sh result runs/2/sift/new sift 6 null; "
                   "flamepress fold runs",
                   "sift 5\n");
+    assert_fails("cp -r a cut; : >cut/sift/new/estimates.json; flamepress fold cut", 1,
+                 "cut/sift/new/estimates.json: is missing or damaged");
     /* Beside other recordings, each is a benchmark of a suite. */
     assert_prints("mkdir runs/3; cp in runs/3; flamepress table runs | cut -f1 | sort",
                   "1: sift\n2: sift\n3\nname\n");
