@@ -120,7 +120,8 @@ static SymbolId add_row(Input *suite, const char *label, BenchmarkCell cell)
     if (table->rows->len == 0) {
         profile->metric = cell.metric;
         table_column_like(table, profile->metric);
-    } else if (cell.metric.name != profile->metric.name) {
+    } else if (cell.metric.name != profile->metric.name ||
+               unit_factor(cell.metric.unit, profile->metric.unit) == 0) {
         table_rename_column(table, 0, "value");
         profile->metric.name = table_metric(table, 0)->name;
     }

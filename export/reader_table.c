@@ -41,9 +41,12 @@ static void add_columns(const ReaderTable *table)
         const char *own = ranking->has_totals  ? "self"
                           : first->metric.name ? first->metric.name
                                                : "weight";
-        add_weight_column(table->grid,
-                          ranking->series_count > 1 ? ranking->series[i]->input->name : own,
-                          ranking->series[i]->metric);
+        const Profile *profile = ranking->series[i];
+        const char *head = ranking->series_count > 1 ? profile->input->name : own;
+        if (profile_has_rows(profile) && table_has_mixed_units(profile->table))
+            grid_add_column(table->grid, head, true);
+        else
+            add_weight_column(table->grid, head, profile->metric);
         grid_add_column(table->grid, "share", true);
     }
     add_weight_column(table->grid, "total", first->metric);

@@ -19,6 +19,8 @@ typedef struct {
     GString *job;
     GString *direction;
     double operations; /* in that direction */
+    uint32_t group;    /* of the job */
+    PairIndex *groups; /* pairs of the name of a series and a group that it has jobs in */
 } FioOutput;
 
 /* Takes `"99.000000": 2039808` and `"49920": 12` alike, as a rank and a value. */
@@ -36,6 +38,7 @@ static Distribution *series_of(const FioOutput *fio, FioLatency latency)
 {
     g_autofree char *name = g_strjoin(" ", fio->job->str, fio->direction->str, NULL);
     const SymbolId id = reader_row_name(fio->json->reader, span_trim(span_of(name)));
+    pair_index_add(fio->groups, id, fio->group, NULL);
     return distributions_series(fio->latencies[latency], id)->values;
 }
 
@@ -120,6 +123,8 @@ static void read_job(FioOutput *fio)
     for (JsonLevel members = json_members(json); json_next(json, members);) {
         if (json_key_is(json, "jobname")) {
             json_copy_text(json, fio->job);
+        } else if (json_key_is(json, "groupid")) {
+            fio->group = (uint32_t)fmin(fmax(json_number(json), 0), UINT32_MAX);
         } else if (g_str_equal(fio->job->str, "All clients")) {
             continue;
         } else if (json_key_is(json, "error") && json_number(json) > 0) {
@@ -132,12 +137,25 @@ static void read_job(FioOutput *fio)
     }
 }
 
+/* The jobs of a group run side by side, and `stonewall` starts the next group after them. */
+static void average_groups(const FioOutput *fio, const Distributions *latencies)
+{
+    g_autofree unsigned *counts = g_new0(unsigned, fio->json->reader->profile->symbols->count + 1);
+    for (uint32_t i = 0; i < fio->groups->count; i++)
+        counts[fio->groups->pairs[i].first]++;
+    for (guint i = 0; i < latencies->series->len; i++) {
+        const Series *series = &g_array_index(latencies->series, Series, i);
+        series->values->throughput /= MAX(counts[series->name], 1);
+    }
+}
+
 void fio_read(Json *json)
 {
     Reader *reader = json->reader;
     g_autoptr(GString) job = g_string_new(NULL);
     g_autoptr(GString) direction = g_string_new(NULL);
-    FioOutput fio = {json, .job = job, .direction = direction};
+    g_autoptr(PairIndex) groups = pair_index_new();
+    FioOutput fio = {json, .job = job, .direction = direction, .groups = groups};
     for (FioLatency each = 0; each < FIO_LATENCY_COUNT; each++)
         fio.latencies[each] = distributions_new(UNIT_NANOSECONDS, true);
     for (JsonLevel members = json_members(json); json_next(json, members);) {
@@ -153,6 +171,7 @@ void fio_read(Json *json)
         if (latencies->series->len == 0 ||
             !reader_offer_metric(reader, span_of(LATENCY_NAMES[each])))
             continue;
+        average_groups(&fio, latencies);
         set_primary_distributions(reader, g_steal_pointer(&latencies));
         if (fio.has_percentiles[each])
             note_listed_percentiles(reader);

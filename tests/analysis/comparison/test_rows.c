@@ -240,6 +240,10 @@ static void throughput_is_judged_beside_the_latencies(void **state)
     assert_contains(report.out, "worse");
     g_auto(Run) gain = run_shell("flamepress check --baseline b a");
     assert_contains(gain.out, "**shrank**");
+    assert_prints(
+        "mkdir x y; cp -r a x/get; cp -r b y/get; cp -r a x/put; cp -r a y/put; flamepress table "
+        "--baseline x y --to md | head -1; flamepress table --baseline x y | head -1",
+        "| name | x | y | change | 95% interval |\nname\tvalue\tchange\n");
     g_auto(Run) alone = run_shell("flamepress check --metric latency --baseline a b");
     assert_int_equal(alone.status, 0);
 }

@@ -128,6 +128,18 @@ static void the_tail_of_wrk_ends_at_its_maximum(void **state)
                    "--latency");
 }
 
+static void fios_jobs_add_their_throughput_only_within_a_group(void **state)
+{
+#define JOB(group, iops)                                                                           \
+    "{'jobname':'a','groupid':" group ",'read':{'iops':" iops                                      \
+    ",'total_ios':4,'clat_ns':{'max':9,'percentile':{'50':7}}}}"
+    g_autoptr(Profile) profile =
+        read_json("{'fio version':'fio-3.33','jobs':[" JOB("0", "100") "," JOB("0", "200") "," JOB(
+                      "1", "500") "]}",
+                  (ReadOptions){0});
+    assert_near(series_of(profile, "a read")->throughput, 400, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -140,6 +152,7 @@ int main(void)
         cmocka_unit_test(fio_2_has_microseconds),
         cmocka_unit_test(cyclictest_has_a_series_for_each_thread),
         cmocka_unit_test(the_tail_of_wrk_ends_at_its_maximum),
+        cmocka_unit_test(fios_jobs_add_their_throughput_only_within_a_group),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
