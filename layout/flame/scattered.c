@@ -2,7 +2,8 @@
 
 #include "analysis/names/sentence_name.h"
 
-/* A function is worth a note with this share in its own code, and this part of the hottest one's.
+/* A function is worth a note with this share in its own code, and this part of the hottest one's:
+ * beside 44% on disk, 6% of hashing is no news.
  */
 #define MIN_HOT_SHARE 5.0
 #define MIN_PART_OF_HOTTEST 0.5
@@ -15,13 +16,14 @@ typedef struct {
     double widest;
 } OwnWeight;
 
-/* By symbol; zero for what is no function. Free with g_free(). */
+/* By symbol; zero for what is neither a function nor a wait. Free with g_free(). */
 static OwnWeight *weigh_own_code(const Profile *profile)
 {
     OwnWeight *weights = g_new0(OwnWeight, profile->symbols->count + 1);
     for (NodeId id = 1; id < profile->tree->count; id++) {
         const Node *node = profile_node(profile, id);
-        if (node->self == 0 || !kind_is_function(profile_frame(profile, id)->kind))
+        const FrameKind kind = node->self > 0 ? profile_frame(profile, id)->kind : KIND_PLACEHOLDER;
+        if (!kind_is_function(kind) && !kind_is_wait(kind))
             continue;
         weights[node->symbol].sum += node->self;
         weights[node->symbol].widest = MAX(weights[node->symbol].widest, node->self);
@@ -45,7 +47,8 @@ static SymbolId note_hot_spot(const Profile *profile, Plot *plot)
     for (SymbolId id = 0; id < profile->symbols->count; id++) {
         const OwnWeight own = weights[id];
         hottest = MAX(hottest, own.sum);
-        if (own.sum > best_sum && own.widest <= MAX_PART_IN_ONE_FRAME * own.sum) {
+        if (own.sum > best_sum && own.widest <= MAX_PART_IN_ONE_FRAME * own.sum &&
+            !kind_is_wait(profile_symbol(profile, id)->kind)) {
             best = id;
             best_sum = own.sum;
         }

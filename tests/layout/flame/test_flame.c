@@ -605,6 +605,10 @@ static void a_hot_function_in_many_thin_frames_is_named(void **state)
     g_autoptr(Profile) plain = read_text("main;parse 70\nmain;a;lock 10\nmain;b;lock 20\n");
     g_autoptr(Scene) clear = layout_simply(&flame_chart, plain, "page", (ChartOptions){0});
     assert_null(find_text(clear, "own code"));
+    g_autoptr(Profile) waiting =
+        read_text("main;sync;[on disk] 80\nmain;a;lock 10\nmain;b;lock 10\n");
+    g_autoptr(Scene) of_waits = layout_simply(&flame_chart, waiting, "page", (ChartOptions){0});
+    assert_null(find_text(of_waits, "own code"));
 }
 
 int main(void)
