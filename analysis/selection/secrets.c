@@ -28,28 +28,44 @@ static const char *const PATTERNS[] = {
     ")" VALUE,
 };
 
-/* GRegex *: first one that tells whether any of PATTERNS matches, and then each. They are applied
- * in turn, since one that starts at a program's name would pass over the secrets before its own. */
+/* Whatever PATTERNS match has one of these. Looking for them first is far quicker, on a table of
+ * half a million URLs. */
+static bool may_have_secret(const char *text)
+{
+    static const char *const clues[] = {" -",   "@",   "auth",   "bearer", "cookie",    "key",
+                                        "pass", "pwd", "secret", "sig=",   "signature", "token"};
+    if (!strpbrk(text, "=: "))
+        return false;
+    g_autofree char *lower_case = g_ascii_strdown(text, -1);
+    bool found = false;
+    for (size_t i = 0; i < G_N_ELEMENTS(clues) && !found; i++)
+        found = strstr(lower_case, clues[i]) != NULL;
+    return found;
+}
+
+/* GRegex *. They are applied in turn, since one that starts at a program's name would pass over the
+ * secrets before its own. */
 static GPtrArray *compile_patterns(void)
 {
-    const GRegexCompileFlags flags = G_REGEX_CASELESS | G_REGEX_OPTIMIZE;
     GPtrArray *regexes = g_ptr_array_new_with_free_func((GDestroyNotify)g_regex_unref);
-    g_autoptr(GString) any = g_string_new(NULL);
-    for (size_t i = 0; i < G_N_ELEMENTS(PATTERNS); i++) {
-        g_string_append_printf(any, "%s%s", i > 0 ? "|" : "", PATTERNS[i]);
-        g_ptr_array_add(regexes, g_regex_new(PATTERNS[i], flags, 0, NULL));
-    }
-    g_ptr_array_insert(regexes, 0, g_regex_new(any->str, flags, 0, NULL));
+    for (size_t i = 0; i < G_N_ELEMENTS(PATTERNS); i++)
+        g_ptr_array_add(regexes, g_regex_new(PATTERNS[i], G_REGEX_CASELESS, 0, NULL));
     return regexes;
 }
 
 /* NULL if it has none. */
 static char *without_secrets(const GPtrArray *regexes, const char *text)
 {
-    if (!text || !strpbrk(text, "=: ") || !g_regex_match(regexes->pdata[0], text, 0, NULL))
+    if (!text || !may_have_secret(text))
         return NULL;
-    g_autofree char *hidden = g_strdup(text);
-    for (guint i = 1; i < regexes->len && hidden; i++) {
+    /* The patterns take time by the square of the length, so the rest is not searched, and goes. */
+    enum { MAX_CHARACTERS = 1000 };
+    const bool is_long = g_utf8_strlen(text, -1) > MAX_CHARACTERS;
+    g_autofree char *hidden =
+        is_long ? g_strdup_printf(
+                      "%.*s…", (int)(g_utf8_offset_to_pointer(text, MAX_CHARACTERS) - text), text)
+                : g_strdup(text);
+    for (guint i = 0; i < regexes->len && hidden; i++) {
         g_autofree char *previous = hidden;
         hidden = g_regex_replace_literal(regexes->pdata[i], previous, -1, 0, "…", 0, NULL);
     }

@@ -126,6 +126,10 @@ static void usual_credentials_are_hidden_and_settings_are_not(void **state)
         g_autofree char *text = text_without_secrets(hidden[i][0]);
         assert_string_equal(text ? text : "", hidden[i][1]);
     }
+    g_autoptr(GString) endless =
+        g_string_append(repeat(g_string_new(NULL), "curl ", 200000), "--token 7x7");
+    g_autofree char *cut = text_without_secrets(endless->str);
+    assert_int_equal(g_utf8_strlen(cut, -1), 1001);
     static const char *const kept[] = {"redis-cli -u redis://cache1:6379 ping",
                                        "docker run -u 1000:1000 img",
                                        "psql --no-password mydb",
