@@ -96,7 +96,8 @@ static Input *read_any(Span bytes)
                                  .keeps_times = true,
                                  .keeps_lines = true,
                                  .keeps_durations = true,
-                                 .keeps_related_metrics = true};
+                                 .keeps_related_metrics = true,
+                                 .is_compared = true};
     return read_input_from_memory(bytes, "input", &options, NULL);
 }
 
@@ -120,7 +121,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     g_autoptr(GRand) dice = g_rand_new_with_seed((guint32)size);
     AnalysisOptions options = {.selection.collapse_recursion = one_in(dice, 8),
-                               .joins_threads = true};
+                               .hides_secrets = true,
+                               .joins_threads = true,
+                               .comparing.tests_further_columns = true};
     options.selection.reverse = one_in(dice, 8);
     options.selection.own_code = one_in(dice, 8);
     options.projection = one_in(dice, 8) ? PROJECT_LINES : PROJECT_FUNCTIONS;

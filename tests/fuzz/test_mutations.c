@@ -26,7 +26,8 @@ static bool still_reads(const GByteArray *bytes)
                                  .keeps_times = true,
                                  .keeps_lines = true,
                                  .keeps_durations = true,
-                                 .keeps_related_metrics = true};
+                                 .keeps_related_metrics = true,
+                                 .is_compared = true};
     g_autoptr(GError) error = NULL;
     g_autoptr(Input) input = read_input_from_memory((Span){(const char *)bytes->data, bytes->len},
                                                     "input", &options, &error);
