@@ -3,8 +3,7 @@
 #include "analysis/names/sentence_name.h"
 
 /* A function is worth a note with this share in its own code, and this part of the hottest one's:
- * beside 44% on disk, 6% of hashing is no news.
- */
+ * beside 44% on disk, 6% of hashing is no news. */
 #define MIN_HOT_SHARE 5.0
 #define MIN_PART_OF_HOTTEST 0.5
 
@@ -16,23 +15,20 @@ typedef struct {
     double widest;
 } OwnWeight;
 
-/* By symbol; zero for what is neither a function nor a wait. Free with g_free(). */
+/* By symbol. Free with g_free(). */
 static OwnWeight *weigh_own_code(const Profile *profile)
 {
     OwnWeight *weights = g_new0(OwnWeight, profile->symbols->count + 1);
     for (NodeId id = 1; id < profile->tree->count; id++) {
         const Node *node = profile_node(profile, id);
-        const FrameKind kind = node->self > 0 ? profile_frame(profile, id)->kind : KIND_PLACEHOLDER;
-        if (!kind_is_function(kind) && !kind_is_wait(kind))
-            continue;
         weights[node->symbol].sum += node->self;
         weights[node->symbol].widest = MAX(weights[node->symbol].widest, node->self);
     }
-    for (guint i = 0; i < profile->stated->len; i++) {
-        const FunctionWeight *stated = &g_array_index(profile->stated, FunctionWeight, i);
-        if (stated->self > 0 && kind_is_function(profile_symbol(profile, stated->symbol)->kind))
-            weights[stated->symbol].sum = stated->self;
-    }
+    /* functions_by_symbol() also sums totals, which a million paths should not pay for in vain. */
+    g_autofree FunctionWeight *stated =
+        profile->stated->len > 0 ? functions_by_symbol(profile) : NULL;
+    for (SymbolId id = 0; stated && id < profile->symbols->count; id++)
+        weights[id].sum = stated[id].self;
     return weights;
 }
 
@@ -46,9 +42,11 @@ static SymbolId note_hot_spot(const Profile *profile, Plot *plot)
     double hottest = 0;
     for (SymbolId id = 0; id < profile->symbols->count; id++) {
         const OwnWeight own = weights[id];
-        hottest = MAX(hottest, own.sum);
-        if (own.sum > best_sum && own.widest <= MAX_PART_IN_ONE_FRAME * own.sum &&
-            !kind_is_wait(profile_symbol(profile, id)->kind)) {
+        const FrameKind kind = profile_symbol(profile, id)->kind;
+        if (kind_is_function(kind) || kind_is_wait(kind))
+            hottest = MAX(hottest, own.sum);
+        if (kind_is_function(kind) && own.sum > best_sum &&
+            own.widest <= MAX_PART_IN_ONE_FRAME * own.sum) {
             best = id;
             best_sum = own.sum;
         }

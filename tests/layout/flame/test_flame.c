@@ -611,6 +611,17 @@ static void a_hot_function_in_many_thin_frames_is_named(void **state)
     assert_null(find_text(of_waits, "own code"));
 }
 
+static void the_note_adds_up_the_rows_that_a_report_has_for_a_function(void **state)
+{
+    g_autoptr(Profile) profile = read_text("# Overhead  Command  Shared Object  Symbol\n"
+                                           "    30.00%  ours     libc.so.6      [.] lock\n    "
+                                           "25.00%  theirs   libc.so.6      [.] lock\n"
+                                           "    24.00%  ours     ours           [.] parse\n    "
+                                           "21.00%  theirs   theirs         [.] send\n");
+    g_autoptr(Scene) scene = layout_simply(&flame_chart, profile, "page", (ChartOptions){0});
+    assert_non_null(find_text(scene, "lock, the hottest function, has 55.0% in its own code"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -651,6 +662,7 @@ int main(void)
         cmocka_unit_test(the_call_that_waited_is_named_with_its_share),
         cmocka_unit_test(waits_keep_their_colours_whatever_the_colours_go_by),
         cmocka_unit_test(a_hot_function_in_many_thin_frames_is_named),
+        cmocka_unit_test(the_note_adds_up_the_rows_that_a_report_has_for_a_function),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
