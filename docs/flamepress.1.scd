@@ -393,11 +393,11 @@ These apply in the order below. Shares remain shares of the whole input.
 	The JSON of Valgrind's DHAT and of dhat-rs.
 
 *fio*
-	The latencies in fio's json and json+ output.
+	The latencies and throughput in fio's json and json+ output.
 
 *benchmark*
 	The results of Go, Google Benchmark, JMH, pytest-benchmark, criterion,
-	libtest, BenchmarkDotNet and hyperfine.
+	libtest, BenchmarkDotNet and hyperfine. criterion's folder is one input.
 
 *jfr*
 	A recording of the JDK Flight Recorder.

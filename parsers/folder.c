@@ -81,13 +81,15 @@ GPtrArray *folder_criterion_results(const char *path)
         }
         const char *folder = folders->pdata[i];
         GPtrArray *inner = depth < MAX_DEPTH ? list_only_folders(folder) : NULL;
-        if (inner)
+        if (inner) {
             g_ptr_array_extend_and_steal(folders, inner);
-        else if (is_criterion_result(folder) && (i == 0 || g_str_has_suffix(folder, "/new")))
-            g_ptr_array_add(results, g_strdup(folder));
-        else if (!is_criterion_result(folder) &&
-                 !g_regex_match_simple("/(change|report|profile)$", folder, 0, 0))
+        } else if (is_criterion_result(folder)) {
+            /* Beside `new`, the others are its baselines. */
+            if (i == 0 || g_str_has_suffix(folder, "/new"))
+                g_ptr_array_add(results, g_strdup(folder));
+        } else if (!g_regex_match_simple("/(change|report|profile)$", folder, 0, 0)) {
             return NULL;
+        }
     }
     g_ptr_array_sort(results, compare_paths);
     return results->len > 0 ? g_steal_pointer(&results) : NULL;

@@ -68,6 +68,7 @@ static void compare_stacks(Comparison *comparison, double level)
         list_missed_cause(comparison, place_of_missed_change(comparison));
 }
 
+/* All of a comparison but its `deciding_column`. */
 static Comparison *compare_chosen(const Profile *before, const Profile *after,
                                   CompareOptions options, GError **error)
 {
@@ -119,22 +120,19 @@ static Profile *copy_with_column(const Profile *profile, const char *column)
 }
 
 /* Its rows stand out only as they do in `whole`, which allowed for all of its columns. */
-static Comparison *compare_column(const Comparison *whole, const char *column)
+static Comparison *compare_deciding_column(const Comparison *whole, const char *column)
 {
-    Profile *before = copy_with_column(whole->before, column);
-    Profile *after = copy_with_column(whole->after, column);
+    g_autoptr(Profile) before = copy_with_column(whole->before, column);
+    g_autoptr(Profile) after = copy_with_column(whole->after, column);
     profile_convert_unit(before, after);
     Comparison *own = compare_chosen(
         before, after, (CompareOptions){.threshold = whole->threshold, .lists_only = true}, NULL);
-    if (!own || own->own_before)
-        profile_free(before);
-    if (!own) {
-        profile_free(after);
+    if (!own)
         return NULL;
-    }
-    own->own_before = own->own_before ? own->own_before : before;
-    own->own_after = after;
-    for (SymbolId id = 0; id < after->symbols->count; id++)
+    if (!own->own_before)
+        own->own_before = g_steal_pointer(&before);
+    own->own_after = g_steal_pointer(&after);
+    for (SymbolId id = 0; id < own->after->symbols->count; id++)
         own->tests->rows[id].stands_out = false;
     for (guint i = 0; i < whole->causes->len; i++) {
         const Cause *cause = &g_array_index(whole->causes, Cause, i);
@@ -150,7 +148,7 @@ Comparison *compare(const Profile *before, const Profile *after, CompareOptions 
     const Cause *cause =
         comparison && verdict_has_moved(comparison->verdict) ? verdict_cause(comparison) : NULL;
     if (cause && !cause_is_of_chosen_metric(comparison, cause))
-        comparison->deciding_column = compare_column(comparison, cause->metric.name);
+        comparison->deciding_column = compare_deciding_column(comparison, cause->metric.name);
     return comparison;
 }
 

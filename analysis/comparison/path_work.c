@@ -17,12 +17,13 @@
  * run gets longer by 0.4 of the sleep. Where two threads only change places, that is near 0. */
 #define MIN_PART_IN_TOTAL 0.25
 
-/* Fewer threads at once than this were not running side by side. */
+/* Two threads that overlap for a fifth of the run make it 1.2. Under this, the work had one thread
+ * on both sides. */
 #define MIN_THREADS_AT_ONCE 1.1
 
 /* Weights. */
 
-/* Each function's total without the waits for a CPU, and after them all the time on a CPU. */
+/* By symbol: its total without the waits for a CPU. */
 static double *weigh_work(const Profile *profile)
 {
     const CallTree *tree = profile->tree;
@@ -35,12 +36,21 @@ static double *weigh_work(const Profile *profile)
         totals[id] += kind == KIND_RUNNABLE ? 0 : tree->nodes[id].self;
         totals[tree->nodes[id].parent] += totals[id];
         weights[tree->nodes[id].symbol] += is_outermost[id] ? totals[id] : 0;
-        weights[count] += kind_is_wait(kind) ? 0 : tree->nodes[id].self;
     }
     return weights;
 }
 
-static const Profile *beside_path(const Profile *path, Quantity quantity)
+/* All of its time on a CPU. */
+static double running_time(const Profile *profile)
+{
+    double sum = 0;
+    for (NodeId id = profile->tree->count - 1; id > ROOT; id--)
+        sum += kind_is_wait(profile_frame(profile, id)->kind) ? 0 : profile_node(profile, id)->self;
+    return sum;
+}
+
+/* The `wall` or `off-cpu` that was read with a profile of `elapsed`; or NULL. */
+static const Profile *related_profile(const Profile *path, Quantity quantity)
 {
     const Profile *related = input_find_profile(path->input, quantity);
     const bool fits =
@@ -50,8 +60,8 @@ static const Profile *beside_path(const Profile *path, Quantity quantity)
 
 double *time_in_all_threads(const Profile *path)
 {
-    const Profile *wall = beside_path(path, QUANTITY_WALL_TIME);
-    const Profile *off_cpu = beside_path(path, QUANTITY_WAITING);
+    const Profile *wall = related_profile(path, QUANTITY_WALL_TIME);
+    const Profile *off_cpu = related_profile(path, QUANTITY_WAITING);
     if (!wall || !off_cpu)
         return NULL;
     /* `wall` lacks a thread that only waits, as for the network. */
@@ -62,41 +72,41 @@ double *time_in_all_threads(const Profile *path)
     return weights;
 }
 
-/* All are as weigh_work() gives them. */
+/* Times by symbol, on the critical path and in all threads. */
 typedef struct {
     double *on_path[SIDE_COUNT];
-    double *in_all[SIDE_COUNT]; /* may be NULL */
-} Work;
+    double *in_all[SIDE_COUNT]; /* NULL where the input does not tell */
+} PathWork;
 
-static Work work_of(const Comparison *comparison)
+static PathWork work_of(const Comparison *comparison)
 {
-    return (Work){
+    return (PathWork){
         {weigh_work(comparison->before), weigh_work(comparison->after)},
         {time_in_all_threads(comparison->before), time_in_all_threads(comparison->after)}};
 }
 
-static void work_clear(Work *work)
+static void work_clear(PathWork *work)
 {
     for (Side side = BEFORE; side < SIDE_COUNT; side++) {
         g_free(work->on_path[side]);
         g_free(work->in_all[side]);
     }
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Work, work_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(PathWork, work_clear)
 
-static bool knows_all_threads(const Work *work)
+static bool knows_all_threads(const PathWork *work)
 {
     return work->in_all[BEFORE] && work->in_all[AFTER];
 }
 
 /* NAN where it has no work. */
-static double part_on_path(const Work *work, Side side, SymbolId function)
+static double part_on_path(const PathWork *work, Side side, SymbolId function)
 {
     const double all = work->in_all[side][function];
     return all > 0 ? fmin(work->on_path[side][function] / all, 1) : (double)NAN;
 }
 
-static bool has_switched(const Work *work, SymbolId function)
+static bool has_switched(const PathWork *work, SymbolId function)
 {
     if (!knows_all_threads(work))
         return false;
@@ -114,7 +124,8 @@ static bool total_has_moved(const Comparison *comparison)
 }
 
 /* From 198 to 216 ms is within drift, but a change if the run went from 200 to 216. */
-static bool is_work_unchanged(const Comparison *comparison, const Work *work, const Cause *cause)
+static bool is_work_unchanged(const Comparison *comparison, const PathWork *work,
+                              const Cause *cause)
 {
     const double on_path = cause->change.after - cause->change.before;
     const double of_total = comparison->own_total.after - comparison->own_total.before;
@@ -134,7 +145,7 @@ static bool shows_in_total(const Comparison *comparison, Change change)
 
 /* As if the same part of its work had been on the path on both sides. The runs were tested by the
  * path, and give these figures no interval. */
-static void restate(const Comparison *comparison, const Work *work, Cause *cause)
+static void restate(const Comparison *comparison, const PathWork *work, Cause *cause)
 {
     const SymbolId function = cause->function;
     const double part =
@@ -151,7 +162,7 @@ void settle_path_causes(Comparison *comparison)
 {
     if (comparison->after->metric.quantity != QUANTITY_ELAPSED || comparison->normalized)
         return;
-    g_auto(Work) work = work_of(comparison);
+    g_auto(PathWork) work = work_of(comparison);
     for (guint i = 0; knows_all_threads(&work) && i < comparison->causes->len;) {
         Cause *cause = &g_array_index(comparison->causes, Cause, i);
         const bool is_own = symbol_is_own_code(profile_symbol(comparison->after, cause->function));
@@ -173,7 +184,7 @@ void settle_path_causes(Comparison *comparison)
 }
 
 /* Of the program's own functions or, without `wants_own`, of the libraries'. */
-static SymbolId narrowest_with_change(const Comparison *comparison, const Work *work,
+static SymbolId narrowest_with_change(const Comparison *comparison, const PathWork *work,
                                       bool wants_own)
 {
     const Symbols *symbols = comparison->after->symbols;
@@ -199,9 +210,8 @@ SymbolId place_of_missed_change(const Comparison *comparison)
     if (!comparison->tests->model.is_timed || comparison->normalized ||
         !(fabs(total.percent) >= comparison->threshold))
         return NO_SYMBOL;
-    g_auto(Work) work = work_of(comparison);
-    const SymbolId running = comparison->after->symbols->count;
-    const double of_running = (work.on_path[AFTER][running] - work.on_path[BEFORE][running]) /
+    g_auto(PathWork) work = work_of(comparison);
+    const double of_running = (running_time(comparison->after) - running_time(comparison->before)) /
                               (total.after - total.before);
     SymbolId place = narrowest_with_change(comparison, &work, true);
     /* Of all threads' waits, a shell's and its child's would have only libc's start in common. */
@@ -239,19 +249,18 @@ static double *weigh_own_waits(const Profile *profile)
 
 /* All running, and the waits that lie mostly on the path on one side. Others are those of idle
  * threads, and of a main thread for its workers. */
-static WorkPart weigh_busy_time(const Comparison *comparison, const Work *work)
+static WorkPart weigh_busy_time(const Comparison *comparison)
 {
     const Profile *const sides[SIDE_COUNT] = {comparison->before, comparison->after};
-    const SymbolId running = comparison->after->symbols->count;
     WorkPart busy = {0};
-    g_auto(Work) waits = {0};
+    g_auto(PathWork) waits = {0};
     for (Side side = BEFORE; side < SIDE_COUNT; side++) {
-        busy.on_path[side] = work->on_path[side][running];
-        busy.in_all[side] = work->in_all[side][running];
+        busy.on_path[side] = running_time(sides[side]);
+        busy.in_all[side] = running_time(related_profile(sides[side], QUANTITY_WALL_TIME));
         waits.on_path[side] = weigh_own_waits(sides[side]);
-        waits.in_all[side] = weigh_own_waits(beside_path(sides[side], QUANTITY_WAITING));
+        waits.in_all[side] = weigh_own_waits(related_profile(sides[side], QUANTITY_WAITING));
     }
-    for (SymbolId id = 0; id < running; id++) {
+    for (SymbolId id = 0; id < comparison->after->symbols->count; id++) {
         const bool counts =
             fmax(part_on_path(&waits, BEFORE, id), part_on_path(&waits, AFTER, id)) >= 0.5;
         for (Side side = BEFORE; counts && side < SIDE_COUNT; side++) {
@@ -280,14 +289,13 @@ void test_parallelism(Comparison *comparison)
 {
     if (comparison->after->metric.quantity != QUANTITY_ELAPSED)
         return;
-    g_auto(Work) work = work_of(comparison);
+    g_auto(PathWork) work = work_of(comparison);
     if (!knows_all_threads(&work))
         return;
     const SymbolId place = narrowest_with_change(comparison, &work, true);
     Parallelism whole = {NO_SYMBOL, 0, 0};
     Parallelism own = {place, 0, 0};
-    const bool is_of_whole =
-        find_parallelism(comparison, weigh_busy_time(comparison, &work), &whole);
+    const bool is_of_whole = find_parallelism(comparison, weigh_busy_time(comparison), &whole);
     /* The function of one thread, which ended last in one run of five, would seem to have had five
      * threads. */
     const bool is_of_place =

@@ -43,18 +43,21 @@ static bool may_have_secret(const char *text)
     return found;
 }
 
-/* GRegex *. They are applied in turn, since one that starts at a program's name would pass over the
- * secrets before its own. */
-static GPtrArray *compile_patterns(void)
+/* GRegex *, for each of PATTERNS. Most runs have no name that needs them, so they are compiled on
+ * first use. */
+static const GPtrArray *compiled_patterns(void)
 {
-    GPtrArray *regexes = g_ptr_array_new_with_free_func((GDestroyNotify)g_regex_unref);
-    for (size_t i = 0; i < G_N_ELEMENTS(PATTERNS); i++)
-        g_ptr_array_add(regexes, g_regex_new(PATTERNS[i], G_REGEX_CASELESS, 0, NULL));
-    return regexes;
+    static GPtrArray *compiled;
+    if (g_once_init_enter(&compiled)) {
+        GPtrArray *regexes = g_ptr_array_new();
+        for (size_t i = 0; i < G_N_ELEMENTS(PATTERNS); i++)
+            g_ptr_array_add(regexes, g_regex_new(PATTERNS[i], G_REGEX_CASELESS, 0, NULL));
+        g_once_init_leave(&compiled, regexes);
+    }
+    return compiled;
 }
 
-/* NULL if it has none. */
-static char *without_secrets(const GPtrArray *regexes, const char *text)
+char *text_without_secrets(const char *text)
 {
     if (!text || !may_have_secret(text))
         return NULL;
@@ -65,6 +68,8 @@ static char *without_secrets(const GPtrArray *regexes, const char *text)
         is_long ? g_strdup_printf(
                       "%.*s…", (int)(g_utf8_offset_to_pointer(text, MAX_CHARACTERS) - text), text)
                 : g_strdup(text);
+    /* In turn, since a pattern that starts at `mysql` would pass over a token before its `-p`. */
+    const GPtrArray *regexes = compiled_patterns();
     for (guint i = 0; i < regexes->len && hidden; i++) {
         g_autofree char *previous = hidden;
         hidden = g_regex_replace_literal(regexes->pdata[i], previous, -1, 0, "…", 0, NULL);
@@ -74,20 +79,14 @@ static char *without_secrets(const GPtrArray *regexes, const char *text)
     return g_str_equal(hidden, text) ? NULL : g_steal_pointer(&hidden);
 }
 
-char *text_without_secrets(const char *text)
-{
-    g_autoptr(GPtrArray) regexes = compile_patterns();
-    return without_secrets(regexes, text);
-}
-
 /* By symbol, or NULL if no name changes. Free with g_free(). */
-static SymbolId *names_without_secrets(const GPtrArray *regexes, Symbols *symbols)
+static SymbolId *names_without_secrets(Symbols *symbols)
 {
     const uint32_t count = symbols->count;
     g_autofree SymbolId *renamed = symbols_identity(symbols);
     bool has_secrets = false;
     for (SymbolId id = 0; id < count; id++) {
-        g_autofree char *name = without_secrets(regexes, symbols->items[id].name);
+        g_autofree char *name = text_without_secrets(symbols->items[id].name);
         if (name)
             renamed[id] = symbols_intern_like(symbols, span_of(name), symbols->items[id]);
         has_secrets |= name != NULL;
@@ -123,25 +122,25 @@ static void number_alike(Profile *const *profiles, size_t count, SymbolId *renam
     }
 }
 
-static void hide_in_text(const GPtrArray *regexes, char **text)
+static void hide_in_text(char **text)
 {
-    char *hidden = without_secrets(regexes, *text);
+    char *hidden = text_without_secrets(*text);
     if (!hidden)
         return;
     g_free(*text);
     *text = hidden;
 }
 
-static void hide_beside_names(const GPtrArray *regexes, const Profile *profile)
+static void hide_beside_names(const Profile *profile)
 {
     for (size_t row = 0; row < profile->table->rows->len; row++) {
         const char **curve = &table_row_at(profile->table, row)->curve;
-        g_autofree char *hidden = without_secrets(regexes, *curve);
+        g_autofree char *hidden = text_without_secrets(*curve);
         *curve = hidden ? g_intern_string(hidden) : *curve;
     }
-    hide_in_text(regexes, &profile->input->title);
+    hide_in_text(&profile->input->title);
     for (guint i = 0; i < profile->input->notes->len; i++)
-        hide_in_text(regexes, &g_array_index(profile->input->notes, Note, i).text);
+        hide_in_text(&g_array_index(profile->input->notes, Note, i).text);
 }
 
 void hide_secrets(Profile *const *profiles, size_t count)
@@ -152,18 +151,15 @@ void hide_secrets(Profile *const *profiles, size_t count)
     if (!has_rows)
         return;
     const uint32_t name_count = profiles[0]->symbols->count;
-    g_autoptr(GPtrArray) regexes = compile_patterns();
-    g_autofree SymbolId *renamed = names_without_secrets(regexes, profiles[0]->symbols);
+
+    g_autofree SymbolId *renamed = names_without_secrets(profiles[0]->symbols);
     if (renamed)
         number_alike(profiles, count, renamed, name_count);
-    const uint32_t all = profiles[0]->symbols->count;
-    renamed = renamed ? g_renew(SymbolId, renamed, all + 1) : NULL;
-    for (SymbolId id = name_count; renamed && id < all; id++)
-        renamed[id] = id;
+
     for (size_t i = 0; i < count; i++) {
         if (renamed)
             profile_map_symbols(profiles[i], profiles[i]->symbols, renamed);
         if (profile_has_rows(profiles[i]))
-            hide_beside_names(regexes, profiles[i]);
+            hide_beside_names(profiles[i]);
     }
 }

@@ -4,7 +4,7 @@
 
 #include "model/profile.h"
 
-/* NULL if it has none. */
+/* NULL if it has none, and for NULL. */
 char *text_without_secrets(const char *text);
 
 /* In the names of rows, and in the titles and notes of tables. The profiles share their symbols. */
