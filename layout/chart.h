@@ -36,6 +36,12 @@ typedef enum {
 typedef enum { LEGEND_AS_NEEDED, LEGEND_SHOWN, LEGEND_NONE, LEGEND_ONLY } LegendChoice;
 typedef enum { STYLE_DEFAULT, STYLE_TAIL, STYLE_CDF, STYLE_HISTOGRAM } DistributionStyle;
 
+/* Whether the chart and its legend stand in one figure. */
+static inline bool legend_is_with_chart(LegendChoice choice)
+{
+    return choice == LEGEND_AS_NEEDED || choice == LEGEND_SHOWN;
+}
+
 typedef struct {
     const char *name; /* of a category or a series */
     Color color;

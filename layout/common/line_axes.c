@@ -91,8 +91,6 @@ NumberText axis_title(const char *metric, const char *unit)
     const Span bare = name_without_unit(metric, unit);
     if (bare.length < strlen(metric))
         return number_printf("%.*s", SPAN_ARGS(bare));
-    g_autofree char *name = g_ascii_strdown(metric, -1);
-    g_autofree char *word = g_ascii_strdown(unit, -1);
-    return adds_nothing || strstr(name, word) ? number_printf("%s", metric)
-                                              : number_printf("%s (%s)", metric, unit);
+    return adds_nothing || strcasestr(metric, unit) ? number_printf("%s", metric)
+                                                    : number_printf("%s (%s)", metric, unit);
 }

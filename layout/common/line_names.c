@@ -162,7 +162,7 @@ double lines_fit_names(const GArray *lines, const ChartRequest *request, double 
     const double em = style->font_size;
     const double width = fmin(0.28 * request->width, MAX_NAME_WIDTH * em);
     double spare = height - lines->len * style->line;
-    bool all_fit = request->options.legend < LEGEND_NONE && spare >= 0;
+    bool all_fit = legend_is_with_chart(request->options.legend) && spare >= 0;
     double widest = 0;
     for (guint i = 0; i < lines->len && all_fit; i++) {
         SeriesLine *line = line_at(lines, i);

@@ -296,26 +296,30 @@ void draw_marker(Drawing *drawing, const Style *style, const LineLook *look, Poi
                    style->theme->background);
 }
 
+static void draw_band(Drawing *drawing, const LineAxes *axes, const SeriesLine *line, bool is_edge)
+{
+    const Style *style = axes->request->style;
+    g_autoptr(GArray) outline = g_array_new(false, false, sizeof(PathStep));
+    for (guint at = 0; at < line->band->len; at++) {
+        const Point corner = g_array_index(line->band, Point, at);
+        path_extend(outline, (Point){scale_position(&axes->across, corner.x),
+                                     scale_position(&axes->up, corner.y)});
+    }
+    /* In grey all areas are alike, and only the dash of an edge tells whose it is. */
+    const bool is_grey = style->theme->is_grey;
+    const double strength = is_edge ? 0.4 : is_grey ? 0.1 : 0.2;
+    const Stroke edge = {0.7 * style->hairline, is_grey ? line->look.stroke.dash : DASH_NONE};
+    draw_path(drawing, outline, is_edge ? edge : (Stroke){0},
+              color_mix(style->theme->background, line->look.color, strength));
+}
+
 /* A band may cover another, so their edges come after all their areas. */
 void lines_draw_bands(Drawing *drawing, const LineAxes *axes, const GArray *lines)
 {
-    const Style *style = axes->request->style;
-    for (guint i = 0; i < (lines->len > 1 ? 2 : 1) * lines->len; i++) {
-        const SeriesLine *line = line_at(lines, i % lines->len);
-        const bool is_edge = i >= lines->len;
-        g_autoptr(GArray) outline = g_array_new(false, false, sizeof(PathStep));
-        for (guint at = 0; at < line->band->len; at++) {
-            const Point corner = g_array_index(line->band, Point, at);
-            path_extend(outline, (Point){scale_position(&axes->across, corner.x),
-                                         scale_position(&axes->up, corner.y)});
-        }
-        /* In grey all areas are alike, and only the dash of an edge tells whose it is. */
-        const bool is_grey = style->theme->is_grey;
-        const double strength = is_edge ? 0.4 : is_grey ? 0.1 : 0.2;
-        const Stroke edge = {0.7 * style->hairline, is_grey ? line->look.stroke.dash : DASH_NONE};
-        draw_path(drawing, outline, is_edge ? edge : (Stroke){0},
-                  color_mix(style->theme->background, line->look.color, strength));
-    }
+    for (guint i = 0; i < lines->len; i++)
+        draw_band(drawing, axes, line_at(lines, i), false);
+    for (guint i = 0; lines->len > 1 && i < lines->len; i++)
+        draw_band(drawing, axes, line_at(lines, i), true);
 }
 
 static void draw_points(Drawing *drawing, const LineAxes *axes, const SeriesLine *line)
@@ -371,7 +375,10 @@ static bool whiskers_meet(const LineAxes *axes, const SeriesLine *a, const Serie
             scale_position(&axes->up, low) - scale_position(&axes->up, high) >
                 axes->request->style->font_size)
             return true;
-        *(one->x < other->x ? &i : &j) += 1;
+        if (one->x < other->x)
+            i++;
+        else
+            j++;
     }
     return false;
 }

@@ -25,6 +25,11 @@ typedef enum {
     ROLE_SCHEDULER,
 } FrameRole;
 
+static inline bool role_is_stripe(FrameRole role)
+{
+    return role >= ROLE_SHARED;
+}
+
 typedef struct {
     bool is_needed; /* and so worth a long line */
 

@@ -42,7 +42,7 @@ static bool equal_rows_suffice(const FlameLayout *layout, const GArray *candidat
 {
     for (FrameId id = 0; id < layout->frames->len; id++) {
         const FlameFrame *frame = flame_frame(layout, id);
-        if ((frame->depth + 1) * layout->style->row > max_height || frame->role >= ROLE_SHARED)
+        if ((frame->depth + 1) * layout->style->row > max_height || role_is_stripe(frame->role))
             return false;
     }
     const double height = set_equal_rows(layout, false);

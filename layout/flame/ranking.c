@@ -200,7 +200,7 @@ static bool calls_itself(const FlameLayout *layout, const FlameFrame *frame)
 static bool echoes_caller(const FlameLayout *layout, const FlameFrame *frame)
 {
     const FlameFrame *caller = frame_caller(layout, frame);
-    if (!caller || caller->branch != frame->branch || caller->role >= ROLE_SHARED ||
+    if (!caller || caller->branch != frame->branch || role_is_stripe(caller->role) ||
         !kind_is_function(caller->symbol->kind) ||
         MIN(caller->symbol->length, frame->symbol->length) < MIN_ECHOED_LENGTH)
         return false;
@@ -287,7 +287,8 @@ static void add_frame(Ranker *ranker, FrameId id)
     const FlameFrame *frame = flame_frame(layout, id);
     const double share = flame_share(layout, frame->width);
     add_leading(ranker, id, share);
-    if (frame->role >= ROLE_START_UP || (calls_itself(layout, frame) && frame->branch != id))
+    if (frame->role == ROLE_START_UP || frame->role == ROLE_SCHEDULER ||
+        (calls_itself(layout, frame) && frame->branch != id))
         return;
     if (is_named(frame)) {
         add_function(ranker, id, share);

@@ -209,6 +209,14 @@ static void mark_waiting(const FlameLayout *layout)
     }
 }
 
+static void drop_emphasis(FlameFrame *frame)
+{
+    if (!frame->is_emphasized)
+        return;
+    frame->is_emphasized = false;
+    frame->role = ROLE_MAIN;
+}
+
 /* Bold shares do not overlap, so that a reader can add them up. The call that waited takes the
  * place of the branch that it fills; any other frame leaves it to the outermost. */
 static void keep_emphasis_apart(const FlameLayout *layout)
@@ -220,15 +228,14 @@ static void keep_emphasis_apart(const FlameLayout *layout)
             const FlameFrame *inner = flame_frame(layout, in);
             waiting += inner->role == ROLE_WAITING_CALL && inner->is_emphasized ? inner->width : 0;
         }
-        const bool keeps = frame->is_emphasized && waiting <= frame->width / 2;
-        for (FrameId in = id; in < (keeps ? frame->end : id + 1); in++) {
-            FlameFrame *inner = flame_frame(layout, in);
-            if (inner->is_emphasized && !(keeps && in == id)) {
-                inner->is_emphasized = false;
-                inner->role = ROLE_MAIN;
-            }
+        if (frame->is_emphasized && waiting <= frame->width / 2) {
+            for (FrameId in = id + 1; in < frame->end; in++)
+                drop_emphasis(flame_frame(layout, in));
+            id = frame->end;
+        } else {
+            drop_emphasis(frame);
+            id++;
         }
-        id = keeps ? frame->end : id + 1;
     }
 }
 

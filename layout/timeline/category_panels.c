@@ -235,7 +235,7 @@ static Columns *side_legend_new(const TimelineLayout *layout)
     const Style *style = request->style;
     const Profile *profile = layout->sides->pdata[0];
     const TimeSeries *series = layout->series->pdata[0];
-    if (request->options.legend >= LEGEND_NONE || layout->sides->len > 1 ||
+    if (!legend_is_with_chart(request->options.legend) || layout->sides->len > 1 ||
         request->width < MIN_WIDTH_FOR_SIDE_LEGEND * style->font_size ||
         free_height(layout) < (double)layout->parts.count * style->row)
         return NULL;
@@ -292,7 +292,7 @@ static Drawing *draw_state_legend(const LaneLook *look, const GPtrArray *sides)
 {
     const ChartRequest *request = look->request;
     g_autoptr(Plot) states = plot_new();
-    if (look->has_states && request->options.legend < LEGEND_NONE)
+    if (look->has_states && legend_is_with_chart(request->options.legend))
         lanes_add_legend(look, sides, states);
     return heading_draw(request->style, &(Heading){.legend = states->legend}, request->width);
 }
@@ -360,7 +360,9 @@ void category_panels_draw(const TimelineRequest *timeline, Plot *plot)
     gather(&layout, categories, plot);
     if (!patterns_given(request->options.categories))
         order_parts(&layout);
-    layout.look.parts = has_states ? layout.look.parts : layout.parts;
+    /* Lanes of categories stack them in the order that was just chosen. */
+    if (!has_states)
+        layout.look.parts = layout.parts;
     g_autoptr(Columns) legend = side_legend_new(&layout);
     const double legend_left = request->width - (legend ? columns_place(legend, 0) : 0);
     share_height(&layout, legend != NULL);

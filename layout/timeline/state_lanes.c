@@ -7,22 +7,13 @@
 #include <math.h>
 
 /* From the ground up. */
-typedef enum {
-    STATE_RUNNING,
-    STATE_RUNNABLE,
-    STATE_ON_DISK,
-    STATE_ASLEEP,
-    STATE_COUNT
-} ThreadState;
+typedef enum { STATE_RUNNING, STATE_RUNNABLE, STATE_ON_DISK, STATE_ASLEEP, STATE_COUNT } LaneState;
 
-static const struct {
-    const char *name;
-    FrameKind kind;
-} STATES[STATE_COUNT] = {
-    [STATE_RUNNING] = {"running", KIND_UNSTATED},
-    [STATE_RUNNABLE] = {"waiting for a CPU", KIND_RUNNABLE},
-    [STATE_ON_DISK] = {"on disk", KIND_ON_DISK},
-    [STATE_ASLEEP] = {"asleep", KIND_ASLEEP},
+static const FrameKind STATE_KINDS[STATE_COUNT] = {
+    [STATE_RUNNING] = KIND_UNSTATED,
+    [STATE_RUNNABLE] = KIND_RUNNABLE,
+    [STATE_ON_DISK] = KIND_ON_DISK,
+    [STATE_ASLEEP] = KIND_ASLEEP,
 };
 
 /* A thread is worth a lane if it holds so much of the path, or ran so much of the time of the one
@@ -69,24 +60,25 @@ Palette state_palette(const ChartRequest *request)
                                                   : theme->total};
     Palette parts = {.count = STATE_COUNT};
     for (SymbolId state = 0; state < STATE_COUNT; state++) {
+        const char *name = state == STATE_RUNNING ? "running" : kind_name(STATE_KINDS[state]);
         parts.order[state] = state;
-        parts.names[state] = parts.labels[state] = STATES[state].name;
+        parts.names[state] = parts.labels[state] = name;
         parts.paints[state] = chart_paint_of(
-            request, STATES[state].name,
-            state == STATE_RUNNING ? running : theme_kind_paint(theme, STATES[state].kind));
+            request, name,
+            state == STATE_RUNNING ? running : theme_kind_paint(theme, STATE_KINDS[state]));
     }
     return parts;
 }
 
 /* For each node. A reversed stack has its wait first. Free with g_free(). */
-static ThreadState *states_of_nodes(const Profile *profile)
+static LaneState *states_of_nodes(const Profile *profile)
 {
-    ThreadState *states = g_new0(ThreadState, profile->tree->count);
+    LaneState *states = g_new0(LaneState, profile->tree->count);
     for (NodeId node = 1; node < profile->tree->count; node++) {
         states[node] = states[profile_node(profile, node)->parent];
-        for (ThreadState state = STATE_RUNNABLE; state < STATE_COUNT; state++)
+        for (LaneState state = STATE_RUNNABLE; state < STATE_COUNT; state++)
             states[node] =
-                profile_frame(profile, node)->kind == STATES[state].kind ? state : states[node];
+                profile_frame(profile, node)->kind == STATE_KINDS[state] ? state : states[node];
     }
     return states;
 }
@@ -101,7 +93,7 @@ static ThreadWorth *worth_of(const StateLanes *lanes, const Sample *sample)
 
 static void weigh_threads(const StateLanes *lanes, const Profile *profile)
 {
-    g_autofree ThreadState *states = states_of_nodes(profile);
+    g_autofree LaneState *states = states_of_nodes(profile);
     for (guint i = 0; i < profile->times->samples->len; i++) {
         const Sample *sample = &g_array_index(profile->times->samples, Sample, i);
         ThreadWorth *worth = worth_of(lanes, sample);
@@ -201,7 +193,7 @@ static void assign_lanes(StateLanes *lanes, const GPtrArray *worthy, size_t room
 
 static void fill_lanes(const StateLanes *lanes, const Profile *profile, const GArray *filled)
 {
-    g_autofree ThreadState *states = states_of_nodes(profile);
+    g_autofree LaneState *states = states_of_nodes(profile);
     const Steps steps = g_array_index(filled, Lane, 0).series->steps;
     const double seconds = unit_seconds(profile->metric.unit);
     for (g_auto(StepWalk) walk = step_walk(steps, profile->times); step_walk_next(&walk);) {
