@@ -159,7 +159,7 @@ static void add_causes(Ranking *ranking, RankedRow **row_of)
         const Cause *cause = &g_array_index(causes, Cause, i);
         if (!ranking_has_causes(ranking)) {
             if (row_of[cause->function] && profile_has_rows(ranking->series[0]) &&
-                cause->metric.name == ranking->series[AFTER]->metric.name)
+                cause_is_of_chosen_metric(ranking->comparison, cause))
                 row_of[cause->function]->stands_out = true;
             if (row_of[cause->function])
                 row_of[cause->function]->decides |= cause_decides(ranking->comparison, cause);

@@ -65,7 +65,7 @@ static bool are_unlike(const GPtrArray *files, bool by_medians)
     g_autoptr(GArray) first_shares = NULL;
     for (guint i = 1; i < files->len; i++) {
         const Input *other = files->pdata[i];
-        if (notes_are_alike(first->name, other->name))
+        if (texts_differ_only_in_numbers(first->name, other->name))
             continue;
         if (profile_is_distribution(input_profile(other))) {
             if (by_medians && profile_is_distribution(input_profile(first)) &&

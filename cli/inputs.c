@@ -44,7 +44,7 @@ static void warn_of_damage(const Input *input, const char *path, GPtrArray *give
         const Note *note = &g_array_index(input->notes, Note, i);
         bool is_new = note->kind == NOTE_DAMAGE;
         for (guint known = 0; known < earlier && is_new; known++)
-            is_new = !notes_are_alike(given->pdata[known], note->text);
+            is_new = !texts_differ_only_in_numbers(given->pdata[known], note->text);
         if (!is_new)
             continue;
         g_ptr_array_add(given, note->text);

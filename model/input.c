@@ -133,7 +133,7 @@ void note_drop_advice(char *text)
     }
 }
 
-bool notes_are_alike(const char *a, const char *b)
+bool texts_differ_only_in_numbers(const char *a, const char *b)
 {
     for (;; a++, b++) {
         a = past_number(a);

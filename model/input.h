@@ -25,7 +25,7 @@ typedef struct {
 } Note;
 
 /* Whether two texts differ in nothing but their numbers, as the notes of repeated runs do. */
-bool notes_are_alike(const char *a, const char *b);
+bool texts_differ_only_in_numbers(const char *a, const char *b);
 
 /* Ends a note before the clause or sentence that tells what to do: one that names an option, or
  * starts with a verb such as "record". That is for a terminal, and not for a paper's figure. */

@@ -35,9 +35,8 @@ static Quantity quantity_named(const char *name)
 
 void metric_set_name(Metric *metric, Span name)
 {
-    g_autofree char *clean = text_clean(span_head(name, MAX_NAME_BYTES));
-    metric->name = g_intern_string(clean);
-    metric->quantity = quantity_named(clean);
+    metric->name = text_intern(span_head(name, MAX_NAME_BYTES));
+    metric->quantity = quantity_named(metric->name);
 }
 
 void metric_name_column(Metric *metric, const char *clean_name)

@@ -32,3 +32,9 @@ char *text_clean(Span text)
         g_string_append_unichar(clean, harmless(g_utf8_get_char(at)));
     return g_string_free(clean, false);
 }
+
+const char *text_intern(Span text)
+{
+    g_autofree char *clean = text_clean(text);
+    return g_intern_string(clean);
+}

@@ -14,3 +14,6 @@ bool text_is_plain(Span text);
 /* A copy that is one line of valid UTF-8, legal in XML and inert on a terminal. Tabs and line ends
  * become spaces; bad bytes, other controls and direction overrides become U+FFFD. */
 char *text_clean(Span text);
+
+/* The same, interned by GLib. */
+const char *text_intern(Span text);

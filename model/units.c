@@ -100,6 +100,11 @@ bool unit_is_rate(const char *unit)
     return period_of(unit) > 0;
 }
 
+bool unit_is_time_or_size(const char *unit)
+{
+    return unit_seconds(unit) > 0 || unit_factor(unit, UNIT_BYTES) > 0;
+}
+
 Span name_without_unit(const char *name, const char *unit)
 {
     const Span whole = span_of(name);
@@ -109,7 +114,7 @@ Span name_without_unit(const char *name, const char *unit)
     if (!start || start == name || !unit)
         return whole;
     g_autofree char *stated = span_copy(span_from(text, start + 1));
-    const bool is_unit = (unit_seconds(unit) > 0 || unit_factor(unit, UNIT_BYTES) > 0) &&
-                         unit_factor(unit_canonical(stated), unit) > 0;
+    const bool is_unit =
+        unit_is_time_or_size(unit) && unit_factor(unit_canonical(stated), unit) > 0;
     return is_unit ? span_between(name, start - (start[-1] == ' ')) : whole;
 }

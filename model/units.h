@@ -27,6 +27,8 @@ double unit_factor(const char *from, const char *to);
 /* Whether it is something for each unit of time: `MB/s`, `ops/ms`, `tps`. */
 bool unit_is_rate(const char *unit);
 
+bool unit_is_time_or_size(const char *unit);
+
 /* `p99 (us)` or `latency_us` without its unit, where that converts to `unit`. Such a name would
  * else stand over "10 ms". */
 Span name_without_unit(const char *name, const char *unit);

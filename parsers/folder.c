@@ -71,6 +71,8 @@ GPtrArray *folder_criterion_results(const char *path)
 {
     /* A folder for each run, then a group, a function, a value, and `new`. */
     enum { MAX_DEPTH = 5 };
+    if (!g_file_test(path, G_FILE_TEST_IS_DIR))
+        return NULL;
     g_autoptr(GPtrArray) results = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) folders = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(folders, g_strdup(path));

@@ -10,7 +10,7 @@ typedef struct {
     FunctionTable functions; /* all NULL until the files have been read */
     BinaryFiles files;
     DebugInfo *debug_info; /* or NULL */
-    bool lacks_dwarf;
+    bool has_unreadable_dwarf;
     bool has_bounds; /* for a kernel: its anchor is among the symbols */
     KernelBounds bounds;
 } NameTables;
@@ -20,7 +20,7 @@ struct BinaryNames {
     bool drops_suffixes;
     SearchResult result;
     CacheEntry *tables; /* NameTables; NULL if nothing was found */
-    bool lacks_dwarf;
+    bool has_unreadable_dwarf;
     uint64_t shift; /* from a recorded address of the kernel to one of its symbols */
     CallEvidence evidence;
 };
@@ -66,7 +66,7 @@ static void load_elf(NameTables *tables, BinaryFiles *files, const SymbolSearch 
             tables->has_bounds = tables->bounds.anchor != 0;
         } else if (!tables->debug_info && elf_file_has_dwarf(both[i], "info")) {
             tables->debug_info = debug_info_new(search, both[i]);
-            tables->lacks_dwarf = elf_file_has_compressed_dwarf(both[i]);
+            tables->has_unreadable_dwarf = elf_file_has_compressed_dwarf(both[i]);
         }
     }
     ranges_seal(tables->functions.ranges);
@@ -92,7 +92,7 @@ static SearchResult read_elf(BinaryNames *names, const SymbolSearch *search)
     NameTables *tables = take_tables(names, search->cache, key, &is_new);
     if (is_new)
         load_elf(tables, &files, search, anchor);
-    names->lacks_dwarf = tables->lacks_dwarf;
+    names->has_unreadable_dwarf = tables->has_unreadable_dwarf;
     const SearchResult result = anchor ? check_kernel(names, tables, files.result) : files.result;
     cache_entry_unlock(names->tables);
     return result;
@@ -196,9 +196,9 @@ SearchResult binary_names_result(const BinaryNames *names)
     return needs_evidence(names) ? weigh_call_evidence(names->evidence) : names->result;
 }
 
-bool binary_names_lack_dwarf(const BinaryNames *names)
+bool binary_names_have_unreadable_dwarf(const BinaryNames *names)
 {
-    return names->lacks_dwarf;
+    return names->has_unreadable_dwarf;
 }
 
 /* Naming. */

@@ -16,7 +16,7 @@ void binary_names_free(BinaryNames *names);
 SearchResult binary_names_result(const BinaryNames *names);
 
 /* Whether its DWARF is compressed in a way that this libdw does not know. */
-bool binary_names_lack_dwarf(const BinaryNames *names);
+bool binary_names_have_unreadable_dwarf(const BinaryNames *names);
 
 /* An instruction in a binary. */
 typedef struct {

@@ -88,10 +88,10 @@ static Comparison *compare_chosen(const Profile *before, const Profile *after,
     comparison->tests->unsettled.function = NO_SYMBOL;
     const bool has_stacks = !profile_has_rows(after) && metric_adds_up(after->metric);
     if (profile_has_rows(after))
-        comparison->own_before = pair_rows(before, after);
+        comparison->before_copy = pair_rows(before, after);
     else if (has_stacks && !options.lists_only)
-        comparison->own_before = net_moved_work(before, after, comparison->moves);
-    comparison->before = comparison->own_before ? comparison->own_before : before;
+        comparison->before_copy = net_moved_work(before, after, comparison->moves);
+    comparison->before = comparison->before_copy ? comparison->before_copy : before;
     comparison->node_before = pair_paths(comparison->before, after);
     comparison->gone = list_gone_paths(comparison->before, after, comparison->node_before);
 
@@ -129,9 +129,9 @@ static Comparison *compare_deciding_column(const Comparison *whole, const char *
         before, after, (CompareOptions){.threshold = whole->threshold, .lists_only = true}, NULL);
     if (!own)
         return NULL;
-    if (!own->own_before)
-        own->own_before = g_steal_pointer(&before);
-    own->own_after = g_steal_pointer(&after);
+    if (!own->before_copy)
+        own->before_copy = g_steal_pointer(&before);
+    own->after_copy = g_steal_pointer(&after);
     for (SymbolId id = 0; id < own->after->symbols->count; id++)
         own->tests->rows[id].stands_out = false;
     for (guint i = 0; i < whole->causes->len; i++) {
@@ -159,8 +159,8 @@ static void free_own_parts(Comparison *comparison)
     g_array_unref(comparison->gone);
     g_free(comparison->node_before);
     g_array_unref(comparison->moves);
-    profile_free(comparison->own_before);
-    profile_free(comparison->own_after);
+    profile_free(comparison->before_copy);
+    profile_free(comparison->after_copy);
     g_free(comparison);
 }
 

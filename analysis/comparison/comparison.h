@@ -111,8 +111,8 @@ struct Comparison {
      * to be drawn. Else NULL. */
     Comparison *deciding_column;
     ChangeTests *tests;
-    Profile *own_before; /* `before` and `after`, if those are copies */
-    Profile *own_after;
+    Profile *before_copy; /* `before` and `after`, if those are copies */
+    Profile *after_copy;
 };
 
 /* False for a row's further column, such as its allocations or its p99. */

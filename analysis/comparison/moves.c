@@ -102,7 +102,7 @@ static int compare_calls(gconstpointer left, gconstpointer right, gpointer side)
 }
 
 /* SidedCall, heaviest first: the calls of functions that only `side` has. */
-static GArray *calls_only_on(const CallTable *table, const Symbols *symbols, Side side)
+static GArray *list_one_sided_calls(const CallTable *table, const Symbols *symbols, Side side)
 {
     GArray *calls = g_array_new(false, false, sizeof(SidedCall));
     for (guint i = 0; i < table->calls->len; i++) {
@@ -208,8 +208,8 @@ static void find_renames(const Profile *const sides[SIDE_COUNT], const CallTable
                          SymbolId *renamed, GArray *moves)
 {
     const Symbols *symbols = sides[AFTER]->symbols;
-    g_autoptr(GArray) gone = calls_only_on(table, symbols, BEFORE);
-    g_autoptr(GArray) new_calls = calls_only_on(table, symbols, AFTER);
+    g_autoptr(GArray) gone = list_one_sided_calls(table, symbols, BEFORE);
+    g_autoptr(GArray) new_calls = list_one_sided_calls(table, symbols, AFTER);
     if (gone->len == 0 || new_calls->len == 0)
         return;
     g_autofree FunctionWeight *before = functions_by_symbol(sides[BEFORE]);
@@ -381,8 +381,8 @@ static bool is_from_extracted(const Mover *mover, const CallTable *table, SidedC
 static NodeId *find_new_callers(const Profile *const sides[SIDE_COUNT], const CallTable *table,
                                 GArray *moves)
 {
-    g_autoptr(GArray) gone = calls_only_on(table, sides[AFTER]->symbols, BEFORE);
-    g_autoptr(GArray) new_calls = calls_only_on(table, sides[AFTER]->symbols, AFTER);
+    g_autoptr(GArray) gone = list_one_sided_calls(table, sides[AFTER]->symbols, BEFORE);
+    g_autoptr(GArray) new_calls = list_one_sided_calls(table, sides[AFTER]->symbols, AFTER);
     if (gone->len == 0 || new_calls->len == 0)
         return NULL;
     g_autofree FunctionWeight *before = functions_by_symbol(sides[BEFORE]);
@@ -435,13 +435,16 @@ static Transformed move_paths(const CallTree *before, const CallTree *after, con
 /* The totals that an input states follow the work, by as much as the sums over its tree do. */
 static void adopt_moved_paths(Profile *profile, Transformed moved)
 {
+    if (profile->stated->len == 0) {
+        profile_adopt(profile, moved);
+        return;
+    }
     g_autofree FunctionWeight *stated = functions_by_symbol(profile);
-    const bool has_stated = profile->stated->len > 0;
     g_array_set_size(profile->stated, 0);
     g_autofree FunctionWeight *old_sums = functions_by_symbol(profile);
     profile_adopt(profile, moved);
     g_autofree FunctionWeight *sums = functions_by_symbol(profile);
-    for (SymbolId id = 0; has_stated && id < profile->symbols->count; id++) {
+    for (SymbolId id = 0; id < profile->symbols->count; id++) {
         stated[id].total += sums[id].total - old_sums[id].total;
         g_array_append_val(profile->stated, stated[id]);
     }

@@ -57,6 +57,8 @@ static Cell cell_of_total(const Profile *profile)
 
 static void add_cause(Comparison *comparison, SymbolId name, Change change, Metric metric)
 {
+    if (!change.stands_out)
+        return;
     const bool can_be_absent = !isnan(comparison->after->total);
     const Cause cause = {
         name,
@@ -67,8 +69,7 @@ static void add_cause(Comparison *comparison, SymbolId name, Change change, Metr
         .is_new = can_be_absent && change.before == 0,
         .is_gone = can_be_absent && change.after == 0,
         .metric = metric};
-    if (change.stands_out)
-        g_array_append_val(comparison->causes, cause);
+    g_array_append_val(comparison->causes, cause);
 }
 
 /* In widths of its interval. A change with none counts as if that were 100 points wide. */
@@ -102,8 +103,9 @@ static bool compare_column(Comparison *comparison, size_t column, double level, 
     const Profile *before = comparison->before;
     const Profile *after = comparison->after;
     const Metric of_column = profile_column_metric(after, column);
-    const size_t old_column =
-        changes ? before->table->chosen : table_find_column(before->table, of_column.name);
+    const size_t old_column = column == after->table->chosen
+                                  ? before->table->chosen
+                                  : table_find_column(before->table, of_column.name);
     bool has_pair = false;
     for (SymbolId name = 0; name < after->symbols->count; name++) {
         const Cell old = cell_of(before, name, old_column);

@@ -7,7 +7,7 @@
 #include <math.h>
 
 /* A function with a smaller share is never a category, so its name need not meet the patterns. */
-#define MIN_JUDGED 0.004
+#define MIN_CATEGORY_SHARE 0.004
 
 /* The fitness of other names than those of the program's own work. `match` with 80% is thus no
  * worse than the two functions of a library that it spends them in. */
@@ -56,9 +56,9 @@ static void weigh_functions(FunctionParts *parts, const WeighedInput *input)
     }
 }
 
-static bool is_judged(const FunctionParts *parts, SymbolId id)
+static bool has_min_share(const FunctionParts *parts, SymbolId id)
 {
-    return parts->of_symbol[id].share >= MIN_JUDGED;
+    return parts->of_symbol[id].share >= MIN_CATEGORY_SHARE;
 }
 
 /* For each node, the nearest caller that is a function with a name, or ROOT. */
@@ -82,7 +82,8 @@ static void weigh_calls(const FunctionParts *parts, const WeighedInput *input, P
     const Node *nodes = input->profile->tree->nodes;
     g_autofree NodeId *callers = find_named_callers(input->profile);
     for (NodeId id = 1; id < input->profile->tree->count; id++) {
-        if (!input->is_counted[id] || callers[id] == ROOT || !is_judged(parts, nodes[id].symbol))
+        if (!input->is_counted[id] || callers[id] == ROOT ||
+            !has_min_share(parts, nodes[id].symbol))
             continue;
         const uint32_t call =
             pair_index_add(calls, nodes[callers[id]].symbol, nodes[id].symbol, shares);
@@ -123,7 +124,7 @@ static double fitness_of_callers(Callers callers)
 
 /* Sets each fitness from the number of callers alone. `_int_malloc` has just one, but says no more
  * than the `malloc` above it, so a node's fitness is at most its caller's. */
-static void judge_callers(FunctionParts *parts)
+static void set_fitness_by_callers(FunctionParts *parts)
 {
     g_autofree Callers *callers = weigh_callers(parts);
     for (const WeighedInput *input = parts->inputs; input < parts->inputs + parts->count; input++) {
@@ -134,7 +135,7 @@ static void judge_callers(FunctionParts *parts)
             const Node *node = &tree->nodes[id];
             FunctionPart *part = &parts->of_symbol[node->symbol];
             of_node[id] = MIN(of_node[node->parent], fitness_of_callers(callers[node->symbol]));
-            if (input->is_counted[id] && is_judged(parts, node->symbol))
+            if (input->is_counted[id] && has_min_share(parts, node->symbol))
                 part->fitness += of_node[id] * node->total * input->scale / part->share;
         }
     }
@@ -142,13 +143,13 @@ static void judge_callers(FunctionParts *parts)
 
 /* Names. */
 
-static bool *match_judged(const FunctionParts *parts, const char *pattern)
+static bool *match_names(const FunctionParts *parts, const char *pattern)
 {
     g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
     bool *matches = g_new0(bool, parts->symbols->count + 1);
     for (SymbolId id = 0; id < parts->symbols->count; id++) {
         const Span name = name_without_build_suffix(symbol_name(&parts->symbols->items[id]));
-        matches[id] = is_judged(parts, id) &&
+        matches[id] = has_min_share(parts, id) &&
                       g_regex_match_full(regex, name.data, (gssize)name.length, 0, 0, NULL, NULL);
     }
     return matches;
@@ -158,7 +159,7 @@ static bool *match_judged(const FunctionParts *parts, const char *pattern)
  * but forks processes that do. */
 static double *weigh_launches(const FunctionParts *parts)
 {
-    g_autofree bool *is_main = match_judged(parts, MAIN_NAMES);
+    g_autofree bool *is_main = match_names(parts, MAIN_NAMES);
     double *launched = g_new0(double, parts->symbols->count + 1);
     for (const WeighedInput *input = parts->inputs; input < parts->inputs + parts->count; input++) {
         const Profile *profile = input->profile;
@@ -196,7 +197,7 @@ static bool *find_programs(const FunctionParts *parts)
             if (command == NO_SYMBOL)
                 continue;
             has_other_threads[command] |=
-                root_of[id] != command && node->total * input->scale >= MIN_JUDGED;
+                root_of[id] != command && node->total * input->scale >= MIN_CATEGORY_SHARE;
             is_program[command] = !has_other_threads[command];
         }
     }
@@ -219,16 +220,16 @@ static double fitness_of_kind(const Symbol *symbol)
     return symbol->kind == KIND_KERNEL ? FIT_KERNEL : FIT_LIBRARY;
 }
 
-static void judge_names(FunctionParts *parts)
+static void set_fitness_by_name(FunctionParts *parts)
 {
-    g_autofree bool *has_entry_name = match_judged(parts, ENTRY_NAMES);
-    g_autofree bool *is_special_main = match_judged(parts, SPECIAL_MAIN_NAMES);
+    g_autofree bool *has_entry_name = match_names(parts, ENTRY_NAMES);
+    g_autofree bool *is_special_main = match_names(parts, SPECIAL_MAIN_NAMES);
     g_autofree double *launched = weigh_launches(parts);
     g_autofree bool *is_program = find_programs(parts);
     for (SymbolId id = 0; id < parts->symbols->count; id++) {
         const Symbol *symbol = &parts->symbols->items[id];
         FunctionPart *part = &parts->of_symbol[id];
-        if (!is_judged(parts, id))
+        if (!has_min_share(parts, id))
             continue;
         part->is_helper = part->fitness < (FIT_OF_HELPER + FIT_WITH_TWO_CALLERS) / 2;
         /* Whatever its name, a function that works itself is named for its work. */
@@ -290,8 +291,8 @@ FunctionParts *function_parts_new(const Profile *const *profiles, size_t count)
         parts->inputs[i] = weighed_input(profiles[i], count);
         weigh_functions(parts, &parts->inputs[i]);
     }
-    judge_callers(parts);
-    judge_names(parts);
+    set_fitness_by_callers(parts);
+    set_fitness_by_name(parts);
     find_repeats(parts);
     return parts;
 }

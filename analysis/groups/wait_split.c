@@ -52,7 +52,8 @@ static bool is_sleep(const Profile *profile, NodeId node)
 NodeId *sleep_places(const Profile *profile)
 {
     g_autofree NodeId *telling_calls = find_telling_calls(profile);
-    g_autofree NodeId *fallbacks = find_categories_and_commands(profile);
+    g_autofree NodeId *fallbacks =
+        NULL; /* These take a search for categories, and most inputs need none. */
     NodeId *places = g_new0(NodeId, profile->tree->count);
     for (NodeId id = 1; id < profile->tree->count; id++) {
         const NodeId caller = profile_node(profile, id)->parent;
@@ -60,6 +61,8 @@ NodeId *sleep_places(const Profile *profile)
             profile_frame(profile, caller)->kind == KIND_COMMAND)
             continue;
         const NodeId call = waiting_call(profile, id);
+        if (call == NO_NODE && !fallbacks)
+            fallbacks = find_categories_and_commands(profile);
         places[id] = call == NO_NODE               ? fallbacks[id]
                      : telling_calls[call] != ROOT ? telling_calls[call]
                                                    : call;

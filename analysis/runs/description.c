@@ -14,7 +14,7 @@ static void add_note(Input *sum, const Note *note, const char *part_name)
 {
     for (guint i = 0; i < sum->notes->len; i++) {
         Note *known = &g_array_index(sum->notes, Note, i);
-        if (notes_are_alike(known->text, note->text)) {
+        if (texts_differ_only_in_numbers(known->text, note->text)) {
             known->further_parts++;
             known->varies |= !g_str_equal(known->text, note->text);
             return;

@@ -50,9 +50,9 @@ typedef struct {
     double median;
     double deviation;
     double allocated;
-} Report;
+} DotnetReport;
 
-static void read_statistics(Json *json, Report *report)
+static void read_statistics(Json *json, DotnetReport *report)
 {
     for (JsonLevel members = json_members(json); json_next(json, members);) {
         if (json_key_is(json, MEAN))
@@ -89,7 +89,7 @@ static void read_measurement(Json *json, GArray *launches)
     running_mean_add(&g_array_index(launches, RunningMean, launch), nanoseconds / operations);
 }
 
-static void read_member(Json *json, Report *report)
+static void read_member(Json *json, DotnetReport *report)
 {
     Span text = json_string(json);
     if (json_key_is(json, "Type")) {
@@ -112,7 +112,7 @@ static void read_member(Json *json, Report *report)
     }
 }
 
-static Spread spread_of(const Report *report)
+static Spread spread_of(const DotnetReport *report)
 {
     RunningMean all = {0};
     for (guint i = 0; i < report->launches->len; i++) {
@@ -129,7 +129,7 @@ static void read_report(Json *json, Results *results)
     g_autoptr(GString) method = g_string_new(NULL);
     g_autoptr(GString) settings = g_string_new(NULL);
     g_autoptr(GArray) launches = g_array_new(false, true, sizeof(RunningMean));
-    Report report = {type, method, settings, {.count = 0}, launches, NAN, NAN, NAN, NAN};
+    DotnetReport report = {type, method, settings, {.count = 0}, launches, NAN, NAN, NAN, NAN};
     for (JsonLevel members = json_members(json); json_next(json, members);)
         read_member(json, &report);
     if (method->len == 0) {

@@ -16,26 +16,27 @@ typedef struct {
     double iterations; /* for a statistic, the number of repetitions */
     GArray *measures;  /* Measure */
     GStringChunk *texts;
-} Entry;
+} GoogleEntry;
 
 typedef struct {
     Reader *reader;
     Results *results;
-    Entry entry;
-    Entry mean; /* one whose name ends in `_mean`, until the next shows if it is a statistic */
+    GoogleEntry entry;
+    GoogleEntry
+        mean; /* one whose name ends in `_mean`, until the next shows if it is a statistic */
     GString *repeated; /* the name of the last repetition */
     GString *summed;   /* that of which the entries are statistics; or empty */
     double repetitions;
     GString *program; /* the scope of the benchmarks */
 } GoogleParser;
 
-static Entry entry_new(void)
+static GoogleEntry entry_new(void)
 {
-    return (Entry){g_string_new(NULL), 0, g_array_new(false, false, sizeof(Measure)),
-                   g_string_chunk_new(256)};
+    return (GoogleEntry){g_string_new(NULL), 0, g_array_new(false, false, sizeof(Measure)),
+                         g_string_chunk_new(256)};
 }
 
-static void entry_reset(Entry *entry)
+static void entry_reset(GoogleEntry *entry)
 {
     g_string_truncate(entry->name, 0);
     entry->iterations = 0;
@@ -43,7 +44,7 @@ static void entry_reset(Entry *entry)
     g_string_chunk_clear(entry->texts);
 }
 
-static void entry_clear(Entry *entry)
+static void entry_clear(GoogleEntry *entry)
 {
     g_string_chunk_free(entry->texts);
     g_array_unref(entry->measures);
@@ -51,7 +52,7 @@ static void entry_clear(Entry *entry)
 }
 
 /* Unless the unit is given, the name may tell it, as `bytes_per_second` does. */
-static void entry_add(Entry *entry, Span column, Span unit, double value)
+static void entry_add(GoogleEntry *entry, Span column, Span unit, double value)
 {
     const char *named = unit.length == 0 ? heading_unit(column) : NULL;
     const Measure measure = {
@@ -71,21 +72,21 @@ static size_t row_of(const GoogleParser *parser, Span name)
     return row;
 }
 
-static void add_run(GoogleParser *parser, const Entry *entry, Span name)
+static void add_run(GoogleParser *parser, const GoogleEntry *entry, Span name)
 {
     const size_t row = row_of(parser, name);
     for (guint i = 0; i < entry->measures->len; i++)
         results_add(parser->results, row, g_array_index(entry->measures, Measure, i));
 }
 
-static void add_repetition(GoogleParser *parser, const Entry *entry)
+static void add_repetition(GoogleParser *parser, const GoogleEntry *entry)
 {
     add_run(parser, entry, span_of_string(entry->name));
     span_assign(parser->repeated, span_of_string(entry->name));
     g_string_truncate(parser->summed, 0);
 }
 
-static bool is_statistic_of(const Entry *entry, Span benchmark, double repetitions)
+static bool is_statistic_of(const GoogleEntry *entry, Span benchmark, double repetitions)
 {
     const Span name = span_of_string(entry->name);
     return benchmark.length > 0 && entry->iterations == repetitions &&
@@ -122,7 +123,7 @@ static bool is_complexity(Span name, bool has_iterations)
 
 /* A statistic has the number of repetitions for its iterations. So a row that ends in `_stddev` or
  * `_cv` and has 2 to 100 is taken for one, even if no mean came before it. */
-static bool is_stray_spread(const Entry *entry)
+static bool is_stray_spread(const GoogleEntry *entry)
 {
     enum { MAX_REPETITIONS = 100 };
     return entry->iterations > 1 && entry->iterations <= MAX_REPETITIONS &&
@@ -133,7 +134,7 @@ static bool is_stray_spread(const Entry *entry)
 static void finish_entry(GoogleParser *parser)
 {
     settle_mean(parser);
-    const Entry entry = parser->entry;
+    const GoogleEntry entry = parser->entry;
     const Span name = span_of_string(entry.name);
     const Span summed = span_of_string(parser->summed);
     if (is_statistic_of(&entry, summed, parser->repetitions) && !span_ends_with(name, "_mean")) {
@@ -175,7 +176,7 @@ static void read_json_entry(GoogleParser *parser, Json *json)
     static const char *const no_measures[] = {"family_index", "per_family_instance_index",
                                               "repetitions",  "repetition_index",
                                               "threads",      NULL};
-    Entry *entry = &parser->entry;
+    GoogleEntry *entry = &parser->entry;
     const char *time_unit = UNIT_NANOSECONDS;
     bool has_failed = false;
     bool is_skipped = false;
@@ -262,7 +263,7 @@ static bool has_csv_header(Span head)
 static void read_csv_row(GoogleParser *parser, const Cells *header, const Cells *cells)
 {
     enum { NAME, ITERATIONS, REAL_TIME, CPU_TIME, TIME_UNIT, LABEL = 7, FAILED, MESSAGE };
-    Entry *entry = &parser->entry;
+    GoogleEntry *entry = &parser->entry;
     reader_use_line(parser->reader);
     if (span_is_caseless(cell_at(cells, FAILED), "true"))
         results_note_failure(parser->results, cell_at(cells, NAME));
@@ -375,7 +376,7 @@ static bool has_console_lines(Span head)
 }
 
 /* `47.1M/s`, `1.5Ki` or `12us`. Older versions count bytes in 1,024s, but write no `i`. */
-static void add_counter(Entry *entry, Span name, Span text)
+static void add_counter(GoogleEntry *entry, Span name, Span text)
 {
     static const char prefixes[] = "pnum kMGTP";
     const bool is_rate = take_suffix(&text, "/s");
@@ -398,7 +399,7 @@ static void add_counter(Entry *entry, Span name, Span text)
 
 static void read_console_row(GoogleParser *parser, ConsoleRow row, Span counter_names)
 {
-    Entry *entry = &parser->entry;
+    GoogleEntry *entry = &parser->entry;
     span_assign(entry->name, row.name);
     entry->iterations = row.iterations;
     entry_add(entry, SPAN("real_time"), row.real_time.unit, row.real_time.value);

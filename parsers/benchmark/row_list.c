@@ -146,8 +146,7 @@ static const char *interned(const RowList *list, const PairIndex *differences, S
                             Span text)
 {
     g_autofree char *name = qualified(list, differences, id, text);
-    g_autofree char *clean = text_clean(span_of(name));
-    return g_intern_string(clean);
+    return text_intern(span_of(name));
 }
 
 /* A row's name has only what sets it apart in its own file, so it changes when a namesake is left
@@ -158,8 +157,7 @@ static const char *whole_identity(const Symbol *benchmark)
         return NULL;
     g_autofree char *whole = g_strconcat(benchmark->module ? benchmark->module : "",
                                          benchmark->name, "\n", benchmark->file, NULL);
-    g_autofree char *clean = text_clean(span_of(whole));
-    return g_intern_string(clean);
+    return text_intern(span_of(whole));
 }
 
 /* The word of the parameter that is drawn, or NO_SYMBOL. */

@@ -67,9 +67,9 @@ typedef struct {
     Measure low;
     Measure estimate;
     Measure high;
-} Interval;
+} ConfidenceInterval;
 
-static bool parse_interval(Span line, const char *label, Interval *interval)
+static bool parse_interval(Span line, const char *label, ConfidenceInterval *interval)
 {
     const char *start = span_find(line, label);
     if (!start)
@@ -84,7 +84,7 @@ static bool parse_interval(Span line, const char *label, Interval *interval)
 }
 
 /* By default it is a 95% interval. */
-static void add_interval(Results *results, size_t row, Span column, Interval interval)
+static void add_interval(Results *results, size_t row, Span column, ConfidenceInterval interval)
 {
     criterion_add(results, row, (Measure){column, interval.estimate.unit, interval.estimate.value},
                   (interval.high.value - interval.low.value) / 2 / 1.96);
@@ -130,7 +130,7 @@ static void add_bench(RustParser *parser, Bench bench)
 
 static bool is_result(Span line)
 {
-    Interval interval;
+    ConfidenceInterval interval;
     Bench bench;
     return parse_interval(line, TIME ":", &interval) || parse_bench(line, &bench);
 }
@@ -188,7 +188,7 @@ static void read_other_line(RustParser *parser, Span line)
 
 static void read_line(RustParser *parser, Span line)
 {
-    Interval interval;
+    ConfidenceInterval interval;
     Bench bench;
     if (parse_interval(line, TIME ":", &interval) &&
         (interval.before.length > 0 || parser->previous->len > 0)) {

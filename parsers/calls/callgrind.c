@@ -247,7 +247,7 @@ static void read_event_description(CallgrindParser *parser, Span text)
         take_suffix(&word, ")");
         g_autofree char *lower = g_ascii_strdown(word.data, (gssize)MIN(word.length, 20));
         const char *unit = unit_canonical(lower);
-        if (unit_seconds(unit) > 0 || unit_factor(unit, UNIT_BYTES) > 0 || span_is(word, "Blocks"))
+        if (unit_is_time_or_size(unit) || span_is(word, "Blocks"))
             g_hash_table_insert(parser->units, (gpointer)store(parser, event), (gpointer)unit);
     }
     const char *chosen = parser->reader->profile->metric.name;

@@ -23,7 +23,8 @@ typedef struct {
     PairIndex *groups; /* pairs of the name of a series and a group that it has jobs in */
 } FioOutput;
 
-/* Takes `"99.000000": 2039808` and `"49920": 12` alike, as a rank and a value. */
+/* Puts each key in `rank` and its number in `value`. For a percentile, `"99.000000": 2039808`, they
+ * are just that. For a bin, `"49920": 12`, they are a latency and its count. */
 static void read_pairs(Json *json, GArray *pairs)
 {
     for (JsonLevel members = json_members(json); json_next(json, members);) {

@@ -55,11 +55,11 @@ void address_names_finish(AddressNames *names)
         const LibraryFile *file = names->files->pdata[i];
         const Span name = span_head(module_short_name(span_of(file->binary.identity.path)), 200);
         const BinaryNames *found = symbolizer_names(names->symbolizer, &file->binary);
-        const bool lacks_dwarf = found && binary_names_lack_dwarf(found);
-        noted += file->is_other_build || lacks_dwarf;
+        const bool has_unreadable_dwarf = found && binary_names_have_unreadable_dwarf(found);
+        noted += file->is_other_build || has_unreadable_dwarf;
         if (file->is_other_build)
             note_other_build(names->reader->input, name);
-        else if (lacks_dwarf)
+        else if (has_unreadable_dwarf)
             note_compressed_dwarf(names->reader->input, name);
     }
     symbolizer_free(names->symbolizer);

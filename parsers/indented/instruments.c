@@ -5,7 +5,7 @@
 
 #define FIGURE_SPACE "\xE2\x80\x87"
 
-enum { MAX_CELLS = 16, NO_CELL = MAX_CELLS };
+enum { MAX_CELLS = 16, ABSENT_CELL = MAX_CELLS };
 
 typedef struct {
     const char *spelling;
@@ -35,7 +35,7 @@ typedef struct {
 
 typedef struct {
     PrintedTree printed;
-    size_t name_cell; /* NO_CELL before the heading */
+    size_t name_cell; /* ABSENT_CELL before the heading */
     size_t self_cell;
     size_t count_cell;
     const WeightUnit *unit; /* of the first row */
@@ -57,11 +57,11 @@ static Sniff sniff_instruments(Span head)
 
 static void read_heading(DeepCopy *copy, Span line)
 {
-    copy->name_cell = copy->self_cell = copy->count_cell = NO_CELL;
+    copy->name_cell = copy->self_cell = copy->count_cell = ABSENT_CELL;
     Span cell = {0};
     /* A row is cut only as far as its name. */
     for (size_t i = 0;
-         i < MAX_CELLS && copy->name_cell == NO_CELL && take_field(&line, '\t', &cell); i++) {
+         i < MAX_CELLS && copy->name_cell == ABSENT_CELL && take_field(&line, '\t', &cell); i++) {
         if (span_starts_with(cell, "Symbol Name"))
             copy->name_cell = i;
         else if (span_starts_with(cell, "Self") && !span_contains(cell, "%"))
@@ -69,7 +69,7 @@ static void read_heading(DeepCopy *copy, Span line)
         else if (span_is(cell, "Count"))
             copy->count_cell = i;
     }
-    if (copy->name_cell == NO_CELL)
+    if (copy->name_cell == ABSENT_CELL)
         reader_fail(copy->printed.reader,
                     "the call tree has lost its tabs, and with them its depths; paste the Deep "
                     "Copy into a file that keeps them");
@@ -115,7 +115,8 @@ static void choose_metric(DeepCopy *copy, const WeightUnit *unit)
     Reader *reader = copy->printed.reader;
     copy->unit = unit;
     reader_offer_metric(reader, span_of(unit->metric));
-    copy->weighs_count = copy->count_cell != NO_CELL && reader_offer_metric(reader, SPAN("count"));
+    copy->weighs_count =
+        copy->count_cell != ABSENT_CELL && reader_offer_metric(reader, SPAN("count"));
     metric_set_unit(&reader->profile->metric, copy->weighs_count ? "allocations" : unit->unit);
     reader->profile->metric.is_exact = copy->weighs_count;
 }
@@ -152,7 +153,7 @@ static bool read_row(DeepCopy *copy, Span line)
     RoundedWeight weight;
     RoundedWeight self = {.value = NAN};
     if (!parse_weight(cells[0], &weight) ||
-        (copy->self_cell != NO_CELL && !parse_weight(cells[copy->self_cell], &self)))
+        (copy->self_cell != ABSENT_CELL && !parse_weight(cells[copy->self_cell], &self)))
         return false;
     if (!copy->unit)
         choose_metric(copy, weight.unit);
@@ -176,16 +177,16 @@ static bool read_row(DeepCopy *copy, Span line)
 
 static void read_instruments(Reader *reader)
 {
-    DeepCopy copy = {printed_tree_new(reader, TREE_OF_CALLEES), NO_CELL, .last = {.self = NAN}};
+    DeepCopy copy = {printed_tree_new(reader, TREE_OF_CALLEES), ABSENT_CELL, .last = {.self = NAN}};
     for (Span line; reader_next_line(reader, &line);) {
         line = span_trim_start(line);
         if (is_heading(line)) {
             printed_tree_close(&copy.printed);
             read_heading(&copy, line);
             reader_ignore_line(reader);
-        } else if (copy.name_cell != NO_CELL && read_row(&copy, line)) {
+        } else if (copy.name_cell != ABSENT_CELL && read_row(&copy, line)) {
             reader_use_line(reader);
-        } else if (copy.name_cell != NO_CELL && line.length > 0 && is_digit(line.data[0])) {
+        } else if (copy.name_cell != ABSENT_CELL && line.length > 0 && is_digit(line.data[0])) {
             reader_skip_line(reader);
         }
     }

@@ -1,11 +1,12 @@
 #include "parsers/scheduler/schedule.h"
 
+#include "parsers/common/doubt.h"
+
 static const char *const METRIC_NAMES[TIME_METRIC_COUNT] = {METRIC_NAME_ELAPSED, METRIC_NAME_WALL,
                                                             METRIC_NAME_OFF_CPU};
 
 /* In percent of the weight. */
 static const double MIN_NOTED_SHARE = 1;
-static const double MIN_WARNED_SHARE = 5;
 static const double MIN_BUSY_SHARE = 10;
 
 /* What recording adds to a switch and its wake-up, with and without a stack. docs/elapsed.md has
@@ -153,7 +154,7 @@ void schedule_list_metrics(const Schedule *schedule)
 static void note_share(Input *input, double share, bool is_doubt, const char *text)
 {
     if (share >= MIN_NOTED_SHARE) {
-        input_note(input, is_doubt && share > MIN_WARNED_SHARE ? NOTE_DAMAGE : NOTE_LIMIT, 0,
+        input_note(input, is_doubt ? note_kind_of_doubt(share, 100) : NOTE_LIMIT, 0,
                    "%.0f%% of the time %s.", share, text);
     }
 }
@@ -171,7 +172,7 @@ static void note_gaps(const Schedule *schedule, const TimeSource *source, const 
                      "takes it away");
     if (tally->estimated_waits > 0) {
         const double doubt = (double)tally->estimated_waits * (double)source->sample_interval / 2;
-        input_note(input, doubt * percent > MIN_WARNED_SHARE ? NOTE_DAMAGE : NOTE_LIMIT, 0,
+        input_note(input, note_kind_of_doubt(doubt * percent, 100), 0,
                    "Switches in are missing, so a wait may be wrong by %s; " SWITCHES_ADVICE ".",
                    number_with_unit((double)source->sample_interval, UNIT_NANOSECONDS).text);
     }
@@ -211,7 +212,7 @@ static void note_method(const Schedule *schedule, const TimeTally *tally)
             input, NOTE_LIMIT, 0,
             "The CPUs were busy, so some of what counts as asleep may be waiting for a CPU.");
     }
-    if (cost * percent > MIN_WARNED_SHARE) {
+    if (note_kind_of_doubt(cost * percent, 100) == NOTE_DAMAGE) {
         input_note(input, NOTE_DAMAGE, 0,
                    "With a switch every %s, recording itself may take %s of the time.",
                    number_with_unit(tally->total / (double)tally->waits, UNIT_NANOSECONDS).text,

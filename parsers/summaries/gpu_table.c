@@ -41,7 +41,7 @@ bool gpu_table_read_header(GpuTable *table, Span line)
         return false;
     GpuTable found = {.dialect = {.separator = span_contains(line, ",") ? ',' : SEPARATOR_BLANKS},
                       .cells = table->cells,
-                      .percent_cell = MAX_GPU_COLUMNS,
+
                       .total_cell = MAX_GPU_COLUMNS,
                       .mark = table->mark};
     cells_cut(&found.cells, line, &found.dialect);
@@ -56,7 +56,7 @@ bool gpu_table_read_header(GpuTable *table, Span line)
         found.units[i] = heading_unit(heading);
         has_column[column] = true;
         found.total_cell = found.columns[i] == SUMMARY_TOTAL ? i : found.total_cell;
-        found.percent_cell = i == 0 && span_contains(heading, "%") ? i : found.percent_cell;
+        found.starts_with_percent |= i == 0 && span_contains(heading, "%");
     }
     if (found.width > MAX_GPU_COLUMNS || !has_column[SUMMARY_TOTAL] || !has_column[SUMMARY_CALLS])
         return false;
@@ -103,12 +103,12 @@ bool gpu_table_read_row(GpuTable *table, Span line, const char *unit, GpuRow *ro
     *row = (GpuRow){skipped ? first : SPAN(""), cell_at(cells, cells->items->len - 1),
                     metric_row_empty()};
     take_suffix(&row->type, ":");
-    if (table->percent_cell == 0) {
+    if (table->starts_with_percent) {
         /* A share is below 1,000, so its mark is the decimal one of the recording's locale. */
         table->mark = span_contains(cell_at(cells, skipped), ",") ? MARK_COMMA : MARK_POINT;
         row->numbers.percent = parse_cell(table, cell_at(cells, skipped), 0, NULL);
     }
-    bool is_sound = table->percent_cell > 0 || row->numbers.percent <= 100;
+    bool is_sound = !table->starts_with_percent || row->numbers.percent <= 100;
     for (size_t i = 0; i + 1 < table->width; i++) {
         const SummaryColumn column = table->columns[i];
         if (column == SUMMARY_COLUMN_COUNT)

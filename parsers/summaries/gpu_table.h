@@ -13,7 +13,7 @@ typedef struct {
     size_t width;                           /* 0 before the first header */
     SummaryColumn columns[MAX_GPU_COLUMNS]; /* SUMMARY_COLUMN_COUNT for one that is not used */
     const char *units[MAX_GPU_COLUMNS];     /* for cells that have none; or NULL */
-    size_t percent_cell;                    /* MAX_GPU_COLUMNS if there is none */
+    bool starts_with_percent;
     size_t total_cell;
     bool has_types; /* a first column, which only the first row of each type fills */
     DecimalMark mark;

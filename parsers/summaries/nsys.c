@@ -92,7 +92,7 @@ static void begin_table(NsysStats *stats)
     const Span metric = metric_of(report, stats->summary.reader->options->metric);
     const char *unit = stats->layout.units[stats->layout.total_cell];
     if (!unit)
-        unit = stats->layout.percent_cell == 0 ? UNIT_NANOSECONDS : "KiB";
+        unit = stats->layout.starts_with_percent ? UNIT_NANOSECONDS : "KiB";
     stats->table = metric_tables_begin(&stats->summary, metric, unit);
     /* Ranges lie inside one another. */
     stats->table->table->overlapping = span_starts_with_caseless(report, "nvtx");

@@ -68,9 +68,11 @@ static bool is_beyond_chance(double sum)
     enum { MIN_DIGITS = 3 };
     int exponent = 0;
     PlainNumber digits = number_plain(sum);
-    return frexp(sum, &exponent) != 0.5 &&
-           strlen(g_strstrip(g_strdelimit(digits.text, "0.", ' '))) >=
-               MIN_DIGITS + (sum != trunc(sum));
+    const bool is_power_of_two = frexp(sum, &exponent) == 0.5;
+    /* From the first digit that is not 0 to the last: 1,230 has 3 and 1,200 has 2. A fraction needs
+     * one more, for its point. */
+    const size_t significant_length = strlen(g_strstrip(g_strdelimit(digits.text, "0.", ' ')));
+    return !is_power_of_two && significant_length >= MIN_DIGITS + (sum != trunc(sum));
 }
 
 /* For each key, whether it stands for other rows. */

@@ -142,6 +142,8 @@ static void add_samples(const CellLog *log, const SymbolId *names, const Decimal
     if (log->times[0]->samples->len > 0)
         reader_in_window(reader, log->starts_at_zero ? 0 : log->times[0]->start);
     for (DecimalMark mark = 0; mark <= MARK_COMMA; mark++) {
+        if (!builder->is_wide && marks[builder->chosen] != mark)
+            continue;
         GArray *samples = log->times[mark]->samples;
         if (metric_adds_up(reader->profile->metric) && !log->times[mark]->is_thinned)
             spread_over_periods(samples);

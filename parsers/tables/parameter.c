@@ -42,8 +42,7 @@ size_t parameter_choose(const GArray *candidates, Reader *reader)
 
 void parameter_set_name(Table *table, Span name)
 {
-    g_autofree char *clean = text_clean(name);
-    table->parameter_name = g_intern_string(clean);
+    table->parameter_name = text_intern(name);
 }
 
 TableRow *add_distinct_row(Reader *reader, Span name)

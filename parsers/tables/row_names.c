@@ -119,8 +119,7 @@ static void place_on_curve(const Naming *naming, size_t row, const KeyPart *para
     if (!parameter->is_shown && parameter->values == naming->keys->len)
         return;
     g_autoptr(GString) rest = name_of(naming, row, parameter);
-    g_autofree char *clean = text_clean(span_of_string(rest));
-    placed->curve = rest->len > 0 ? g_intern_string(clean) : NULL;
+    placed->curve = rest->len > 0 ? text_intern(span_of_string(rest)) : NULL;
 }
 
 static void add_rows(const Naming *naming, SymbolId *names, DecimalMark mark)

@@ -170,6 +170,5 @@ void read_bcc_histograms(Reader *reader)
     const Span heading = choose_buckets(&histograms, buckets);
     const char *unit = span_is_caseless(heading, "kbytes") ? "KiB" : parse_unit(heading);
     /* Other headings, such as `runqlen` or `value`, say what was measured but not in what. */
-    add_printed_histogram(reader, buckets, unit,
-                          unit_seconds(unit) > 0 || unit_factor(unit, UNIT_BYTES) > 0);
+    add_printed_histogram(reader, buckets, unit, unit_is_time_or_size(unit));
 }

@@ -153,8 +153,7 @@ static const char *guess_unit(Span name)
     const char *underscore = span_find_last(bare, '_');
     const Span word = underscore ? span_from(bare, underscore + 1) : span_after(bare, 1);
     const char *unit = parse_unit(word);
-    return word.length > 1 && (unit_seconds(unit) > 0 || unit_factor(unit, UNIT_BYTES) > 0) ? unit
-                                                                                            : NULL;
+    return word.length > 1 && unit_is_time_or_size(unit) ? unit : NULL;
 }
 
 static void add_histogram(const Maps *maps, SymbolId map, const GArray *entries)

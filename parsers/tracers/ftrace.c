@@ -262,18 +262,8 @@ static void tabulate(const Trace *trace, Profile *profile)
 /* The scheduler's events enter the tree whether or not they are counted. */
 static void drop_empty_stacks(Profile *profile)
 {
-    CallTree *tree = profile->tree;
-    Transformed kept = {tree_new(), g_new0(NodeId, tree->count)};
-    tree_sum(tree);
-    for (NodeId id = 1; id < tree->count; id++) {
-        const Node *node = &tree->nodes[id];
-        kept.moved_to[id] = node->total > 0
-                                ? tree_child(kept.tree, kept.moved_to[node->parent], node->symbol)
-                                : NO_NODE;
-        if (node->total > 0)
-            tree_add(kept.tree, kept.moved_to[id], node->self);
-    }
-    profile_adopt(profile, kept);
+    g_autofree bool *no_matches = g_new0(bool, profile->symbols->count + 1);
+    profile_adopt(profile, transform_filter(profile->tree, no_matches, false));
 }
 
 static void finish(Trace *trace)

@@ -176,16 +176,16 @@ static bool is_unverified(const BinaryTally *tally)
            tally->binary->identity.kind != BINARY_KERNEL_MODULES;
 }
 
-static bool lacks_dwarf(const BinaryTally *tally)
+static bool has_unreadable_dwarf(const BinaryTally *tally)
 {
-    return tally->lacks_dwarf && tally->result >= SEARCH_UNVERIFIED;
+    return tally->has_unreadable_dwarf && tally->result >= SEARCH_UNVERIFIED;
 }
 
 static void advise_on_builds(Advice advice)
 {
     const BinaryList changed = list_binaries(advice, is_changed);
     const BinaryList unverified = list_binaries(advice, is_unverified);
-    const BinaryList compressed = list_binaries(advice, lacks_dwarf);
+    const BinaryList compressed = list_binaries(advice, has_unreadable_dwarf);
     if (changed.names)
         note_other_build(advice.input, span_of(changed.names));
     if (unverified.names) {

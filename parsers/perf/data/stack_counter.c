@@ -86,7 +86,7 @@ static BinaryTally *tally_of(StackCounter *counter, LocationId location)
     BinaryTally *tally = &g_array_index(binaries, BinaryTally, binary->number);
     tally->binary = binary;
     tally->result = binary_names_result(names);
-    tally->lacks_dwarf = binary_names_lack_dwarf(names);
+    tally->has_unreadable_dwarf = binary_names_have_unreadable_dwarf(names);
     return tally;
 }
 

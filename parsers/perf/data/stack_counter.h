@@ -8,11 +8,11 @@
 typedef struct {
     const Binary *binary; /* NULL if no stack has it */
     SearchResult result;
-    bool lacks_dwarf;         /* see binary_names_lack_dwarf() */
-    double weight;            /* of the samples that fell into its code */
-    double unnamed_weight;    /* of those whose code has no name */
-    double ambiguous_weight;  /* of those at addresses that had several functions in turn */
-    double callerless_weight; /* of those whose chain found no caller for its code */
+    bool has_unreadable_dwarf; /* see binary_names_have_unreadable_dwarf() */
+    double weight;             /* of the samples that fell into its code */
+    double unnamed_weight;     /* of those whose code has no name */
+    double ambiguous_weight;   /* of those at addresses that had several functions in turn */
+    double callerless_weight;  /* of those whose chain found no caller for its code */
 } BinaryTally;
 
 /* What the stacks lack. */
