@@ -48,7 +48,8 @@ static void write_grid(const GArray *chosen, const GArray *percentiles, const GP
 bool export_percentiles(const TableRequest *request, const GArray *percentiles, GString *out,
                         GError **error)
 {
-    const Profile *sides[] = {request->comparison ? request->comparison->before : NULL,
+    const Profile *sides[] = {request->comparison ? comparison_baseline_as_read(request->comparison)
+                                                  : NULL,
                               request->profiles[0]};
     const Profile *const *profiles = request->comparison ? sides : request->profiles;
     const size_t count = request->comparison ? G_N_ELEMENTS(sides) : request->count;

@@ -115,6 +115,12 @@ struct Comparison {
     Profile *after_copy;
 };
 
+/* `before` may be a copy, which has no distributions. */
+static inline Profile *comparison_baseline_as_read(const Comparison *comparison)
+{
+    return input_profile(comparison->before->input);
+}
+
 /* False for a row's further column, such as its allocations or its p99. */
 static inline bool cause_is_of_chosen_metric(const Comparison *comparison, const Cause *cause)
 {

@@ -21,12 +21,11 @@ enum { MIN_CALLS = 5 };
 #define TABLE_GAP 0.4
 #define SIDE_TABLE_GAP 1.5
 
-/* A comparison may hold a copy of its baseline, which has no distributions. */
 static GPtrArray *sides_with_values(const ChartInput *input)
 {
     GPtrArray *sides = chart_input_sides(input);
     if (input->comparison)
-        sides->pdata[0] = input_profile(input->comparison->before->input);
+        sides->pdata[0] = comparison_baseline_as_read(input->comparison);
     return sides;
 }
 

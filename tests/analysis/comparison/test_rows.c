@@ -248,6 +248,18 @@ static void throughput_is_judged_beside_the_latencies(void **state)
     assert_int_equal(alone.status, 0);
 }
 
+static void percentiles_are_listed_although_a_row_paired_under_another_name(void **state)
+{
+#define TEST_IN(file)                                                                              \
+    "{\"name\":\"test_x\",\"fullname\":\"" file                                                    \
+    "::test_x\",\"stats\":{\"mean\":2,\"data\":[1,2,3]}}"
+    write_file("a",
+               "{\"machine_info\":{},\"benchmarks\":[" TEST_IN("a.py") "," TEST_IN("b.py") "]}");
+    write_file("b", "{\"machine_info\":{},\"benchmarks\":[" TEST_IN("a.py") "]}");
+    assert_prints("flamepress table --percentiles 50 --baseline a b | cut -f2,3",
+                  "count\tp50\n3\t2\n3\t2\n3\t2\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -275,6 +287,7 @@ int main(void)
         scratch_test(an_unclear_suite_names_the_tail_that_may_have_moved),
         scratch_test(a_report_gives_each_column_its_unit_and_no_lone_row_a_change),
         scratch_test(throughput_is_judged_beside_the_latencies),
+        scratch_test(percentiles_are_listed_although_a_row_paired_under_another_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
